@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.20)
+project(linsweep VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(LINSWEEP_TESTS "Build the tests (needs cmocka)" OFF)
+option(LINSWEEP_WERROR "Make compiler warnings errors" OFF)
+option(LINSWEEP_SANITIZE "Build with ASan and UBSan" OFF)
+
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+add_compile_definitions(_GNU_SOURCE)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla
+                    $<$<BOOL:${LINSWEEP_WERROR}>:-Werror>)
+if(LINSWEEP_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson libarchive libxxhash)
+
+# One object library per folder, so that a test or a fuzzer can link just the layers that it needs.
+add_library(linsweep_settings INTERFACE)
+target_include_directories(linsweep_settings INTERFACE include host kernels)
+target_compile_definitions(linsweep_settings INTERFACE LINSWEEP_VERSION="${PROJECT_VERSION}")
+target_link_libraries(linsweep_settings INTERFACE Threads::Threads OpenCL::OpenCL ZLIB::ZLIB
+                                                  PkgConfig::LIBRARIES m)
+
+file(GLOB layers RELATIVE ${PROJECT_SOURCE_DIR}/host CONFIGURE_DEPENDS host/*)
+list(REMOVE_ITEM layers cli)
+set(LINSWEEP_OBJECTS)
+foreach(layer IN LISTS layers)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/${layer}/*.c)
+  if(sources)
+    add_library(linsweep_${layer} OBJECT ${sources})
+    target_link_libraries(linsweep_${layer} PUBLIC linsweep_settings)
+    list(APPEND LINSWEEP_OBJECTS $<TARGET_OBJECTS:linsweep_${layer}>)
+  endif()
+endforeach()
+include(cmake/Kernels.cmake)
+
+# The whole library with its internal symbols visible, for the tests.
+add_library(linsweep_internal STATIC ${LINSWEEP_OBJECTS})
+target_link_libraries(linsweep_internal PUBLIC linsweep_settings)
+
+if(LINSWEEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,22 @@
+/* A string under construction. A zeroed one is empty. Running out of memory sets `failed` and stops it from
+ * growing, so a writer need only look once, at the end. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct {
+    char *bytes;
+    size_t length, capacity;
+    bool failed;
+} Text;
+
+void text_append(Text *text, const char *bytes, size_t length);
+void text_add(Text *text, const char *string);
+void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+const char *text_string(const Text *text); /* never NULL */
+void text_clear(Text *text);
+void text_free(Text *text);
+
+#endif

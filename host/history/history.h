@@ -1,0 +1,87 @@
+/* A history as it was read: invocations paired with completions, before any model gives them meaning. */
+#ifndef HISTORY_HISTORY_H
+#define HISTORY_HISTORY_H
+
+#include "base/arena.h"
+#include "base/array.h"
+#include "history/value.h"
+
+/* An event's place in its history's real-time order, from 0. No two events share one. */
+typedef uint32_t Time;
+#define TIME_NEVER ((Time)UINT32_MAX)
+
+typedef enum { OUTCOME_OK, OUTCOME_FAIL, OUTCOME_INFO } Outcome;
+
+typedef struct {
+    Time call;
+    Time completion;  /* TIME_NEVER if there is none, and then the outcome is OUTCOME_INFO */
+    uint32_t outcome; /* an Outcome */
+    Value process;
+    Value f;        /* a keyword */
+    Value input;    /* the invocation's :value; nil if it has none */
+    Value output;   /* the :ok completion's :value; nil if it has none, and for other outcomes */
+    Value key;      /* the :key field, or VALUE_ABSENT */
+    Value producer; /* the :producer field, or VALUE_ABSENT */
+} Operation;
+
+/* Something that the nemesis did. */
+typedef struct {
+    Time time;
+    Value f, value;
+} Disturbance;
+
+/* What readers warn of. Packs store these numbers: only add to the end. */
+typedef enum {
+    WARNING_REINVOKED,      /* a process invoked again after :info */
+    WARNING_HIDDEN_FILES,   /* taking a folder for one run hid other history files */
+    WARNING_UNSEALED_CHUNK, /* test.jepsen has bytes after its last index */
+    READER_WARNING_COUNT
+} ReaderWarning;
+
+typedef struct {
+    const char *name;
+    const Operation *operations; /* of clients, in order of call */
+    uint32_t operation_count;
+    const Disturbance *disturbances;
+    uint32_t disturbance_count;
+    Time duration; /* every event's time is less */
+
+    /* Where events came from; ask history_event and history_line. */
+    const uint32_t *events; /* by time; NULL when each event's position is its time */
+    const uint64_t *lines;  /* by time; NULL when each is first_line + time, or when first_line is 0: none */
+    uint64_t first_line;
+
+    /* Recorded as intervals with no separate input: each :ok operation's input is a copy of its output. */
+    bool inputs_copied;
+    uint32_t warnings[READER_WARNING_COUNT];
+
+    const char *error;   /* if set, the history could not be read, and has no operations */
+    uint64_t error_line; /* 0 if there is none */
+    bool too_large;      /* the error is that it outgrew the memory cap, which makes it unknown */
+} History;
+
+static inline int64_t history_event(const History *history, Time time) {
+    return history->events ? history->events[time] : time;
+}
+
+/* -1 where the source has no lines. */
+static inline int64_t history_line(const History *history, Time time) {
+    if (history->lines)
+        return (int64_t)history->lines[time];
+    return history->first_line ? (int64_t)(history->first_line + time) : -1;
+}
+
+/* Consecutive histories, and all that they point to. A zeroed batch is empty. */
+typedef struct {
+    uint64_t sequence;      /* batches are numbered in input order, from 0, with no gaps */
+    uint64_t first_ordinal; /* how many histories came before this batch */
+    double progress;        /* the share of the input that ends with this batch, or -1 */
+    Values *values;
+    ARRAY(History) histories;
+    ARRAY(Operation) operations;
+    Arena arena;
+} Batch;
+
+void batch_free(Batch *batch);
+
+#endif

@@ -1,0 +1,78 @@
+/* EDN values, interned: two values of one table are equal, as Clojure has it, exactly when their words are.
+ *
+ * Nearly all values in real histories are nil, a small integer or a pair of those, so these are held in the
+ * word itself and mean the same in every table. */
+#ifndef HISTORY_VALUE_H
+#define HISTORY_VALUE_H
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+typedef uint32_t Value;
+typedef struct Values Values;
+
+#define VALUE_NIL ((Value)0)
+#define VALUE_FALSE ((Value)1)
+#define VALUE_TRUE ((Value)2)
+#define VALUE_ABSENT ((Value)UINT32_MAX) /* no value: a missing field, or a constructor without memory */
+
+/* The top two bits of a word. */
+enum { TAG_SHIFT = 30, TAG_TABLE = 0, TAG_NATURAL = 1, TAG_PAIR = 2 };
+/* A pair in a word is two halves, the first one high: 0 for nil, else a natural number plus one. */
+enum { HALF_BITS = 15, HALF_MASK = (1 << HALF_BITS) - 1, PAYLOAD_MASK = (1 << TAG_SHIFT) - 1 };
+
+typedef enum {
+    KIND_NIL,
+    KIND_BOOLEAN,
+    KIND_INTEGER, /* one that fits 64 bits */
+    KIND_STRING,
+    KIND_KEYWORD,
+    KIND_ATOM,   /* any other scalar, held as canonical EDN text: floats, ratios, symbols, characters... */
+    KIND_VECTOR, /* or a list */
+    KIND_SET,    /* items in the table's canonical order */
+    KIND_MAP,    /* key, value, key, value..., in the table's canonical order */
+    KIND_TAGGED, /* two items: the tag, an atom, and what it tags */
+} ValueKind;
+
+Values *values_new(void); /* NULL without memory */
+void values_clear(Values *values);
+void values_free(Values *values);
+
+/* Constructors return VALUE_ABSENT without memory, or when an item is VALUE_ABSENT. They must not run while
+ * another thread reads the table; the other functions may run on many threads at once. */
+Value value_integer(Values *values, int64_t number);
+Value value_of_text(Values *values, ValueKind kind, const char *text, size_t length); /* keywords: no colon */
+Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t count);
+Value value_import(Values *values, const Values *from, Value value);
+
+ValueKind value_kind(const Values *values, Value value);
+int64_t value_as_integer(const Values *values, Value value);
+/* Of a string, keyword or atom. Ends in a NUL, and is valid until the next constructor. */
+const char *value_text(const Values *values, Value value, size_t *length);
+size_t value_count(const Values *values, Value value); /* of items; 0 for a scalar */
+Value value_item(const Values *values, Value value, size_t index);
+
+/* Appends EDN that reads back as the same value. It is the same whichever table holds the value. */
+void value_print(const Values *values, Value value, Text *text);
+
+static inline unsigned value_tag(Value value) { return value >> TAG_SHIFT; }
+static inline Value value_natural(uint32_t number) { return (Value)TAG_NATURAL << TAG_SHIFT | number; }
+static inline Value value_of_half(uint32_t half) { return half ? value_natural(half - 1) : VALUE_NIL; }
+
+/* False unless the value is a vector of two. */
+static inline bool value_as_pair(const Values *values, Value value, Value *first, Value *second) {
+    if (value_tag(value) == TAG_PAIR) {
+        *first = value_of_half(value >> HALF_BITS & HALF_MASK);
+        *second = value_of_half(value & HALF_MASK);
+        return true;
+    }
+    if (value == VALUE_NIL || value_tag(value) != TAG_TABLE || value_kind(values, value) != KIND_VECTOR ||
+        value_count(values, value) != 2)
+        return false;
+    *first = value_item(values, value, 0);
+    *second = value_item(values, value, 1);
+    return true;
+}
+
+#endif

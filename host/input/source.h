@@ -1,0 +1,31 @@
+/* Histories from paths, in batches of bounded size.
+ *
+ * A source has no threads. Those that call source_next do its reading and parsing between them, so many
+ * files, or one huge one, are read on as many cores as there are callers. */
+#ifndef INPUT_SOURCE_H
+#define INPUT_SOURCE_H
+
+#include "base/options.h"
+#include "history/history.h"
+
+#include <stdatomic.h>
+
+typedef struct Source Source;
+
+/* Uses the options' format, shard and memory. Everything passed must outlive the source. Setting `*stop`
+ * makes every source_next return promptly, even one that waits on a pipe. */
+linsweep_status source_open(const Options *options, const char *const *paths, size_t count,
+                            const atomic_bool *stop, Source **source, linsweep_error *error);
+
+/* Replaces the batch's contents, reusing its memory, with the next histories: about `operations` of them in
+ * all, or one larger history whole. The batch may be empty. False at the end, on `*stop`, or on failure; a
+ * path that cannot be read is not a failure but a history with an error. Safe from many threads at once. */
+bool source_next(Source *source, size_t operations, Batch *batch);
+
+/* A rough count of the input's operations, from the sizes of files; UINT64_MAX where there is no telling. */
+uint64_t source_estimate(Source *source);
+
+/* Frees the source. Returns what made it stop early, if that was a failure. */
+linsweep_status source_close(Source *source, linsweep_error *error);
+
+#endif

@@ -1,0 +1,244 @@
+/* linsweep: checks concurrent histories for linearizability, in bulk, on OpenCL devices.
+ *
+ * Make options, make a checker from them, then give it files (linsweep_check_paths) or histories built in
+ * memory (linsweep_check_batch). Results come back through a listener, in input order.
+ *
+ * Ownership: each *_new has a *_free, which accepts NULL. Arguments are copied where they must be kept.
+ * Threading: a handle belongs to one thread at a time, except where a function says otherwise. Separate
+ *            handles are independent. A checker runs threads of its own while a call is in progress.
+ * Failure:   the library never prints or exits. A status says whether a call worked; a verdict says whether
+ *            a history is correct. A malformed history is a result, not a failed call.
+ * Growth:    structures that the library hands out by pointer only gain fields, at their end. */
+#ifndef LINSWEEP_H
+#define LINSWEEP_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
+
+const char *linsweep_version(void);
+
+/* ---- Status ---- */
+
+typedef enum {
+    LINSWEEP_OK = 0,
+    LINSWEEP_BAD_USAGE = 1,     /* an option or argument makes no sense */
+    LINSWEEP_BAD_INPUT = 2,     /* there is no history to work on */
+    LINSWEEP_DEVICE_FAILED = 3, /* the device is absent, lost, or cannot build the kernels */
+    LINSWEEP_NO_MEMORY = 4,
+    LINSWEEP_OUTPUT_FAILED = 5,
+    LINSWEEP_CANCELLED = 6,
+    LINSWEEP_INTERNAL_ERROR = 7
+} linsweep_status;
+
+/* Receives the reason when a call fails. Every such argument may be NULL. */
+typedef struct {
+    char message[2048];
+} linsweep_error;
+
+/* ---- Options ---- */
+
+typedef struct linsweep_options linsweep_options;
+
+linsweep_options *linsweep_options_new(void); /* NULL without memory */
+void linsweep_options_free(linsweep_options *options);
+
+/* Names and values are those of the command line: "model", "condition", "initial", "keys", "nil-reads",
+ * "failed-cas", "format", "device", "timeout", "memory", "jobs", "shard", "verify" ("true" or "false") and
+ * "tune". "sentences" is the number of failures, from the start of a run, that get a sentence: "0". */
+linsweep_status linsweep_options_set(linsweep_options *options, const char *name, const char *value,
+                                     linsweep_error *error);
+
+/* ---- Results ---- */
+
+typedef enum { LINSWEEP_VALID, LINSWEEP_INVALID, LINSWEEP_UNKNOWN, LINSWEEP_ERROR } linsweep_verdict;
+
+/* An object that is invalid, or that could not be decided. */
+typedef struct {
+    const char *key;      /* EDN text, or NULL where there are no keys */
+    int64_t event;        /* a position among the history's records, from 0; or -1 */
+    int64_t line;         /* that record's line, from 1; or -1 */
+    const char *reason;   /* unknown only: "timeout", "memory" or "limit" */
+    uint32_t open;        /* unknown only: live operations open at that event */
+    uint32_t crashed;     /* unknown only: crashed operations invoked before it */
+    const char *sentence; /* invalid only: what went wrong; or NULL */
+} linsweep_finding;
+
+typedef struct {
+    const char *history;
+    linsweep_verdict verdict;
+    uint64_t operations, objects;
+    const linsweep_finding *const *invalid;
+    size_t invalid_count;
+    const linsweep_finding *const *unknown;
+    size_t unknown_count;
+    const char *const *warnings;
+    size_t warning_count;
+    const char *error_message; /* LINSWEEP_ERROR only */
+    int64_t error_line;        /* or -1 */
+    double seconds;            /* of search spent on this history; a share of its batch's, if it was easy */
+} linsweep_result;
+
+/* What can settle an object. */
+typedef enum {
+    LINSWEEP_BY_INSPECTION, /* nothing was left to search */
+    LINSWEEP_BY_MONITOR,
+    LINSWEEP_BY_DENSE,
+    LINSWEEP_BY_LANE,
+    LINSWEEP_BY_GROUP,
+    LINSWEEP_BY_WIDE,
+    LINSWEEP_SETTLER_COUNT
+} linsweep_settler;
+
+/* Totals over a checker's life. Seconds are summed over threads, so they can exceed the elapsed time. */
+typedef struct {
+    uint64_t histories, operations, objects;
+    uint64_t settled[LINSWEEP_SETTLER_COUNT];
+    uint64_t configurations; /* kept by the lane, group and wide kernels */
+    double reading_seconds, encoding_seconds, transfer_seconds, kernel_seconds, startup_seconds;
+    double progress;    /* the share of the current call's input that is done, or -1 if that is not known */
+    const char *device; /* what did the work; valid until the next call on the checker */
+    const char *notice; /* one line for the user, such as why no OpenCL device was used; or NULL */
+} linsweep_stats;
+
+/* Callbacks come one at a time, from any thread; what they receive is valid until they return. Any may be
+ * NULL. `result` and `progress` return false to stop the run with LINSWEEP_CANCELLED. */
+typedef struct {
+    void *context;
+    bool (*result)(void *context, const linsweep_result *result);
+    /* After each batch of results, and a few times a second while none is ready. A good time to flush. */
+    bool (*progress)(void *context, const linsweep_stats *stats);
+    /* True to pass over a history without searching it. Unlike the others, it is called from several threads
+     * at once, in no particular order. `ordinal` counts the call's histories in input order, from 0. */
+    bool (*skip)(void *context, uint64_t ordinal, const char *history);
+} linsweep_listener;
+
+/* Writes a result as one line of JSON, newline included. Returns the length that it needs, like snprintf. */
+size_t linsweep_result_json(const linsweep_result *result, char *buffer, size_t size);
+
+/* ---- Checking ---- */
+
+typedef struct linsweep_checker linsweep_checker;
+
+/* Fails on options that contradict each other, and on a device that was named and is absent. */
+linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **checker,
+                                     linsweep_error *error);
+void linsweep_checker_free(linsweep_checker *checker);
+
+/* A path is a file, a folder, an archive, a pack, or "-" for standard input. */
+linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *const *paths, size_t count,
+                                     const linsweep_listener *listener, linsweep_error *error);
+
+/* Ends the call in progress, and any later one, with LINSWEEP_CANCELLED. Safe from any thread, and from a
+ * signal handler. */
+void linsweep_cancel(linsweep_checker *checker);
+
+/* Valid until the next call on the checker. */
+const linsweep_stats *linsweep_checker_stats(linsweep_checker *checker);
+
+/* ---- Histories in memory ---- */
+
+typedef struct linsweep_batch linsweep_batch;
+
+/* A value means something only to the batch that made it, until that is checked or cleared. */
+typedef uint32_t linsweep_value;
+#define LINSWEEP_NIL ((linsweep_value)0)
+
+typedef enum { LINSWEEP_COMPLETED_OK, LINSWEEP_COMPLETED_FAIL, LINSWEEP_COMPLETED_INFO } linsweep_completion;
+
+linsweep_batch *linsweep_batch_new(void); /* NULL without memory */
+void linsweep_batch_free(linsweep_batch *batch);
+void linsweep_batch_clear(linsweep_batch *batch);
+
+/* If one of these runs out of memory, the batch's next call that returns a status says so. */
+linsweep_value linsweep_boolean(linsweep_batch *batch, bool truth);
+linsweep_value linsweep_integer(linsweep_batch *batch, int64_t number);
+linsweep_value linsweep_string(linsweep_batch *batch, const char *text, size_t length);
+linsweep_value linsweep_keyword(linsweep_batch *batch, const char *name);
+linsweep_value linsweep_vector(linsweep_batch *batch, const linsweep_value *items, size_t count);
+linsweep_value linsweep_set(linsweep_batch *batch, const linsweep_value *items, size_t count);
+
+/* Starts a history, and ends the one before. Events are recorded in time order; one that does not pair up
+ * makes its history's result an error. */
+linsweep_status linsweep_next_history(linsweep_batch *batch, const char *name);
+linsweep_status linsweep_invoke(linsweep_batch *batch, int64_t process, const char *f, linsweep_value value);
+linsweep_status linsweep_invoke_on(linsweep_batch *batch, linsweep_value key, int64_t process, const char *f,
+                                   linsweep_value value);
+linsweep_status linsweep_complete(linsweep_batch *batch, int64_t process, linsweep_completion completion,
+                                  linsweep_value value);
+
+/* Checks every history in the batch, and clears it for reuse. */
+linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *batch,
+                                     const linsweep_listener *listener, linsweep_error *error);
+
+/* ---- Explaining ---- */
+
+typedef struct linsweep_explanation linsweep_explanation;
+
+typedef enum {
+    LINSWEEP_AS_TEXT,    /* for a terminal */
+    LINSWEEP_AS_JSON,    /* the result's line, with hints and a witness */
+    LINSWEEP_AS_HTML,    /* one self-contained page */
+    LINSWEEP_AS_MINIMAL, /* the shrunk history, as EDN; LINSWEEP_BAD_USAGE unless it is invalid */
+} linsweep_rendering;
+
+/* Explains the one history at `path`, or at PATH#NAME. `key` is EDN text that picks an object, or NULL. */
+linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, const char *key,
+                                 linsweep_explanation **explanation, linsweep_error *error);
+void linsweep_explanation_free(linsweep_explanation *explanation);
+const linsweep_result *linsweep_explanation_result(const linsweep_explanation *explanation);
+linsweep_status linsweep_explanation_write(const linsweep_explanation *explanation,
+                                           linsweep_rendering rendering, FILE *file, linsweep_error *error);
+
+/* ---- Packs and synthetic histories ---- */
+
+/* Writes the histories at `paths` as one pack, by rename. Of the options it uses "format", "jobs", "memory"
+ * and "shard". A history that cannot be read is stored as its error, and also goes to `listener->result`. */
+linsweep_status linsweep_pack(const linsweep_options *options, const char *const *paths, size_t count,
+                              const char *output, const linsweep_listener *listener, linsweep_error *error);
+
+typedef struct {
+    const char *model;
+    uint64_t histories, operations, clients, seed;
+    double crash_rate; /* of operations */
+    double bug_rate;   /* of histories: one result is falsified, which overlap may still excuse */
+} linsweep_workload;
+
+/* Writes a pack if `output` ends in ".lsw", else an EDN stream; "-" is standard output. */
+linsweep_status linsweep_generate(const linsweep_workload *workload, const char *output,
+                                  linsweep_error *error);
+
+/* ---- What is available ---- */
+
+typedef struct {
+    const char *name, *operations, *initial;
+    const char *condition; /* the default */
+} linsweep_model_info;
+
+typedef struct {
+    const char *name, *platform, *driver;
+    const char *kind; /* "gpu", "cpu" or "other" */
+    uint64_t memory;  /* bytes */
+    uint32_t compute_units;
+} linsweep_device_info;
+
+/* NULL past the last. Safe from any thread; what they return lives as long as the process. A device's index
+ * is what the "device" option takes. */
+const linsweep_model_info *linsweep_model_at(size_t index);
+const linsweep_device_info *linsweep_device_at(size_t index);
+
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
+#ifdef __cplusplus
+}
+#endif
+#endif
