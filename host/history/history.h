@@ -82,6 +82,11 @@ typedef struct {
     Arena arena;
 } Batch;
 
+/* Empties the batch but keeps its memory, and gives it a table of values. False without memory. */
+bool batch_clear(Batch *batch);
+/* Points each history at its operations. They lie in the batch in the histories' order, and move as it grows.
+ */
+void batch_seal(Batch *batch);
 void batch_free(Batch *batch);
 
 #endif

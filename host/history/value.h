@@ -35,16 +35,26 @@ typedef enum {
     KIND_TAGGED, /* two items: the tag, an atom, and what it tags */
 } ValueKind;
 
+/* No value nests deeper, or has more parts when written out, so walking one is always safe. */
+enum { DEEPEST_VALUE = 256, HEAVIEST_VALUE = 1 << 26 };
+
 Values *values_new(void); /* NULL without memory */
 void values_clear(Values *values);
 void values_free(Values *values);
+size_t values_size(const Values *values); /* every word with TAG_TABLE is less; items precede their holders */
+size_t values_bytes(const Values *values); /* in use */
+bool values_hold(const Values *values, Value value);
 
-/* Constructors return VALUE_ABSENT without memory, or when an item is VALUE_ABSENT. They must not run while
- * another thread reads the table; the other functions may run on many threads at once. */
+/* Constructors return VALUE_ABSENT without memory, past the limits above, or when an item is VALUE_ABSENT.
+ * They must not run while another thread reads the table; the others may run on many threads at once. */
 Value value_integer(Values *values, int64_t number);
 Value value_of_text(Values *values, ValueKind kind, const char *text, size_t length); /* keywords: no colon */
 Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t count);
 Value value_import(Values *values, const Values *from, Value value);
+Value value_of_double(Values *values, double number);
+
+/* Of a number as Clojure writes it: 7, 7N, 0x1f, 2r101, 1/3, 1.5e3, 1.5M. False if the text is not one. */
+bool value_of_numeral(Values *values, const char *text, size_t length, Value *value);
 
 ValueKind value_kind(const Values *values, Value value);
 int64_t value_as_integer(const Values *values, Value value);

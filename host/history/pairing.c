@@ -1,0 +1,274 @@
+#include "history/pairing.h"
+
+#include "history/intervals.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#define NO_OPERATION UINT32_MAX
+enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512 };
+
+void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
+    pairing->batch = batch;
+    pairing->history = (History){.name = name};
+    pairing->first_operation = batch->operations.count;
+    pairing->out_of_memory = false;
+    pairing->process_count = 0;
+    pairing->disturbances.count = pairing->lines.count = pairing->intervals.count = 0;
+    if (++pairing->generation == 0) {
+        free(pairing->processes);
+        pairing->processes = NULL;
+        pairing->process_capacity = 0;
+        pairing->generation = 1;
+    }
+}
+
+static void run_out(Pairing *pairing) {
+    pairing->out_of_memory = true;
+    pairing->history.error = "out of memory";
+}
+
+void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...) {
+    if (pairing->history.error)
+        return;
+    char message[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    pairing->history.error = arena_copy(&pairing->batch->arena, message, strlen(message));
+    pairing->history.error_line = line;
+    if (!pairing->history.error)
+        run_out(pairing);
+}
+
+bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
+    History *history = &pairing->history;
+    uint64_t bytes = other_bytes + history->operation_count * sizeof(Operation) +
+                     pairing->disturbances.count * sizeof(Disturbance) +
+                     pairing->lines.count * sizeof(uint64_t) + pairing->process_count * sizeof(Process) +
+                     pairing->intervals.count * (sizeof(Interval) + sizeof(Operation));
+    if (!history->error && outgrows(bytes, pairing->memory)) {
+        history->error = TOO_LARGE_MESSAGE;
+        history->too_large = true;
+    }
+    return !history->error;
+}
+
+/* ---- Processes ---- */
+
+/* The process's entry, or the free one where it belongs. */
+static inline Process *find_process(Process *table, uint32_t capacity, uint32_t generation, Value process) {
+    uint32_t place = (uint32_t)((uint64_t)(process * 0x9e3779b1U) * capacity >> 32);
+    while (table[place].generation == generation && table[place].process != process)
+        place = (place + 1) & (capacity - 1);
+    return &table[place];
+}
+
+static bool grow_processes(Pairing *pairing) {
+    uint32_t capacity = pairing->process_capacity ? 2 * pairing->process_capacity : FIRST_PROCESSES;
+    Process *table = capacity ? calloc(capacity, sizeof *table) : NULL;
+    if (!table)
+        return false;
+    for (uint32_t i = 0; i < pairing->process_capacity; i++) {
+        const Process *old = &pairing->processes[i];
+        if (old->generation == pairing->generation)
+            *find_process(table, capacity, old->generation, old->process) = *old;
+    }
+    free(pairing->processes);
+    pairing->processes = table;
+    pairing->process_capacity = capacity;
+    return true;
+}
+
+static Process *add_process(Pairing *pairing, Value process) {
+    if (2 * ++pairing->process_count > pairing->process_capacity && !grow_processes(pairing))
+        return NULL;
+    Process *entry =
+        find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
+    *entry = (Process){process, pairing->generation, NO_OPERATION};
+    return entry;
+}
+
+/* ---- Events ---- */
+
+static uint64_t line_at(const Pairing *pairing, Time time) {
+    if (pairing->lines.count)
+        return pairing->lines.items[time];
+    return pairing->history.first_line ? pairing->history.first_line + time : 0;
+}
+
+static bool note_lines(Pairing *pairing, const Event *events, size_t count, uint64_t line) {
+    History *history = &pairing->history;
+    if (!history->duration)
+        history->first_line = line + events->line;
+    if (!pairing->lines.count) {
+        uint32_t gaps = 0;
+        for (size_t i = 0; i < count; i++)
+            gaps |= events[i].line - events->line - (uint32_t)i;
+        if (!gaps && line + events->line == history->first_line + history->duration)
+            return true;
+    }
+    if (!ARRAY_RESERVE(pairing->lines, history->duration + count))
+        return false;
+    for (size_t time = pairing->lines.count; time < history->duration; time++)
+        pairing->lines.items[time] = history->first_line + time;
+    for (size_t i = 0; i < count; i++)
+        pairing->lines.items[history->duration + i] = line + events[i].line;
+    pairing->lines.count = history->duration + count;
+    return true;
+}
+
+static void print_field(const Values *values, const char *name, Value value, Text *text) {
+    text_format(text, value == VALUE_ABSENT ? "no %s" : "%s ", name);
+    if (value != VALUE_ABSENT)
+        value_print(values, value, text);
+}
+
+/* Says why the event cannot follow its process's open operation, which may be NULL. */
+static void refuse(Pairing *pairing, const Event *event, Time time, const Operation *open) {
+    const Values *values = pairing->batch->values;
+    Text text = {0};
+    print_field(values, "process", event->process, &text);
+    if (!open) {
+        text_add(&text, " completes an operation it never invoked");
+    } else if (event->type == EVENT_INVOKE) {
+        text_add(&text, " invokes an operation while its last one is still open");
+    } else {
+        bool is_f = event->f != open->f && event->f != VALUE_ABSENT;
+        text_add(&text, " completes with ");
+        print_field(values, is_f ? ":f" : ":key", is_f ? event->f : event->key, &text);
+        text_add(&text, " what it invoked with ");
+        print_field(values, is_f ? ":f" : ":key", is_f ? open->f : open->key, &text);
+    }
+    if (open && line_at(pairing, open->call))
+        text_format(&text, " (line %" PRIu64 ")", line_at(pairing, open->call));
+    if (text.failed)
+        run_out(pairing);
+    pairing_fail(pairing, line_at(pairing, time), "%s", text_string(&text));
+    text_free(&text);
+}
+
+static inline bool agrees(Value stated, Value invoked) { return stated == invoked || stated == VALUE_ABSENT; }
+
+/* False on an error. There is room for another operation. */
+static inline bool pair(Pairing *pairing, Operation *operations, const Event *event, Time time) {
+    Process *process =
+        find_process(pairing->processes, pairing->process_capacity, pairing->generation, event->process);
+    if (process->generation != pairing->generation && !(process = add_process(pairing, event->process))) {
+        run_out(pairing);
+        return false;
+    }
+    Operation *latest = process->latest == NO_OPERATION ? NULL : &operations[process->latest];
+    Operation *open = latest && latest->completion == TIME_NEVER ? latest : NULL;
+    if (event->type == EVENT_INVOKE && !open) {
+        pairing->history.warnings[WARNING_REINVOKED] += latest && latest->outcome == OUTCOME_INFO;
+        process->latest = pairing->history.operation_count++;
+        operations[process->latest] = (Operation){
+            .call = time,
+            .completion = TIME_NEVER,
+            .outcome = OUTCOME_INFO,
+            .process = event->process,
+            .f = event->f,
+            .input = event->value,
+            .key = event->key,
+            .producer = event->producer,
+        };
+        return true;
+    }
+    if (event->type != EVENT_INVOKE && open && agrees(event->f, open->f) && agrees(event->key, open->key)) {
+        open->completion = time;
+        open->outcome = event->type;
+        open->output = event->value & -(Value)(event->type == EVENT_OK);
+        return true;
+    }
+    refuse(pairing, event, time, open);
+    return false;
+}
+
+static bool may_add(Pairing *pairing, size_t count, bool is_mixed, uint64_t line) {
+    if (is_mixed)
+        pairing_fail(pairing, line, "the history mixes events with intervals (records that have \"call\")");
+    if (pairing->history.duration + pairing->intervals.count + count > MOST_RECORDS)
+        pairing_fail(pairing, line, "the history has more than %d records", MOST_RECORDS);
+    return !pairing->history.error;
+}
+
+void pairing_add(Pairing *pairing, const Event *events, size_t count, uint64_t line) {
+    if (!count || !may_add(pairing, count, pairing->intervals.count, line + events->line))
+        return;
+    Batch *batch = pairing->batch;
+    History *history = &pairing->history;
+    if (!ARRAY_RESERVE(batch->operations, batch->operations.count + count) ||
+        (!pairing->processes && !grow_processes(pairing)) ||
+        (line && !note_lines(pairing, events, count, line))) {
+        run_out(pairing);
+        return;
+    }
+    Operation *operations = batch->operations.items + pairing->first_operation;
+    Time time = history->duration;
+    for (const Event *event = events; event < events + count; event++, time++) {
+        if (event->type != EVENT_NEMESIS) {
+            if (!pair(pairing, operations, event, time))
+                return;
+        } else if (!ARRAY_PUSH(pairing->disturbances, (Disturbance){time, event->f, event->value})) {
+            run_out(pairing);
+            return;
+        }
+    }
+    history->duration = time;
+    batch->operations.count = pairing->first_operation + history->operation_count;
+}
+
+void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t count, uint64_t line) {
+    if (!count || !may_add(pairing, count, pairing->history.duration, line + intervals->event.line))
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (!ARRAY_PUSH(pairing->intervals, intervals[i]) ||
+            !ARRAY_PUSH(pairing->lines, line + intervals[i].event.line))
+            run_out(pairing);
+}
+
+/* ---- Finishing ---- */
+
+static const void *keep(Pairing *pairing, const void *items, size_t size) {
+    if (!size)
+        return NULL;
+    void *copy = arena_allocate(&pairing->batch->arena, size);
+    if (!copy) {
+        run_out(pairing);
+        return NULL;
+    }
+    return memcpy(copy, items, size);
+}
+
+bool pairing_end(Pairing *pairing) {
+    History *history = &pairing->history;
+    if (pairing_fits(pairing, 0)) {
+        if (!pairing->intervals.count)
+            history->lines = keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
+        else if (!intervals_arrange(pairing))
+            run_out(pairing);
+        history->disturbance_count = (uint32_t)pairing->disturbances.count;
+        history->disturbances =
+            keep(pairing, pairing->disturbances.items, pairing->disturbances.count * sizeof(Disturbance));
+    }
+    if (history->error) {
+        pairing->batch->operations.count = pairing->first_operation;
+        *history = (History){.name = history->name,
+                             .error = history->error,
+                             .error_line = history->error_line,
+                             .too_large = history->too_large};
+    }
+    return !pairing->out_of_memory && history->name && ARRAY_PUSH(pairing->batch->histories, *history);
+}
+
+void pairing_free(Pairing *pairing) {
+    free(pairing->processes);
+    ARRAY_FREE(pairing->disturbances);
+    ARRAY_FREE(pairing->lines);
+    ARRAY_FREE(pairing->intervals);
+    *pairing = (Pairing){0};
+}

@@ -1,0 +1,247 @@
+/* Hash consing. A value is a kind and a payload of bytes: a number, a text, or the words of its items. Items
+ * are interned first and unordered ones are sorted, so equal values have equal payloads. */
+#include "history/value.h"
+
+#include "base/array.h"
+
+#include <string.h>
+#include <xxhash.h>
+
+enum { FIRST_ENTRY = VALUE_TRUE + 1, FIRST_SLOTS = 64, KEPT_SLOTS = 1 << 16, FEW_ITEMS = 16 };
+
+typedef struct {
+    uint32_t start;  /* of the payload, in words */
+    uint32_t length; /* in bytes; a NUL follows */
+    uint32_t weight; /* parts, when written out */
+    uint16_t kind, depth;
+} Entry;
+
+typedef struct {
+    uint32_t hash;
+    Value value; /* nil in an empty slot */
+} Slot;
+
+struct Values {
+    ARRAY(Entry) entries;
+    ARRAY(uint32_t) words;
+    Slot *slots;
+    size_t slot_count; /* 0 or a power of two */
+};
+
+Values *values_new(void) { return calloc(1, sizeof(Values)); }
+
+void values_clear(Values *values) {
+    if (values->slot_count > KEPT_SLOTS) {
+        free(values->slots);
+        values->slots = NULL;
+        values->slot_count = 0;
+    } else if (values->slots) {
+        memset(values->slots, 0, values->slot_count * sizeof(Slot));
+    }
+    values->entries.count = values->words.count = 0;
+}
+
+void values_free(Values *values) {
+    if (values) {
+        ARRAY_FREE(values->entries);
+        ARRAY_FREE(values->words);
+        free(values->slots);
+    }
+    free(values);
+}
+
+size_t values_size(const Values *values) { return FIRST_ENTRY + values->entries.count; }
+
+size_t values_bytes(const Values *values) {
+    return values->entries.count * (sizeof(Entry) + 2 * sizeof(Slot)) +
+           values->words.count * sizeof(uint32_t);
+}
+
+bool values_hold(const Values *values, Value value) {
+    return value < values_size(values) || value_tag(value) == TAG_NATURAL || value_tag(value) == TAG_PAIR;
+}
+
+static bool has_entry(Value value) { return value >= FIRST_ENTRY && value_tag(value) == TAG_TABLE; }
+
+static const Entry *entry_of(const Values *values, Value value) {
+    return &values->entries.items[value - FIRST_ENTRY];
+}
+
+static const uint32_t *payload_of(const Values *values, Value value) {
+    return values->words.items + entry_of(values, value)->start;
+}
+
+static bool grow_slots(Values *values) {
+    size_t count = values->slot_count ? 2 * values->slot_count : FIRST_SLOTS;
+    Slot *slots = calloc(count, sizeof *slots);
+    if (!slots)
+        return false;
+    for (size_t i = 0; i < values->slot_count; i++) {
+        if (!values->slots[i].value)
+            continue;
+        size_t place = values->slots[i].hash & (count - 1);
+        while (slots[place].value)
+            place = (place + 1) & (count - 1);
+        slots[place] = values->slots[i];
+    }
+    free(values->slots);
+    values->slots = slots;
+    values->slot_count = count;
+    return true;
+}
+
+static size_t words_for(size_t length) { return length / sizeof(uint32_t) + 1; }
+
+/* Copies a payload past the end of the table, where `intern` looks for it. It may lie in the table. */
+static uint32_t *stage(Values *values, const void *payload, size_t length) {
+    size_t end = values->words.count + words_for(length);
+    size_t offset = (uintptr_t)payload - (uintptr_t)values->words.items;
+    bool is_inside = offset < values->words.count * sizeof(uint32_t);
+    if (length > UINT32_MAX || end > UINT32_MAX || !ARRAY_RESERVE(values->words, end))
+        return NULL;
+    uint32_t *staged = values->words.items + values->words.count;
+    if (length)
+        memcpy(staged, is_inside ? (char *)values->words.items + offset : payload, length);
+    return staged;
+}
+
+static Value intern(Values *values, Entry entry) {
+    if (2 * values->entries.count >= values->slot_count && !grow_slots(values))
+        return VALUE_ABSENT;
+    entry.start = (uint32_t)values->words.count;
+    char *payload = (char *)(values->words.items + entry.start);
+    uint32_t hash = (uint32_t)XXH3_64bits(payload, entry.length) + entry.kind;
+    size_t mask = values->slot_count - 1, place = hash & mask;
+    for (; values->slots[place].value; place = (place + 1) & mask) {
+        Value other = values->slots[place].value;
+        if (values->slots[place].hash == hash && entry_of(values, other)->kind == entry.kind &&
+            entry_of(values, other)->length == entry.length &&
+            memcmp(payload_of(values, other), payload, entry.length) == 0)
+            return other;
+    }
+    Value value = (Value)values_size(values);
+    if (value > PAYLOAD_MASK || !ARRAY_PUSH(values->entries, entry))
+        return VALUE_ABSENT;
+    payload[entry.length] = '\0';
+    values->words.count += words_for(entry.length);
+    values->slots[place] = (Slot){hash, value};
+    return value;
+}
+
+Value value_of_text(Values *values, ValueKind kind, const char *text, size_t length) {
+    if (!stage(values, text, length))
+        return VALUE_ABSENT;
+    uint32_t weight = (uint32_t)MIN(1 + length / 8, (size_t)HEAVIEST_VALUE);
+    return intern(values, (Entry){.length = (uint32_t)length, .weight = weight, .kind = (uint16_t)kind});
+}
+
+Value value_integer(Values *values, int64_t number) {
+    if (number >= 0 && number <= PAYLOAD_MASK)
+        return value_natural((uint32_t)number);
+    return value_of_text(values, KIND_INTEGER, (const char *)&number, sizeof number);
+}
+
+/* More than HALF_MASK if the value does not fit in a half. */
+static uint32_t half_of(Value value) {
+    if (value == VALUE_NIL)
+        return 0;
+    return value_tag(value) == TAG_NATURAL ? (value & PAYLOAD_MASK) + 1 : UINT32_MAX;
+}
+
+static int compare_words(const void *a, const void *b) {
+    Value left = *(const Value *)a, right = *(const Value *)b;
+    return (left > right) - (left < right);
+}
+
+/* Sorts groups of `width` items by their first, and keeps one group for each. Returns the items left. */
+static size_t sort_unique(Value *items, size_t count, size_t width) {
+    qsort(items, count / width, width * sizeof *items, compare_words);
+    size_t kept = 0;
+    for (size_t i = 0; i + width <= count; i += width) {
+        if (kept && items[kept - width] == items[i])
+            kept -= width;
+        memmove(items + kept, items + i, width * sizeof *items);
+        kept += width;
+    }
+    return kept;
+}
+
+Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t count) {
+    if (kind == KIND_VECTOR && count == 2 && (half_of(items[0]) | half_of(items[1])) <= HALF_MASK)
+        return (Value)TAG_PAIR << TAG_SHIFT | half_of(items[0]) << HALF_BITS | half_of(items[1]);
+    uint64_t weight = 1;
+    unsigned depth = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (items[i] == VALUE_ABSENT)
+            return VALUE_ABSENT;
+        const Entry *item = has_entry(items[i]) ? entry_of(values, items[i]) : NULL;
+        weight += item ? item->weight : 1;
+        depth = MAX(depth, item ? item->depth : value_tag(items[i]) == TAG_PAIR);
+    }
+    if (depth >= DEEPEST_VALUE || weight > HEAVIEST_VALUE)
+        return VALUE_ABSENT;
+    Value *staged = stage(values, items, count * sizeof *items);
+    if (!staged)
+        return VALUE_ABSENT;
+    if (kind == KIND_SET || kind == KIND_MAP)
+        count = sort_unique(staged, count, kind == KIND_MAP ? 2 : 1);
+    return intern(values, (Entry){.length = (uint32_t)(count * sizeof *items),
+                                  .weight = (uint32_t)weight,
+                                  .kind = (uint16_t)kind,
+                                  .depth = (uint16_t)(depth + 1)});
+}
+
+Value value_import(Values *values, const Values *from, Value value) {
+    if (!has_entry(value) || values == from)
+        return value;
+    const Entry *entry = entry_of(from, value);
+    const uint32_t *payload = payload_of(from, value);
+    if (entry->kind < KIND_VECTOR)
+        return value_of_text(values, entry->kind, (const char *)payload, entry->length);
+    size_t count = entry->length / sizeof(Value);
+    Value few[FEW_ITEMS] = {0}, *items = count <= FEW_ITEMS ? few : malloc(entry->length);
+    if (!items)
+        return VALUE_ABSENT;
+    for (size_t i = 0; i < count; i++)
+        items[i] = value_import(values, from, payload[i]);
+    Value imported = value_of_items(values, entry->kind, items, count);
+    if (items != few)
+        free(items);
+    return imported;
+}
+
+ValueKind value_kind(const Values *values, Value value) {
+    if (has_entry(value))
+        return entry_of(values, value)->kind;
+    if (value_tag(value) == TAG_NATURAL)
+        return KIND_INTEGER;
+    if (value_tag(value) == TAG_PAIR)
+        return KIND_VECTOR;
+    return value == VALUE_FALSE || value == VALUE_TRUE ? KIND_BOOLEAN : KIND_NIL;
+}
+
+int64_t value_as_integer(const Values *values, Value value) {
+    int64_t number = value & PAYLOAD_MASK;
+    if (has_entry(value))
+        memcpy(&number, payload_of(values, value), sizeof number);
+    return number;
+}
+
+const char *value_text(const Values *values, Value value, size_t *length) {
+    if (length)
+        *length = entry_of(values, value)->length;
+    return (const char *)payload_of(values, value);
+}
+
+size_t value_count(const Values *values, Value value) {
+    if (!has_entry(value))
+        return value_tag(value) == TAG_PAIR ? 2 : 0;
+    const Entry *entry = entry_of(values, value);
+    return entry->kind >= KIND_VECTOR ? entry->length / sizeof(Value) : 0;
+}
+
+Value value_item(const Values *values, Value value, size_t index) {
+    if (value_tag(value) == TAG_PAIR)
+        return value_of_half(value >> (index ? 0 : HALF_BITS) & HALF_MASK);
+    return payload_of(values, value)[index];
+}

@@ -1,0 +1,52 @@
+/* EDN forms, and whatever else Clojure prints, read by recursive descent. */
+#ifndef INPUT_EDN_FORMS_H
+#define INPUT_EDN_FORMS_H
+
+#include "base/array.h"
+#include "history/value.h"
+
+typedef enum { FAULT_NONE, FAULT_CUT_OFF, FAULT_MALFORMED, FAULT_NO_MEMORY } Fault;
+
+/* A place in a text. A zeroed one needs only `values`, and its memory is reused. */
+typedef struct {
+    const char *at, *end;
+    Values *values;
+    Fault fault;
+    const char *problem; /* a constant that describes the fault */
+    unsigned depth;
+    ARRAY(Value) items; /* of the collections that are open */
+    Text scratch;
+} Edn;
+
+static inline void edn_start(Edn *edn, const char *at, const char *end) {
+    edn->at = at;
+    edn->end = end;
+    edn->fault = FAULT_NONE;
+    edn->depth = 0;
+    edn->items.count = 0;
+}
+
+/* Both pass over the next form. Skipping asks only that brackets and quotes balance. On a fault, they return
+ * VALUE_ABSENT and false. */
+Value edn_read(Edn *edn);
+bool edn_skip(Edn *edn);
+
+/* Passes over white space, comments and discarded forms. False on a fault. */
+bool edn_skip_blank(Edn *edn);
+
+/* Notes a fault, and returns VALUE_ABSENT. */
+Value edn_fault(Edn *edn, Fault fault, const char *problem);
+void edn_free(Edn *edn);
+
+enum { CLASS_TOKEN, CLASS_SPACE, CLASS_DELIMITER };
+extern const uint8_t edn_classes[256];
+
+static inline bool edn_is_space(char c) { return edn_classes[(uint8_t)c] == CLASS_SPACE; }
+
+static inline const char *edn_token_end(const char *at, const char *end) {
+    while (at < end && edn_classes[(uint8_t)*at] == CLASS_TOKEN)
+        at++;
+    return at;
+}
+
+#endif

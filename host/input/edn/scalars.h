@@ -1,0 +1,16 @@
+/* The values of forms whose extent is known. Each returns VALUE_ABSENT on a fault. */
+#ifndef INPUT_EDN_SCALARS_H
+#define INPUT_EDN_SCALARS_H
+
+#include "input/edn/forms.h"
+
+Value edn_token(Edn *edn, const char *at, const char *end);
+Value edn_string(Edn *edn, const char *at, const char *end);    /* within the quotes */
+Value edn_character(Edn *edn, const char *at, const char *end); /* after the backslash */
+
+/* Passes on what a constructor returned, and notes if it failed. */
+static inline Value edn_made(Edn *edn, Value value) {
+    return value == VALUE_ABSENT ? edn_fault(edn, FAULT_NO_MEMORY, "out of memory") : value;
+}
+
+#endif
