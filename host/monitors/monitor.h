@@ -33,7 +33,7 @@ typedef struct {
 typedef struct {
     const Access *accesses; /* in order of call; times are distinct, but may have large gaps */
     uint32_t count;
-    uint32_t value_count; /* values are less than this */
+    uint32_t value_count; /* values are less than this; time and memory grow with it */
 } Accesses;
 
 typedef enum {
