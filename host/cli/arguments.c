@@ -1,0 +1,117 @@
+#include "cli/arguments.h"
+
+#include "cli/files.h"
+#include "cli/terminal.h"
+
+#include <getopt.h>
+#include <string.h>
+
+/* getopt_long returns a letter for a short option, and this plus the OptionId for a long one. */
+enum { LONG_OPTION = 256 };
+
+typedef struct {
+    struct option names[OPTION_COUNT + 1];
+    char letters[2 * OPTION_COUNT + 2];
+    OptionId by_letter[LONG_OPTION];
+} Grammar;
+
+static void describe_grammar(Grammar *grammar, const Command *command) {
+    *grammar = (Grammar){.letters = ":"};
+    struct option *name = grammar->names;
+    char *letter = grammar->letters + 1;
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const Option *option = &option_table[id];
+        if (!(option->commands & command->set))
+            continue;
+        *name++ = (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+                                  LONG_OPTION + (int)id};
+        if (!option->letter)
+            continue;
+        grammar->by_letter[(unsigned char)option->letter] = id;
+        *letter++ = option->letter;
+        if (option->argument)
+            *letter++ = ':';
+    }
+}
+
+static bool refuse_option(const Command *command, int code, const char *word) {
+    char letter[] = {'-', (char)optopt, '\0'};
+    if (code == ':')
+        return complain("%s needs a value", word);
+    if (optopt >= LONG_OPTION)
+        return complain("--%s takes no value", option_table[optopt - LONG_OPTION].name);
+    return complain("%s has no option %s; see `linsweep %s --help`", command->name, optopt ? letter : word,
+                    command->name);
+}
+
+/* Paths end at newlines, or at NULs if there are any, as from `find -print0`. */
+static bool add_listed_paths(Arguments *arguments, const char *list) {
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    Text *text = &arguments->listed;
+    if (!file_read(list, text))
+        return false;
+    if (!text->length)
+        return true;
+    char *path = text->bytes, *end = path + text->length;
+    if (strncmp(path, "\xff\xfe", 2) == 0 || strncmp(path, "\xfe\xff", 2) == 0)
+        return complain("%s is UTF-16; save it as UTF-8", list);
+    if (strncmp(path, byte_order_mark, strlen(byte_order_mark)) == 0)
+        path += strlen(byte_order_mark);
+    const char *separators = strlen(text->bytes) < text->length ? "" : "\r\n";
+    for (size_t length; path < end; path += length + 1) {
+        length = strcspn(path, separators);
+        path[length] = '\0';
+        if (length && !ARRAY_PUSH(arguments->paths, path))
+            return complain_of_memory();
+    }
+    return true;
+}
+
+static bool take_paths(Arguments *arguments, const Command *command, int count, char **words) {
+    for (int i = 0; i < count; i++)
+        if (!ARRAY_PUSH(arguments->paths, words[i]))
+            return complain_of_memory();
+    const char *list = arguments->values[OPTION_FILES_FROM];
+    if (list && !add_listed_paths(arguments, list))
+        return false;
+    if (list && !arguments->paths.count)
+        return complain("no history found: %s lists no path", list);
+    if (arguments->paths.count < command->least_paths || arguments->paths.count > command->most_paths)
+        return complain("usage: linsweep %s %s", command->name, command->operands);
+    return true;
+}
+
+bool arguments_parse(Arguments *arguments, const Command *command, int count, char **words) {
+    Grammar grammar;
+    describe_grammar(&grammar, command);
+    for (int code; (code = getopt_long(count, words, grammar.letters, grammar.names, NULL)) != -1;) {
+        if (code == '?' || code == ':')
+            return refuse_option(command, code, words[optind - 1]);
+        OptionId id = code >= LONG_OPTION ? (OptionId)(code - LONG_OPTION) : grammar.by_letter[code];
+        arguments->values[id] = option_table[id].argument ? optarg : "true";
+    }
+    return arguments->values[OPTION_HELP] || take_paths(arguments, command, count - optind, words + optind);
+}
+
+linsweep_options *arguments_options(const Arguments *arguments) {
+    linsweep_options *options = linsweep_options_new();
+    if (!options)
+        complain_of_memory();
+    for (OptionId id = 0; options && id < OPTION_COUNT; id++) {
+        const char *value = arguments->values[id];
+        linsweep_error error;
+        if (value && option_table[id].use != USE_PROGRAM &&
+            !succeeded(linsweep_options_set(options, option_table[id].name, value, &error), &error)) {
+            linsweep_options_free(options);
+            options = NULL;
+        }
+    }
+    return options;
+}
+
+bool is_sharded(const Arguments *arguments) { return !ends_with(argument(arguments, OPTION_SHARD), "/1"); }
+
+void arguments_free(Arguments *arguments) {
+    ARRAY_FREE(arguments->paths);
+    text_free(&arguments->listed);
+}

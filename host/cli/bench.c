@@ -1,0 +1,124 @@
+/* Throughput on each device. The input is checked twice and the second pass is timed, so that the figures
+ * leave out starting the device and building its programs. */
+#include "base/clock.h"
+#include "cli/check.h"
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/stats.h"
+#include "cli/terminal.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { USUAL_HISTORIES = 100000 };
+
+/* Enough of a pass's verdicts to tell whether two devices agree. */
+typedef struct {
+    uint64_t histories, errors, unknown, invalid_positions;
+} Outcome;
+
+static bool on_result(void *context, const linsweep_result *result) {
+    Outcome *outcome = context;
+    outcome->histories++;
+    outcome->errors += result->verdict == LINSWEEP_ERROR;
+    outcome->unknown += result->verdict == LINSWEEP_UNKNOWN;
+    if (result->verdict == LINSWEEP_INVALID)
+        outcome->invalid_positions += outcome->histories * outcome->histories;
+    return true;
+}
+
+static bool run_pass(linsweep_checker *checker, const Arguments *arguments, Outcome *outcome) {
+    *outcome = (Outcome){0};
+    linsweep_listener listener = {.context = outcome, .result = on_result};
+    linsweep_error error;
+    return finished(linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener,
+                                         &error),
+                    &error) &&
+           (outcome->histories || complain("no history found")) &&
+           (!outcome->errors || complain("some of the input cannot be read; `linsweep check` says why"));
+}
+
+/* Keeps `startup_seconds`, which is the first pass's doing. */
+static linsweep_stats since(linsweep_stats after, const linsweep_stats *before) {
+    after.histories -= before->histories;
+    after.operations -= before->operations;
+    after.objects -= before->objects;
+    after.configurations -= before->configurations;
+    for (size_t i = 0; i < LINSWEEP_SETTLER_COUNT; i++)
+        after.settled[i] -= before->settled[i];
+    after.reading_seconds -= before->reading_seconds;
+    after.encoding_seconds -= before->encoding_seconds;
+    after.transfer_seconds -= before->transfer_seconds;
+    after.kernel_seconds -= before->kernel_seconds;
+    return after;
+}
+
+static bool print_row(const Arguments *arguments, const linsweep_stats *stats, double elapsed) {
+    if (arguments->values[OPTION_JSON])
+        return print_json_line(stats_json(stats, elapsed), stdout);
+    printf("%11s %14s %8.3f %8.3f %8.3f %8.3f %8.3f  %s\n",
+           grouped((uint64_t)((double)stats->histories / elapsed)).text,
+           grouped((uint64_t)((double)stats->operations / elapsed)).text, elapsed, stats->reading_seconds,
+           stats->encoding_seconds, stats->transfer_seconds, stats->kernel_seconds, stats->device);
+    fflush(stdout);
+    return true;
+}
+
+static bool measure(const Arguments *arguments, Outcome *outcome) {
+    linsweep_checker *checker = checker_open(arguments, false);
+    bool measured = checker && run_pass(checker, arguments, outcome);
+    if (measured) {
+        linsweep_stats before = *linsweep_checker_stats(checker);
+        double started = clock_seconds();
+        measured = run_pass(checker, arguments, outcome);
+        double elapsed = clock_seconds() - started;
+        linsweep_stats stats = since(*linsweep_checker_stats(checker), &before);
+        measured = measured && print_row(arguments, &stats, elapsed);
+    }
+    checker_close(checker);
+    return measured;
+}
+
+static bool measure_devices(Arguments arguments) {
+    if (!arguments.values[OPTION_JSON])
+        puts("histories/s   operations/s  seconds  reading encoding transfer  kernels  device");
+    Outcome first, next;
+    if (arguments.values[OPTION_DEVICE])
+        return measure(&arguments, &first);
+    size_t devices = 0;
+    while (linsweep_device_at(devices))
+        devices++;
+    bool host_can = !ends_with(argument(&arguments, OPTION_MODEL), ".cl") || !devices;
+    for (size_t i = 0; i < devices + host_can; i++) {
+        Phrase index = grouped(i);
+        arguments.values[OPTION_DEVICE] = i < devices ? index.text : "host";
+        if (!measure(&arguments, i ? &next : &first))
+            return false;
+        if (i && !first.unknown && !next.unknown && next.invalid_positions != first.invalid_positions)
+            return complain("internal error: the devices disagree on the verdicts");
+    }
+    return true;
+}
+
+static bool measure_synthetic(Arguments arguments) {
+    const char *temporary = getenv("TMPDIR");
+    char folder[PATH_MAX], path[PATH_MAX + sizeof "/histories.lsw"];
+    snprintf(folder, sizeof folder, "%s/linsweep-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
+    if (!mkdtemp(folder))
+        return complain("cannot make %s: %s", folder, strerror(errno));
+    bool as_text = strcmp(argument(&arguments, OPTION_FORMAT), "edn") == 0;
+    snprintf(path, sizeof path, "%s/histories.%s", folder, as_text ? "edn" : "lsw");
+    arguments.paths.items = (const char *[]){path};
+    arguments.paths.count = 1;
+    bool measured = generate_workload(&arguments, USUAL_HISTORIES, path) && measure_devices(arguments);
+    unlink(path);
+    rmdir(folder);
+    return measured;
+}
+
+int run_bench(const Arguments *arguments) {
+    bool measured = arguments->paths.count ? measure_devices(*arguments) : measure_synthetic(*arguments);
+    return measured ? EXIT_VALID : EXIT_ERROR;
+}

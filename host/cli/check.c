@@ -1,0 +1,66 @@
+#include "cli/check.h"
+
+#include "base/clock.h"
+#include "cli/commands.h"
+#include "cli/interrupt.h"
+#include "cli/terminal.h"
+
+#define FAILURES_WITH_SENTENCES "5"
+
+linsweep_checker *checker_open(const Arguments *arguments, bool sentences) {
+    interrupt_watch(NULL);
+    linsweep_options *options = arguments_options(arguments);
+    linsweep_checker *checker = NULL;
+    linsweep_error error;
+    if (options &&
+        succeeded(
+            linsweep_options_set(options, "sentences", sentences ? FAILURES_WITH_SENTENCES : "0", &error),
+            &error) &&
+        succeeded(linsweep_checker_new(options, &checker, &error), &error))
+        interrupt_watch(checker);
+    linsweep_options_free(options);
+    return checker;
+}
+
+void checker_close(linsweep_checker *checker) {
+    interrupt_watch(NULL);
+    linsweep_checker_free(checker);
+}
+
+bool finished(linsweep_status status, const linsweep_error *error) {
+    if (interrupted())
+        return complain("interrupted");
+    return status != LINSWEEP_CANCELLED && succeeded(status, error);
+}
+
+bool check_into(Report *report, linsweep_checker *checker) {
+    const Arguments *arguments = report->arguments;
+    linsweep_listener listener = {report, report_result, report_progress,
+                                  report->file.earlier ? report_skip : NULL};
+    linsweep_error error;
+    linsweep_status status =
+        linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener, &error);
+    /* A share may be empty, and a resumed run may have nothing left. */
+    bool may_be_empty = report->file.earlier || is_sharded(arguments);
+    if (status == LINSWEEP_BAD_INPUT && may_be_empty && report->tally.histories == report->file.earlier)
+        status = LINSWEEP_OK;
+    return finished(status, &error) &&
+           (report->tally.histories || may_be_empty || complain("no history found"));
+}
+
+int run_with_checker(const Arguments *arguments, bool sentences, bool (*work)(Report *, linsweep_checker *)) {
+    double started = clock_seconds();
+    /* The checker comes first, so that a mistyped option does not empty an output file. */
+    linsweep_checker *checker = checker_open(arguments, sentences);
+    if (!checker)
+        return EXIT_ERROR;
+    Report report;
+    bool complete = report_open(&report, arguments, started) && work(&report, checker);
+    int status = report_close(&report, complete, linsweep_checker_stats(checker));
+    checker_close(checker);
+    return status;
+}
+
+int run_check(const Arguments *arguments) {
+    return run_with_checker(arguments, !arguments->values[OPTION_JSON], check_into);
+}

@@ -1,0 +1,20 @@
+/* The parts of the check command that other commands use. */
+#ifndef CLI_CHECK_H
+#define CLI_CHECK_H
+
+#include "cli/report.h"
+
+/* A checker that Ctrl-C cancels. With `sentences`, the first few failures are put into words. */
+linsweep_checker *checker_open(const Arguments *arguments, bool sentences);
+void checker_close(linsweep_checker *checker);
+
+/* Like `succeeded`, for a call that Ctrl-C or a listener may have stopped; a listener has said why. */
+bool finished(linsweep_status status, const linsweep_error *error);
+
+/* Checks the report's paths. True if every history has its result. */
+bool check_into(Report *report, linsweep_checker *checker);
+
+/* Does `work` between opening and closing a checker and a report. Returns the exit status. */
+int run_with_checker(const Arguments *arguments, bool sentences, bool (*work)(Report *, linsweep_checker *));
+
+#endif

@@ -1,0 +1,56 @@
+/* The verdict comes first and stands alone: whatever fails while explaining it, it is still given. */
+#include "cli/check.h"
+#include "cli/commands.h"
+#include "cli/files.h"
+#include "cli/terminal.h"
+
+/* In memory first, so that a rendering that fails leaves no part of itself behind. NULL `path` is stdout. */
+static bool render(Report *report, const linsweep_explanation *explanation, linsweep_rendering rendering,
+                   const char *path) {
+    char *bytes = NULL;
+    size_t length = 0;
+    FILE *memory = open_memstream(&bytes, &length);
+    if (!memory)
+        return complain_of_memory();
+    linsweep_error error;
+    bool rendered = succeeded(linsweep_explanation_write(explanation, rendering, memory, &error), &error);
+    rendered = (fclose(memory) == 0 || complain_of_memory()) && rendered;
+    if (rendered && path)
+        rendered = file_write(path, bytes, length);
+    else if (rendered)
+        text_append(&report->out.pending, bytes, length);
+    free(bytes);
+    return rendered;
+}
+
+static bool present(Report *report, const linsweep_explanation *explanation) {
+    const char *const *values = report->arguments->values;
+    const linsweep_result *result = linsweep_explanation_result(explanation);
+    if (render(report, explanation, values[OPTION_JSON] ? LINSWEEP_AS_JSON : LINSWEEP_AS_TEXT, NULL))
+        report->showing = SHOW_NOTHING;
+    bool complete = report_result(report, result) && lines_flush(&report->out);
+    if (values[OPTION_HTML] && result->verdict != LINSWEEP_ERROR)
+        complete &= render(report, explanation, LINSWEEP_AS_HTML, values[OPTION_HTML]);
+    if (values[OPTION_MINIMAL] && result->verdict == LINSWEEP_INVALID)
+        complete &= render(report, explanation, LINSWEEP_AS_MINIMAL, values[OPTION_MINIMAL]);
+    else if (values[OPTION_MINIMAL])
+        inform("%s is not written: only an invalid history can be shrunk", values[OPTION_MINIMAL]);
+    return complete;
+}
+
+static bool explain_into(Report *report, linsweep_checker *checker) {
+    const Arguments *arguments = report->arguments;
+    linsweep_explanation *explanation = NULL;
+    linsweep_error error;
+    linsweep_status status = linsweep_explain(checker, arguments->paths.items[0],
+                                              arguments->values[OPTION_KEY], &explanation, &error);
+    if (status == LINSWEEP_NO_MEMORY || status == LINSWEEP_INTERNAL_ERROR) {
+        inform("cannot explain, so only checking: %s", error.message);
+        return check_into(report, checker) && !arguments->values[OPTION_HTML];
+    }
+    bool complete = finished(status, &error) && present(report, explanation);
+    linsweep_explanation_free(explanation);
+    return complete;
+}
+
+int run_explain(const Arguments *arguments) { return run_with_checker(arguments, false, explain_into); }

@@ -1,0 +1,17 @@
+/* Ctrl-C, and the signal with which a scheduler ends a job. */
+#ifndef CLI_INTERRUPT_H
+#define CLI_INTERRUPT_H
+
+#include "linsweep.h"
+
+/* Makes a closed pipe and a file size limit into failed writes, which are reported like any other. */
+void interrupt_ignore_output_signals(void);
+
+/* From now on a signal cancels `checker`, which may be NULL. Call it again before the checker is freed. */
+void interrupt_watch(linsweep_checker *checker);
+bool interrupted(void);
+
+/* The program exits as invalid even if it has to be stopped by force. */
+void interrupt_note_invalid(void);
+
+#endif

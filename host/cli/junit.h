@@ -1,0 +1,20 @@
+/* A JUnit XML report: a test case for each history. */
+#ifndef CLI_JUNIT_H
+#define CLI_JUNIT_H
+
+#include "cli/tally.h"
+
+typedef struct {
+    const char *path; /* NULL unless it is open */
+    FILE *file;
+    FILE *cases; /* they wait here, because the report opens with their counts */
+    Text text;
+} Junit;
+
+bool junit_open(Junit *junit, const char *path);
+bool junit_add(Junit *junit, const linsweep_result *result);
+
+/* An incomplete run gets one more case, in error, so that it cannot be taken for a pass. */
+bool junit_close(Junit *junit, const Tally *tally, bool complete);
+
+#endif

@@ -1,0 +1,134 @@
+#include "cli/report.h"
+
+#include "base/clock.h"
+#include "cli/files.h"
+#include "cli/interrupt.h"
+#include "cli/stats.h"
+#include "cli/terminal.h"
+#include "report/escape.h"
+
+#include <unistd.h>
+
+/* How long someone at a terminal is kept waiting to learn whether the histories are few. */
+static const double PATIENCE = 0.5;
+
+static bool count_result(void *context, const linsweep_result *result) {
+    Report *report = context;
+    tally_add(&report->tally, result);
+    if (result->verdict == LINSWEEP_INVALID)
+        interrupt_note_invalid();
+    return !report->junit.path || junit_add(&report->junit, result);
+}
+
+bool report_open(Report *report, const Arguments *arguments, double started) {
+    const char *const *values = arguments->values;
+    *report = (Report){
+        .arguments = arguments,
+        .showing = values[OPTION_JSON] ? SHOW_JSON : SHOW_TEXT,
+        .interactive = is_terminal(STDOUT_FILENO),
+        .out = lines_on(STDOUT_FILENO, "standard output"),
+        .listing = {.lines = &report->out,
+                    .colour = wants_colour(STDOUT_FILENO),
+                    .verbose = values[OPTION_VERBOSE]},
+        .started = started,
+    };
+    if (values[OPTION_RESUME] && !values[OPTION_OUTPUT])
+        return complain("--resume needs --output");
+    report->opened = outputs_are_safe(arguments) &&
+                     (!values[OPTION_JUNIT] || junit_open(&report->junit, values[OPTION_JUNIT])) &&
+                     (!values[OPTION_OUTPUT] ||
+                      result_file_open(&report->file, arguments, count_result, report, &report->tally));
+    return report->opened;
+}
+
+static bool add_json(Report *report, const linsweep_result *result) {
+    size_t length;
+    while ((length = linsweep_result_json(result, report->line.items, report->line.capacity)) >=
+           report->line.capacity)
+        if (!ARRAY_RESERVE(report->line, length + 1))
+            return complain_of_memory();
+    if (report->showing == SHOW_JSON)
+        text_append(&report->out.pending, report->line.items, length);
+    if (!report->file.path)
+        return true;
+    text_append(&report->file.lines.pending, report->line.items, length);
+    return lines_flush_if_full(&report->file.lines);
+}
+
+bool report_result(void *context, const linsweep_result *result) {
+    Report *report = context;
+    if ((report->file.path && !result_file_confirm(&report->file)) || !count_result(report, result))
+        return false;
+    if ((report->showing == SHOW_JSON || report->file.path) && !add_json(report, result))
+        return false;
+    if (report->showing == SHOW_TEXT)
+        listing_add(&report->listing, result);
+    if (report->interactive && report->out.pending.length)
+        progress_hide();
+    return lines_flush_if_full(&report->out);
+}
+
+bool report_progress(void *context, const linsweep_stats *stats) {
+    Report *report = context;
+    double elapsed = clock_seconds() - report->started;
+    if (report->interactive && elapsed > PATIENCE)
+        listing_release(&report->listing);
+    if (report->interactive && report->out.pending.length)
+        progress_hide();
+    if ((report->file.path && !result_file_flush(&report->file, &report->tally)) ||
+        !lines_flush(&report->out))
+        return false;
+    progress_show(stats->progress, report->tally.histories - report->file.earlier, elapsed);
+    return true;
+}
+
+bool report_skip(void *context, uint64_t ordinal, const char *history) {
+    Report *report = context;
+    return result_file_has(&report->file, ordinal, history);
+}
+
+static void print_summary(const Report *report, bool complete, const linsweep_stats *stats) {
+    double elapsed = clock_seconds() - report->started;
+    listing_print_warnings(&report->listing);
+    if (stats && stats->notice)
+        inform("%s", stats->notice);
+    Text line = {0};
+    text_add(&line, complete ? "" : "incomplete: ");
+    tally_describe(&report->tally, &line, wants_colour(STDERR_FILENO));
+    if (report->tally.warned)
+        text_format(&line, "; %s with warnings", grouped(report->tally.warned).text);
+    if (report->file.earlier)
+        text_format(&line, "; %s from the earlier run", grouped(report->file.earlier).text);
+    if (stats && stats->device) {
+        text_format(&line, " (%.*f s on ", elapsed < 1 ? 3 : 1, elapsed);
+        escape_add(&line, ESCAPE_TERMINAL, stats->device);
+        text_add(&line, ")");
+    }
+    fprintf(stderr, "%s\n", text_string(&line));
+    text_free(&line);
+    if (stats && report->arguments->values[OPTION_STATS])
+        print_stats(stats, elapsed, report->arguments->values[OPTION_JSON]);
+}
+
+int report_close(Report *report, bool complete, const linsweep_stats *stats) {
+    progress_hide();
+    if (report->file.path) {
+        complete = complete && result_file_confirm(&report->file);
+        complete &= result_file_close(&report->file, &report->tally, complete);
+    }
+    listing_release(&report->listing);
+    complete &= lines_flush(&report->out);
+    if (report->junit.path)
+        complete &= junit_close(&report->junit, &report->tally, complete);
+
+    /* The lines of a file that cannot be resumed say nothing about this input. */
+    bool started = report->opened && !report->file.refused;
+    if (started && (complete || report->tally.histories))
+        print_summary(report, complete, stats);
+    int status = started ? tally_exit_status(&report->tally, complete) : EXIT_ERROR;
+    listing_free(&report->listing);
+    tally_free(&report->tally);
+    text_free(&report->out.pending);
+    ARRAY_FREE(report->line);
+    return status;
+}

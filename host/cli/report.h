@@ -1,0 +1,37 @@
+/* Everywhere that a run's results go: standard output, the result file, the JUnit report and the tally. */
+#ifndef CLI_REPORT_H
+#define CLI_REPORT_H
+
+#include "cli/junit.h"
+#include "cli/listing.h"
+#include "cli/result_file.h"
+
+typedef enum { SHOW_TEXT, SHOW_JSON, SHOW_NOTHING } Showing;
+
+typedef struct {
+    const Arguments *arguments;
+    Showing showing; /* on standard output */
+    bool interactive;
+    Lines out;
+    Listing listing;
+    ResultFile file;
+    Junit junit;
+    Tally tally;
+    ARRAY(char) line;
+    double started;
+    bool opened;
+} Report;
+
+/* `started` is a time from clock_seconds. Close a report even if opening it failed. */
+bool report_open(Report *report, const Arguments *arguments, double started);
+
+/* These have the form of a listener's callbacks, with the report as their context. */
+bool report_result(void *context, const linsweep_result *result);
+bool report_progress(void *context, const linsweep_stats *stats);
+bool report_skip(void *context, uint64_t ordinal, const char *history);
+
+/* Prints the closing summary and returns the exit status. `complete` says that every history has its result.
+ * `stats` is NULL if no checker ran. */
+int report_close(Report *report, bool complete, const linsweep_stats *stats);
+
+#endif

@@ -1,0 +1,144 @@
+/* Results arrive in input order, so whenever a run is killed its file holds the results of the first N
+ * histories, and perhaps part of a line. Resuming cuts that part off and skips the first N histories.
+ *
+ * That is sound only for the same options and input. The run record vouches for the options and the paths.
+ * For what is inside folders and archives, the skipped names must hash to the same sum as the file's names
+ * before anything is added; a sum, because histories are skipped from many threads in no order. */
+#include "cli/result_file.h"
+
+#include "base/clock.h"
+#include "cli/files.h"
+#include "cli/terminal.h"
+#include "report/escape.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+static const double SECONDS_BETWEEN_SAVES = 10;
+
+/* Of the name as JSON, which is the same whether it is fresh from the input or was read back. */
+static uint64_t name_digest(uint64_t ordinal, const char *history) {
+    Text name = {0};
+    escape_add(&name, ESCAPE_JSON, history);
+    uint64_t digest = XXH3_64bits_withSeed(name.bytes, name.length, ordinal);
+    text_free(&name);
+    return digest;
+}
+
+static bool take_earlier(void *context, const linsweep_result *result) {
+    ResultFile *file = context;
+    file->earlier_digest += name_digest(file->earlier++, result->history);
+    return file->on_earlier(file->context, result);
+}
+
+static bool refuse(ResultFile *file, const char *reason, const char *subject) {
+    file->refused = true;
+    return complain("cannot resume %s: %s%s; leave out --resume to start again", file->path, reason, subject);
+}
+
+static bool is_same_run(ResultFile *file, const RunRecord *old) {
+    const RunRecord *new = &file->record;
+    if (!old->options)
+        return refuse(file, "it has no run record beside it", "");
+    const char *option = run_record_changed_option(old, new);
+    if (option || old->shard != new->shard || old->shards != new->shards)
+        return refuse(file, "it was written with another --", option ? option : "shard");
+    if (!json_equal(old->inputs, new->inputs) || !json_equal(old->modified, new->modified))
+        return refuse(file, "it was written for other inputs, or they have changed", "");
+    return true;
+}
+
+static bool cannot_write(const ResultFile *file) {
+    return complain("cannot write %s: %s", file->path, strerror(errno));
+}
+
+static bool resume(ResultFile *file, Tally *tally) {
+    RunRecord old;
+    ResultExtent extent;
+    bool resumed = run_record_load(&old, file->path) && is_same_run(file, &old) &&
+                   read_results(file->path, true, take_earlier, file, &extent) &&
+                   (!extent.torn || ftruncate(file->lines.descriptor, (off_t)extent.whole_bytes) == 0 ||
+                    cannot_write(file));
+    run_record_add_slowest(&old, tally);
+    run_record_free(&old);
+    return resumed;
+}
+
+static bool prepare(ResultFile *file, const Arguments *arguments, Tally *tally) {
+    int descriptor = file->lines.descriptor;
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return cannot_write(file);
+    if (!S_ISREG(status.st_mode))
+        return !arguments->values[OPTION_RESUME] || refuse(file, "it is not a regular file", "");
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
+        return complain("another linsweep is writing %s", file->path);
+    if (!run_record_describe(&file->record, arguments))
+        return false;
+    /* Emptying comes before the new record: an empty file agrees with any record, so no moment is unsafe. */
+    if (arguments->values[OPTION_RESUME] && status.st_size)
+        file->keeps_record = resume(file, tally);
+    else
+        file->keeps_record = (ftruncate(descriptor, 0) == 0 || cannot_write(file)) &&
+                             run_record_save(&file->record, file->path, tally);
+    return file->keeps_record;
+}
+
+bool result_file_open(ResultFile *file, const Arguments *arguments, ResultHandler on_earlier, void *context,
+                      Tally *tally) {
+    const char *path = arguments->values[OPTION_OUTPUT];
+    if (strcmp(path, "-") == 0 || same_file(path, "/dev/stdout"))
+        return complain("--output takes a file of its own; --json writes the same lines to standard output");
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, DEFFILEMODE);
+    if (descriptor < 0)
+        return complain("cannot write %s: %s", path, strerror(errno));
+    *file = (ResultFile){.path = path,
+                         .lines = lines_on(descriptor, path),
+                         .saved_at = clock_seconds(),
+                         .on_earlier = on_earlier,
+                         .context = context};
+    return prepare(file, arguments, tally);
+}
+
+bool result_file_has(ResultFile *file, uint64_t ordinal, const char *history) {
+    if (ordinal >= file->earlier)
+        return false;
+    file->skipped_digest += name_digest(ordinal, history);
+    return true;
+}
+
+bool result_file_confirm(ResultFile *file) {
+    if (!file->confirmed && !file->refused)
+        file->confirmed = file->skipped_digest == file->earlier_digest ||
+                          refuse(file, "the input no longer starts with the histories that it lists", "");
+    return file->confirmed;
+}
+
+bool result_file_flush(ResultFile *file, const Tally *tally) {
+    if (!lines_flush(&file->lines))
+        return false;
+    if (!file->keeps_record || !file->confirmed || clock_seconds() < file->saved_at + SECONDS_BETWEEN_SAVES)
+        return true;
+    file->saved_at = clock_seconds();
+    return run_record_save(&file->record, file->path, tally);
+}
+
+bool result_file_close(ResultFile *file, const Tally *tally, bool finished) {
+    bool sound = lines_flush(&file->lines);
+    if (sound && file->keeps_record && file->confirmed) {
+        file->record.finished = finished;
+        /* A network file system may tell of a full disk only now. */
+        sound = (!finished || fdatasync(file->lines.descriptor) == 0 || cannot_write(file)) &&
+                run_record_save(&file->record, file->path, tally);
+    }
+    if (close(file->lines.descriptor) != 0 && sound)
+        sound = cannot_write(file);
+    text_free(&file->lines.pending);
+    run_record_free(&file->record);
+    return sound;
+}

@@ -1,0 +1,140 @@
+#include "cli/run_record.h"
+
+#include "cli/files.h"
+#include "cli/terminal.h"
+#include "report/escape.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+enum { RECORD_VERSION = 1 };
+
+static json_t *digest_text(uint64_t digest) { return json_sprintf("%016" PRIx64, digest); }
+
+static bool describe_options(json_t *options, const Arguments *arguments) {
+    Text text = {0}, source = {0};
+    bool described = true;
+    for (OptionId id = 0; described && id < OPTION_COUNT; id++) {
+        const char *value = argument(arguments, id);
+        if (option_table[id].use != USE_RESULTS || !value)
+            continue;
+        text_clear(&text);
+        escape_add(&text, ESCAPE_TERMINAL, value);
+        /* A user's model is its source, not its name. */
+        if (id == OPTION_MODEL && access(value, F_OK) == 0 && ends_with(value, ".cl")) {
+            described = file_read(value, &source);
+            text_format(&text, " %016" PRIx64, (uint64_t)XXH3_64bits(source.bytes, source.length));
+        }
+        if (text.failed ||
+            json_object_set_new(options, option_table[id].name, json_string(text_string(&text))))
+            described = complain_of_memory();
+    }
+    text_free(&text);
+    text_free(&source);
+    return described;
+}
+
+bool run_record_describe(RunRecord *record, const Arguments *arguments) {
+    uint64_t inputs = 0, modified = 0;
+    for (size_t i = 0; i < arguments->paths.count; i++) {
+        const char *path = arguments->paths.items[i];
+        struct stat status;
+        bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+        inputs = XXH3_64bits_withSeed(path, strlen(path), inputs + (is_file ? (uint64_t)status.st_size : 0));
+        if (is_file)
+            modified = XXH3_64bits_withSeed(&status.st_mtim, sizeof status.st_mtim, modified);
+    }
+    *record = (RunRecord){
+        .options = json_object(), .inputs = digest_text(inputs), .modified = digest_text(modified)};
+    char *slash;
+    record->shard = strtoll(argument(arguments, OPTION_SHARD), &slash, 10);
+    record->shards = strtoll(slash + 1, NULL, 10);
+    return describe_options(record->options, arguments);
+}
+
+bool run_record_load(RunRecord *record, const char *results) {
+    *record = (RunRecord){0};
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s" RUN_RECORD_SUFFIX, results);
+    if (access(path, F_OK) != 0)
+        return true;
+    json_error_t error;
+    json_t *json = json_load_file(path, 0, &error);
+    bool loaded = false;
+    if (json_integer_value(json_object_get(json, "version")) > RECORD_VERSION)
+        inform("%s was written by a newer linsweep", path);
+    else if (!json ||
+             json_unpack_ex(json, &error, 0, "{s:O,s:O,s:O,s:O,s:I,s:I,s:I,s:b}", "options", &record->options,
+                            "inputs", &record->inputs, "modified", &record->modified, "slowest",
+                            &record->slowest, "shard", &record->shard, "shards", &record->shards, "histories",
+                            &record->histories, "finished", &record->finished))
+        inform("%s is damaged: %s", path, error.text);
+    else if (record->shard < 0 || record->shard >= record->shards)
+        inform("%s is damaged: its share is out of range", path);
+    else
+        loaded = true;
+    json_decref(json);
+    return loaded;
+}
+
+static json_t *list_slowest(const Tally *tally) {
+    json_t *list = json_array();
+    for (const SlowHistory *slow = tally->slowest; slow < tally->slowest + SLOWEST_KEPT && slow->seconds > 0;
+         slow++)
+        json_array_append_new(
+            list, json_pack("{s:s,s:f}", "history", text_string(&slow->history), "seconds", slow->seconds));
+    return list;
+}
+
+bool run_record_save(const RunRecord *record, const char *results, const Tally *tally) {
+    char path[PATH_MAX], draft[PATH_MAX];
+    snprintf(path, sizeof path, "%s" RUN_RECORD_SUFFIX, results);
+    snprintf(draft, sizeof draft, "%s.new" RUN_RECORD_SUFFIX, results);
+    json_t *json = json_pack("{s:i,s:O,s:O,s:O,s:I,s:I,s:b,s:I,s:o}", "version", RECORD_VERSION, "options",
+                             record->options, "inputs", record->inputs, "modified", record->modified, "shard",
+                             record->shard, "shards", record->shards, "finished", record->finished,
+                             "histories", (json_int_t)tally->histories, "slowest", list_slowest(tally));
+    if (!json)
+        return complain_of_memory();
+    bool saved =
+        json_dump_file(json, draft, JSON_INDENT(1) | JSON_REAL_PRECISION(6)) == 0 && rename(draft, path) == 0;
+    if (!saved) {
+        inform("cannot write %s: %s", path, strerror(errno));
+        unlink(draft);
+    }
+    json_decref(json);
+    return saved;
+}
+
+void run_record_free(RunRecord *record) {
+    json_decref(record->options);
+    json_decref(record->inputs);
+    json_decref(record->modified);
+    json_decref(record->slowest);
+}
+
+void run_record_add_slowest(const RunRecord *record, Tally *tally) {
+    for (size_t i = 0; i < json_array_size(record->slowest); i++) {
+        const char *history;
+        double seconds;
+        if (json_unpack(json_array_get(record->slowest, i), "{s:s,s:F}", "history", &history, "seconds",
+                        &seconds) == 0)
+            tally_time(tally, history, seconds);
+    }
+}
+
+const char *run_record_changed_option(const RunRecord *record, const RunRecord *other) {
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const char *name = option_table[id].name;
+        json_t *mine = json_object_get(record->options, name),
+               *theirs = json_object_get(other->options, name);
+        if ((mine || theirs) && !json_equal(mine, theirs))
+            return name;
+    }
+    return NULL;
+}

@@ -1,0 +1,34 @@
+/* FILE.run, which says what run wrote the result file FILE and how far it got. */
+#ifndef CLI_RUN_RECORD_H
+#define CLI_RUN_RECORD_H
+
+#include "cli/arguments.h"
+#include "cli/tally.h"
+
+#include <jansson.h>
+
+#define RUN_RECORD_SUFFIX ".run"
+
+typedef struct {
+    json_t *options;  /* those that results depend on */
+    json_t *inputs;   /* a digest of the paths, and of the sizes of those that are files */
+    json_t *modified; /* a digest of those files' times, which may differ between one machine and another */
+    json_t *slowest;
+    json_int_t shard, shards, histories;
+    int finished;
+} RunRecord;
+
+/* The record of a run that is about to start. The arguments' options must have been accepted. */
+bool run_record_describe(RunRecord *record, const Arguments *arguments);
+
+/* Leaves `record->options` NULL if the result file has no record. */
+bool run_record_load(RunRecord *record, const char *results);
+bool run_record_save(const RunRecord *record, const char *results, const Tally *tally);
+void run_record_free(RunRecord *record);
+
+void run_record_add_slowest(const RunRecord *record, Tally *tally);
+
+/* The name of an option in which two runs differ, or NULL. */
+const char *run_record_changed_option(const RunRecord *record, const RunRecord *other);
+
+#endif

@@ -1,0 +1,167 @@
+#include "cli/summary_page.h"
+
+#include "base/array.h"
+#include "cli/files.h"
+#include "cli/result_text.h"
+#include "cli/terminal.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { ROWS_PER_KIND = 100, BYTES_PER_KIND = 24 * 1024, LONGEST_TITLE = 200, WARNINGS = LINSWEEP_VALID };
+
+static const char head[] =
+    "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
+    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+    "<title>linsweep summary</title>\n<style>\n"
+    ":root{color-scheme:light dark;--rule:#8884}\n"
+    "body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:2rem auto;padding:0 1rem}\n"
+    "h1{font-size:1.5rem}h2{font-size:1.15rem;margin-top:2rem}\n"
+    ".valid{--hue:#238636}.invalid{--hue:#d1242f}.unknown,.warning{--hue:#b07d00}.error{--hue:#8957e5}\n"
+    ".counts{display:flex;flex-wrap:wrap;gap:1rem}\n"
+    ".counts div{flex:1;border-top:4px solid var(--hue);background:#8881;padding:.6rem 1rem}\n"
+    ".counts b{display:block;font-size:1.8rem;color:var(--hue)}\n"
+    "details,.gap{border-left:4px solid var(--hue);padding:.3rem .8rem;margin:.6rem 0;background:#8881}\n"
+    "summary{cursor:pointer}table{border-collapse:collapse;width:100%;margin:.4rem 0}\n"
+    "td{border-top:1px solid var(--rule);padding:.2rem 1rem .2rem "
+    "0;vertical-align:top;overflow-wrap:anywhere}\n"
+    "td:first-child{font:13px/1.7 ui-monospace,monospace;width:50%}\n"
+    "</style>\n";
+
+/* Messages are of one kind if they differ only in their numbers. */
+static void add_without_numbers(Text *title, const char *message) {
+    for (const char *at = message; *at && title->length < LONGEST_TITLE; at++) {
+        if (!isdigit((unsigned char)*at))
+            text_append(title, at, 1);
+        else if (!isdigit((unsigned char)at[1]))
+            text_add(title, "N");
+    }
+}
+
+static void add_title(Text *title, const linsweep_result *result) {
+    if (result->verdict == LINSWEEP_ERROR) {
+        add_without_numbers(title, result->error_message);
+    } else if (result->verdict == LINSWEEP_UNKNOWN) {
+        const char *reason = result->unknown_count ? result->unknown[0]->reason : NULL;
+        text_add(title, "undecided: ");
+        add_without_numbers(title, reason ? reason : "no reason given");
+    } else if (result->invalid_count > 1) {
+        text_add(title, result->invalid_count == result->objects ? "every key fails" : "several keys fail");
+    } else {
+        text_add(title,
+                 result->invalid_count && result->invalid[0]->key ? "one key fails" : "the history fails");
+    }
+}
+
+/* Counts a result under the page's scratch title; `details` is NULL for the result's own. */
+static void add_to_kind(SummaryPage *page, Kind *kinds, const linsweep_result *result, const char *details) {
+    const char *title = text_string(&page->title);
+    Kind *kind = kinds, *last = kinds + MOST_KINDS - 1;
+    while (kind < last && kind->count && strcmp(text_string(&kind->title), title) != 0)
+        kind++;
+    if (!kind->count)
+        text_add(&kind->title, kind < last ? title : "of other kinds");
+    text_clear(&page->title);
+    if (kind->count++ >= ROWS_PER_KIND || kind->rows.length > BYTES_PER_KIND)
+        return;
+    text_add(&kind->rows, "<tr><td>");
+    escape_add(&kind->rows, ESCAPE_MARKUP, result->history);
+    text_add(&kind->rows, "<td>");
+    if (details)
+        escape_add(&kind->rows, ESCAPE_MARKUP, details);
+    else
+        add_details(&kind->rows, ESCAPE_MARKUP, result);
+    text_add(&kind->rows, "\n");
+    kind->shown++;
+}
+
+void summary_page_add(SummaryPage *page, const linsweep_result *result) {
+    if (result->verdict != LINSWEEP_VALID) {
+        add_title(&page->title, result);
+        add_to_kind(page, page->kinds[result->verdict], result, NULL);
+    }
+    for (size_t i = 0; i < result->warning_count; i++) {
+        add_without_numbers(&page->title, result->warnings[i]);
+        add_to_kind(page, page->kinds[WARNINGS], result, result->warnings[i]);
+    }
+}
+
+void summary_page_add_gap(SummaryPage *page, const char *gap) {
+    text_add(&page->gaps, "<p class=\"gap error\"><b>Incomplete:</b> ");
+    escape_add(&page->gaps, ESCAPE_MARKUP, gap);
+    text_add(&page->gaps, "</p>\n");
+}
+
+static void add_built(Text *html, const Text *part) {
+    text_add(html, text_string(part));
+    html->failed |= part->failed;
+}
+
+static int commonest_first(const void *left, const void *right) {
+    const Kind *a = left, *b = right;
+    return (a->count < b->count) - (a->count > b->count);
+}
+
+static void add_section(Text *html, const char *heading, const char *style, Kind *kinds) {
+    enum { ROWS_UNFOLDED = 10 };
+    if (kinds->count)
+        text_format(html, "<h2>%s</h2>\n", heading);
+    qsort(kinds, MOST_KINDS, sizeof *kinds, commonest_first);
+    for (const Kind *kind = kinds; kind < kinds + MOST_KINDS && kind->count; kind++) {
+        text_format(html, "<details class=\"%s\"%s><summary><b>%s</b>: ", style,
+                    kind->count <= ROWS_UNFOLDED ? " open" : "",
+                    counted(kind->count, "history", "histories").text);
+        escape_add(html, ESCAPE_MARKUP, text_string(&kind->title));
+        text_add(html, "</summary><table>\n");
+        add_built(html, &kind->rows);
+        text_add(html, "</table>");
+        if (kind->count > kind->shown)
+            text_format(html, "and %s more", grouped(kind->count - kind->shown).text);
+        text_add(html, "</details>\n");
+    }
+}
+
+static void add_slowest(Text *html, const Tally *tally) {
+    if (tally->slowest[0].seconds <= 0)
+        return;
+    text_add(html, "<h2>Slowest histories</h2>\n<table>\n");
+    for (size_t i = 0; i < SLOWEST_KEPT && tally->slowest[i].seconds > 0; i++) {
+        double seconds = tally->slowest[i].seconds;
+        text_add(html, "<tr><td>");
+        escape_add(html, ESCAPE_MARKUP, text_string(&tally->slowest[i].history));
+        text_format(html, "<td>%.3f %s\n", seconds < 1 ? 1000 * seconds : seconds, seconds < 1 ? "ms" : "s");
+    }
+    text_add(html, "</table>\n");
+}
+
+bool summary_page_write(SummaryPage *page, const Tally *tally, const char *path) {
+    Text html = {0};
+    text_format(&html, "%s<h1>%s, %s</h1>\n", head, counted(tally->histories, "history", "histories").text,
+                counted(tally->operations, "operation", "operations").text);
+    add_built(&html, &page->gaps);
+    text_add(&html, "<div class=\"counts\">\n");
+    for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        text_format(&html, "<div class=\"%s\"><b>%s</b>%s</div>\n", verdict_name(verdict),
+                    grouped(tally->verdicts[verdict]).text, verdict_name(verdict));
+    text_add(&html, "</div>\n");
+    add_section(&html, "Invalid", "invalid", page->kinds[LINSWEEP_INVALID]);
+    add_section(&html, "Unknown", "unknown", page->kinds[LINSWEEP_UNKNOWN]);
+    add_section(&html, "Errors", "error", page->kinds[LINSWEEP_ERROR]);
+    add_section(&html, "Warnings", "warning", page->kinds[WARNINGS]);
+    add_slowest(&html, tally);
+    text_add(&html, "</html>\n");
+    bool written = html.failed ? complain_of_memory() : file_write(path, html.bytes, html.length);
+    text_free(&html);
+    return written;
+}
+
+void summary_page_free(SummaryPage *page) {
+    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        for (size_t i = 0; i < MOST_KINDS; i++) {
+            text_free(&page->kinds[verdict][i].title);
+            text_free(&page->kinds[verdict][i].rows);
+        }
+    }
+    text_free(&page->gaps);
+    text_free(&page->title);
+}

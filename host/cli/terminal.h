@@ -1,0 +1,33 @@
+/* Talking to the user: messages on standard error, the progress bar that shares it, and the exit status. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include "base/text.h"
+#include "linsweep.h"
+
+enum { EXIT_VALID = 0, EXIT_INVALID = 1, EXIT_UNKNOWN = 2, EXIT_ERROR = 3 };
+
+/* Both print "linsweep: MESSAGE", escaped. `complain` returns false, to be returned in turn. */
+void inform(const char *format, ...) __attribute__((format(printf, 1, 2)));
+#define complain(...) (inform(__VA_ARGS__), failure())
+static inline bool failure(void) { return false; }
+static inline bool complain_of_memory(void) { return complain("out of memory"); }
+
+/* True for LINSWEEP_OK; otherwise complains of the error. */
+bool succeeded(linsweep_status status, const linsweep_error *error);
+
+bool is_terminal(int descriptor);
+bool wants_colour(int descriptor);
+
+/* Draws the bar if standard error is a terminal and it is time to. `share` is negative if it is unknown. */
+void progress_show(double share, uint64_t histories, double elapsed);
+void progress_hide(void);
+
+/* A count as people write it: "1,234", or with a noun, "1 history" and "2 histories". */
+typedef struct {
+    char text[64];
+} Phrase;
+Phrase grouped(uint64_t count);
+Phrase counted(uint64_t count, const char *one, const char *many);
+
+#endif
