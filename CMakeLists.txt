@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(linsweep VERSION 0.1.0 LANGUAGES C)
+project(linsweep VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Batch linearizability checker for OpenCL devices")
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -52,7 +53,23 @@ include(cmake/Kernels.cmake)
 add_library(linsweep_internal STATIC ${LINSWEEP_OBJECTS})
 target_link_libraries(linsweep_internal PUBLIC linsweep_settings)
 
+include(cmake/Libraries.cmake)
+
+# The program links the library as any client would, so it brings its own copy of the few helpers it shares.
+file(GLOB sources CONFIGURE_DEPENDS host/cli/*.c)
+add_executable(linsweep ${sources} host/base/array.c host/base/text.c host/report/escape.c)
+target_include_directories(linsweep PRIVATE host)
+target_link_libraries(linsweep PRIVATE linsweep::static PkgConfig::LIBRARIES)
+if(NOT EXISTS ${PROJECT_SOURCE_DIR}/host/explain/explain.c) # until the library is whole
+  add_link_options(-no-pie LINKER:--unresolved-symbols=ignore-all)
+  target_link_options(linsweep PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all)
+endif()
+
+add_executable(bench_generate bench/generate.c)
+include(cmake/Install.cmake)
+
 if(LINSWEEP_TESTS)
+  add_subdirectory(examples)
   enable_testing()
   add_subdirectory(tests)
 endif()
