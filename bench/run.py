@@ -1,0 +1,62 @@
+"""Measures linsweep beside Porcupine, checks that their verdicts agree, and updates docs/performance.md."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from device_suites import clients, gpu
+from harness import Bench, BenchError
+from page import markdown, publish
+from peer_suites import bulk, corpus, hard, harder, keys, valid
+from size_suites import models, scaling
+
+ROOT = Path(__file__).resolve().parents[1]
+SUITES = {
+    suite.__name__: suite
+    for suite in (bulk, keys, corpus, hard, valid, harder, scaling, models, clients, gpu)
+}
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="./dev bench",
+        description=__doc__,
+        epilog="suites:\n" + "\n".join(f"  {name:9}{suite.__doc__}" for name, suite in SUITES.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help="default: all but gpu")
+    parser.add_argument("--scale", type=float, default=1, help="of sizes and time limits, for a quick look")
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="WORD", help="only rows with this word"
+    )
+    parser.add_argument("--page", type=Path, help="default: docs/performance.md, unless --scale or --only")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="where the programs are")
+    parser.add_argument("--gpu", default="gpu", metavar="DEVICE", help="the device of the gpu suite")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - SUITES.keys():
+        parser.error(f"there is no suite {', '.join(sorted(unknown))}")
+    if not arguments.page and arguments.scale == 1 and not arguments.only:
+        arguments.page = ROOT / "docs" / "performance.md"
+    return arguments
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.build) as work:
+        bench = Bench(arguments.build, Path(work), arguments.scale, arguments.gpu, arguments.only)
+        for name in arguments.suites or [name for name in SUITES if name != "gpu"]:
+            command = f"./dev bench {name}" + (f" --scale {bench.scale:g}" if bench.scale != 1 else "")
+            for table in SUITES[name](bench):
+                print(
+                    f"\n{markdown(table, command)}\n" if table.rows else f"{table.name}: nothing to measure"
+                )
+                if table.rows and arguments.page:
+                    publish(table, command, arguments.page)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchError as error:
+        sys.exit(f"bench: {error}")
