@@ -7,6 +7,14 @@ function(linsweep_test_program name)
   target_compile_definitions(${name} PRIVATE DATASETS="${PROJECT_SOURCE_DIR}/datasets")
 endfunction()
 
+# linsweep_python_test(NAME SCRIPT): a unittest script that can import tests/cli/support.py.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
+function(linsweep_python_test name script)
+  add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+    ENVIRONMENT "LINSWEEP_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   cmake_path(GET suite PARENT_PATH folder)

@@ -1,0 +1,11 @@
+linsweep_test_program(test_report test_report.c)
+add_test(NAME report COMMAND test_report)
+set_tests_properties(report PROPERTIES LABELS sanitize)
+
+file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
+foreach(script IN LISTS scripts)
+  cmake_path(GET script STEM name)
+  string(REPLACE test_ cli_ name ${name})
+  linsweep_python_test(${name} ${script})
+endforeach()
+set_tests_properties(cli_output cli_resume cli_summary cli_usage PROPERTIES LABELS sanitize)

@@ -1,0 +1,85 @@
+"""Shares, and merging them."""
+
+import json
+import shutil
+import unittest
+from pathlib import Path
+
+from support import CASES, INVALID, MALFORMED, VALID, ProgramTest
+
+
+class Summary(ProgramTest):
+    def shares(self, count, *arguments):
+        names = [f"share-{share}.jsonl" for share in range(count)]
+        for share, name in enumerate(names):
+            child = self.start("--shard", f"{share}/{count}", "-o", name, *arguments)
+            self.assertNotIn("incomplete", child.communicate()[1])
+        return names
+
+    def test_shares_add_up_to_the_whole(self):
+        paths = (self.stream(300), VALID, MALFORMED, CASES / "empty.edn", INVALID)
+        whole = self.check("--json", *paths, status=1).stdout
+        names = self.shares(3, *paths)
+        merged = self.linsweep("summary", "--json", *names, status=1)
+        self.assertCountEqual(merged.stdout.splitlines(), whole.splitlines())
+        self.assertNotIn("linsweep:", merged.stderr)
+        everything = sorted(Path().glob("share-*"), reverse=True)
+        self.assertEqual(self.linsweep("summary", "--json", *everything, status=1).stdout, merged.stdout)
+
+    def test_a_share_may_be_empty_but_not_all_of_them(self):
+        for share in range(3):
+            self.check("--shard", f"{share}/3", "-o", f"{share}.jsonl", VALID)
+        self.assertIn("1 history,", self.linsweep("summary", "0.jsonl", "1.jsonl", "2.jsonl").stderr)
+        Path("empty").mkdir()
+        self.refused("no history found", "summary", *self.shares(2, "empty"))
+
+    def assert_gap(self, message, *names):
+        self.assertIn(message, self.linsweep("summary", "--html", "page.html", *names, status=3).stderr)
+        self.assertIn(message, Path("page.html").read_text())
+
+    def test_gaps_are_noticed(self):
+        names = self.shares(4, *[VALID] * 8)
+        self.linsweep("summary", *names)
+        self.assert_gap("share 0/4 is missing", *names[1:])
+        self.assert_gap("shares 1 to 3 of 4 are missing", names[0])
+        self.assert_gap("absent.jsonl was not read", *names, "absent.jsonl")
+
+        shutil.copy(names[1], "copy.jsonl")
+        shutil.copy(names[1] + ".run", "copy.jsonl.run")
+        self.assert_gap("it duplicates share-1.jsonl", *names, "copy.jsonl")
+
+        self.check("--shard", "3/4", "--initial", "0", "-o", "other.jsonl", *[VALID] * 8)
+        self.assert_gap("different options or inputs", *names[:3], "other.jsonl")
+
+        largest = max(map(Path, names), key=lambda path: path.stat().st_size)
+        largest.write_text("".join(largest.read_text().splitlines(keepends=True)[:-1]))
+        self.assert_gap("but its run wrote", *names)
+
+    def test_lines_without_a_record(self):
+        unknown = {"key": None, "reason": "memory", "event": 4, "line": None, "open": 1, "crashed": 2}
+        line = {"history": "h", "verdict": "unknown", "operations": 9, "objects": 1, "unknown": [unknown]}
+        Path("plain.jsonl").write_text(json.dumps(line) + "\r\n\r\n" + json.dumps(line))
+        run = self.linsweep("summary", "plain.jsonl", status=2)
+        self.assertEqual(run.stdout.count("h: ran out of memory at event 4, with 1 open and 2 crashed"), 2)
+        self.assertIn("no telling whether it is complete", run.stderr)
+        self.assert_gap("it duplicates plain.jsonl", "plain.jsonl", "./plain.jsonl")
+        Path("plain.jsonl").write_text(json.dumps(line)[:-5])
+        self.assert_gap("is unfinished", "plain.jsonl")
+        self.refused("line 1 is not a result", "summary", VALID)
+
+    def test_page(self):
+        shutil.copy(INVALID, "<script>.edn")
+        self.check("-o", "results.jsonl", "<script>.edn", self.stream(2000), MALFORMED, MALFORMED, status=1)
+        self.linsweep("summary", "--html", "page.html", "results.jsonl", status=1)
+        page = Path("page.html").read_text()
+        self.assertIn("<h1>2,003 histories", page)
+        self.assertIn("<b>1 history</b>: one key fails", page)
+        self.assertRegex(page, r"<b>2 histories</b>: process N ")
+        self.assertRegex(page, r"and [\d,]+ more")
+        self.assertIn("Slowest histories", page)
+        self.assertIn("&lt;script&gt;.edn", page)
+        self.assertNotIn("<script>", page)
+
+
+if __name__ == "__main__":
+    unittest.main()

@@ -1,0 +1,1 @@
+linsweep_python_test(install test_install.py)

@@ -1,0 +1,1 @@
+linsweep_python_test(slurm test_slurm.py)
