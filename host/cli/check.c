@@ -36,13 +36,14 @@ bool finished(linsweep_status status, const linsweep_error *error) {
 bool check_into(Report *report, linsweep_checker *checker) {
     const Arguments *arguments = report->arguments;
     linsweep_listener listener = {report, report_result, report_progress,
-                                  report->file.earlier ? report_skip : NULL};
+                                  report->file.earlier.results ? report_skip : NULL};
     linsweep_error error;
     linsweep_status status =
         linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener, &error);
     /* A share may be empty, and a resumed run may have nothing left. */
-    bool may_be_empty = report->file.earlier || is_sharded(arguments);
-    if (status == LINSWEEP_BAD_INPUT && may_be_empty && report->tally.histories == report->file.earlier)
+    bool may_be_empty = report->file.earlier.results || is_sharded(arguments);
+    if (status == LINSWEEP_BAD_INPUT && may_be_empty &&
+        report->tally.histories == report->file.earlier.results)
         status = LINSWEEP_OK;
     return finished(status, &error) &&
            (report->tally.histories || may_be_empty || complain("no history found"));

@@ -34,6 +34,11 @@ bool file_write(const char *path, const char *bytes, size_t length) {
     return file_close(file, path);
 }
 
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
 bool same_file(const char *path, const char *other) {
     struct stat a, b;
     return stat(path, &a) == 0 && S_ISREG(a.st_mode) && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
@@ -45,9 +50,8 @@ bool ends_with(const char *text, const char *suffix) {
 }
 
 static bool is_within(const char *real_path, const char *folder) {
-    struct stat status;
     char real_folder[PATH_MAX];
-    if (stat(folder, &status) != 0 || !S_ISDIR(status.st_mode) || !realpath(folder, real_folder))
+    if (!is_folder(folder) || !realpath(folder, real_folder))
         return false;
     size_t length = strlen(real_folder);
     return strncmp(real_path, real_folder, length) == 0 && (!real_path[length] || real_path[length] == '/');

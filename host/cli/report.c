@@ -78,7 +78,7 @@ bool report_progress(void *context, const linsweep_stats *stats) {
     if ((report->file.path && !result_file_flush(&report->file, &report->tally)) ||
         !lines_flush(&report->out))
         return false;
-    progress_show(stats->progress, report->tally.histories - report->file.earlier, elapsed);
+    progress_show(stats->progress, report->tally.histories - report->file.earlier.results, elapsed);
     return true;
 }
 
@@ -97,8 +97,8 @@ static void print_summary(const Report *report, bool complete, const linsweep_st
     tally_describe(&report->tally, &line, wants_colour(STDERR_FILENO));
     if (report->tally.warned)
         text_format(&line, "; %s with warnings", grouped(report->tally.warned).text);
-    if (report->file.earlier)
-        text_format(&line, "; %s from the earlier run", grouped(report->file.earlier).text);
+    if (report->file.earlier.results)
+        text_format(&line, "; %s from the earlier run", grouped(report->file.earlier.results).text);
     if (stats && stats->device) {
         text_format(&line, " (%.*f s on ", elapsed < 1 ? 3 : 1, elapsed);
         escape_add(&line, ESCAPE_TERMINAL, stats->device);

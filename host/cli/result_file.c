@@ -2,8 +2,9 @@
  * histories, and perhaps part of a line. Resuming cuts that part off and skips the first N histories.
  *
  * That is sound only for the same options and input. The run record vouches for the options and the paths.
- * For what is inside folders and archives, the skipped names must hash to the same sum as the file's names
- * before anything is added; a sum, because histories are skipped from many threads in no order. */
+ * For what is inside folders and archives, the skipped names must hash to the same sum as the file's names (a
+ * sum, because histories are skipped from many threads in no order), and none may be of a file that is newer
+ * than its result. Until that is confirmed, nothing is changed. */
 #include "cli/result_file.h"
 
 #include "base/clock.h"
@@ -13,6 +14,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <string.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -32,7 +34,7 @@ static uint64_t name_digest(uint64_t ordinal, const char *history) {
 
 static bool take_earlier(void *context, const linsweep_result *result) {
     ResultFile *file = context;
-    file->earlier_digest += name_digest(file->earlier++, result->history);
+    file->earlier_digest += name_digest(file->earlier.results, result->history);
     return file->on_earlier(file->context, result);
 }
 
@@ -57,13 +59,12 @@ static bool cannot_write(const ResultFile *file) {
     return complain("cannot write %s: %s", file->path, strerror(errno));
 }
 
-static bool resume(ResultFile *file, Tally *tally) {
+static bool resume(ResultFile *file, const Arguments *arguments, Tally *tally) {
+    for (size_t i = 0; i < arguments->paths.count && !file->has_folders; i++)
+        file->has_folders = is_folder(arguments->paths.items[i]);
     RunRecord old;
-    ResultExtent extent;
     bool resumed = run_record_load(&old, file->path) && is_same_run(file, &old) &&
-                   read_results(file->path, true, take_earlier, file, &extent) &&
-                   (!extent.torn || ftruncate(file->lines.descriptor, (off_t)extent.whole_bytes) == 0 ||
-                    cannot_write(file));
+                   read_results(file->path, true, take_earlier, file, &file->earlier);
     run_record_add_slowest(&old, tally);
     run_record_free(&old);
     return resumed;
@@ -80,9 +81,10 @@ static bool prepare(ResultFile *file, const Arguments *arguments, Tally *tally) 
         return complain("another linsweep is writing %s", file->path);
     if (!run_record_describe(&file->record, arguments))
         return false;
+    file->written = status.st_mtim;
     /* Emptying comes before the new record: an empty file agrees with any record, so no moment is unsafe. */
     if (arguments->values[OPTION_RESUME] && status.st_size)
-        file->keeps_record = resume(file, tally);
+        file->keeps_record = resume(file, arguments, tally);
     else
         file->keeps_record = (ftruncate(descriptor, 0) == 0 || cannot_write(file)) &&
                              run_record_save(&file->record, file->path, tally);
@@ -105,18 +107,36 @@ bool result_file_open(ResultFile *file, const Arguments *arguments, ResultHandle
     return prepare(file, arguments, tally);
 }
 
+static bool is_newer_file(const char *history, struct timespec than) {
+    char stream[PATH_MAX];
+    struct stat status;
+    snprintf(stream, sizeof stream, "%.*s", (int)strcspn(history, "#"), history);
+    if ((stat(history, &status) != 0 && stat(stream, &status) != 0) || !S_ISREG(status.st_mode))
+        return false;
+    struct timespec time = status.st_mtim;
+    return time.tv_sec != than.tv_sec ? time.tv_sec > than.tv_sec : time.tv_nsec > than.tv_nsec;
+}
+
 bool result_file_has(ResultFile *file, uint64_t ordinal, const char *history) {
-    if (ordinal >= file->earlier)
+    if (ordinal >= file->earlier.results)
         return false;
     file->skipped_digest += name_digest(ordinal, history);
+    if (file->has_folders && is_newer_file(history, file->written))
+        file->skipped_newer_file = true;
     return true;
 }
 
 bool result_file_confirm(ResultFile *file) {
-    if (!file->confirmed && !file->refused)
-        file->confirmed = file->skipped_digest == file->earlier_digest ||
-                          refuse(file, "the input no longer starts with the histories that it lists", "");
-    return file->confirmed;
+    if (file->confirmed || file->refused)
+        return file->confirmed;
+    if (file->skipped_digest != file->earlier_digest)
+        return refuse(file, "the input no longer starts with the histories that it lists", "");
+    if (file->skipped_newer_file)
+        return refuse(file, "a history has changed since it was checked", "");
+    if (file->earlier.torn && ftruncate(file->lines.descriptor, (off_t)file->earlier.whole_bytes) != 0)
+        return cannot_write(file);
+    file->confirmed = true;
+    return true;
 }
 
 bool result_file_flush(ResultFile *file, const Tally *tally) {

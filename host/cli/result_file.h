@@ -7,6 +7,7 @@
 #include "cli/run_record.h"
 
 #include <stdatomic.h>
+#include <time.h>
 
 typedef struct {
     const char *path; /* NULL unless it is open */
@@ -15,10 +16,15 @@ typedef struct {
     bool keeps_record; /* false for a pipe or a device */
     double saved_at;
 
-    uint64_t earlier;        /* results that were there already */
-    uint64_t earlier_digest; /* of their names and positions */
+    /* What was there already. */
+    ResultExtent earlier;
+    uint64_t earlier_digest; /* of the results' names and positions */
+    struct timespec written;
+
+    /* What the input turns out to hold in their place. */
     _Atomic uint64_t skipped_digest;
-    bool confirmed, refused;
+    atomic_bool skipped_newer_file;
+    bool has_folders, confirmed, refused;
 
     ResultHandler on_earlier;
     void *context;

@@ -12,7 +12,8 @@ typedef struct {
     bool torn;            /* part of a line follows that */
 } ResultExtent;
 
-/* `unterminated_is_torn` is for a file that will be added to: its last line counts only with its newline. */
+/* `unterminated_is_torn` is for a file that will be added to: its last line counts only with its newline.
+ * While the handler runs, `extent` covers the lines before. */
 bool read_results(const char *path, bool unterminated_is_torn, ResultHandler handler, void *context,
                   ResultExtent *extent);
 

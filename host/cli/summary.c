@@ -34,16 +34,16 @@ __attribute__((format(printf, 2, 3))) static void note_gap(Summary *summary, con
     summary->complete = false;
 }
 
+/* Whole runs are never the same run: one folder, or standard input, may have held different histories. */
 static bool same_run(const RunRecord *a, const RunRecord *b) {
-    return a->options && b->options && json_equal(a->inputs, b->inputs) && json_equal(a->options, b->options);
+    return a->shards > 1 && a->shards == b->shards && json_equal(a->inputs, b->inputs) &&
+           json_equal(a->options, b->options);
 }
 
-/* Whether `share` adds nothing to `earlier`, or cannot be told apart from it. */
 static bool repeats(const Share *share, const Share *earlier) {
-    if (!share->record.options)
-        return !earlier->record.options && same_file(share->path, earlier->path);
-    return same_run(&share->record, &earlier->record) &&
-           (share->record.shard == earlier->record.shard || share->record.shards != earlier->record.shards);
+    if (share->record.shards <= 1)
+        return same_file(share->path, earlier->path);
+    return share->record.shard == earlier->record.shard && same_run(&share->record, &earlier->record);
 }
 
 static bool add_share(Summary *summary, const char *path) {

@@ -1,5 +1,6 @@
 """--output with --resume ends with exactly one whole line per history, whatever came before."""
 
+import os
 import resource
 import shutil
 import unittest
@@ -85,6 +86,14 @@ class Resume(ProgramTest):
         Path("runs/a.edn").unlink()
         Path("runs/c.edn").unlink()
         self.assert_refused("no longer starts with", "runs")
+
+    def test_an_edit_inside_a_folder_is_refused(self):
+        Path("runs").mkdir()
+        shutil.copy(VALID, "runs/a.edn")
+        self.check(*RESUME, "runs")
+        shutil.copy(INVALID, "runs/a.edn")
+        os.utime(RESULTS, (0, 0))  # the clock may not have ticked
+        self.assert_refused("has changed since it was checked", "runs")
 
     def test_damage_is_named(self):
         self.check(*RESUME, VALID)

@@ -33,6 +33,11 @@ class Summary(ProgramTest):
         Path("empty").mkdir()
         self.refused("no history found", "summary", *self.shares(2, "empty"))
 
+    def test_separate_runs_on_standard_input_both_count(self):
+        self.check("-o", "a.jsonl", "-", input=VALID.read_text())
+        self.check("-o", "b.jsonl", "-", input=INVALID.read_text(), status=1)
+        self.assertIn("1 valid, 1 invalid", self.linsweep("summary", "a.jsonl", "b.jsonl", status=1).stderr)
+
     def assert_gap(self, message, *names):
         self.assertIn(message, self.linsweep("summary", "--html", "page.html", *names, status=3).stderr)
         self.assertIn(message, Path("page.html").read_text())
