@@ -1,0 +1,30 @@
+# The oracle and the maker of random histories. They do not link the product.
+add_library(oracle STATIC trial.c spelling.c specification.c oracle.c intervals.c maker.c mutation.c)
+target_include_directories(oracle PUBLIC .)
+
+if(NOT TARGET linsweep_checker)
+  return()
+endif()
+
+add_library(oracle_harness STATIC subject.c panel.c tunings.c)
+target_link_libraries(oracle_harness PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
+
+foreach(suite random traps properties long kernels)
+  linsweep_test_program(test_${suite} test_${suite}.c)
+  target_link_libraries(test_${suite} PRIVATE oracle_harness)
+endforeach()
+
+foreach(suite random traps properties long)
+  add_test(NAME oracle-${suite} COMMAND test_${suite})
+endforeach()
+
+add_test(NAME oracle-brief COMMAND test_random)
+set_tests_properties(oracle-brief PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=0.1;LINSWEEP_TEST_SEED=2")
+set_tests_properties(oracle-brief oracle-traps PROPERTIES LABELS sanitize)
+
+add_test(NAME oracle-cpu-kernels COMMAND test_kernels kernels_*)
+add_test(NAME oracle-cpu-models COMMAND test_kernels every_model_*)
+set_tests_properties(oracle-cpu-kernels oracle-cpu-models PROPERTIES ENVIRONMENT LINSWEEP_TEST_DEVICE=cpu)
+
+add_test(NAME oracle-oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:test_kernels> kernels_*)
+set_tests_properties(oracle-oclgrind PROPERTIES ENVIRONMENT LINSWEEP_TEST_ROUNDS=0.05)
