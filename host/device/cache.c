@@ -1,0 +1,77 @@
+/* A file is a checksum, then the driver's binary. Drivers trust what they are given. */
+#include "device/cache.h"
+
+#include "base/text.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+static bool find_path(const char *const *key, Text *path) {
+    const char *root = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (root && *root == '/')
+        text_add(path, root);
+    else if (home && *home)
+        text_format(path, "%s/.cache", home);
+    else
+        return false;
+    XXH128_hash_t hash = {0};
+    for (; *key; key++) {
+        XXH128_hash_t chain[] = {hash, XXH3_128bits(*key, strlen(*key))};
+        hash = XXH3_128bits(chain, sizeof chain);
+    }
+    text_format(path, "/linsweep/%016" PRIx64 "%016" PRIx64, hash.high64, hash.low64);
+    return !path->failed;
+}
+
+unsigned char *cache_load(const char *const *key, size_t *size) {
+    Text path = {0};
+    FILE *file = find_path(key, &path) ? fopen(text_string(&path), "rbe") : NULL;
+    text_free(&path);
+    if (!file)
+        return NULL;
+    struct stat about;
+    XXH64_hash_t checksum;
+    unsigned char *bytes = NULL;
+    if (fstat(fileno(file), &about) == 0 && about.st_size > (off_t)sizeof checksum) {
+        *size = (size_t)about.st_size - sizeof checksum;
+        bytes = malloc(*size);
+    }
+    if (bytes && (fread(&checksum, sizeof checksum, 1, file) != 1 || fread(bytes, *size, 1, file) != 1 ||
+                  XXH3_64bits(bytes, *size) != checksum)) {
+        free(bytes);
+        bytes = NULL;
+    }
+    fclose(file);
+    return bytes;
+}
+
+static void make_folders(char *path) {
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        mkdir(path, S_IRWXU);
+        *slash = '/';
+    }
+}
+
+void cache_store(const char *const *key, const unsigned char *bytes, size_t size) {
+    Text path = {0}, draft = {0};
+    if (find_path(key, &path)) {
+        make_folders(path.bytes);
+        text_format(&draft, "%s.XXXXXX", path.bytes);
+    }
+    int file = draft.length ? mkstemp(draft.bytes) : -1;
+    if (file >= 0) {
+        XXH64_hash_t checksum = XXH3_64bits(bytes, size);
+        bool whole = write(file, &checksum, sizeof checksum) == (ssize_t)sizeof checksum &&
+                     write(file, bytes, size) == (ssize_t)size;
+        if (close(file) != 0 || !whole || rename(draft.bytes, text_string(&path)) != 0)
+            unlink(draft.bytes);
+    }
+    text_free(&draft);
+    text_free(&path);
+}

@@ -1,0 +1,12 @@
+/* Built programs, kept under $XDG_CACHE_HOME/linsweep. The cache is only ever a shortcut: a file that is missing
+ * or damaged is a miss, and one that cannot be written is forgotten. */
+#ifndef DEVICE_CACHE_H
+#define DEVICE_CACHE_H
+
+#include <stddef.h>
+
+/* A key is a list of strings that ends with NULL. The caller frees what is loaded. */
+unsigned char *cache_load(const char *const *key, size_t *size);
+void cache_store(const char *const *key, const unsigned char *bytes, size_t size);
+
+#endif

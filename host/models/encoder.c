@@ -1,0 +1,163 @@
+#include "models/encoder.h"
+
+linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object *object, Fidelity fidelity,
+                              Problem *problem) {
+    encoder->rules = rules;
+    encoder->values = rules->values;
+    encoder->object = object;
+    encoder->fidelity = fidelity;
+    encoder->problem = problem;
+    encoder->no_memory = encoder->leans_on_nil = false;
+    encoder->changed_writes = 0;
+    encoder->seen.count = 0;
+    text_clear(&encoder->fault.message);
+    index_clear(&encoder->ids);
+    index_clear(&encoder->other_ids);
+
+    const Model *model = rules->model;
+    problem_clear(problem);
+    problem->atomic = is_atomic(rules->condition);
+    problem->kernels = model->kernels;
+    if (rules->condition == CONDITION_INTERVAL && model->interval_kernels)
+        problem->kernels = model->interval_kernels;
+    if (rules->condition == CONDITION_SET && model->set_kernels)
+        problem->kernels = model->set_kernels;
+    model->encode(encoder);
+    if (encoder->fault.message.length)
+        return LINSWEEP_BAD_INPUT;
+    return encoder_works(encoder) && !encoder->fault.message.failed ? LINSWEEP_OK : LINSWEEP_NO_MEMORY;
+}
+
+void encoder_free(Encoder *encoder) {
+    text_free(&encoder->fault.message);
+    index_free(&encoder->ids);
+    index_free(&encoder->other_ids);
+    ARRAY_FREE(encoder->seen);
+    ARRAY_FREE(encoder->scratch);
+}
+
+bool encoder_next(Encoder *encoder, Visit *visit) {
+    const Object *object = encoder->object;
+    uint32_t i = visit->operation ? visit->index + 1 : 0;
+    while (i < object->count && object->operations[i].outcome == OUTCOME_FAIL)
+        i++;
+    if (i == object->count || !encoder_works(encoder))
+        return false;
+    const Operation *operation = &object->operations[i];
+    bool crashed = operation->outcome == OUTCOME_INFO;
+    *visit = (Visit){operation, i, rules_function(encoder->rules, operation->f), crashed,
+                     crashed ? operation->input : operation->output};
+    if (visit->function == NONE)
+        encoder_unknown_function(encoder, operation);
+    return visit->function != NONE;
+}
+
+void encoder_unknown_function(Encoder *encoder, const Operation *operation) {
+    const linsweep_model_info *model = &encoder->rules->model->info;
+    Text *message = &encoder->fault.message;
+    encoder->fault.time = operation->call;
+    text_format(message, "the model %s has no operation ", model->name);
+    quote_value(encoder->values, operation->f, message);
+    text_format(message, "; it has %s (see --model)", model->operations);
+}
+
+void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation, const char *expected) {
+    Text *message = &encoder->fault.message;
+    if (message->length)
+        return;
+    of_invocation |= operation->outcome != OUTCOME_OK;
+    encoder->fault.time = of_invocation ? operation->call : operation->completion;
+    text_add(message, "the value of ");
+    quote_value(encoder->values, operation->f, message);
+    text_format(message, " must be %s, not ", expected);
+    quote_value(encoder->values, of_invocation ? operation->input : operation->output, message);
+}
+
+void encoder_note_write(Encoder *encoder, Visit visit) {
+    encoder->changed_writes += visit.value != visit.operation->input;
+}
+
+static void add_entry(Encoder *encoder, Visit visit, Action action, Time due) {
+    EntryKind kind = !visit.crashed ? ENTRY_LIVE : action.traits & TRAIT_SUBSTEPS ? ENTRY_OPTIONAL : ENTRY_CRASHED;
+    if (!ARRAY_PUSH(encoder->problem->entries, (Entry){action, visit.operation->call, due, kind, visit.index}))
+        encoder->no_memory = true;
+}
+
+void encoder_add(Encoder *encoder, Visit visit, Action action) {
+    if (!visit.crashed)
+        add_entry(encoder, visit, action, visit.operation->completion);
+    else if (!(action.traits & TRAIT_READ_ONLY))
+        add_entry(encoder, visit, action, TIME_NEVER);
+}
+
+void encoder_add_until(Encoder *encoder, Visit visit, Action action, Time until) {
+    if (!visit.crashed || encoder->fidelity != FIDELITY_PRUNED)
+        encoder_add(encoder, visit, action);
+    else if (visit.operation->call < until)
+        add_entry(encoder, visit, action, until - 1);
+}
+
+Word encoder_put(Encoder *encoder, Word word) {
+    Word offset = (Word)encoder->problem->pool.count;
+    if (offset == NONE - 1 || !ARRAY_PUSH(encoder->problem->pool, word))
+        encoder->no_memory = true;
+    return offset;
+}
+
+void encoder_start(Encoder *encoder, size_t words) {
+    if (!words_fill(&encoder->problem->start, MAX(words, (size_t)1), 0))
+        encoder->no_memory = true;
+}
+
+void encoder_see(Encoder *encoder, uint32_t id, Visit visit) {
+    while (encoder->seen.count <= id)
+        if (!ARRAY_PUSH(encoder->seen, 0)) {
+            encoder->no_memory = true;
+            return;
+        }
+    encoder->seen.items[id] = MAX(encoder->seen.items[id], visit.operation->completion + 1);
+}
+
+Time encoder_seen_until(const Encoder *encoder, uint32_t id) {
+    return id < encoder->seen.count ? encoder->seen.items[id] : 0;
+}
+
+void encoder_name_ids(Encoder *encoder) {
+    Words *names = &encoder->problem->names;
+    if (encoder->fidelity != FIDELITY_LITERAL)
+        return;
+    if (!ARRAY_RESIZE(*names, encoder->ids.keys.count))
+        encoder->no_memory = true;
+    for (size_t i = 0; i < names->count; i++)
+        names->items[i] = (Value)encoder->ids.keys.items[i];
+}
+
+typedef struct {
+    Time time;
+    int64_t change;
+} Change;
+
+static int by_time(const void *a, const void *b) {
+    Time first = ((const Change *)a)->time, second = ((const Change *)b)->time;
+    return (first > second) - (first < second);
+}
+
+Word most_held(const Problem *problem, int64_t (*change)(const Problem *, Action)) {
+    size_t count = problem->entries.count;
+    Change *changes = malloc((count + 1) * sizeof *changes);
+    if (!changes)
+        return NONE;
+    for (size_t i = 0; i < count; i++) {
+        const Entry *entry = &problem->entries.items[i];
+        int64_t amount = change(problem, entry->action);
+        changes[i] = (Change){amount > 0 ? entry->call : entry->due, amount};
+    }
+    qsort(changes, count, sizeof *changes, by_time);
+    int64_t held = 0, most = 0;
+    for (size_t i = 0; i < count; i++) {
+        held += changes[i].change;
+        most = MAX(most, held);
+    }
+    free(changes);
+    return (Word)MIN(most, (int64_t)INT32_MAX);
+}

@@ -1,0 +1,169 @@
+#include "models/objects.h"
+
+enum { LONGEST_QUOTE = 80 };
+
+void quote_value(const Values *values, Value value, Text *text) {
+    Text whole = {0};
+    value_print(values, value, &whole);
+    size_t length = MIN(whole.length, (size_t)LONGEST_QUOTE);
+    while (length < whole.length && length && ((unsigned char)whole.bytes[length] & 0xc0) == 0x80)
+        length--;
+    text_append(text, whole.bytes, length);
+    text_add(text, length < whole.length ? "..." : "");
+    text_free(&whole);
+}
+
+static bool is_pair(const Values *values, Value value) {
+    Value first, second;
+    return value_as_pair(values, value, &first, &second);
+}
+
+static bool shows_tuple(const Rules *rules, const History *history, const Operation *operation) {
+    const Values *values = rules->values;
+    uint32_t function = rules_function(rules, operation->f);
+    Value key, rest;
+    if (function == NONE || !value_as_pair(values, operation->input, &key, &rest))
+        return false;
+    switch (rules->model->functions[function].argument) {
+    case ARGUMENT_NONE:
+        return !history->inputs_copied;
+    case ARGUMENT_PAIR:
+        return is_pair(values, rest);
+    case ARGUMENT_STEPS:
+        return value_kind(values, rest) == KIND_VECTOR &&
+               (value_count(values, rest) == 0 || value_kind(values, value_item(values, rest, 0)) == KIND_VECTOR);
+    default:
+        return false;
+    }
+}
+
+/* A look with no branches, which settles most histories that have no keys. */
+static bool may_have_keys(const Rules *rules, const History *history) {
+    Value takes_pair = VALUE_ABSENT;
+    for (uint32_t i = 0; i < rules->function_count; i++)
+        if (rules->model->functions[i].argument == ARGUMENT_PAIR)
+            takes_pair = rules->functions[i];
+    unsigned suspect = 0;
+    for (uint32_t i = 0; i < history->operation_count; i++) {
+        const Operation *operation = &history->operations[i];
+        suspect |= (unsigned)(operation->key != VALUE_ABSENT) | (operation->input - 1 < PAYLOAD_MASK) |
+                   ((value_tag(operation->input) == TAG_PAIR) & (operation->f != takes_pair));
+    }
+    return suspect;
+}
+
+static linsweep_status complain(Fault *fault, Time time, const char *message) {
+    fault->time = time;
+    text_add(&fault->message, message);
+    return LINSWEEP_BAD_INPUT;
+}
+
+static linsweep_status detect_keys(const Rules *rules, const History *history, Keys *keys, Fault *fault) {
+    *keys = KEYS_NONE;
+    if (!may_have_keys(rules, history))
+        return LINSWEEP_OK;
+    bool shows_pair = false, shows_field = false;
+    Time lacks_pair = TIME_NEVER, lacks_field = TIME_NEVER;
+    for (uint32_t i = 0; i < history->operation_count; i++) {
+        const Operation *operation = &history->operations[i];
+        shows_pair = shows_pair || shows_tuple(rules, history, operation);
+        shows_field |= operation->key != VALUE_ABSENT;
+        if (lacks_pair == TIME_NEVER && !is_pair(rules->values, operation->input))
+            lacks_pair = operation->call;
+        if (lacks_field == TIME_NEVER && operation->key == VALUE_ABSENT)
+            lacks_field = operation->call;
+    }
+    if (shows_pair && lacks_pair == TIME_NEVER)
+        *keys = KEYS_TUPLE;
+    else if (lacks_field == TIME_NEVER)
+        *keys = KEYS_FIELD;
+    else if (shows_pair || shows_field)
+        return complain(fault, shows_pair ? lacks_pair : lacks_field,
+                        "this invocation carries no key, but others do; say what is meant with --keys");
+    return LINSWEEP_OK;
+}
+
+/* Finds an operation's key. One that failed may have none, and then belongs to no object. */
+static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *operation, Value *key, Fault *fault) {
+    Value rest, completed_key;
+    *key = operation->key;
+    if (keys == KEYS_TUPLE && !value_as_pair(rules->values, operation->input, key, &rest))
+        *key = VALUE_ABSENT;
+    if (*key == VALUE_ABSENT && operation->outcome != OUTCOME_FAIL)
+        return complain(fault, operation->call,
+                        keys == KEYS_TUPLE ? "with --keys tuple, an invocation's value must be [key value]"
+                                           : "with --keys field, an operation must have a :key");
+    if (keys == KEYS_FIELD || operation->outcome != OUTCOME_OK ||
+        (value_as_pair(rules->values, operation->output, &completed_key, &rest) && completed_key == *key))
+        return LINSWEEP_OK;
+    complain(fault, operation->completion, "the operation was invoked on key ");
+    quote_value(rules->values, *key, &fault->message);
+    text_add(&fault->message, ", so its completion must be [key value] with that key, not ");
+    quote_value(rules->values, operation->output, &fault->message);
+    return LINSWEEP_BAD_INPUT;
+}
+
+/* A counting sort of the operations by key. */
+static linsweep_status sort_by_key(const Rules *rules, Split *split, Words *objects, Fault *fault) {
+    const History *history = split->history;
+    if (!ARRAY_RESIZE(*objects, history->operation_count) || !ARRAY_RESIZE(split->order, history->operation_count))
+        return LINSWEEP_NO_MEMORY;
+    index_clear(&split->index);
+    for (uint32_t i = 0; i < history->operation_count; i++) {
+        Value key;
+        if (find_key(rules, split->keys, &history->operations[i], &key, fault) != LINSWEEP_OK)
+            return LINSWEEP_BAD_INPUT;
+        objects->items[i] = key == VALUE_ABSENT ? NONE : index_add(&split->index, key);
+    }
+    split->object_count = (uint32_t)split->index.keys.count;
+    if (split->index.failed || !words_fill(&split->starts, split->object_count + 2, 0))
+        return LINSWEEP_NO_MEMORY;
+    Word *starts = split->starts.items;
+    for (uint32_t i = 0; i < history->operation_count; i++)
+        if (objects->items[i] != NONE)
+            starts[objects->items[i] + 2]++;
+    for (uint32_t object = 0; object < split->object_count; object++)
+        starts[object + 2] += starts[object + 1];
+    for (uint32_t i = 0; i < history->operation_count; i++)
+        if (objects->items[i] != NONE)
+            split->order.items[starts[objects->items[i] + 1]++] = i;
+    return LINSWEEP_OK;
+}
+
+linsweep_status split_history(const Rules *rules, const History *history, Split *split, Fault *fault) {
+    split->history = history;
+    split->keys = rules->keys;
+    split->object_count = history->operation_count > 0;
+    linsweep_status status = LINSWEEP_OK;
+    if (split->keys == KEYS_AUTO)
+        status = detect_keys(rules, history, &split->keys, fault);
+    if (status != LINSWEEP_OK || split->keys == KEYS_NONE)
+        return status;
+    Words objects = {0};
+    status = sort_by_key(rules, split, &objects, fault);
+    ARRAY_FREE(objects);
+    return status;
+}
+
+void split_free(Split *split) {
+    index_free(&split->index);
+    ARRAY_FREE(split->starts);
+    ARRAY_FREE(split->order);
+}
+
+Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *room) {
+    const History *history = split->history;
+    if (split->keys == KEYS_NONE)
+        return (Object){history->operations, history->operation_count, VALUE_ABSENT, history->inputs_copied};
+    uint32_t count = (uint32_t)split_room(split, object);
+    const Word *order = split->order.items + split->starts.items[object];
+    for (uint32_t i = 0; i < count; i++) {
+        room[i] = history->operations[order[i]];
+        Value key;
+        if (split->keys == KEYS_TUPLE) {
+            value_as_pair(rules->values, room[i].input, &key, &room[i].input);
+            value_as_pair(rules->values, room[i].output, &key, &room[i].output);
+        }
+    }
+    return (Object){room, count, (Value)split->index.keys.items[object], history->inputs_copied};
+}

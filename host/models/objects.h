@@ -1,0 +1,46 @@
+/* The split of a history by object. */
+#ifndef MODELS_OBJECTS_H
+#define MODELS_OBJECTS_H
+
+#include "base/index.h"
+#include "models/model.h"
+
+/* The operations on one object, in order of call, with their history's times and without their keys. */
+typedef struct {
+    const Operation *operations;
+    uint32_t count;
+    Value key; /* VALUE_ABSENT where there are no keys */
+    bool inputs_copied;
+} Object;
+
+/* Why a history means nothing under the rules. A zeroed fault is none. */
+typedef struct {
+    Time time;
+    Text message;
+} Fault;
+
+/* A zeroed split can be filled, and filled again. */
+typedef struct {
+    const History *history;
+    Keys keys;
+    uint32_t object_count;
+    Index index;    /* of keys, in order of first appearance */
+    Words starts;   /* where each object's operations begin in `order`, and then their number */
+    Words order;    /* indices of the history's operations, by object */
+} Split;
+
+/* LINSWEEP_BAD_INPUT with a fault, if the history's keys are not as the rules have them. */
+linsweep_status split_history(const Rules *rules, const History *history, Split *split, Fault *fault);
+void split_free(Split *split);
+
+/* How many operations of room split_object needs: none where the history is one object. */
+static inline size_t split_room(const Split *split, uint32_t object) {
+    return split->keys == KEYS_NONE ? 0 : split->starts.items[object + 1] - split->starts.items[object];
+}
+
+Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *room);
+
+/* Appends a value, cut short if it is long. */
+void quote_value(const Values *values, Value value, Text *text);
+
+#endif

@@ -1,0 +1,183 @@
+/* Everything that the host and the kernels both read, defined once. An offset counts words from the start of
+ * the buffer that its comment names. */
+#ifndef KERNELS_LAYOUT_H
+#define KERNELS_LAYOUT_H
+
+#ifdef __OPENCL_VERSION__
+typedef ushort Half;
+typedef uint Word;
+typedef ulong Bits;
+#else
+#include <stdint.h>
+typedef uint16_t Half;
+typedef uint32_t Word;
+typedef uint64_t Bits;
+#endif
+
+#define NONE 0xffffffffU
+#define WORDS_IN(Type) ((Word)(sizeof(Type) / sizeof(Word)))
+
+/* ---- Actions: operations as a model sees them ---- */
+
+typedef struct {
+    Word f, a, b; /* whatever the model makes of them */
+    Word traits;
+} Action;
+
+enum {
+    TRAIT_READ_ONLY = 1 << 0, /* one step, which never changes the state */
+    TRAIT_OVERWRITE = 1 << 1, /* always possible, and wipes out what the actions that it hides did */
+    TRAIT_HIDEABLE = 1 << 2,  /* always possible, so it may have run unseen just before an overwrite */
+    TRAIT_SUBSTEPS = 1 << 3,  /* may take more than one step */
+    /* A transition needs the state to be `a`, or anything if that is NONE, and leaves it as `b`. */
+    TRAIT_NEGATED = 1 << 4, /* a read-only transition that needs the state not to be `a` */
+    TRAIT_PROBE = 1 << 5,   /* a transition in any model's program, for the known-answer test */
+    /* Under sequential consistency. `f` is a process, and `a` the pool offset of its Instructions. */
+    TRAIT_SEQUENCE = 1 << 6,  /* the process's `b` completed operations, in order */
+    TRAIT_STRAGGLER = 1 << 7, /* one crashed operation, which follows the first `b` of those */
+};
+
+typedef struct {
+    Action action;
+    Word state, pool; /* where its object's state and pool begin */
+} Instruction;
+
+typedef enum {
+    STEP_REFUSED, /* not possible from this state */
+    STEP_MORE,    /* taken, and the operation has more to do */
+    STEP_DONE,    /* taken, and it was the last */
+    STEP_NEXT     /* taken, and it ended one operation of a sequence */
+} StepResult;
+
+/* In a user's model `a` and `b` are the pool offsets of the input and the output, each a count and then that
+ * many words; a crashed operation's `b` is NONE. Any word not named here is an integer. */
+#define WORD_NIL 0x80000000U
+#define WORD_FALSE 0x80000001U
+#define WORD_TRUE 0x80000002U
+#define WORD_FIRST_OPAQUE 0x80000003U
+#define WORD_LAST_OPAQUE 0xbfffffffU
+
+/* ---- The dense kernel ---- */
+
+/* An event is one Half. A call names its transition's rows; the last row stands for every state. */
+enum {
+    DENSE_FIELD_BITS = 4,
+    DENSE_FIELD_MASK = 15,
+    DENSE_FROM_SHIFT = 4,
+    DENSE_TO_SHIFT = 8,
+    DENSE_RETURN = 1 << 12,
+    DENSE_FEW_ROWS = 8,
+    DENSE_MANY_ROWS = 16,
+    DENSE_WORD_SLOTS = 6, /* the subsets of this many slots fill one Bits */
+    DENSE_MOST_SLOTS = 14,
+    DENSE_CPU_CELLS = 2048, /* Bits of private memory for a work-item */
+    DENSE_GPU_CELLS = 256,
+};
+
+typedef struct {
+    Word first, count; /* of events, in Halves from the start of the input */
+    Half rows, slots, start, unused;
+} DenseObject;
+
+/* ---- The sweep ---- */
+
+typedef enum {
+    EVENT_CALL,     /* `action` enters slot `place` */
+    EVENT_OPTIONAL, /* the same, but it is never owed */
+    EVENT_RETURN,   /* slot `place` is freed */
+    EVENT_CRASH,    /* class `place` gains a member */
+    EVENT_EXPIRE    /* nothing that is left could observe class `place` */
+} EventKind;
+
+typedef struct {
+    Word kind, place;
+    Word action; /* an index among the distinct actions; class i has action i */
+    Word due;    /* of a call: when it returns, or NONE */
+} Event;
+
+/* Where a configuration counts the spent members of one class. The bit above the count is its guard. */
+typedef struct {
+    Word word, shift, mask;
+} Field;
+
+enum {
+    SWEEP_ATOMIC = 1 << 0,    /* an operation's substeps run back to back */
+    SWEEP_LOOSE = 1 << 1,     /* live operations are never spent */
+    SWEEP_ANY_START = 1 << 2, /* begin in every state */
+    SWEEP_LOSSLESS = 1 << 3,  /* stop sooner than drop a configuration */
+    SWEEP_TRACE = 1 << 4,     /* record the path; lane kernel only */
+    SWEEP_NO_DOMINANCE = 1 << 5,
+    SWEEP_NO_EAGER = 1 << 6,
+    SWEEP_NO_HIDING = 1 << 7,
+    SWEEP_NO_TWINS = 1 << 8,
+    SWEEP_NO_WANTED = 1 << 9,
+};
+
+typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_ABANDONED } SweepStatus;
+
+typedef enum { PHASE_CLEAR, PHASE_ADMIT, PHASE_EXPAND, PHASE_LINK, PHASE_PRUNE, PHASE_TALLY, PHASE_DROP } Phase;
+
+/* One step of a recorded path. A hidden operation has the result STEP_REFUSED. */
+typedef struct {
+    Word parent;
+    Word source; /* the index of the call's event, or a class with TRAIL_CLASS set */
+    Word step;   /* choice << TRAIL_CHOICE_SHIFT | result */
+    Word moved;  /* for compaction */
+} Footprint;
+#define TRAIL_CLASS 0x80000000U
+enum { TRAIL_CHOICE_SHIFT = 2, TRAIL_RESULT_MASK = 3 };
+
+/* The sizes of the kernels' own structures, for the host to make room. `n` is the Bits in a set of slots. */
+enum { TALLY_BINS = 16, SLOTS_PER_WORD = 64, MOST_SLOTS = 256 };
+#define CONFIGURATION_WORDS(n) (4 * (n) + 8)
+#define SLOT_ENTRY_WORDS(n) (4 * (n) + 8)
+#define TABLE_WORDS(n) (16 * (n) + 3 * TALLY_BINS)
+#define STATE_ENTRY_WORDS(n) (2 * (n) + 2)
+#define CLASS_ENTRY_WORDS(n) (2 * (n) + 4)
+
+/* One sweep: its task, and all that is needed to resume it in any kernel. The host zeroes what it leaves. */
+typedef struct {
+    /* Offsets in the input. `guards` and `counted` mask the count words: guard bits, and the counts that are
+     * binding. A class that is not counted can be spent without end, which sets its guard. */
+    Word events, actions, fields, pool, start, guards, counted;
+    /* Offsets in the workspace. */
+    Word table, slots, states, classes, retained, buckets, halves, drafts, trail;
+    Word event_count, class_count, slot_count, state_count;
+    Word count_words, state_words, progress_words, stride;
+    Word flags;
+    Word width;    /* configurations kept after each round */
+    Word slack;    /* once lossy: how many more crashed operations than the thriftiest one may spend */
+    Word capacity; /* configurations in each half */
+    Word bucket_count, trail_capacity;
+    Word crowd; /* a round of this many pauses the launch, to go on in the wide kernel */
+
+    Word status, lossy;
+    Word position; /* events handled; the last of them is the return being served */
+    Word returning;
+    Word phase, producer; /* the producer is the admission or expansion that linking interrupted */
+    Word cursor, end;     /* what is left of the phase's range */
+    Word half_index, base, count, linked, finished;
+    Word round_end;
+    Word seeded, active_count, menu_count, menu_position;
+    Word crashed_floor, crashed_fewest, crashed_limit;
+    Word trimming_finished, trim_from, trim_low, trim_high, trim_room;
+    Word trail_count, trail_threshold;
+    Word work, paused;
+    Word kept_low, kept_high; /* configurations kept so far */
+    Word winner;              /* once passed: the workspace offset of the best survivor's counts */
+} Sweep;
+
+/* ---- Replay ---- */
+
+typedef struct {
+    Action action;
+    Word choice;
+    Word progress; /* a workspace offset */
+} ReplayStep;
+
+/* Starts the input. The state starts the workspace; the output gets each step's result. */
+typedef struct {
+    Word steps, pool;
+} Replay;
+
+#endif

@@ -1,0 +1,27 @@
+/* What a model sees. A model is one file that defines
+ *
+ *     static StepResult model_step(Step step)
+ *
+ * which takes the action's next step in place. It may leave anything behind when it refuses, except in a
+ * read-only action or a glance. hooks.cl lists what else a model can say about itself. */
+
+typedef struct {
+    Action action;
+    global Word *state;
+    global Word *progress;   /* this operation's own; zero before its first step */
+    global const Word *pool; /* the object's parameters, and operands of variable length */
+    Word choice;             /* which successor, of MODEL_CHOICES(step) */
+} Step;
+
+static inline StepResult done_if(bool possible) { return possible ? STEP_DONE : STEP_REFUSED; }
+
+/* The meaning of a transition: see TRAIT_NEGATED. */
+static inline StepResult take_transition(Step step) {
+    Action action = step.action;
+    if (action.traits & TRAIT_NEGATED)
+        return done_if(step.state[0] != action.a);
+    if (action.a != NONE && step.state[0] != action.a)
+        return STEP_REFUSED;
+    step.state[0] = action.b;
+    return STEP_DONE;
+}
