@@ -1,0 +1,11 @@
+/* One plain sentence on why a subject is invalid. */
+#ifndef EXPLAIN_SENTENCE_H
+#define EXPLAIN_SENTENCE_H
+
+#include "search/judge.h"
+
+/* Appends nothing if it cannot tell in a moment. `values` is the rules' table, which no other thread is using. */
+void explain_in_a_sentence(Judge *judge, const Rules *rules, Values *values, const History *history,
+                           const Subject *subject, Text *sentence);
+
+#endif
