@@ -53,6 +53,8 @@ typedef struct {
 
     /* Recorded as intervals with no separate input: each :ok operation's input is a copy of its output. */
     bool inputs_copied;
+    /* The source says that every invocation's value is [key value], as only test.jepsen can. */
+    bool values_are_keyed;
     uint32_t warnings[READER_WARNING_COUNT];
 
     const char *error;   /* if set, the history could not be read, and has no operations */
