@@ -25,6 +25,9 @@ bool source_next(Source *source, size_t operations, Batch *batch);
 /* A rough count of the input's operations, from the sizes of files; UINT64_MAX where there is no telling. */
 uint64_t source_estimate(Source *source);
 
+/* After a failure or `*stop`, some batch numbers may never be delivered, though later ones were. */
+bool source_has_failed(const Source *source);
+
 /* Frees the source. Returns what made it stop early, if that was a failure. */
 linsweep_status source_close(Source *source, linsweep_error *error);
 

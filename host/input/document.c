@@ -1,0 +1,26 @@
+#include "input/document.h"
+
+#include <unistd.h>
+
+Document *document_new(char *path) {
+    Document *document = path ? calloc(1, sizeof *document) : NULL;
+    if (!document) {
+        free(path);
+        return NULL;
+    }
+    atomic_init(&document->references, 1);
+    document->seam.path = document->path = path;
+    document->file = -1;
+    return document;
+}
+
+void document_release(Document *document) {
+    if (!document || atomic_fetch_sub(&document->references, 1) > 1)
+        return;
+    if (document->file >= 0)
+        close(document->file);
+    seam_free(&document->seam);
+    pack_close(&document->pack);
+    free(document->path);
+    free(document);
+}

@@ -1,0 +1,157 @@
+/* The general path for an op map: find where each field's value lies, then read those that matter. */
+#include "input/edn/shapes.h"
+
+typedef struct {
+    Span spans[FIELD_COUNT]; /* `at` is NULL for a field that the record lacks */
+    Outline outline;
+} Located;
+
+static bool malformed(Edn *edn, const char *problem) {
+    edn_fault(edn, FAULT_MALFORMED, problem);
+    return false;
+}
+
+/* Passes over blanks to something that is there. */
+static bool find_next(Edn *edn) {
+    if (edn_skip_blank(edn) && edn->at == edn->end)
+        edn_fault(edn, FAULT_CUT_OFF, "it ends too soon");
+    return !edn->fault;
+}
+
+/* An op may have metadata, and a record's tag, before its brace. */
+static bool open_map(Edn *edn) {
+    while (*edn->at == '^') {
+        edn->at++;
+        if (!edn_skip(edn) || !find_next(edn))
+            return false;
+    }
+    if (*edn->at == '#') {
+        const char *tag = edn->at + 1;
+        edn->at = edn_token_end(tag, edn->end);
+        if (edn->at < edn->end && (edn->at == tag || *tag == ':'))
+            return malformed(edn, "expected an operation's map");
+        if (!find_next(edn))
+            return false;
+    }
+    return *edn->at++ == '{' || malformed(edn, "expected an operation's map");
+}
+
+static bool locate_field(Edn *edn, Located *located) {
+    const char *key = edn->at;
+    if (*key == '{')
+        return malformed(edn, "the record's map never closes");
+    if (!edn_skip(edn))
+        return false;
+    Field field = *key == ':' ? field_named(key + 1, (size_t)(edn->at - key - 1)) : FIELD_OTHER;
+    if (!find_next(edn))
+        return false;
+    if (*edn->at == '}')
+        return malformed(edn, "the record's map has a key with no value");
+    Span span = {.at = edn->at, .field = field};
+    if (!edn_skip(edn))
+        return false;
+    span.end = edn->at;
+    if (!find_next(edn))
+        return false;
+    if (field != FIELD_OTHER) {
+        if (located->spans[field].at)
+            return malformed(edn, "the record has the same field twice");
+        located->spans[field] = span;
+    }
+    Outline *outline = &located->outline;
+    outline->is_plain &= *key == ':' && outline->count < LENGTH(outline->spans);
+    if (outline->is_plain)
+        outline->spans[outline->count++] = span;
+    return true;
+}
+
+static bool locate(Edn *edn, Located *located) {
+    if (!open_map(edn) || !find_next(edn))
+        return false;
+    while (*edn->at != '}')
+        if (!locate_field(edn, located))
+            return false;
+    edn->at++;
+    return true;
+}
+
+static Value read_span(Edn *edn, Span span) {
+    edn_start(edn, span.at, span.end);
+    return edn_read(edn);
+}
+
+/* Returns NULL, or what is wrong. */
+static const char *interpret(Edn *edn, const Located *located, Event *event) {
+    Fields fields = no_fields();
+    for (Field field = 0; field < FIELD_COUNT; field++)
+        if (field != FIELD_VALUE && located->spans[field].at &&
+            (fields.of[field] = read_span(edn, located->spans[field])) == VALUE_ABSENT)
+            return edn->problem;
+    const char *problem = fields_to_event(edn->values, &fields, event);
+    Span span = located->spans[FIELD_VALUE];
+    if (problem || !span.at || (event->value = read_span(edn, span)) != VALUE_ABSENT)
+        return problem;
+    if (edn->fault == FAULT_NO_MEMORY || value_matters(event))
+        return edn->problem;
+    event->value = value_of_text(edn->values, KIND_STRING, span.at, (size_t)(span.end - span.at));
+    return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
+}
+
+/* A name at the end of a line may have lost its last characters. */
+static Value name_of(Edn *edn, Span span, bool is_whole) {
+    if (!span.at || (!is_whole && (*span.end == '\n' || *span.end == '\r')))
+        return VALUE_ABSENT;
+    return field_meaning(edn->values, FIELD_HISTORY, read_span(edn, span));
+}
+
+static bool read_record(Records *records, Cursor *cursor) {
+    Edn *edn = &records->edn;
+    Located located = {.outline = {.at = cursor->at, .is_plain = true}};
+    bool is_whole = locate(edn, &located);
+    const char *reached = edn->fault == FAULT_CUT_OFF ? cursor->end : edn->at;
+    const char *problem = edn->problem;
+    bool is_unended = edn->fault == FAULT_CUT_OFF || (size_t)(reached - cursor->at) > records->longest_record;
+    Value name = name_of(edn, located.spans[FIELD_HISTORY], is_whole);
+    if (is_unended)
+        return records_reject_unended(records, cursor, reached, name);
+    Event event;
+    if (!is_whole || (problem = interpret(edn, &located, &event)))
+        return records_reject(records, cursor, reached, name, problem);
+    records_add_event(records, name, event);
+    located.outline.end = reached;
+    if (!records->general_only && event.type != EVENT_NEMESIS)
+        shapes_learn(records->shapes, &located.outline);
+    records_advance(records, cursor, reached);
+    return true;
+}
+
+/* A comment or a discarded form, which is whole only if something follows it. */
+static bool pass_blank(Records *records, Cursor *cursor) {
+    Edn *edn = &records->edn;
+    if (*edn->at == ';') {
+        while (edn->at < edn->end && *edn->at != '\n' && *edn->at != '\r')
+            edn->at++;
+    } else {
+        edn->at += 2;
+        if (!edn_skip(edn) && edn->fault != FAULT_CUT_OFF)
+            return records_reject(records, cursor, edn->at, VALUE_ABSENT, edn->problem);
+    }
+    if (edn->fault || (edn->at == edn->end && !cursor->is_final))
+        return records_reject_unended(records, cursor, cursor->end, VALUE_ABSENT);
+    records_advance(records, cursor, edn->at);
+    return true;
+}
+
+bool edn_step(Records *records, Cursor *cursor) {
+    const char *at = cursor->at;
+    edn_start(&records->edn, at, cursor->end);
+    if (*at == '#' && at + 1 == cursor->end && !cursor->is_final)
+        return false;
+    if (*at == ';' || (*at == '#' && at + 1 < cursor->end && at[1] == '_'))
+        return pass_blank(records, cursor);
+    if (records_take_bracket(records, cursor))
+        return true;
+    const char *problem = records_begin_record(records);
+    return problem ? records_reject(records, cursor, at, VALUE_ABSENT, problem)
+                   : read_record(records, cursor);
+}

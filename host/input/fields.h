@@ -1,0 +1,44 @@
+/* The fields of an op record that matter, and what they mean in every format. */
+#ifndef INPUT_FIELDS_H
+#define INPUT_FIELDS_H
+
+#include "history/pairing.h"
+
+typedef enum {
+    FIELD_PROCESS,
+    FIELD_TYPE,
+    FIELD_F,
+    FIELD_VALUE,
+    FIELD_KEY,
+    FIELD_PRODUCER,
+    FIELD_HISTORY,
+    FIELD_COUNT,
+    FIELD_OTHER = FIELD_COUNT
+} Field;
+
+typedef struct {
+    Value of[FIELD_COUNT]; /* VALUE_ABSENT where the record has none */
+} Fields;
+
+static inline Fields no_fields(void) {
+    return (Fields){
+        {VALUE_ABSENT, VALUE_ABSENT, VALUE_ABSENT, VALUE_NIL, VALUE_ABSENT, VALUE_ABSENT, VALUE_ABSENT}};
+}
+
+Field field_named(const char *name, size_t length);
+const char *field_name(Field field);
+
+/* What a client's event holds for a value in this field: an EventType for :type, a keyword for :f. It is
+ * VALUE_ABSENT for the nemesis, an unknown type, a nil producer or history, and without memory. */
+Value field_meaning(Values *values, Field field, Value value);
+
+/* Fills in all of the event but its line. Returns NULL, or a constant that says what is wrong. */
+const char *fields_to_event(Values *values, const Fields *fields, Event *event);
+extern const char fields_out_of_memory[];
+
+/* Whether a verdict can depend on the event's value. If not, one that cannot be read does no harm. */
+static inline bool value_matters(const Event *event) {
+    return event->type == EVENT_INVOKE || event->type == EVENT_OK;
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* Paths into files: folders are walked in byte order of names, and a run yields one file. */
+#ifndef INPUT_FILES_WALK_H
+#define INPUT_FILES_WALK_H
+
+#include "base/array.h"
+
+#include <stdatomic.h>
+#include <stdint.h>
+
+#define UNKNOWN_SIZE UINT64_MAX
+
+typedef struct {
+    char *path;    /* the receiver frees it */
+    uint64_t size; /* or UNKNOWN_SIZE */
+    uint64_t ordinal;
+    uint32_t hidden_files;
+    bool is_alone;       /* it is the only path that was given */
+    const char *problem; /* a constant, if there is nothing to read */
+    int error_number;    /* that goes with the problem, or 0 */
+} Found;
+
+typedef struct {
+    char *path;
+    struct dirent **entries;
+    int count, next;
+} Folder;
+
+/* Zeroed, apart from the first three fields. */
+typedef struct {
+    const char *const *paths;
+    size_t path_count;
+    const atomic_bool *stop;
+
+    size_t next_path;
+    uint64_t ordinal, ordinal_at_path;
+    ARRAY(Folder) folders;
+    bool out_of_memory;
+} Walk;
+
+/* False at the end, on `*stop`, and without memory. */
+bool walk_next(Walk *walk, Found *found);
+void walk_free(Walk *walk);
+
+/* Never waits, even for a named pipe. "-" is standard input, which close_input leaves open. */
+int open_input(const char *path);
+void close_input(int file);
+
+#endif

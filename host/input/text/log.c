@@ -1,0 +1,209 @@
+/* Operations as columns of text: process, type, f, value and perhaps an error.
+ *
+ * In history.txt they start their lines. In a log they follow a prefix, and lines with no prefix are other
+ * things, such as a printed report that repeats the operations. The first operation shows which this is.
+ * Other lines are passed over, unless they look like what is left of an operation. */
+#include "input/text/records.h"
+
+typedef struct {
+    const char *at, *end;
+} Column;
+
+typedef enum { LINE_OTHER, LINE_OPERATION, LINE_DAMAGED } LineKind;
+
+static bool is_gap(char c) { return c == ' ' || c == '\t'; }
+
+static const char *skip_gap(const char *at, const char *end) {
+    while (at < end && is_gap(*at))
+        at++;
+    return at;
+}
+
+static Column next_column(const char *at, const char *end) {
+    Column column = {skip_gap(at, end), NULL};
+    for (column.end = column.at; column.end < end && !is_gap(*column.end);)
+        column.end++;
+    return column;
+}
+
+static inline bool starts_with(const char *at, const char *end, const char *word) {
+    return (size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
+}
+
+static inline bool is_word(Column column, const char *word) {
+    return (size_t)(column.end - column.at) == strlen(word) && memcmp(column.at, word, strlen(word)) == 0;
+}
+
+static bool is_type(Column column) {
+    return is_word(column, ":invoke") || is_word(column, ":ok") || is_word(column, ":fail") ||
+           is_word(column, ":info");
+}
+
+static bool is_usual_process(Column column) {
+    const char *at = column.at;
+    while (at < column.end && *at >= '0' && *at <= '9')
+        at++;
+    return (at == column.end && at > column.at) || is_word(column, ":nemesis");
+}
+
+/* What follows the name of a logger of operations, or NULL. */
+static const char *after_logger(const char *at, const char *end) {
+    for (; (at = memchr(at, 'j', (size_t)(end - at))); at++) {
+        const char *next = starts_with(at, end, "jepsen.util")    ? at + strlen("jepsen.util")
+                           : starts_with(at, end, "jepsen.print") ? at + strlen("jepsen.print")
+                                                                  : NULL;
+        next = next ? skip_gap(next, end) : end;
+        if (next < end && (*next == ':' || *next == '-'))
+            return skip_gap(next + 1, end);
+    }
+    return NULL;
+}
+
+/* Whether a type column stands anywhere in the text. After a digit, spaces are as telling as tabs. */
+static bool hides_operation(const char *start, const char *end, bool has_spaces) {
+    for (const char *at = start; (at = memchr(at, ':', (size_t)(end - at))); at++) {
+        const char *before = at;
+        while (before > start && is_gap(before[-1]))
+            before--;
+        if (before == at || before == start)
+            continue;
+        Column type = next_column(at, end);
+        if (type.end < end && is_type(type) &&
+            ((at[-1] == '\t' && *type.end == '\t') || (has_spaces && before[-1] >= '0' && before[-1] <= '9')))
+            return true;
+    }
+    return false;
+}
+
+static LineKind classify(Column process, Column type, const char *end, bool is_cut) {
+    bool is_usual = is_usual_process(process);
+    if (type.at == end)
+        return is_usual && is_cut ? LINE_DAMAGED : LINE_OTHER;
+    if (is_type(type) && (is_usual || *process.end == '\t'))
+        return LINE_OPERATION;
+    Column f = next_column(type.end, end);
+    if (is_usual && (*type.at == ':' || (f.at < end && *f.at == ':')))
+        return is_word(process, ":nemesis") && f.at < end ? LINE_OPERATION : LINE_DAMAGED;
+    return LINE_OTHER;
+}
+
+/* Reads the form that starts the column, and shortens the column to it. VALUE_ABSENT on a fault. */
+static Value read_column(Records *records, Field field, Column *column) {
+    size_t length = (size_t)(column->end - column->at);
+    MemoKey key = memo_key(field, column->at, MIN(length, (size_t)LONGEST_MEMO));
+    MemoEntry *entry = memo_entry(&records->memo, key);
+    if (length <= LONGEST_MEMO && memo_holds(entry, key))
+        return entry->meaning;
+    edn_start(&records->edn, column->at, column->end);
+    Value value = edn_read(&records->edn);
+    if (value == VALUE_ABSENT)
+        return value;
+    /* The memo is shared with the EDN reader, so it keeps only values that are their own meaning. */
+    if (records->edn.at == column->end && length <= LONGEST_MEMO && !records->general_only &&
+        field_meaning(records->edn.values, field, value) == value)
+        *entry = (MemoEntry){key, value};
+    column->end = records->edn.at;
+    return value;
+}
+
+static Value read_whole_column(Records *records, Field field, Column column) {
+    const char *end = column.end;
+    Value value = read_column(records, field, &column);
+    return column.end == end ? value : VALUE_ABSENT;
+}
+
+static bool is_cut_word(Column column) {
+    static const char *const words[] = {"nil", "true", "false"};
+    size_t length = (size_t)(column.end - column.at);
+    for (size_t i = 0; i < LENGTH(words); i++)
+        if (length < strlen(words[i]) && memcmp(column.at, words[i], length) == 0)
+            return true;
+    return false;
+}
+
+/* These return NULL, or what is wrong. */
+
+static const char *read_value(Records *records, Column rest, bool has_tabs, bool is_cut, Event *event) {
+    if (rest.at == rest.end)
+        return event->type == EVENT_NEMESIS && !is_cut ? NULL : "the operation's line ends before its value";
+    Column column = rest;
+    event->value = read_column(records, FIELD_VALUE, &column);
+    if (records->edn.fault == FAULT_NO_MEMORY)
+        return fields_out_of_memory;
+    if (is_cut && (event->value == VALUE_ABSENT || is_cut_word(rest)))
+        return "the file ends in the middle of an operation";
+    if (hides_operation(event->value == VALUE_ABSENT ? rest.at : column.end - 1, rest.end, !has_tabs))
+        return "the line holds two operations; lines must end in LF or CRLF";
+    const char *after = skip_gap(column.end, rest.end);
+    bool is_alone =
+        after == rest.end || (has_tabs ? after > column.end && after[-1] == '\t' : after > column.end);
+    if (event->value != VALUE_ABSENT && (is_alone || *column.end == '\t'))
+        return NULL;
+    if (value_matters(event))
+        return "the operation's value is not one EDN value";
+    event->value = value_of_text(records->edn.values, KIND_STRING, rest.at, (size_t)(rest.end - rest.at));
+    return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
+}
+
+static const char *add_operation(Records *records, Column process, Column type, const char *end,
+                                 bool is_cut) {
+    Column f = next_column(type.end, end);
+    Values *values = records->edn.values;
+    Value who = read_whole_column(records, FIELD_PROCESS, process);
+    Value what = who == VALUE_ABSENT || f.at == end ? VALUE_ABSENT : read_whole_column(records, FIELD_F, f);
+    if (what == VALUE_ABSENT)
+        return f.at == end ? "the operation's line ends before its :f"
+                           : "the operation's columns are malformed";
+    Event event = {.type = type.at[1] == 'o'   ? EVENT_OK
+                           : type.at[1] == 'f' ? EVENT_FAIL
+                           : type.at[3] == 'f' ? EVENT_INFO
+                                               : EVENT_INVOKE,
+                   .process = field_meaning(values, FIELD_PROCESS, who),
+                   .f = field_meaning(values, FIELD_F, what),
+                   .key = VALUE_ABSENT,
+                   .producer = VALUE_ABSENT};
+    if (event.f == VALUE_ABSENT)
+        return fields_out_of_memory;
+    if (event.process == VALUE_ABSENT)
+        event.type = EVENT_NEMESIS;
+    const char *problem =
+        read_value(records, (Column){skip_gap(f.end, end), end}, *f.end == '\t', is_cut, &event);
+    if (!problem)
+        records_add_event(records, VALUE_ABSENT, event);
+    return problem;
+}
+
+static const char *read_line(Records *records, const char *at, const char *end, bool is_cut) {
+    const char *message = records->layout == LAYOUT_BARE ? NULL : after_logger(at, end);
+    Column process = next_column(message ? message : at, end), type = next_column(process.end, end);
+    LineKind kind = classify(process, type, end, is_cut);
+    if (kind != LINE_OTHER && !message && records->layout == LAYOUT_PREFIXED)
+        return NULL;
+    if (kind == LINE_OPERATION) {
+        records->layout = message ? LAYOUT_PREFIXED : LAYOUT_BARE;
+        return add_operation(records, process, type, end, is_cut);
+    }
+    bool expects_operation = message || records->layout == LAYOUT_BARE;
+    if (kind == LINE_DAMAGED ||
+        (expects_operation && memmem(process.at, (size_t)(end - process.at), "\t:", 2)))
+        return "the line is not a whole operation: process, type, f and value";
+    if (hides_operation(at, end, expects_operation))
+        return "an operation follows a prefix that is not jepsen.util's or jepsen.print's";
+    return NULL;
+}
+
+bool log_step(Records *records, Cursor *cursor) {
+    const char *at = cursor->at, *newline = memchr(at, '\n', (size_t)(cursor->end - at));
+    const char *next = newline ? newline : cursor->end, *end = next;
+    records->edn.fault = FAULT_NONE;
+    if ((!newline && !cursor->is_final) || (size_t)(next - at) > records->longest_record)
+        return records_reject_unended(records, cursor, next, VALUE_ABSENT);
+    while (end > at && (end[-1] == '\r' || is_gap(end[-1])))
+        end--;
+    records->has_text |= end > at;
+    const char *problem = read_line(records, at, end, !newline);
+    if (problem)
+        return records_reject(records, cursor, next, VALUE_ABSENT, problem);
+    cursor->at = next;
+    return true;
+}

@@ -1,0 +1,174 @@
+#include "input/text/records.h"
+
+#include "input/edn/shapes.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { LONGEST_PROBLEM = 320, MOST_WASTED_RECORDS = 4 };
+
+void records_attach(Records *records, Batch *batch) {
+    records->batch = batch;
+    records->edn.values = batch->values;
+    if (!records->general_only)
+        memset(&records->memo, 0, sizeof records->memo);
+}
+
+void records_restart(Records *records, Layout layout) {
+    records->layout = layout;
+    records->line = 0;
+    records->wasted = 0;
+    records->has_text = records->out_of_memory = false;
+    records->events.count = records->intervals.count = records->runs.count = 0;
+}
+
+void records_free(Records *records) {
+    ARRAY_FREE(records->events);
+    ARRAY_FREE(records->intervals);
+    ARRAY_FREE(records->runs);
+    edn_free(&records->edn);
+    shapes_free(records->shapes);
+    records->shapes = NULL;
+}
+
+Run *records_run(Records *records, RunKind kind, Value name) {
+    Run *last = records->runs.count ? &records->runs.items[records->runs.count - 1] : NULL;
+    if (last && last->kind == kind && last->name == name)
+        return last;
+    size_t first = kind == RUN_INTERVALS ? records->intervals.count : records->events.count;
+    if (ARRAY_PUSH(records->runs, (Run){kind, name, (uint32_t)first, 0, records->line, NULL}))
+        return &records->runs.items[records->runs.count - 1];
+    records->out_of_memory = true;
+    return NULL;
+}
+
+void records_add_event(Records *records, Value name, Event event) {
+    Run *run = records_run(records, RUN_EVENTS, name);
+    event.line = records->line;
+    if (run && ARRAY_PUSH(records->events, event))
+        run->count++;
+    else
+        records->out_of_memory = true;
+}
+
+void records_add_interval(Records *records, Value name, Interval interval) {
+    Run *run = records_run(records, RUN_INTERVALS, name);
+    interval.event.line = records->line;
+    if (run && ARRAY_PUSH(records->intervals, interval))
+        run->count++;
+    else
+        records->out_of_memory = true;
+}
+
+void records_add_damage(Records *records, Value name, const char *format, ...) {
+    Run *run = records_run(records, RUN_DAMAGE, name);
+    if (!run || run->problem)
+        return;
+    char problem[LONGEST_PROBLEM];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    run->problem = arena_copy(&records->batch->arena, problem, strlen(problem));
+    records->out_of_memory |= !run->problem;
+}
+
+void records_advance(Records *records, Cursor *cursor, const char *to) {
+    records->line += (uint32_t)count_lines(cursor->at, to);
+    cursor->at = to;
+}
+
+bool records_take_bracket(Records *records, Cursor *cursor) {
+    char c = *cursor->at;
+    if (records->layout == LAYOUT_UNKNOWN && (c == '[' || c == '('))
+        records->layout = c == '[' ? LAYOUT_VECTOR : LAYOUT_LIST;
+    else if ((records->layout == LAYOUT_VECTOR && c == ']') || (records->layout == LAYOUT_LIST && c == ')'))
+        records->layout = LAYOUT_CLOSED;
+    else
+        return false;
+    cursor->at++;
+    return true;
+}
+
+const char *records_begin_record(Records *records) {
+    if (records->layout == LAYOUT_UNKNOWN)
+        records->layout = LAYOUT_BARE;
+    return records->layout == LAYOUT_CLOSED ? "there is more text after the history's closing bracket" : NULL;
+}
+
+/* A line that names two histories has lost its newline, and may have swallowed the second one's record. */
+static bool names_one_history(const char *at, const char *end) {
+    static const char word[] = "history";
+    const char *first = memmem(at, (size_t)(end - at), word, sizeof word - 1);
+    return first && !memmem(first + 1, (size_t)(end - first - 1), word, sizeof word - 1);
+}
+
+bool records_reject(Records *records, Cursor *cursor, const char *reached, Value name, const char *problem) {
+    if (problem == fields_out_of_memory || records->edn.fault == FAULT_NO_MEMORY) {
+        records->out_of_memory = true;
+        return false;
+    }
+    size_t left = (size_t)(cursor->end - cursor->at);
+    const char *newline = memchr(cursor->at, '\n', MIN(left, records->longest_record));
+    if (!newline && !cursor->is_final && left <= records->longest_record)
+        return false;
+    const char *next = newline ? newline : cursor->end;
+    records->wasted += (uint64_t)(reached - cursor->at);
+    if ((!newline && left > records->longest_record) ||
+        records->wasted > (uint64_t)MOST_WASTED_RECORDS * LONGEST_RECORD) {
+        records_add_damage(records, VALUE_ABSENT, "%s; the rest of the file is not read", problem);
+        records->layout = LAYOUT_ABANDONED;
+    } else {
+        records_add_damage(records, names_one_history(cursor->at, next) ? name : VALUE_ABSENT, "%s", problem);
+    }
+    cursor->at = next;
+    return true;
+}
+
+bool records_reject_unended(Records *records, Cursor *cursor, const char *reached, Value name) {
+    if ((size_t)(reached - cursor->at) > records->longest_record)
+        return records_reject(records, cursor, reached, name,
+                              records->longest_record == LONGEST_RECORD
+                                  ? "the record is longer than the limit of 64 MiB"
+                                  : "the record is longer than the limit of a quarter of --memory");
+    return cursor->is_final &&
+           records_reject(records, cursor, reached, name,
+                          "the record is cut off, or a bracket or quote in it never closes");
+}
+
+static bool skip_space(Records *records, Cursor *cursor) {
+    const char *at = cursor->at;
+    uint32_t lines = 0;
+    for (; at < cursor->end && edn_is_space(*at); at++)
+        lines += *at == '\n';
+    records->line += lines;
+    cursor->at = at;
+    return at < cursor->end;
+}
+
+/* A line's indentation matters in a log, so only empty lines are passed. */
+static bool skip_newlines(Records *records, Cursor *cursor) {
+    for (; cursor->at < cursor->end && *cursor->at == '\n'; cursor->at++)
+        records->line++;
+    return cursor->at < cursor->end;
+}
+
+const char *records_scan(Records *records, Format format, const char *at, const char *end, bool is_final) {
+    Cursor cursor = {at, end, is_final};
+    bool has_shapes = format == FORMAT_EDN && !records->general_only;
+    if (has_shapes && !shapes_prepare(&records->shapes, at, end))
+        records->out_of_memory = true;
+    records->edn.fault = FAULT_NONE;
+    while (!records->out_of_memory && records->layout != LAYOUT_ABANDONED) {
+        if (has_shapes)
+            shapes_read(records, &cursor);
+        if (!(format == FORMAT_LOG ? skip_newlines : skip_space)(records, &cursor))
+            break;
+        records->has_text |= format != FORMAT_LOG;
+        if (!(format == FORMAT_EDN    ? edn_step
+              : format == FORMAT_JSON ? json_step
+                                      : log_step)(records, &cursor))
+            break;
+    }
+    return records->layout == LAYOUT_ABANDONED ? end : cursor.at;
+}

@@ -1,0 +1,99 @@
+/* Text into records. A scanner takes any stretch of a file that starts between two records, and needs to know
+ * nothing of what came before but the layout. That is what lets many threads read one file. */
+#ifndef INPUT_TEXT_RECORDS_H
+#define INPUT_TEXT_RECORDS_H
+
+#include "base/options.h"
+#include "input/edn/forms.h"
+#include "input/text/memo.h"
+
+enum {
+    LONGEST_RECORD = 64 << 20,
+    TEXT_PADDING = 128, /* zero bytes that must follow a text, for wide loads */
+};
+
+typedef enum {
+    LAYOUT_UNKNOWN,   /* there has been no record yet */
+    LAYOUT_BARE,      /* records follow one another */
+    LAYOUT_PREFIXED,  /* they follow a logger's prefix */
+    LAYOUT_VECTOR,    /* they are inside [ */
+    LAYOUT_LIST,      /* they are inside ( */
+    LAYOUT_CLOSED,    /* that bracket has closed */
+    LAYOUT_ABANDONED, /* there is no finding the next record */
+} Layout;
+
+typedef enum { RUN_EVENTS, RUN_INTERVALS, RUN_DAMAGE } RunKind;
+
+/* Adjacent records of one kind that name the same history. */
+typedef struct {
+    RunKind kind;
+    Value name;            /* or VALUE_ABSENT */
+    uint32_t first, count; /* of the events or the intervals */
+    int64_t line;
+    const char *problem; /* of damage */
+} Run;
+
+/* A zeroed one is ready for records_attach, and its memory is reused. */
+typedef struct {
+    Batch *batch; /* receives values and messages */
+    size_t longest_record;
+    bool general_only; /* the fast path is off; then EDN and JSON need no padding */
+
+    Layout layout;
+    uint32_t line; /* how many have ended */
+    bool has_text, out_of_memory;
+    uint64_t wasted; /* bytes that were read for records that proved damaged */
+    ARRAY(Event) events;
+    ARRAY(Interval) intervals;
+    ARRAY(Run) runs;
+
+    Edn edn;
+    struct Shapes *shapes;
+    Memo memo;
+} Records;
+
+/* To be called again whenever the batch's values are cleared or replaced. */
+void records_attach(Records *records, Batch *batch);
+void records_restart(Records *records, Layout layout);
+void records_free(Records *records);
+
+/* Adds the records in the text, and returns where the last whole one ended. If `is_final`, that is `end`. */
+const char *records_scan(Records *records, Format format, const char *at, const char *end, bool is_final);
+
+/* ---- For the scanners ---- */
+
+typedef struct {
+    const char *at, *end;
+    bool is_final;
+} Cursor;
+
+/* Each reads what is at the cursor, which is neither its end nor a blank. False if that needs more text. */
+bool edn_step(Records *records, Cursor *cursor);
+bool json_step(Records *records, Cursor *cursor);
+bool log_step(Records *records, Cursor *cursor);
+
+/* These add a record on the current line. */
+void records_add_event(Records *records, Value name, Event event);
+void records_add_interval(Records *records, Value name, Interval interval);
+void records_add_damage(Records *records, Value name, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+
+/* The run that a record of this kind and name belongs in; NULL without memory. */
+Run *records_run(Records *records, RunKind kind, Value name);
+
+void records_advance(Records *records, Cursor *cursor, const char *to);
+
+/* Takes a bracket that opens or closes the whole history, if one is at the cursor and may be there. */
+bool records_take_bracket(Records *records, Cursor *cursor);
+
+/* Why no record may start here, or NULL. */
+const char *records_begin_record(Records *records);
+
+/* Gives up on the record at the cursor, whose reading stopped at `reached`, and goes on from the next line.
+ * False if that needs more text. */
+bool records_reject(Records *records, Cursor *cursor, const char *reached, Value name, const char *problem);
+
+/* The same for a record that runs to the end of the text, or is too long. */
+bool records_reject_unended(Records *records, Cursor *cursor, const char *reached, Value name);
+
+#endif
