@@ -1,0 +1,186 @@
+#include "input/pack/writer.h"
+
+#include "base/status.h"
+#include "input/files/output.h"
+#include "input/pack/column.h"
+#include "input/pack/encode.h"
+#include "input/source.h"
+#include "input/turns.h"
+
+#include <time.h>
+#include <xxhash.h>
+
+enum { BATCH_OPERATIONS = 1 << 16, TICK_NANOSECONDS = 100000000, SECOND = 1000000000 };
+
+typedef struct {
+    const Production *production;
+    Turns turns;
+    Output output;
+    Text index;
+
+    pthread_mutex_t lock; /* of the listener and what follows */
+    linsweep_stats stats;
+    linsweep_status status;
+} Writer;
+
+static void halt(Writer *writer, linsweep_status status) {
+    writer->status = writer->status ? writer->status : status;
+    *writer->production->stop = true;
+}
+
+static void tell_error(Writer *writer, const History *history) {
+    const linsweep_listener *listener = writer->production->listener;
+    linsweep_result result = {.history = history->name,
+                              .verdict = LINSWEEP_ERROR,
+                              .error_message = history->error,
+                              .error_line = history->error_line ? (int64_t)history->error_line : -1};
+    if (listener && listener->result && !writer->status && !listener->result(listener->context, &result))
+        halt(writer, LINSWEEP_CANCELLED);
+}
+
+/* The batch may be NULL. */
+static void tell(Writer *writer, const Batch *batch, linsweep_status status) {
+    const linsweep_listener *listener = writer->production->listener;
+    pthread_mutex_lock(&writer->lock);
+    if (status)
+        halt(writer, status);
+    if (batch) {
+        for (size_t i = 0; i < batch->histories.count; i++)
+            if (batch->histories.items[i].error)
+                tell_error(writer, &batch->histories.items[i]);
+        writer->stats.histories += batch->histories.count;
+        writer->stats.operations += batch->operations.count;
+        writer->stats.progress = batch->progress;
+    }
+    if (listener && listener->progress && !writer->status &&
+        !listener->progress(listener->context, &writer->stats))
+        halt(writer, LINSWEEP_CANCELLED);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+static void *work(void *context) {
+    Writer *writer = context;
+    const Production *production = writer->production;
+    Batch batch = {0};
+    Packer packer = {0};
+    Text bytes = {0}, index = {0};
+    while (production->next(production->context, &batch)) {
+        text_clear(&bytes);
+        text_clear(&index);
+        if (production->print)
+            production->print(&batch, &bytes);
+        bool has_memory = production->print ? !bytes.failed : pack_encode(&packer, &batch, &bytes, &index);
+        if (!turns_await(&writer->turns, batch.sequence))
+            break;
+        text_append(&writer->index, index.bytes, index.length);
+        linsweep_status status = !has_memory || writer->index.failed     ? LINSWEEP_NO_MEMORY
+                                 : output_write(&writer->output, &bytes) ? LINSWEEP_OK
+                                                                         : LINSWEEP_OUTPUT_FAILED;
+        tell(writer, &batch, status);
+        turns_pass(&writer->turns, !status);
+    }
+    if (*production->stop) /* a batch that others wait for may never come */
+        turns_abandon(&writer->turns);
+    batch_free(&batch);
+    packer_free(&packer);
+    text_free(&bytes);
+    text_free(&index);
+    return NULL;
+}
+
+static void join_patiently(Writer *writer, pthread_t thread) {
+    for (;; tell(writer, NULL, LINSWEEP_OK)) {
+        struct timespec until;
+        clock_gettime(CLOCK_REALTIME, &until);
+        until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / SECOND;
+        until.tv_nsec = (until.tv_nsec + TICK_NANOSECONDS) % SECOND;
+        if (pthread_timedjoin_np(thread, NULL, &until) == 0)
+            return;
+    }
+}
+
+static void run_threads(Writer *writer) {
+    pthread_t *threads = calloc(writer->production->jobs, sizeof *threads);
+    uint32_t count = 0;
+    while (threads && count < writer->production->jobs &&
+           pthread_create(&threads[count], NULL, work, writer) == 0)
+        count++;
+    if (!count)
+        writer->status = LINSWEEP_NO_MEMORY;
+    while (count)
+        join_patiently(writer, threads[--count]);
+    free(threads);
+}
+
+static void write_frame(Writer *writer, Text *text) {
+    if (!writer->status && !writer->production->print)
+        writer->status = text->failed                          ? LINSWEEP_NO_MEMORY
+                         : output_write(&writer->output, text) ? LINSWEEP_OK
+                                                               : LINSWEEP_OUTPUT_FAILED;
+}
+
+static void write_all(Writer *writer) {
+    Text header = {0}, *index = &writer->index;
+    text_add(&header, PACK_MAGIC);
+    word_write(PACK_VERSION, &header);
+    write_frame(writer, &header);
+    if (!writer->status)
+        run_threads(writer);
+    uint64_t checksum = XXH3_64bits(index->bytes, index->length);
+    word_write(index->length / ENTRY_SIZE, index);
+    word_write(checksum, index);
+    text_add(index, PACK_MAGIC);
+    write_frame(writer, index);
+    text_free(&header);
+    text_free(index);
+}
+
+linsweep_status production_write(const Production *production, const char *path, linsweep_error *error) {
+    Writer writer = {.production = production,
+                     .turns = TURNS_INITIALIZER,
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .stats = {.progress = -1, .device = "host"}};
+    if (output_open(&writer.output, path))
+        write_all(&writer);
+    else
+        writer.status = LINSWEEP_OUTPUT_FAILED;
+    linsweep_status finished = production->finish(production->context, error);
+    if (!output_close(&writer.output, !writer.status && !finished) && !writer.status)
+        writer.status = LINSWEEP_OUTPUT_FAILED;
+    turns_destroy(&writer.turns);
+    pthread_mutex_destroy(&writer.lock);
+    if (finished || !writer.status)
+        return finished;
+    if (writer.status == LINSWEEP_OUTPUT_FAILED)
+        return FAIL(error, writer.status, "cannot write %s: %s", path, strerror(writer.output.error_number));
+    return FAIL(error, writer.status, writer.status == LINSWEEP_CANCELLED ? "cancelled" : "out of memory");
+}
+
+typedef struct {
+    Source *source;
+    atomic_bool stop;
+} Packing;
+
+static bool next_from_source(void *context, Batch *batch) {
+    Packing *packing = context;
+    if (source_next(packing->source, BATCH_OPERATIONS, batch))
+        return true;
+    if (source_has_failed(packing->source))
+        packing->stop = true;
+    return false;
+}
+
+static linsweep_status close_source(void *context, linsweep_error *error) {
+    return source_close(((Packing *)context)->source, error);
+}
+
+linsweep_status linsweep_pack(const linsweep_options *options, const char *const *paths, size_t count,
+                              const char *output, const linsweep_listener *listener, linsweep_error *error) {
+    if (!count)
+        return FAIL(error, LINSWEEP_BAD_INPUT, "there is no history to pack");
+    Packing packing = {0};
+    linsweep_status status = source_open(options, paths, count, &packing.stop, &packing.source, error);
+    Production production = {&packing,      next_from_source, close_source, NULL,
+                             &packing.stop, options->jobs,    listener};
+    return status ? status : production_write(&production, output, error);
+}
