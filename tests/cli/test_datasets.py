@@ -7,14 +7,14 @@ from collections import defaultdict
 
 from support import ROOT, ProgramTest, parse_lines
 
+DATASETS = ROOT / "datasets"
 EXIT_STATUSES = {"invalid": 1, "error": 3, "unknown": 2, "valid": 0}  # the first that applies
 
 
 def manifest_rows():
-    for manifest in sorted((ROOT / "datasets").rglob("manifest.tsv")):
-        with manifest.open(newline="") as file:
-            for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
-                yield {**row, "path": str(manifest.parent / row["path"])}
+    with (DATASETS / "manifest.tsv").open(newline="") as file:
+        for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE):
+            yield {**row, "path": str(DATASETS / row["path"])}
 
 
 def detail(result, expected):
@@ -43,9 +43,9 @@ class Datasets(ProgramTest):
                     )
                 self.assertEqual(self.linsweep(*arguments, "--device", "cpu", status=status).stdout, on_host)
 
-    def test_every_case_is_in_the_manifest(self):
+    def test_every_history_is_in_the_manifest(self):
         listed = {row["path"] for row in manifest_rows()}
-        self.assertEqual({str(path) for path in (ROOT / "datasets" / "cases").iterdir()} - listed, set())
+        self.assertEqual({str(path) for path in DATASETS.glob("*/*")} - listed, set())
 
 
 if __name__ == "__main__":

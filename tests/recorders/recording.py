@@ -1,0 +1,40 @@
+"""What the recorders of servers share."""
+
+import threading
+import time
+
+PATIENCE = 60  # seconds for a server to start
+
+
+class Keyword(str):
+    pass
+
+
+def edn(value):
+    if isinstance(value, list):
+        return f"[{' '.join(map(edn, value))}]"
+    if isinstance(value, Keyword):
+        return f":{value}"
+    return "nil" if value is None else f'"{value}"' if isinstance(value, str) else str(value)
+
+
+class History:
+    """Record an invocation before its request is sent, and a completion after its answer has come."""
+
+    def __init__(self):
+        self.lines, self.lock = [], threading.Lock()
+
+    def record(self, process, kind, f, value):
+        with self.lock:
+            self.lines.append(f"{{:process {edn(process)}, :type :{kind}, :f :{f}, :value {edn(value)}}}\n")
+
+    def save(self, path):
+        path.write_text("".join(self.lines))
+
+
+def await_server(process, log, is_ready):
+    deadline = time.monotonic() + PATIENCE
+    while not is_ready():
+        if process.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"{process.args[0]} did not start:\n{log.read_text()}")
+        time.sleep(0.05)
