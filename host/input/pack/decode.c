@@ -273,6 +273,14 @@ static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const ch
     return read_events(unpacker, at, flags, history, batch);
 }
 
+uint8_t *unpacker_block(Unpacker *unpacker, size_t size) {
+    if (!ARRAY_RESERVE(unpacker->block, size + WORD))
+        return NULL;
+    unpacker->block.count = size;
+    store_64(unpacker->block.items + size, 0);
+    return unpacker->block.items;
+}
+
 bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t end, Batch *batch) {
     if (!read_columns(unpacker, count) || !read_values(unpacker, batch->values) ||
         !read_processes(unpacker) || !read_actions(unpacker, batch->values))

@@ -17,8 +17,11 @@ typedef struct {
     ARRAY(uint8_t) is_taken; /* by time */
 } Unpacker;
 
-/* Adds histories `first` to `end` of the `count` in the unpacker's block, which has a word of padding. False
- * without memory, or if the block is not sound; then the batch has gained junk. */
+/* Where to put the next block's bytes; NULL without memory. */
+uint8_t *unpacker_block(Unpacker *unpacker, size_t size);
+
+/* Adds histories `first` to `end` of the `count` in that block. False without memory, or if the block is not
+ * sound; then the batch has gained junk. */
 bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t end, Batch *batch);
 void unpacker_free(Unpacker *unpacker);
 

@@ -118,15 +118,14 @@ static bool read_block(const Pack *pack, const Block *block, const char *path, u
     const IndexEntry *entry = &block->entry;
     if (entry->history_count == 1 && outgrows(entry->operation_count * sizeof(Operation), unpacker->memory))
         return add_too_large(pack, block, batch);
-    if (!ARRAY_RESERVE(unpacker->block, entry->size + WORD))
+    uint8_t *bytes = unpacker_block(unpacker, entry->size);
+    if (!bytes)
         return false;
-    unpacker->block.count = entry->size;
-    store_64(unpacker->block.items + entry->size, 0);
     size_t history_count = batch->histories.count, operation_count = batch->operations.count;
     const char *problem;
-    if (!read_at(pack->file, unpacker->block.items, entry->size, block->offset))
+    if (!read_at(pack->file, bytes, entry->size, block->offset))
         problem = "cannot be read";
-    else if (XXH3_64bits(unpacker->block.items, entry->size) != entry->checksum)
+    else if (XXH3_64bits(bytes, entry->size) != entry->checksum)
         problem = "does not match its checksum";
     else if (!pack_decode(unpacker, entry->history_count, first, end, batch))
         problem = "is malformed";

@@ -1,0 +1,10 @@
+# Every test build compiles the targets, so that they are linted. Only `run` links them, with libFuzzer.
+foreach(target edn text jepsen pack)
+  if(CMAKE_C_FLAGS MATCHES "-fsanitize=fuzzer-no-link")
+    add_executable(fuzz_${target} ${target}.c)
+    target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${target} OBJECT ${target}.c)
+  endif()
+  target_link_libraries(fuzz_${target} PRIVATE input_properties)
+endforeach()

@@ -1,0 +1,223 @@
+/* EDN histories, and streams of them. */
+#include "support.h"
+
+#define INVOKE "{:process 0, :type :invoke, :f :write, :value 1}"
+#define OK "{:process 0, :type :ok, :f :write, :value 1}"
+#define WRITTEN "0 :write 1 ok 1 @0-1"
+#define IN(name, type) "{:history " name ", :process 0, :type :" type ", :f :write, :value 1}\n"
+#define WHOLE(name) IN(name, "invoke") IN(name, "ok")
+
+static void layouts(void **state) {
+    (void)state;
+    static const Example examples[] = {
+        {INVOKE "\n" OK, "0 :write 1 ok 1 @0L1-1L2"},
+        {INVOKE OK, "0 :write 1 ok 1 @0L1-1L1"},
+        {"\xef\xbb\xbf" INVOKE "\r\n\r\n" OK "\r\n", "0 :write 1 ok 1 @0L1-1L3"},
+        {"; a comment {\n[" INVOKE ",\n " OK "] ; another", "0 :write 1 ok 1 @0L2-1L3"},
+        {"(" INVOKE " #_" INVOKE " " OK ")", "0 :write 1 ok 1 @0L1-1L1"},
+        {"{:value\n1 :f :write\n:type :invoke :process 0}\n" OK, "0 :write 1 ok 1 @0L1-1L4"},
+        {"#jepsen.history.Op" INVOKE "\n^{:a 1} #jepsen.history.Op " OK, "0 :write 1 ok 1 @0L1-1L2"},
+        {"", ""},
+        {"[]", ""},
+        {0},
+    };
+    assert_examples("a.edn", FORMAT_EDN, SHOW_OPERATIONS | SHOW_LINES, examples);
+}
+
+static void other_fields_are_skipped(void **state) {
+    (void)state;
+    static const char *const forms[] = {"{:type :fail, :value 9}",
+                                        "a.b$c_1",
+                                        "#{1 1}",
+                                        "\"} \\\" \\q\"",
+                                        "#object[Class 0x1f \"text\"]",
+                                        "#error {\n:via [{:type x}]}",
+                                        "#:ns{:a 1}",
+                                        "#\"\\d}\"",
+                                        "#'a/b",
+                                        "#_ 1 2",
+                                        "^:a [b]",
+                                        "[1/3 1N 1.5M ##Inf \\] \\}]",
+                                        "1 \"key\" 2"};
+    for (size_t i = 0; i < LENGTH(forms); i++) {
+        Text text = {0};
+        text_format(&text, "{:error %s, %s\n{:error %s, %s", forms[i], &INVOKE[1], forms[i], &OK[1]);
+        assert_examples("a.edn", FORMAT_EDN, SHOW_OPERATIONS, (Example[]){{text.bytes, WRITTEN}, {0}});
+        text_free(&text);
+    }
+}
+
+static void pairing(void **state) {
+    (void)state;
+    static const Example examples[] = {
+        {INVOKE, "0 :write 1 open @0"},
+        {INVOKE "{:process 0 :type :fail :f :write :value 1x}", "0 :write 1 fail @0-1"},
+        {INVOKE "{:process 0 :type :info :f :write :value :timed-out}" INVOKE OK,
+         "0 :write 1 info @0-1; 0 :write 1 ok 1 @2-3 (1 reinvoked)"},
+        {INVOKE "{:process :nemesis :type :invoke :f :kill}{:process \"nemesis\" :value [1]}" OK,
+         "0 :write 1 ok 1 @0-3; !nemesis :kill nil @1; !nemesis nil [1] @2"},
+        {"{:process :a :type :invoke :f :get :key \"k\" :producer 2}{:process :a :type :ok :f :get :value 3}",
+         ":a :get nil ok 3 key \"k\" producer 2 @0-1"},
+        {0},
+    };
+    assert_examples("a.edn", FORMAT_EDN, SHOW_OPERATIONS, examples);
+}
+
+static void errors_name_their_line_and_cause(void **state) {
+    (void)state;
+    static const Example examples[] = {
+        {"\n" OK, "error at line 2: process 0 completes an operation it never invoked"},
+        {INVOKE "\n" INVOKE, "error at line 2: *still open (line 1)"},
+        {INVOKE "\n{:process 0 :type :ok :f :read}",
+         "error at line 2: *with :f :read *with :f :write (line 1)"},
+        {INVOKE "\n{:process 0 :type :ok :f :write :key 1}", "error at line 2: *:key 1 *no :key (line 1)"},
+        {INVOKE "\n{:process 0, :type :ok, :f :write, :value 1", "error at line 2: *cut off*"},
+        {"[" INVOKE "\n" OK "\n", "error at line 2: *never closes"},
+        {"[" INVOKE "]\n" OK, "error at line 2: *after the history's closing bracket"},
+        {INVOKE "\n{:process 0 :type :okay :f :write}", "error at line 2: *:type is not*"},
+        {"{:process 0 :f :write}", "error at line 1: *no :type"},
+        {"{:process 0 :type :invoke}", "error at line 1: *no :f"},
+        {"{:valid? true}", "error at line 1: *no :process"},
+        {"{:process 0 :process 1 :type :invoke :f :read}", "error at line 1: *same field twice"},
+        {"{:process 0 :type :invoke :f :write :value 1x}", "error at line 1: *number is malformed*"},
+        {"hello", "error at line 1: expected an operation's map"},
+        {"; only a comment", "error at line 0: the file holds no operation"},
+        {"\xff\xfe{", "error at line 0: the file is UTF-16*"},
+        {0},
+    };
+    assert_examples("a.edn", FORMAT_EDN, SHOW_OPERATIONS, examples);
+}
+
+static void streams(void **state) {
+    (void)state;
+    static const Example examples[] = {
+        {WHOLE("1") WHOLE("\"two\"") WHOLE(":three") WHOLE("[4]"), "s#1\ns#two\ns#three\ns#[4]"},
+        {WHOLE("1") IN("2", "ok") WHOLE("3"), "s#1\ns#2: error at line 3: *\ns#3"},
+        {WHOLE("1") WHOLE("2") WHOLE("1"), "s#1\ns#2\ns#1: error at line 5: *must be adjacent"},
+        {WHOLE("1") IN("2", "invoke") "junk\n" IN("2", "ok") WHOLE("3"), "s#1\ns#2: error at line 4: *\ns#3"},
+        /* There is no telling whose record this was. */
+        {WHOLE("1") "junk\n" WHOLE("2") WHOLE("3"), "s#1: error at line 3: *\ns#2: error at line 3: *\ns#3"},
+        {WHOLE("1") "{:history 2, :process 0, :ty", "s#1\ns#2: error at line 3: *cut off*"},
+        {WHOLE("1") INVOKE, "s#1: error at line 3: the record names no history*"},
+        {INVOKE "\n" IN("1", "ok"), "s: error at line 2: the record names a history*"},
+        {0},
+    };
+    assert_examples("s", FORMAT_EDN, SHOW_NAMES, examples);
+}
+
+/* Once a shape is known, each of these takes the place of each of its values. */
+static void the_fast_path_agrees_on_every_value(void **state) {
+    (void)state;
+    static const char *const values[] = {"0",
+                                         "7",
+                                         "07",
+                                         "08",
+                                         "-7",
+                                         "+7",
+                                         "12345678",
+                                         "123456789",
+                                         "1073741823",
+                                         "1073741824",
+                                         "1N",
+                                         "1.5",
+                                         "1/2",
+                                         "123456789012345678",
+                                         "nil",
+                                         "nile",
+                                         "ni",
+                                         "true",
+                                         ":ok",
+                                         ":okay",
+                                         ":nemesis",
+                                         "\"nemesis\"",
+                                         "\"a, b}\"",
+                                         "\"a :b\"",
+                                         "\"a\nb\"",
+                                         "\\,",
+                                         "\\}",
+                                         "[1 2]",
+                                         "[1 2 ]",
+                                         "[1  2]",
+                                         "[1, 2]",
+                                         "[1 2 3]",
+                                         "[1]",
+                                         "[]",
+                                         "[01 2]",
+                                         "[32766 nil]",
+                                         "[32767 nil]",
+                                         "[nil 32767]",
+                                         "[1 nile]",
+                                         "[1 [2 3]]",
+                                         "[1 [2 3]",
+                                         "[1 [2 3]]]",
+                                         "[1 2)",
+                                         "[40000 [2 3]]",
+                                         "[1 :a]",
+                                         "[1 \"a\"]",
+                                         "[1\n2]",
+                                         "[[1 2] 3]",
+                                         "[1 #_2]",
+                                         "[1 #_2 3]",
+                                         "[1 ;\n2]",
+                                         "(1 2)",
+                                         "[[:r 1 nil] [:w 2 3]]",
+                                         "#{1}",
+                                         "{:a 1}",
+                                         "#_1 2",
+                                         "^:a 1",
+                                         "#t 1",
+                                         "1;c\n",
+                                         "1\"a\"",
+                                         "1 2",
+                                         "1 :x 2",
+                                         ""};
+    static const char *const fields[] = {":time", ":type", ":process", ":f", ":history", ":key", ":value"};
+    static const char *const usual[] = {"5", ":invoke", "1", ":read", "3", "2", "[1 2]"};
+    for (size_t field = 0; field < LENGTH(fields); field++) {
+        Text text = {0};
+        for (size_t record = 0; record < 4 * LENGTH(values); record++) {
+            for (size_t i = 0; i < LENGTH(fields); i++)
+                text_format(&text, "%s%s %s", i ? ", " : "{", fields[i],
+                            i == field && record % 4 >= 2 ? values[record / 4] : usual[i]);
+            text_add(&text, "}\n");
+        }
+        require_same_by_either_path(FORMAT_EDN, text.bytes, text.length);
+        text_free(&text);
+    }
+}
+
+static void damaged_texts_keep_the_properties(void **state) {
+    (void)state;
+    static const char *const models[] = {"cas-register", "kv", "multi-register"};
+    for (size_t i = 0; i < LENGTH(models); i++) {
+        save_stream("s.edn", models[i], 3, 4);
+        Text text = load("s.edn");
+        try_mutations(FORMAT_EDN, text.bytes, 300);
+        text_free(&text);
+    }
+}
+
+static void a_long_record_is_read_up_to_the_limit(void **state) {
+    (void)state;
+    enum { MEBIBYTE = 1 << 20 };
+    Text text = {0};
+    text_format(&text, INVOKE "\n{:error \"%*s\", %s", 2 * MEBIBYTE, "", &OK[1]);
+    save("a.edn", text.bytes);
+    assert_reads("a.edn", (Manner){.operations = 100, .threads = 3}, WRITTEN);
+    assert_reads("a.edn", (Manner){.memory = 4 * MEBIBYTE}, "error at line 2: *longer than the limit*");
+    text_free(&text);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        SCRATCH_TEST(layouts),
+        SCRATCH_TEST(other_fields_are_skipped),
+        SCRATCH_TEST(pairing),
+        SCRATCH_TEST(errors_name_their_line_and_cause),
+        SCRATCH_TEST(streams),
+        SCRATCH_TEST(the_fast_path_agrees_on_every_value),
+        SCRATCH_TEST(damaged_texts_keep_the_properties),
+        SCRATCH_TEST(a_long_record_is_read_up_to_the_limit),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
