@@ -2,10 +2,14 @@
 #ifndef EXPLAIN_SENTENCE_H
 #define EXPLAIN_SENTENCE_H
 
-#include "search/judge.h"
+#include "explain/diagnosis.h"
 
-/* Appends nothing if it cannot tell in a moment. `values` is the rules' table, which no other thread is using. */
+/* Appends nothing if it cannot tell in a moment. `values` is the rules' table, which no other thread is
+ * using. */
 void explain_in_a_sentence(Judge *judge, const Rules *rules, Values *values, const History *history,
                            const Subject *subject, Text *sentence);
+
+/* Returns whether it used the first of the decisive reasons. */
+bool phrase_diagnosis(const Inquiry *inquiry, const Diagnosis *diagnosis, Text *sentence);
 
 #endif

@@ -1,0 +1,24 @@
+/* A history's subjects, held all at once. */
+#ifndef EXPLAIN_DIVISION_H
+#define EXPLAIN_DIVISION_H
+
+#include "search/subject.h"
+
+/* A zeroed one is ready. */
+typedef struct {
+    Keys keys; /* as detected */
+    ARRAY(Operation) room;
+    ARRAY(Object) objects;
+    size_t subject_count;
+} Division;
+
+/* LINSWEEP_BAD_INPUT if the history's keys are not as the rules have them. */
+linsweep_status divide(const Rules *rules, const History *history, Division *division);
+void division_free(Division *division);
+
+static inline Subject division_subject(const Division *division, size_t index) {
+    size_t count = division->objects.count / division->subject_count;
+    return (Subject){.objects = &division->objects.items[index], .object_count = (uint32_t)count};
+}
+
+#endif

@@ -1,0 +1,11 @@
+#ifndef EXPLAIN_FETCH_H
+#define EXPLAIN_FETCH_H
+
+#include "input/source.h"
+
+/* Fills an empty batch with the one history that `path` means: a path that holds just one, or the name that a
+ * result gives it, such as STREAM#NAME or ARCHIVE/MEMBER, or else PACK#NAME. */
+linsweep_status fetch_history(const Options *options, const char *path, const atomic_bool *stop, Batch *batch,
+                              linsweep_error *error);
+
+#endif

@@ -1,0 +1,95 @@
+#include "explain/phrase.h"
+
+#include "explain/footprint.h"
+
+#include <inttypes.h>
+
+enum { LONGEST_NAME = 40 };
+
+bool has_result(const Rules *rules, const Operation *operation) {
+    const Function *function = function_of(rules, operation);
+    if (!function || operation->outcome != OUTCOME_OK || family_of(rules) == FAMILY_MUTEX)
+        return false;
+    if (family_of(rules) == FAMILY_USER)
+        return function->reads_only || operation->output != operation->input;
+    return function->has_own_result || function->argument == ARGUMENT_NONE;
+}
+
+void phrase_call(const Rules *rules, const Operation *operation, Text *text) {
+    const Function *function = function_of(rules, operation);
+    size_t length;
+    const char *name = value_text(rules->values, operation->f, &length);
+    text_format(text, "%.*s", LONGEST_NAME, name);
+    Value argument = function && function->has_own_result ? operation->input : value_used(operation);
+    bool optional = !function || family_of(rules) == FAMILY_USER;
+    if (optional ? argument != VALUE_NIL : function->argument != ARGUMENT_NONE) {
+        text_add(text, " ");
+        quote_value(rules->values, argument, text);
+    }
+}
+
+void phrase_operation(const Rules *rules, const Operation *operation, const char *arrow, Text *text) {
+    phrase_call(rules, operation, text);
+    if (has_result(rules, operation)) {
+        text_format(text, " %s ", arrow);
+        quote_value(rules->values, operation->output, text);
+    }
+}
+
+const char *position_unit(const History *history) {
+    return history->lines || history->first_line ? "line" : "event";
+}
+
+int64_t position_of(const History *history, Time time) {
+    int64_t line = history_line(history, time);
+    return line < 0 ? history_event(history, time) : line;
+}
+
+static bool spans_positions(const History *history, const Operation *operation) {
+    return operation->completion != TIME_NEVER &&
+           position_of(history, operation->completion) != position_of(history, operation->call);
+}
+
+void phrase_positions(const History *history, const Operation *operation, Text *text) {
+    text_format(text, "%" PRId64, position_of(history, operation->call));
+    if (spans_positions(history, operation))
+        text_format(text, "-%" PRId64, position_of(history, operation->completion));
+}
+
+void phrase_lines(const History *history, const Operation *operation, Text *text) {
+    text_format(text, "%s%s ", position_unit(history), spans_positions(history, operation) ? "s" : "");
+    phrase_positions(history, operation, text);
+}
+
+void phrase_mention(const Inquiry *inquiry, Place place, Text *text) {
+    const Operation *operation = inquiry_operation(inquiry, place);
+    phrase_operation(&inquiry->rules, operation, "->", text);
+    text_add(text, " (process ");
+    quote_value(inquiry->values, operation->process, text);
+    text_add(text, ", ");
+    phrase_lines(inquiry->history, operation, text);
+    text_add(text, operation->outcome == OUTCOME_INFO ? ", crashed)" : ")");
+}
+
+void phrase_count(uint64_t count, const char *noun, Text *text) {
+    text_format(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+const char *phrase_changes(const Part *part) {
+    if (part->changes & CHANGE_ABRIDGED)
+        return "stands for everything before it";
+    if (part->changes & CHANGE_NARROWED)
+        return part->changes & CHANGE_WEAKENED ? "only part of its value; counted as crashed"
+                                               : "only part of its value";
+    return part->changes & CHANGE_WEAKENED ? "counted as crashed" : "";
+}
+
+const char *phrase_condition(Condition condition) {
+    static const char *const adjectives[] = {
+        [CONDITION_LINEARIZABLE] = "linearizable",        [CONDITION_SUBSTEP] = "substep-linearizable",
+        [CONDITION_INTERVAL] = "interval-linearizable",   [CONDITION_SET] = "set-linearizable",
+        [CONDITION_QUIESCENT] = "quiescently consistent", [CONDITION_SEQUENTIAL] = "sequentially consistent",
+        [CONDITION_SERIALIZABLE] = "serializable",
+    };
+    return adjectives[condition];
+}

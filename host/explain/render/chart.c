@@ -1,0 +1,282 @@
+/* Positions are counted in characters, and columns are spread until every label fits its bar. The style sheet
+ * turns positions into shares of the width, so that zooming, like the details on hover or focus, needs no
+ * script. */
+#include "explain/render/chart.h"
+
+#include "explain/render/prose.h"
+#include "report/escape.h"
+
+#include <inttypes.h>
+
+enum { LONGEST_LABEL = 36, LONGEST_STATE = 24, LONGEST_LANE_NAME = 16, LONGEST_DETAIL = 200 };
+enum { LEAST_GAP = 2, PADDING = 3, MOST_STATES_LISTED = 6 };
+static const char arrow[] = "\xe2\x86\x92";
+
+typedef struct {
+    const Story *story;
+    const Scene *scene;
+    Text *page;
+    Text scratch;
+    Words x;             /* by column */
+    Words starts, needs; /* by column: one where a label that ends here begins, and its width */
+} Chart;
+
+void add_element(Text *page, const char *before, Text *scratch, size_t characters, const char *after) {
+    shorten(scratch, characters);
+    text_add(page, before);
+    escape_add(page, ESCAPE_MARKUP, text_string(scratch));
+    text_add(page, after);
+    page->failed |= scratch->failed;
+    text_clear(scratch);
+}
+
+static const OrderStep *step_at(const Chart *chart, size_t step) {
+    return &chart->story->order.steps.items[step];
+}
+
+static uint32_t column_of_step(const Chart *chart, size_t step) {
+    return step < chart->scene->end_step ? step_column(chart->scene, &chart->story->order, step)
+                                         : (uint32_t)chart->scene->columns.count - 1;
+}
+
+/* The first step after this one that changes the state. */
+static size_t end_of_state(const Chart *chart, size_t step) {
+    size_t end = step + 1;
+    while (end < chart->scene->end_step &&
+           strcmp(step_at(chart, end)->state, step_at(chart, step)->state) == 0)
+        end++;
+    return end;
+}
+
+static bool has_states(const Chart *chart) {
+    const Scene *scene = chart->scene;
+    return scene->first_step < scene->end_step && *step_at(chart, scene->first_step)->state;
+}
+
+static bool is_step_of(const Chart *chart, size_t step, const Bar *bar) {
+    return inquiry_operation(&chart->story->inquiry, step_at(chart, step)->place) == bar->operation;
+}
+
+/* Without real time a step has no place on the chart, so a label gives its number in the order. */
+static void write_label(Chart *chart, const Bar *bar) {
+    const Story *story = chart->story;
+    for (size_t i = 0; !keeps_real_time(story->inquiry.rules.condition) && i < story->order.steps.count; i++)
+        if (is_step_of(chart, i, bar)) {
+            text_format(&chart->scratch, "#%zu ", i + 1);
+            break;
+        }
+    phrase_label(story, bar->place, shown_operation(chart->scene, bar), arrow, &chart->scratch);
+}
+
+/* ---- Layout ---- */
+
+static void reserve(Chart *chart, uint32_t first, uint32_t last, size_t longest) {
+    Word width = (Word)MIN(count_characters(text_string(&chart->scratch)), longest) + PADDING;
+    text_clear(&chart->scratch);
+    if (first >= last)
+        first = last ? last - 1 : 0;
+    /* Only the right edge ends several labels. */
+    chart->starts.items[last] = MAX(chart->starts.items[last], first);
+    chart->needs.items[last] = MAX(chart->needs.items[last], width);
+}
+
+static bool lay_out(Chart *chart) {
+    const Scene *scene = chart->scene;
+    size_t columns = scene->columns.count;
+    if (!columns || !words_fill(&chart->x, columns, 0) || !words_fill(&chart->starts, columns, 0) ||
+        !words_fill(&chart->needs, columns, 0))
+        return false;
+    for (size_t i = 0; i < scene->bars.count; i++) {
+        const Bar *bar = &scene->bars.items[i];
+        write_label(chart, bar);
+        reserve(chart, bar->first, bar->last ? bar->last : (uint32_t)columns - 1, LONGEST_LABEL);
+    }
+    for (size_t step = scene->first_step; has_states(chart) && step < scene->end_step;
+         step = end_of_state(chart, step)) {
+        text_format(&chart->scratch, "%.*s", 4 * LONGEST_STATE, step_at(chart, step)->state);
+        reserve(chart, column_of_step(chart, step), column_of_step(chart, end_of_state(chart, step)),
+                LONGEST_STATE);
+    }
+    Word *x = chart->x.items;
+    for (size_t i = 1; i < columns; i++)
+        x[i] = MAX(x[i - 1] + LEAST_GAP, x[chart->starts.items[i]] + chart->needs.items[i]);
+    return true;
+}
+
+/* ---- Drawing ---- */
+
+static void open_span(Chart *chart, const char *classes, uint32_t first, uint32_t last, bool focusable) {
+    text_format(chart->page, "<div class=\"%s\" style=\"--a:%" PRIu32 ";--b:%" PRIu32 "\"%s>", classes,
+                chart->x.items[first], chart->x.items[last], focusable ? " tabindex=\"0\"" : "");
+}
+
+static void open_lane(Chart *chart, const char *classes) {
+    text_format(chart->page, "<div class=\"lane%s\">", classes);
+    add_element(chart->page, "<b>", &chart->scratch, LONGEST_LANE_NAME, "</b><div class=\"track\">");
+}
+
+static void close_lane(Chart *chart) { text_add(chart->page, "</div></div>\n"); }
+
+/* Where the order puts an operation; or for the one that fails, the states that it was open in. */
+static void write_steps(Chart *chart, const Bar *bar) {
+    const Scene *scene = chart->scene;
+    size_t listed = 0;
+    for (size_t step = scene->first_step;
+         has_states(chart) && step < scene->end_step && listed < MOST_STATES_LISTED;) {
+        size_t end = bar->is_culprit ? end_of_state(chart, step) : step + 1;
+        if (bar->is_culprit ? column_of_step(chart, end) > bar->first : is_step_of(chart, step, bar)) {
+            const char *opening =
+                bar->is_culprit ? "In this order, the state while it is open: " : "State after it: ";
+            text_format(&chart->scratch, "%s%.*s", listed++ ? ", then " : opening, LONGEST_DETAIL,
+                        step_at(chart, step)->state);
+        }
+        step = end;
+    }
+}
+
+static void add_details(Chart *chart, const Bar *bar) {
+    const Inquiry *inquiry = &chart->story->inquiry;
+    const char *note = phrase_note(chart->scene, bar);
+    phrase_label(chart->story, bar->place, bar->operation, arrow, &chart->scratch);
+    add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
+    text_add(&chart->scratch, "process ");
+    quote_value(inquiry->values, bar->operation->process, &chart->scratch);
+    text_add(&chart->scratch, ", ");
+    phrase_lines(inquiry->history, bar->operation, &chart->scratch);
+    text_format(&chart->scratch, "%s%s%s", *note ? ", " : "", note,
+                bar->is_culprit ? ", cannot be explained" : "");
+    add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
+    write_steps(chart, bar);
+    if (chart->scratch.length)
+        add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
+    text_add(chart->page, "</aside>");
+}
+
+static void add_bar(Chart *chart, const Bar *bar) {
+    const Scene *scene = chart->scene;
+    uint32_t edge = (uint32_t)scene->columns.count - 1, last = bar->last ? bar->last : edge;
+    bool crashed = bar->operation->outcome == OUTCOME_INFO || (scene->is_excerpt && is_crashed(bar->part));
+    char classes[64];
+    snprintf(classes, sizeof classes, "op%s%s%s",
+             bar->is_culprit ? " culprit"
+             : bar->part     ? " involved"
+                             : "",
+             crashed ? " crashed" : "",
+             bar->operation->outcome == OUTCOME_FAIL && !bar->part ? " failed" : "");
+    const Function *function = function_of(&chart->story->inquiry.rules, bar->operation);
+    if (crashed && last < edge && function && !function->reads_only) {
+        open_span(chart, "tail", last, edge, false);
+        text_add(chart->page, "</div>");
+    }
+    open_span(chart, classes, bar->first, last, true);
+    write_label(chart, bar);
+    add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span>");
+    add_details(chart, bar);
+    text_add(chart->page, "</div>");
+    for (size_t step = scene->first_step; step < scene->end_step; step++)
+        if (is_step_of(chart, step, bar))
+            text_format(chart->page, "<i style=\"--a:%" PRIu32 "\"></i>",
+                        chart->x.items[column_of_step(chart, step)]);
+}
+
+static int by_process(const void *a, const void *b) {
+    const Operation *first = ((const Bar *)a)->operation, *second = ((const Bar *)b)->operation;
+    uint64_t left = pair_key(first->process, first->call), right = pair_key(second->process, second->call);
+    return (left > right) - (left < right);
+}
+
+static void add_processes(Chart *chart) {
+    size_t count = chart->scene->bars.count;
+    Bar *bars = calloc(count + 1, sizeof *bars);
+    if (!bars) {
+        chart->page->failed = true;
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        bars[i] = chart->scene->bars.items[i];
+    qsort(bars, count, sizeof *bars, by_process);
+    for (size_t i = 0; i < count;) {
+        Value process = bars[i].operation->process;
+        text_add(&chart->scratch,
+                 value_kind(chart->story->inquiry.values, process) == KIND_INTEGER ? "process " : "");
+        quote_value(chart->story->inquiry.values, process, &chart->scratch);
+        open_lane(chart, "");
+        for (; i < count && bars[i].operation->process == process; i++)
+            add_bar(chart, &bars[i]);
+        close_lane(chart);
+    }
+    free(bars);
+}
+
+static void add_states(Chart *chart) {
+    text_add(&chart->scratch, "state");
+    open_lane(chart, " states");
+    for (size_t step = chart->scene->first_step; step < chart->scene->end_step;
+         step = end_of_state(chart, step)) {
+        open_span(chart, "state", column_of_step(chart, step),
+                  column_of_step(chart, end_of_state(chart, step)), true);
+        text_format(&chart->scratch, "%.*s", 4 * LONGEST_STATE + 1, step_at(chart, step)->state);
+        add_element(chart->page, "<span>", &chart->scratch, LONGEST_STATE, "</span>");
+        text_format(&chart->scratch, "%.*s", 4 * LONGEST_DETAIL + 1, step_at(chart, step)->state);
+        add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
+        text_add(&chart->scratch, "the state after ");
+        phrase_mention(&chart->story->inquiry, step_at(chart, step)->place, &chart->scratch);
+        add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p></aside></div>");
+    }
+    close_lane(chart);
+}
+
+/* Each event of the nemesis lasts until its next. */
+static void add_nemesis(Chart *chart) {
+    const Scene *scene = chart->scene;
+    const Inquiry *inquiry = &chart->story->inquiry;
+    text_add(&chart->scratch, "nemesis");
+    open_lane(chart, "");
+    for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
+        const Disturbance *event = &inquiry->history->disturbances[i];
+        Time next = i + 1 < scene->end_disturbance ? event[1].time : TIME_NEVER;
+        open_span(chart, "nemesis", event_column(scene, event->time), event_column(scene, next), true);
+        quote_value(inquiry->values, event->f, &chart->scratch);
+        add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span>");
+        quote_value(inquiry->values, event->f, &chart->scratch);
+        if (event->value != VALUE_NIL) {
+            text_add(&chart->scratch, " ");
+            quote_value(inquiry->values, event->value, &chart->scratch);
+        }
+        add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
+        text_format(chart->page, "<p>nemesis, %s %" PRId64 "</p></aside></div>",
+                    position_unit(inquiry->history), position_of(inquiry->history, event->time));
+    }
+    close_lane(chart);
+}
+
+static void add_zoom(Text *page, const char *name) {
+    static const char *const levels[] = {"fit", "25", "50", "100", "200"};
+    text_add(page, "<fieldset class=\"zoom\" aria-label=\"zoom\">");
+    for (size_t i = 0; i < LENGTH(levels); i++)
+        text_format(page, "<label><input type=\"radio\" name=\"%s\" value=\"%s\"%s>%s%s</label>", name,
+                    levels[i], strcmp(levels[i], "100") == 0 ? " checked" : "", levels[i], i ? "%" : "");
+    text_add(page, "</fieldset>");
+}
+
+void add_chart(const Story *story, const Scene *scene, const char *name, Text *page) {
+    Chart chart = {.story = story, .scene = scene, .page = page};
+    if (lay_out(&chart)) {
+        text_format(page, "<figure id=\"%s\">", name);
+        add_zoom(page, name);
+        text_format(page, "<div class=\"chart%s\"><div class=\"plot\" style=\"--n:%" PRIu32 "\">\n",
+                    story->time == TIME_NEVER ? "" : " from-end", chart.x.items[chart.x.count - 1]);
+        if (has_states(&chart))
+            add_states(&chart);
+        if (scene->first_disturbance < scene->end_disturbance)
+            add_nemesis(&chart);
+        add_processes(&chart);
+        text_add(page, "</div></div></figure>\n");
+    } else {
+        page->failed = true;
+    }
+    text_free(&chart.scratch);
+    ARRAY_FREE(chart.x);
+    ARRAY_FREE(chart.starts);
+    ARRAY_FREE(chart.needs);
+}

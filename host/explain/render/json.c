@@ -1,0 +1,84 @@
+#include "report/json.h"
+
+#include "explain/render/render.h"
+#include "explain/sentence.h"
+#include "report/decimal.h"
+#include "report/escape.h"
+
+static void add_string(Text *text, const char *before, const char *string) {
+    text_format(text, "%s\"", before);
+    escape_add(text, ESCAPE_JSON, string);
+    text_add(text, "\"");
+}
+
+static void add_key(Text *text, const Values *values, Value key) {
+    if (key == VALUE_ABSENT) {
+        text_add(text, "{\"key\":null");
+        return;
+    }
+    Text edn = {0};
+    value_print(values, key, &edn);
+    add_string(text, "{\"key\":", text_string(&edn));
+    text->failed |= edn.failed;
+    text_free(&edn);
+}
+
+static void add_event(Text *text, bool first, const History *history, Time time) {
+    Decimal decimal;
+    const char *digits = decimal_digits(&decimal, (uint64_t)history_event(history, time));
+    text_add(text, first ? "" : ",");
+    text_append(text, digits, decimal.length);
+}
+
+void render_witness(const Inquiry *inquiry, const Subject *subject, Text *list) {
+    text_add(list, list->length ? "," : "");
+    add_key(list, inquiry->values,
+            splits_by_object(inquiry->rules.condition) ? subject->objects->key : VALUE_ABSENT);
+    if (subject->ruling.verdict != LINSWEEP_VALID) {
+        text_add(list, ",\"order\":null}");
+        return;
+    }
+    text_add(list, ",\"order\":[");
+    for (size_t i = 0; i < subject->witness.count; i++) {
+        WitnessStep step = subject->witness.items[i];
+        add_event(list, i == 0, inquiry->history,
+                  subject->objects[step.object].operations[step.operation].call);
+    }
+    text_add(list, "]}");
+}
+
+static void add_counterexample(const Story *story, Text *text) {
+    const Diagnosis *diagnosis = &story->diagnosis;
+    const History *history = story->inquiry.history;
+    Text sentence = {0};
+    phrase_diagnosis(&story->inquiry, diagnosis, &sentence);
+    text_add(text, ",\"counterexample\":");
+    add_key(text, story->inquiry.values, story_key(story));
+    add_string(text, ",\"sentence\":", text_string(&sentence));
+    text_add(text, ",\"event\":");
+    add_event(text, true, history, diagnosis->failure.time);
+    text_format(text, ",\"first\":%s,\"minimal\":%s,\"operations\":[",
+                diagnosis->failure.is_first ? "true" : "false", diagnosis->is_minimal ? "true" : "false");
+    for (size_t i = 0; i < diagnosis->minimal.count; i++)
+        add_event(text, i == 0, history, diagnosis->minimal.items[i].operation.call);
+    text_add(text, "]}");
+    text->failed |= sentence.failed;
+    text_free(&sentence);
+}
+
+void render_json(const Story *story, Text *text) {
+    result_json_begin(text, story->result);
+    text_add(text, ",\"hints\":[");
+    for (const char *hint = NULL; (hint = remark_after(&story->hints, hint));)
+        add_string(text, hint == story->hints.bytes ? "" : ",", hint);
+    text_add(text, "]");
+    if (story->verdict == LINSWEEP_VALID) {
+        text_add(text, ",\"witness\":[");
+        text_add(text, text_string(&story->witnesses));
+        text_add(text, "]");
+    }
+    if (story->verdict == LINSWEEP_INVALID)
+        add_counterexample(story, text);
+    text_add(text, "}\n");
+    text->failed |= story->witnesses.failed;
+}

@@ -1,0 +1,181 @@
+/* A story as one HTML page. It has no script and loads nothing, and its policy forbids both. */
+#include "explain/render/chart.h"
+#include "explain/render/prose.h"
+#include "explain/render/render.h"
+#include "report/escape.h"
+#include "report/verdict.h"
+
+#include <inttypes.h>
+
+enum { LARGEST_PAGE = 1900 * 1000, LONGEST_LINE = 600, LONGEST_CELL = 200 };
+/* The most operations on a chart. The page shows fewer if it would be too large. */
+enum { BEFORE_A_FAILURE = 80, OF_A_WITNESS = 1000 };
+
+typedef struct {
+    const Story *story;
+    Prose prose;
+    size_t most;
+    Text *text, scratch;
+} Page;
+
+static void add_string(Page *page, const char *before, const char *string, const char *after) {
+    text_format(&page->scratch, "%.*s", 4 * LONGEST_LINE + 1, string);
+    add_element(page->text, before, &page->scratch, LONGEST_LINE, after);
+}
+
+static void add_head(Page *page) {
+    const linsweep_result *result = page->story->result;
+    const char *verdict = verdict_name(result->verdict);
+    text_format(page->text,
+                "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
+                "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
+                "'unsafe-inline'\">\n"
+                "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>%s: ",
+                verdict);
+    add_string(page, "", result->history, "</title>\n<style>\n");
+    for (const char *const *piece = page_style; *piece; piece++)
+        text_add(page->text, *piece);
+    text_format(page->text, "</style>\n<header><span class=\"verdict %s\">%s</span>", verdict, verdict);
+    add_string(page, "<code>", result->history, "</code>");
+    add_string(page, "<span class=\"quiet\">", text_string(&page->prose.scope), "</span></header>\n");
+    add_string(page, "<h1>", text_string(&page->prose.headline), "</h1>\n");
+}
+
+static void add_remarks(Page *page) {
+    const linsweep_result *result = page->story->result;
+    text_add(page->text, "<dl>");
+    for (const char *reason = NULL; (reason = remark_after(&page->prose.reasons, reason));)
+        add_string(page, "<dt>why</dt><dd>", reason, "</dd>\n");
+    for (const char *hint = NULL; (hint = remark_after(&page->story->hints, hint));)
+        add_string(page, "<dt>hint</dt><dd>", hint, "</dd>\n");
+    for (size_t i = 0; i < result->warning_count; i++)
+        add_string(page, "<dt>warning</dt><dd>", result->warnings[i], "</dd>\n");
+    text_add(page->text, "</dl>\n");
+}
+
+static void open_table(Page *page, const char *summary, const char *last) {
+    text_format(page->text,
+                "<details><summary>%s</summary><table>\n<tr><th>%ss<th>process<th>operation<th>%s\n", summary,
+                position_unit(page->story->inquiry.history), last);
+}
+
+static void add_row(Page *page, Place place, const Operation *shown, const char *last) {
+    const Inquiry *inquiry = &page->story->inquiry;
+    phrase_positions(inquiry->history, shown, &page->scratch);
+    add_element(page->text, "<tr><td>", &page->scratch, LONGEST_CELL, "");
+    quote_value(inquiry->values, shown->process, &page->scratch);
+    add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
+    phrase_label(page->story, place, shown, "\xe2\x86\x92", &page->scratch);
+    add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
+    text_format(&page->scratch, "%.*s", 4 * LONGEST_CELL + 1, last);
+    add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "\n");
+}
+
+static void add_counterexample(Page *page) {
+    const Story *story = page->story;
+    Scene scene = {0};
+    scene_of_counterexample(story, page->most, &scene);
+    add_string(page, "<h2>Counterexample</h2>\n<p>", text_string(&page->prose.exhibit), "");
+    if (scene.bars.count < story->diagnosis.minimal.count)
+        text_format(page->text, " The last %zu are shown.", scene.bars.count);
+    text_add(page->text, "</p>\n");
+    add_chart(story, &scene, "counterexample", page->text);
+    open_table(page, "As a table", "");
+    for (size_t i = 0; i < scene.bars.count; i++) {
+        const Bar *bar = &scene.bars.items[i];
+        add_row(page, bar->place, shown_operation(&scene, bar),
+                bar->is_culprit ? "cannot be explained" : phrase_note(&scene, bar));
+    }
+    text_add(page->text, "</table></details>\n");
+    scene_free(&scene);
+}
+
+static void add_window_note(Page *page, const Scene *scene) {
+    const History *history = page->story->inquiry.history;
+    if (scene->from)
+        text_format(page->text, " From %s %" PRId64 ".", position_unit(history),
+                    position_of(history, scene->from));
+    else if (scene->to != TIME_NEVER && page->story->time == TIME_NEVER)
+        text_format(page->text, " Shown up to %s %" PRId64 ".", position_unit(history),
+                    position_of(history, scene->to));
+    text_add(page->text, "</p>\n");
+}
+
+static void add_subject(Page *page) {
+    const Story *story = page->story;
+    Scene scene = {0};
+    scene_of_subject(story, page->most, &scene);
+    if (story->verdict == LINSWEEP_INVALID)
+        text_format(page->text, "<h2>What led up to it</h2>\n<p>%s",
+                    story->order.steps.count ? "One order that explains everything before the failure."
+                                             : "The operations before the failure.");
+    else
+        add_string(page,
+                   story->verdict == LINSWEEP_VALID ? "<h2>Witness</h2>\n<p>"
+                                                    : "<h2>Where the search stopped</h2>\n<p>",
+                   text_string(&page->prose.exhibit), "");
+    add_window_note(page, &scene);
+    add_chart(story, &scene, "history", page->text);
+    scene_free(&scene);
+}
+
+static void add_legend(Page *page) {
+    text_add(page->text, "<ul class=\"legend\">");
+    if (page->story->verdict == LINSWEEP_INVALID)
+        text_add(page->text, "<li><u class=\"culprit\"></u>cannot be explained<li><u "
+                             "class=\"involved\"></u>in the counterexample");
+    text_add(page->text,
+             "<li><u></u>completed<li><u class=\"crashed\"></u>crashed: may take effect at any later time"
+             "<li><u class=\"failed\"></u>failed<li><i></i>takes effect</ul>\n");
+}
+
+static void add_order(Page *page) {
+    const Ordering *order = &page->story->order;
+    size_t count = MIN(order->steps.count, page->most);
+    size_t first = page->story->verdict == LINSWEEP_VALID ? 0 : order->steps.count - count;
+    open_table(page,
+               count == order->total                    ? "The order, step by step"
+               : page->story->verdict == LINSWEEP_VALID ? "The first steps of the order"
+                                                        : "The last steps of the order",
+               "state after");
+    for (size_t i = first; i < first + count; i++) {
+        const OrderStep *step = &order->steps.items[i];
+        add_row(page, step->place, inquiry_operation(&page->story->inquiry, step->place), step->state);
+    }
+    text_add(page->text, "</table></details>\n");
+}
+
+static void add_body(Page *page) {
+    const Story *story = page->story;
+    const Rules *rules = &story->inquiry.rules;
+    add_remarks(page);
+    if (story->verdict == LINSWEEP_INVALID)
+        add_counterexample(page);
+    if (story->inquiry.objects) {
+        add_subject(page);
+        add_legend(page);
+    }
+    if (story->order.steps.count)
+        add_order(page);
+    add_string(page, "<footer>Model ", rules->model->info.name, "");
+    text_format(page->text,
+                ", condition %s. Time runs left to right, by order of events. Point at an operation, or "
+                "tab to it, for details. linsweep %s</footer>\n</html>\n",
+                condition_name(rules->condition), LINSWEEP_VERSION);
+}
+
+void render_page(const Story *story, Text *text) {
+    Page page = {.story = story,
+                 .most = story->verdict == LINSWEEP_VALID ? OF_A_WITNESS : BEFORE_A_FAILURE,
+                 .text = text};
+    bool room = prose_write(story, &page.prose);
+    do {
+        text_clear(text);
+        add_head(&page);
+        add_body(&page);
+        page.most /= 2;
+    } while (text->length > LARGEST_PAGE && page.most);
+    text->failed |= !room;
+    prose_free(&page.prose);
+    text_free(&page.scratch);
+}

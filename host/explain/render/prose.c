@@ -1,0 +1,152 @@
+#include "explain/render/prose.h"
+
+#include "explain/sentence.h"
+
+#include <inttypes.h>
+
+enum { MOST_KEYS_NAMED = 8, LONGEST_KEY = 40 };
+
+static bool begins_character(char byte) { return ((unsigned char)byte & 0xc0) != 0x80; }
+
+size_t count_characters(const char *string) {
+    size_t count = 0;
+    for (; *string; string++)
+        count += begins_character(*string);
+    return count;
+}
+
+void shorten(Text *text, size_t characters) {
+    enum { LONGEST_CHARACTER = 4 };
+    size_t most_bytes = LONGEST_CHARACTER * characters, end = 0;
+    if (text->length <= most_bytes && count_characters(text_string(text)) <= characters)
+        return;
+    for (size_t kept = 0; end < most_bytes && (kept < characters - 3 || !begins_character(text->bytes[end]));
+         end++)
+        kept += begins_character(text->bytes[end]);
+    text->length = end;
+    text_add(text, "...");
+}
+
+void phrase_label(const Story *story, Place place, const Operation *operation, const char *arrow,
+                  Text *text) {
+    if (story->inquiry.object_count > 1) {
+        quote_value(story->inquiry.values, story->inquiry.objects[place.object].key, text);
+        text_add(text, ": ");
+    }
+    phrase_operation(&story->inquiry.rules, operation, arrow, text);
+}
+
+const char *phrase_note(const Scene *scene, const Bar *bar) {
+    if (scene->is_excerpt && bar->part->changes)
+        return phrase_changes(bar->part);
+    return bar->operation->outcome == OUTCOME_INFO   ? "crashed"
+           : bar->operation->outcome == OUTCOME_FAIL ? "failed"
+                                                     : "";
+}
+
+static void list_keys(const char *what, const linsweep_finding *const *findings, size_t count, Text *text) {
+    if (!count || !findings[0]->key)
+        return;
+    text_format(text, "; %s:", what);
+    for (size_t i = 0; i < MIN(count, (size_t)MOST_KEYS_NAMED); i++)
+        text_format(text, "%s %.*s%s", i ? "," : "", LONGEST_KEY, findings[i]->key,
+                    strlen(findings[i]->key) > LONGEST_KEY ? "..." : "");
+    if (count > MOST_KEYS_NAMED)
+        text_format(text, " and %zu more", count - MOST_KEYS_NAMED);
+}
+
+static void write_scope(const Story *story, Text *text) {
+    const linsweep_result *result = story->result;
+    phrase_count(result->operations, "operation", text);
+    if (result->objects > 1) {
+        text_format(text, " on %" PRIu64 " keys", result->objects);
+        list_keys("invalid", result->invalid, result->invalid_count, text);
+        list_keys("unknown", result->unknown, result->unknown_count, text);
+    }
+}
+
+static void write_unknown(const Story *story, Prose *prose) {
+    const linsweep_finding *finding = story->finding                 ? story->finding
+                                      : story->result->unknown_count ? story->result->unknown[0]
+                                                                     : NULL;
+    const char *reason = finding && finding->reason ? finding->reason : "memory";
+    bool timeout = strcmp(reason, "timeout") == 0, memory = strcmp(reason, "memory") == 0;
+    text_format(&prose->headline, "the search %s",
+                timeout  ? "ran out of time"
+                : memory ? "ran out of memory"
+                         : "passed a limit");
+    if (finding && story->time != TIME_NEVER) {
+        const History *history = story->inquiry.history;
+        text_format(
+            &prose->headline, " at %s %" PRId64 ", with %" PRIu32 " operations open and %" PRIu32 " crashed",
+            position_unit(history), position_of(history, story->time), finding->open, finding->crashed);
+    }
+    if (timeout || memory)
+        text_format(&prose->exhibit,
+                    "A larger --%s may settle it. So may fewer clients, or fewer operations on each key.",
+                    reason);
+}
+
+static void write_valid(const Story *story, Prose *prose) {
+    if (!story->inquiry.objects) {
+        text_add(&prose->headline, "there is nothing to put in order");
+        return;
+    }
+    text_format(&prose->headline, "it is %s", phrase_condition(story->inquiry.rules.condition));
+    if (!story->order.found) {
+        text_add(&prose->exhibit, "No witness was found within --timeout and --memory.");
+    } else if (story->order.total) {
+        text_add(&prose->exhibit, "This order of ");
+        phrase_count(story->order.total, "step", &prose->exhibit);
+        text_add(&prose->exhibit, " explains it, and has been replayed:");
+    }
+}
+
+static void write_invalid(const Story *story, Prose *prose) {
+    const Diagnosis *diagnosis = &story->diagnosis;
+    const Reasons *reasons = &diagnosis->reasons;
+    bool first_is_told = phrase_diagnosis(&story->inquiry, diagnosis, &prose->headline);
+    for (const char *reason = first_is_told ? reasons->decisive.bytes : NULL;
+         (reason = remark_after(&reasons->decisive, reason));)
+        text_append(&prose->reasons, reason, strlen(reason) + 1);
+    if (!reasons->decisive.length)
+        text_append(&prose->reasons, text_string(&reasons->candidates), reasons->candidates.length);
+
+    size_t count = diagnosis->minimal.count;
+    if (count == 1)
+        text_add(&prose->exhibit, "This operation fails on its own");
+    else
+        text_format(&prose->exhibit, "These %zu operations fail on their own", count);
+    text_add(&prose->exhibit, diagnosis->is_minimal ? ":" : " (shrinking ran out of time, so fewer may do):");
+}
+
+bool prose_write(const Story *story, Prose *prose) {
+    const linsweep_result *result = story->result;
+    if (story_key(story) != VALUE_ABSENT) {
+        text_add(&prose->headline, "key ");
+        quote_value(story->inquiry.values, story_key(story), &prose->headline);
+        text_add(&prose->headline, ": ");
+    }
+    if (story->verdict != LINSWEEP_ERROR)
+        write_scope(story, &prose->scope);
+    if (story->verdict == LINSWEEP_VALID) {
+        write_valid(story, prose);
+    } else if (story->verdict == LINSWEEP_INVALID) {
+        write_invalid(story, prose);
+    } else if (story->verdict == LINSWEEP_UNKNOWN) {
+        write_unknown(story, prose);
+    } else {
+        if (result->error_line >= 0)
+            text_format(&prose->scope, "line %" PRId64 ": ", result->error_line);
+        text_add(&prose->scope, result->error_message);
+    }
+    return !prose->scope.failed && !prose->headline.failed && !prose->exhibit.failed &&
+           !prose->reasons.failed;
+}
+
+void prose_free(Prose *prose) {
+    text_free(&prose->scope);
+    text_free(&prose->headline);
+    text_free(&prose->exhibit);
+    text_free(&prose->reasons);
+}

@@ -1,0 +1,27 @@
+/* The sentences that the terminal and the page share. Nothing here is escaped. */
+#ifndef EXPLAIN_RENDER_PROSE_H
+#define EXPLAIN_RENDER_PROSE_H
+
+#include "explain/render/scene.h"
+
+/* A zeroed one is ready. */
+typedef struct {
+    Text scope;      /* how large the history is, and which part of it is explained */
+    Text headline;   /* what is the case with that part */
+    Text exhibit;    /* introduces the counterexample or the witness; may be empty */
+    Remarks reasons; /* those that the headline does not give */
+} Prose;
+
+bool prose_write(const Story *story, Prose *prose); /* false without memory */
+void prose_free(Prose *prose);
+
+/* An operation's name on a timeline or in a list, with its key if the subject has several. */
+void phrase_label(const Story *story, Place place, const Operation *operation, const char *arrow, Text *text);
+/* What there is to add about a bar, or "". */
+const char *phrase_note(const Scene *scene, const Bar *bar);
+
+size_t count_characters(const char *string);
+/* Cuts what the text holds to so many characters, of which the last three are then dots. */
+void shorten(Text *text, size_t characters);
+
+#endif
