@@ -7,8 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#define NO_OPERATION UINT32_MAX
-enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512 };
+enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512, CHUNK = 256 };
 
 void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->batch = batch;
@@ -84,11 +83,13 @@ static bool grow_processes(Pairing *pairing) {
 }
 
 static Process *add_process(Pairing *pairing, Value process) {
-    if (2 * ++pairing->process_count > pairing->process_capacity && !grow_processes(pairing))
+    if (2 * ++pairing->process_count > pairing->process_capacity && !grow_processes(pairing)) {
+        run_out(pairing);
         return NULL;
+    }
     Process *entry =
         find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
-    *entry = (Process){process, pairing->generation, NO_OPERATION};
+    *entry = (Process){process, pairing->generation, .last_type = EVENT_OK};
     return entry;
 }
 
@@ -121,6 +122,12 @@ static bool note_lines(Pairing *pairing, const Event *events, size_t count, uint
     return true;
 }
 
+static bool note_disturbance(Pairing *pairing, const Event *event, Time time) {
+    if (!ARRAY_PUSH(pairing->disturbances, (Disturbance){time, event->f, event->value}))
+        run_out(pairing);
+    return !pairing->out_of_memory;
+}
+
 static void print_field(const Values *values, const char *name, Value value, Text *text) {
     text_format(text, value == VALUE_ABSENT ? "no %s" : "%s ", name);
     if (value != VALUE_ABSENT)
@@ -151,41 +158,91 @@ static void refuse(Pairing *pairing, const Event *event, Time time, const Operat
     text_free(&text);
 }
 
+/* Whether an event is an invocation cannot be predicted, so events are first sorted, with no branch on that.
+ */
+typedef struct {
+    uint32_t call_count, end_count;
+    uint32_t calls[CHUNK], ends[CHUNK]; /* events */
+    uint32_t ended[CHUNK];              /* the operation of each end */
+} Sorted;
+
+/* Returns how many it sorted: all, or those before one that its process cannot have, or memory ran out. */
+static uint32_t sort_events(Pairing *pairing, const Event *events, uint32_t count, Sorted *sorted) {
+    const uint32_t generation = pairing->generation, first = pairing->history.operation_count;
+    Process *table = pairing->processes;
+    uint32_t capacity = pairing->process_capacity, calls = 0, ends = 0, reinvoked = 0, i = 0;
+    for (; i < count; i++) {
+        const Event *event = &events[i];
+        uint32_t type = event->type, invokes = type == EVENT_INVOKE;
+        if (type == EVENT_NEMESIS) {
+            if (!note_disturbance(pairing, event, pairing->history.duration + i))
+                break;
+            continue;
+        }
+        Process *process = find_process(table, capacity, generation, event->process);
+        if (process->generation != generation) {
+            if (!(process = add_process(pairing, event->process)))
+                break;
+            table = pairing->processes;
+            capacity = pairing->process_capacity;
+        }
+        if (invokes == (process->last_type == EVENT_INVOKE))
+            break;
+        reinvoked += process->last_type == EVENT_INFO;
+        sorted->calls[calls] = sorted->ends[ends] = i;
+        sorted->ended[ends] = process->latest;
+        process->latest = first + calls;
+        process->last_type = type;
+        calls += invokes;
+        ends += 1 - invokes;
+    }
+    sorted->call_count = calls;
+    sorted->end_count = ends;
+    pairing->history.warnings[WARNING_REINVOKED] += reinvoked;
+    return i;
+}
+
 static inline bool agrees(Value stated, Value invoked) { return stated == invoked || stated == VALUE_ABSENT; }
 
-/* False on an error. There is room for another operation. */
-static inline bool pair(Pairing *pairing, Operation *operations, const Event *event, Time time) {
-    Process *process =
-        find_process(pairing->processes, pairing->process_capacity, pairing->generation, event->process);
-    if (process->generation != pairing->generation && !(process = add_process(pairing, event->process))) {
-        run_out(pairing);
-        return false;
+/* There is room for the operations. */
+static void pair_chunk(Pairing *pairing, const Event *events, uint32_t count) {
+    History *history = &pairing->history;
+    Operation *operations = pairing->batch->operations.items + pairing->first_operation;
+    Operation *next = operations + history->operation_count;
+    const Time start = history->duration;
+    Sorted sorted;
+    uint32_t sound = sort_events(pairing, events, count, &sorted);
+    for (uint32_t i = 0; i < sorted.call_count; i++) {
+        const Event *event = &events[sorted.calls[i]];
+        next[i] = (Operation){.call = start + sorted.calls[i],
+                              .completion = TIME_NEVER,
+                              .outcome = OUTCOME_INFO,
+                              .process = event->process,
+                              .f = event->f,
+                              .input = event->value,
+                              .key = event->key,
+                              .producer = event->producer};
     }
-    Operation *latest = process->latest == NO_OPERATION ? NULL : &operations[process->latest];
-    Operation *open = latest && latest->completion == TIME_NEVER ? latest : NULL;
-    if (event->type == EVENT_INVOKE && !open) {
-        pairing->history.warnings[WARNING_REINVOKED] += latest && latest->outcome == OUTCOME_INFO;
-        process->latest = pairing->history.operation_count++;
-        operations[process->latest] = (Operation){
-            .call = time,
-            .completion = TIME_NEVER,
-            .outcome = OUTCOME_INFO,
-            .process = event->process,
-            .f = event->f,
-            .input = event->value,
-            .key = event->key,
-            .producer = event->producer,
-        };
-        return true;
+    for (uint32_t i = 0; i < sorted.end_count; i++) {
+        const Event *event = &events[sorted.ends[i]];
+        Operation *operation = &operations[sorted.ended[i]];
+        if (!agrees(event->f, operation->f) || !agrees(event->key, operation->key)) {
+            refuse(pairing, event, start + sorted.ends[i], operation);
+            return;
+        }
+        operation->completion = start + sorted.ends[i];
+        operation->outcome = event->type;
+        operation->output = event->value & -(Value)(event->type == EVENT_OK);
     }
-    if (event->type != EVENT_INVOKE && open && agrees(event->f, open->f) && agrees(event->key, open->key)) {
-        open->completion = time;
-        open->outcome = event->type;
-        open->output = event->value & -(Value)(event->type == EVENT_OK);
-        return true;
+    if (sound < count && !pairing->out_of_memory) {
+        const Event *event = &events[sound];
+        const Process *process =
+            find_process(pairing->processes, pairing->process_capacity, pairing->generation, event->process);
+        refuse(pairing, event, start + sound,
+               event->type == EVENT_INVOKE ? &operations[process->latest] : NULL);
     }
-    refuse(pairing, event, time, open);
-    return false;
+    history->operation_count += sorted.call_count;
+    history->duration += count;
 }
 
 static bool may_add(Pairing *pairing, size_t count, bool is_mixed, uint64_t line) {
@@ -207,18 +264,8 @@ void pairing_add(Pairing *pairing, const Event *events, size_t count, uint64_t l
         run_out(pairing);
         return;
     }
-    Operation *operations = batch->operations.items + pairing->first_operation;
-    Time time = history->duration;
-    for (const Event *event = events; event < events + count; event++, time++) {
-        if (event->type != EVENT_NEMESIS) {
-            if (!pair(pairing, operations, event, time))
-                return;
-        } else if (!ARRAY_PUSH(pairing->disturbances, (Disturbance){time, event->f, event->value})) {
-            run_out(pairing);
-            return;
-        }
-    }
-    history->duration = time;
+    for (size_t done = 0; done < count && !history->error; done += CHUNK)
+        pair_chunk(pairing, events + done, (uint32_t)MIN(count - done, (size_t)CHUNK));
     batch->operations.count = pairing->first_operation + history->operation_count;
 }
 

@@ -32,7 +32,8 @@ typedef struct {
 typedef struct {
     Value process;
     uint32_t generation; /* of the history that uses this entry */
-    uint32_t latest;     /* operation, or NO_OPERATION */
+    uint32_t latest;     /* its operation, while that is open */
+    uint32_t last_type;  /* of its events */
 } Process;
 
 /* Builds one history after another at the end of a batch. A zeroed one is ready, and its memory is reused. */

@@ -5,6 +5,7 @@
 #include "base/array.h"
 
 #include <string.h>
+#define XXH_INLINE_ALL
 #include <xxhash.h>
 
 enum { FIRST_ENTRY = VALUE_TRUE + 1, FIRST_SLOTS = 64, KEPT_SLOTS = 1 << 16, FEW_ITEMS = 16 };
@@ -58,7 +59,7 @@ size_t values_bytes(const Values *values) {
 }
 
 bool values_hold(const Values *values, Value value) {
-    return value < values_size(values) || value_tag(value) == TAG_NATURAL || value_tag(value) == TAG_PAIR;
+    return value < values_size(values) || value_is_immediate(value);
 }
 
 static bool has_entry(Value value) { return value >= FIRST_ENTRY && value_tag(value) == TAG_TABLE; }
@@ -148,6 +149,51 @@ static uint32_t half_of(Value value) {
     return value_tag(value) == TAG_NATURAL ? (value & PAYLOAD_MASK) + 1 : UINT32_MAX;
 }
 
+/* VALUE_ABSENT if the two do not fit in a word. */
+static Value immediate_pair(Value first, Value second) {
+    if ((half_of(first) | half_of(second)) <= HALF_MASK)
+        return value_of_halves(half_of(first), half_of(second));
+    if (value_tag(first) != TAG_NATURAL || (first & PAYLOAD_MASK) >= KEY_LIMIT)
+        return VALUE_ABSENT;
+    Value keyed = (Value)TAG_KEYED << TAG_SHIFT | (first & PAYLOAD_MASK) << KEY_SHIFT;
+    if (half_of(second) <= UINT8_MAX)
+        return keyed | half_of(second);
+    uint32_t left = second >> HALF_BITS & HALF_MASK, right = second & HALF_MASK;
+    bool fits = value_tag(second) == TAG_PAIR && (left | right) <= NIBBLE_MASK;
+    return fits ? keyed | KEYED_PAIR | left << NIBBLE_BITS | right : VALUE_ABSENT;
+}
+
+static bool is_immediate_pair(Value value) { return value_tag(value) == TAG_PAIR || value_is_keyed(value); }
+
+static unsigned immediate_depth(Value value) {
+    return is_immediate_pair(value) + (value_is_keyed(value) && value & KEYED_PAIR);
+}
+
+static size_t add_half(Value value, unsigned shift, uint32_t mask, Place *place) {
+    uint32_t half = value >> shift & mask;
+    if (half)
+        *place = (Place){half - 1, 0, mask - 1, 1U << shift};
+    return half != 0;
+}
+
+size_t value_places(Value value, Place *places) {
+    uint32_t payload = value & PAYLOAD_MASK;
+    size_t count = 0;
+    if (value_tag(value) == TAG_NATURAL) {
+        places[count++] = (Place){payload, 0, PAYLOAD_MASK, 1};
+    } else if (value_tag(value) == TAG_PAIR) {
+        count += add_half(value, HALF_BITS, HALF_MASK, places);
+        count += add_half(value, 0, HALF_MASK, places + count);
+    } else if (value_is_keyed(value)) {
+        bool has_pair = value & KEYED_PAIR;
+        places[count++] =
+            (Place){payload >> KEY_SHIFT, has_pair ? 0 : HALF_MASK, KEY_LIMIT - 1, 1U << KEY_SHIFT};
+        count += has_pair && add_half(value, NIBBLE_BITS, NIBBLE_MASK, places + count);
+        count += add_half(value, 0, has_pair ? NIBBLE_MASK : UINT8_MAX, places + count);
+    }
+    return count;
+}
+
 static int compare_words(const void *a, const void *b) {
     Value left = *(const Value *)a, right = *(const Value *)b;
     return (left > right) - (left < right);
@@ -167,8 +213,9 @@ static size_t sort_unique(Value *items, size_t count, size_t width) {
 }
 
 Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t count) {
-    if (kind == KIND_VECTOR && count == 2 && (half_of(items[0]) | half_of(items[1])) <= HALF_MASK)
-        return (Value)TAG_PAIR << TAG_SHIFT | half_of(items[0]) << HALF_BITS | half_of(items[1]);
+    Value pair = kind == KIND_VECTOR && count == 2 ? immediate_pair(items[0], items[1]) : VALUE_ABSENT;
+    if (pair != VALUE_ABSENT)
+        return pair;
     uint64_t weight = 1;
     unsigned depth = 0;
     for (size_t i = 0; i < count; i++) {
@@ -176,7 +223,7 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
             return VALUE_ABSENT;
         const Entry *item = has_entry(items[i]) ? entry_of(values, items[i]) : NULL;
         weight += item ? item->weight : 1;
-        depth = MAX(depth, item ? item->depth : value_tag(items[i]) == TAG_PAIR);
+        depth = MAX(depth, item ? item->depth : immediate_depth(items[i]));
     }
     if (depth >= DEEPEST_VALUE || weight > HEAVIEST_VALUE)
         return VALUE_ABSENT;
@@ -215,7 +262,7 @@ ValueKind value_kind(const Values *values, Value value) {
         return entry_of(values, value)->kind;
     if (value_tag(value) == TAG_NATURAL)
         return KIND_INTEGER;
-    if (value_tag(value) == TAG_PAIR)
+    if (is_immediate_pair(value))
         return KIND_VECTOR;
     return value == VALUE_FALSE || value == VALUE_TRUE ? KIND_BOOLEAN : KIND_NIL;
 }
@@ -235,13 +282,15 @@ const char *value_text(const Values *values, Value value, size_t *length) {
 
 size_t value_count(const Values *values, Value value) {
     if (!has_entry(value))
-        return value_tag(value) == TAG_PAIR ? 2 : 0;
+        return is_immediate_pair(value) ? 2 : 0;
     const Entry *entry = entry_of(values, value);
     return entry->kind >= KIND_VECTOR ? entry->length / sizeof(Value) : 0;
 }
 
 Value value_item(const Values *values, Value value, size_t index) {
-    if (value_tag(value) == TAG_PAIR)
-        return value_of_half(value >> (index ? 0 : HALF_BITS) & HALF_MASK);
-    return payload_of(values, value)[index];
+    if (has_entry(value))
+        return payload_of(values, value)[index];
+    Value first = VALUE_ABSENT, second = VALUE_ABSENT;
+    value_as_pair(values, value, &first, &second);
+    return index ? second : first;
 }

@@ -1,7 +1,7 @@
 /* EDN values, interned: two values of one table are equal, as Clojure has it, exactly when their words are.
  *
- * Nearly all values in real histories are nil, a small integer or a pair of those, so these are held in the
- * word itself and mean the same in every table. */
+ * Nearly all values in real histories are nil, a small integer, a pair of those, or one of these with a key
+ * before it. These are held in the word itself, and mean the same in every table. */
 #ifndef HISTORY_VALUE_H
 #define HISTORY_VALUE_H
 
@@ -18,9 +18,13 @@ typedef struct Values Values;
 #define VALUE_ABSENT ((Value)UINT32_MAX) /* no value: a missing field, or a constructor without memory */
 
 /* The top two bits of a word. */
-enum { TAG_SHIFT = 30, TAG_TABLE = 0, TAG_NATURAL = 1, TAG_PAIR = 2 };
+enum { TAG_SHIFT = 30, TAG_TABLE = 0, TAG_NATURAL = 1, TAG_PAIR = 2, TAG_KEYED = 3 };
 /* A pair in a word is two halves, the first one high: 0 for nil, else a natural number plus one. */
 enum { HALF_BITS = 15, HALF_MASK = (1 << HALF_BITS) - 1, PAYLOAD_MASK = (1 << TAG_SHIFT) - 1 };
+/* [key rest], where that is not such a pair: a natural key, then a byte that is either one half or, with
+ * KEYED_PAIR, two. The greatest key is left out, so that no value's word is VALUE_ABSENT. */
+enum { KEYED_PAIR = 1 << 8, KEY_SHIFT = 9, KEY_LIMIT = PAYLOAD_MASK >> KEY_SHIFT };
+enum { NIBBLE_BITS = 4, NIBBLE_MASK = (1 << NIBBLE_BITS) - 1 };
 
 typedef enum {
     KIND_NIL,
@@ -63,6 +67,16 @@ const char *value_text(const Values *values, Value value, size_t *length);
 size_t value_count(const Values *values, Value value); /* of items; 0 for a scalar */
 Value value_item(const Values *values, Value value, size_t index);
 
+/* One of the numbers in a word. Within the range, to add one to the number adds `weight` to the word. */
+typedef struct {
+    uint32_t number, least, most, weight;
+} Place;
+
+/* Lists them in the order in which they are written, and returns how many; none if the value is in a table.
+ */
+enum { MOST_PLACES = 3 };
+size_t value_places(Value value, Place *places);
+
 /* Appends EDN that reads back as the same value. It is the same whichever table holds the value. */
 void value_print(const Values *values, Value value, Text *text);
 
@@ -70,11 +84,33 @@ static inline unsigned value_tag(Value value) { return value >> TAG_SHIFT; }
 static inline Value value_natural(uint32_t number) { return (Value)TAG_NATURAL << TAG_SHIFT | number; }
 static inline Value value_of_half(uint32_t half) { return half ? value_natural(half - 1) : VALUE_NIL; }
 
+static inline Value value_of_halves(uint32_t first, uint32_t second) {
+    return (Value)TAG_PAIR << TAG_SHIFT | first << HALF_BITS | second;
+}
+
+static inline bool value_is_keyed(Value value) {
+    return value_tag(value) == TAG_KEYED && value != VALUE_ABSENT;
+}
+
+/* Whether a constructor could have made this word without a table, other than for nil or a boolean. */
+static inline bool value_is_immediate(Value value) {
+    uint32_t key = (value & PAYLOAD_MASK) >> KEY_SHIFT;
+    return value_tag(value) == TAG_KEYED ? key < KEY_LIMIT && (key >= HALF_MASK || value & KEYED_PAIR)
+                                         : value_tag(value) != TAG_TABLE;
+}
+
 /* False unless the value is a vector of two. */
 static inline bool value_as_pair(const Values *values, Value value, Value *first, Value *second) {
     if (value_tag(value) == TAG_PAIR) {
         *first = value_of_half(value >> HALF_BITS & HALF_MASK);
         *second = value_of_half(value & HALF_MASK);
+        return true;
+    }
+    if (value_is_keyed(value)) {
+        *first = value_natural((value & PAYLOAD_MASK) >> KEY_SHIFT);
+        *second = value & KEYED_PAIR
+                      ? value_of_halves(value >> NIBBLE_BITS & NIBBLE_MASK, value & NIBBLE_MASK)
+                      : value_of_half(value & UINT8_MAX);
         return true;
     }
     if (value == VALUE_NIL || value_tag(value) != TAG_TABLE || value_kind(values, value) != KIND_VECTOR ||

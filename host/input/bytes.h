@@ -17,12 +17,11 @@ static inline void store_64(void *at, uint64_t word) {
     memcpy(at, &word, sizeof word);
 }
 
-/* Sixteen bytes, of which the first `count` are all ones and the rest zeros. */
-static inline const uint8_t *first_bytes_mask(size_t count) {
-    static const uint8_t ramp[32] = {255, 255, 255, 255, 255, 255, 255, 255,
-                                     255, 255, 255, 255, 255, 255, 255, 255};
-    return ramp + 16 - count;
-}
+enum { LONGEST_MASK = 256 };
+extern const uint8_t ones_then_zeros[2 * LONGEST_MASK];
+
+/* LONGEST_MASK bytes, of which the first `count` are all ones and the rest zeros. */
+static inline const uint8_t *first_bytes_mask(size_t count) { return ones_then_zeros + LONGEST_MASK - count; }
 
 static inline uint64_t count_lines(const char *at, const char *end) {
     uint64_t count = 0;

@@ -4,7 +4,7 @@
 
 const char fields_out_of_memory[] = "out of memory";
 
-static const char *const names[FIELD_COUNT] = {"process", "type", "f", "value", "key", "producer", "history"};
+static const char *const names[FIELD_COUNT] = {"type", "process", "f", "value", "key", "producer", "history"};
 static const char *const types[] = {
     [EVENT_OK] = "ok", [EVENT_FAIL] = "fail", [EVENT_INFO] = "info", [EVENT_INVOKE] = "invoke"};
 

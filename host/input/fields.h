@@ -5,8 +5,8 @@
 #include "history/pairing.h"
 
 typedef enum {
-    FIELD_PROCESS,
     FIELD_TYPE,
+    FIELD_PROCESS,
     FIELD_F,
     FIELD_VALUE,
     FIELD_KEY,

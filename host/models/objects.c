@@ -47,6 +47,7 @@ static bool may_have_keys(const Rules *rules, const History *history) {
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &history->operations[i];
         suspect |= (unsigned)(operation->key != VALUE_ABSENT) | (operation->input - 1 < PAYLOAD_MASK) |
+                   (value_tag(operation->input) == TAG_KEYED) |
                    ((value_tag(operation->input) == TAG_PAIR) & (operation->f != takes_pair));
     }
     return suspect;

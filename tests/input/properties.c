@@ -40,11 +40,11 @@ static void add_run(const Records *records, const Run *run, Text *text) {
     text_add(text, "\n");
 }
 
-static Text scan(Format format, const char *padded, size_t size, bool is_final, bool general_only) {
+static Text scan(Format format, const char *padded, size_t size, bool is_final, Path path) {
     Batch batch = {0};
     Records *records = calloc(1, sizeof *records);
     REQUIRE(records && batch_clear(&batch));
-    records->general_only = general_only;
+    records->path = path;
     records->longest_record = LONGEST_RECORD;
     records_attach(records, &batch);
     const char *rest = records_scan(records, format, padded, padded + size, is_final);
@@ -64,8 +64,9 @@ void require_same_by_either_path(Format format, const void *bytes, size_t size) 
     REQUIRE(padded);
     memcpy(padded, bytes, size);
     for (int is_final = 0; is_final < 2; is_final++) {
-        Text expected = scan(format, padded, size, is_final, true);
-        require_equal(expected, scan(format, padded, size, is_final, false));
+        Text expected = scan(format, padded, size, is_final, PATH_GENERAL);
+        require_equal(expected, scan(format, padded, size, is_final, PATH_FASTEST));
+        require_equal(expected, scan(format, padded, size, is_final, PATH_PORTABLE));
         text_free(&expected);
     }
     free(padded);

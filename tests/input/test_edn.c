@@ -186,6 +186,37 @@ static void the_fast_path_agrees_on_every_value(void **state) {
     }
 }
 
+/* Each record has the digits of the one before it changed, across every boundary of a value's word. */
+static void the_fast_path_agrees_on_every_number(void **state) {
+    (void)state;
+    static const char *const patterns[] = {"?",         "[? 1]",       "[1 ?]",     "[? nil]", "[? [1 2]]",
+                                           "[1 [? 2]]", "[1 [nil ?]]", "[40000 ?]", "(?, ?)",  "-?",
+                                           "?N",        "?.5",         ":k?",       "\"?\"",   "\"\\u00?\"",
+                                           "[1 #_? 2]", "{:a ?}",      "{1 1, ? 2}"};
+    static const char *const numbers[] = {
+        "0",        "9",         "1",         "10",         "14",        "15",       "10",
+        "00",       "07",        "08",        "99",         "100",       "254",      "255",
+        "100",      "010",       "10000",     "32766",      "32767",     "99999",    "32766",
+        "2000000",  "2097150",   "2097151",   "2097152",    "2000000",   "10000000", "99999999",
+        "00000001", "100000000", "999999999", "1073741823", "1073741824"};
+    for (size_t i = 0; i < LENGTH(patterns); i++) {
+        Text text = {0}, value = {0};
+        for (size_t n = 0; n < LENGTH(numbers); n++) {
+            text_clear(&value);
+            for (const char *at = patterns[i]; *at; at++)
+                text_append(&value, *at == '?' ? numbers[n] : at, *at == '?' ? strlen(numbers[n]) : 1);
+            text_format(&text, "{:process 1 :type :ok :f :a :value %s}\n", value.bytes);
+            text_format(
+                &text,
+                "{:process %zu :key 1 :producer 2 :history %zu :type :fail :f :a :value %s :x \"%*s\"}\n", n,
+                n / 3, value.bytes, (int)(i * 11), "");
+        }
+        require_same_by_either_path(FORMAT_EDN, text.bytes, text.length);
+        text_free(&text);
+        text_free(&value);
+    }
+}
+
 static void damaged_texts_keep_the_properties(void **state) {
     (void)state;
     static const char *const models[] = {"cas-register", "kv", "multi-register"};
@@ -216,6 +247,7 @@ int main(void) {
         SCRATCH_TEST(errors_name_their_line_and_cause),
         SCRATCH_TEST(streams),
         SCRATCH_TEST(the_fast_path_agrees_on_every_value),
+        SCRATCH_TEST(the_fast_path_agrees_on_every_number),
         SCRATCH_TEST(damaged_texts_keep_the_properties),
         SCRATCH_TEST(a_long_record_is_read_up_to_the_limit),
     };

@@ -1,11 +1,6 @@
 /* The general path for an op map: find where each field's value lies, then read those that matter. */
 #include "input/edn/shapes.h"
 
-typedef struct {
-    Span spans[FIELD_COUNT]; /* `at` is NULL for a field that the record lacks */
-    Outline outline;
-} Located;
-
 static bool malformed(Edn *edn, const char *problem) {
     edn_fault(edn, FAULT_MALFORMED, problem);
     return false;
@@ -36,7 +31,7 @@ static bool open_map(Edn *edn) {
     return *edn->at++ == '{' || malformed(edn, "expected an operation's map");
 }
 
-static bool locate_field(Edn *edn, Located *located) {
+static bool locate_field(Edn *edn, Span *spans) {
     const char *key = edn->at;
     if (*key == '{')
         return malformed(edn, "the record's map never closes");
@@ -47,49 +42,45 @@ static bool locate_field(Edn *edn, Located *located) {
         return false;
     if (*edn->at == '}')
         return malformed(edn, "the record's map has a key with no value");
-    Span span = {.at = edn->at, .field = field};
+    Span span = {.at = edn->at};
     if (!edn_skip(edn))
         return false;
     span.end = edn->at;
     if (!find_next(edn))
         return false;
     if (field != FIELD_OTHER) {
-        if (located->spans[field].at)
+        if (spans[field].at)
             return malformed(edn, "the record has the same field twice");
-        located->spans[field] = span;
+        spans[field] = span;
     }
-    Outline *outline = &located->outline;
-    outline->is_plain &= *key == ':' && outline->count < LENGTH(outline->spans);
-    if (outline->is_plain)
-        outline->spans[outline->count++] = span;
     return true;
 }
 
-static bool locate(Edn *edn, Located *located) {
+static bool locate(Edn *edn, Span *spans) {
     if (!open_map(edn) || !find_next(edn))
         return false;
     while (*edn->at != '}')
-        if (!locate_field(edn, located))
+        if (!locate_field(edn, spans))
             return false;
     edn->at++;
     return true;
 }
 
-static Value read_span(Edn *edn, Span span) {
-    edn_start(edn, span.at, span.end);
-    return edn_read(edn);
+static Value read_span(Records *records, Span span) {
+    return records_read_value(records, span.at, &span.end);
 }
 
 /* Returns NULL, or what is wrong. */
-static const char *interpret(Edn *edn, const Located *located, Event *event) {
+static const char *interpret(Records *records, const Span *spans, Event *event) {
+    Edn *edn = &records->edn;
     Fields fields = no_fields();
     for (Field field = 0; field < FIELD_COUNT; field++)
-        if (field != FIELD_VALUE && located->spans[field].at &&
-            (fields.of[field] = read_span(edn, located->spans[field])) == VALUE_ABSENT)
+        if (field != FIELD_VALUE && spans[field].at &&
+            (fields.of[field] = read_span(records, spans[field])) == VALUE_ABSENT)
             return edn->problem;
     const char *problem = fields_to_event(edn->values, &fields, event);
-    Span span = located->spans[FIELD_VALUE];
-    if (problem || !span.at || (event->value = read_span(edn, span)) != VALUE_ABSENT)
+    Span span = spans[FIELD_VALUE];
+    if (problem || !span.at || (event->value = read_span(records, span)) != VALUE_ABSENT)
         return problem;
     if (edn->fault == FAULT_NO_MEMORY || value_matters(event))
         return edn->problem;
@@ -98,29 +89,28 @@ static const char *interpret(Edn *edn, const Located *located, Event *event) {
 }
 
 /* A name at the end of a line may have lost its last characters. */
-static Value name_of(Edn *edn, Span span, bool is_whole) {
+static Value name_of(Records *records, Span span, bool is_whole) {
     if (!span.at || (!is_whole && (*span.end == '\n' || *span.end == '\r')))
         return VALUE_ABSENT;
-    return field_meaning(edn->values, FIELD_HISTORY, read_span(edn, span));
+    return field_meaning(records->edn.values, FIELD_HISTORY, read_span(records, span));
 }
 
 static bool read_record(Records *records, Cursor *cursor) {
     Edn *edn = &records->edn;
-    Located located = {.outline = {.at = cursor->at, .is_plain = true}};
-    bool is_whole = locate(edn, &located);
+    Outline outline = {0};
+    bool is_whole = locate(edn, outline.spans);
     const char *reached = edn->fault == FAULT_CUT_OFF ? cursor->end : edn->at;
     const char *problem = edn->problem;
     bool is_unended = edn->fault == FAULT_CUT_OFF || (size_t)(reached - cursor->at) > records->longest_record;
-    Value name = name_of(edn, located.spans[FIELD_HISTORY], is_whole);
+    outline.whole = (Span){cursor->at, reached};
+    outline.name = name_of(records, outline.spans[FIELD_HISTORY], is_whole);
     if (is_unended)
-        return records_reject_unended(records, cursor, reached, name);
-    Event event;
-    if (!is_whole || (problem = interpret(edn, &located, &event)))
-        return records_reject(records, cursor, reached, name, problem);
-    records_add_event(records, name, event);
-    located.outline.end = reached;
-    if (!records->general_only && event.type != EVENT_NEMESIS)
-        shapes_learn(records->shapes, &located.outline);
+        return records_reject_unended(records, cursor, reached, outline.name);
+    if (!is_whole || (problem = interpret(records, outline.spans, &outline.event)))
+        return records_reject(records, cursor, reached, outline.name, problem);
+    records_add_event(records, outline.name, outline.event);
+    if (records->shapes && outline.event.type != EVENT_NEMESIS)
+        shapes_learn(records->shapes, &outline);
     records_advance(records, cursor, reached);
     return true;
 }

@@ -1,207 +1,307 @@
-/* A program prints all of its records in a few shapes: the same keys in the same order, with the same text
- * between the values. So the general path teaches us each shape that it meets, as a path in a trie whose
- * edges are that text, and later records are read by walking the trie, with one wide comparison for each
- * field.
+/* Most of a history's records differ from an earlier one only in their digits. So the general path teaches us
+ * the shape of each record that it reads: its skeleton, what its fields meant, and where their digits were. A
+ * later record with that skeleton is one lookup and a few multiplications, however many fields it has.
  *
- * This cannot differ from the general path. The text between values is, byte for byte, text that the general
- * path took for those keys. Each value is one token, or a text that the general path has read in that field
- * before, or is handed to it now. A record that leaves the trie is left to it altogether. */
+ * This cannot differ from the general path. Where a form ends never depends on which digits it has, so both
+ * records have their fields in the same places. A field with no digits means what it meant before. One whose
+ * value is held in its word is linear in its numbers, while they stay in range. Any other is read again, as
+ * the general path would read it. On any surprise, the record is left to that path altogether. */
 #include "input/edn/shapes.h"
 
-#include "input/edn/marks.h"
+#include "input/edn/skeleton.h"
 
-enum { MOST_EDGES = 512, EDGE_BYTES = 16, LONGEST_GAP = 4 * EDGE_BYTES, SHORTEST_RECORD = 16 };
+#include <stdalign.h>
 
-/* What follows an edge's text, if it is not a Field's value. */
-enum { THEN_TEXT = FIELD_OTHER + 1, THEN_NOTHING };
-
-typedef struct Edge {
-    uint64_t text[2], mask[2];
-    uint32_t length, lines, then;
-    struct Edge *child, *sibling;
-} Edge;
-
-struct Shapes {
-    Edge *root;
-    Edge edges[MOST_EDGES];
-    size_t edge_count;
-    const char *text;
-    ARRAY(uint8_t) stops;
-    ARRAY(uint8_t) ends;
+enum {
+    SLOT_BITS = 13,
+    MOST_SHAPES = 1 << (SLOT_BITS - 1),
+    MOST_HOLES = 2 * HOLES_AT_ONCE,
+    LARGEST_GROUP = 32
 };
 
-bool shapes_prepare(Shapes **shapes, const char *at, const char *end) {
-    if (!*shapes && !(*shapes = calloc(1, sizeof **shapes)))
-        return false;
-    Shapes *made = *shapes;
-    size_t blocks = (size_t)(end - at) / MARK_BLOCK + 1, size = blocks * sizeof(uint64_t);
-    if (!ARRAY_RESERVE(made->stops, size + sizeof(uint64_t)) ||
-        !ARRAY_RESERVE(made->ends, size + sizeof(uint64_t)))
-        return false;
-    made->text = at;
-    marker_at(0)(at, blocks, made->stops.items, made->ends.items);
-    store_64(made->stops.items + size, UINT64_MAX);
-    store_64(made->ends.items + size, 0);
-    return true;
-}
+typedef struct {
+    uint8_t field, offset, length;
+} Reread;
 
-void shapes_free(Shapes *shapes) {
-    if (shapes) {
-        ARRAY_FREE(shapes->stops);
-        ARRAY_FREE(shapes->ends);
+typedef struct {
+    Skeleton skeleton;
+    uint16_t length, lines;
+    uint8_t hole_count, reread_count;
+    Fields meanings; /* as they would be with zero in every hole */
+    uint8_t field_of_hole[MOST_HOLES];
+    Holes holes[MOST_HOLES / HOLES_AT_ONCE];
+    Reread rereads[FIELD_COUNT];
+} Shape;
+
+struct Shapes {
+    const SkeletonTools *tools;
+    void (*read)(Records *records, Cursor *cursor);
+    uint16_t slots[1 << SLOT_BITS]; /* a shape's number plus one, or 0 */
+    ARRAY(Shape) list;
+};
+
+#define INLINED static inline __attribute__((always_inline))
+
+/* The slot of the skeleton's shape, or the free one where that belongs. */
+INLINED uint16_t *find_slot(const SkeletonTools *tools, Shapes *shapes, const Skeleton *skeleton,
+                            size_t length, uint64_t hash) {
+    size_t place = hash >> (64 - SLOT_BITS);
+    for (; shapes->slots[place]; place = (place + 1) % LENGTH(shapes->slots)) {
+        const Shape *shape = &shapes->list.items[shapes->slots[place] - 1];
+        if (shape->length == length && tools->are_equal(&shape->skeleton, skeleton, length))
+            break;
     }
-    free(shapes);
+    return &shapes->slots[place];
 }
 
 /* ---- Learning ---- */
 
-/* Follows or adds the edges for a text, and returns where the next ones hang. */
-static Edge **learn_gap(Shapes *shapes, Edge **link, const char *at, const char *end, uint32_t then) {
-    while (at < end) {
-        size_t length = MIN((size_t)(end - at), (size_t)EDGE_BYTES);
-        Edge edge = {.length = (uint32_t)length,
-                     .lines = (uint32_t)count_lines(at, at + length),
-                     .then = at + length == end ? then : THEN_TEXT};
-        for (size_t half = 0; half < 2; half++) {
-            edge.mask[half] = load_64(first_bytes_mask(length) + 8 * half);
-            edge.text[half] = load_64(at + 8 * half) & edge.mask[half];
-        }
-        while (*link &&
-               (memcmp((*link)->text, edge.text, sizeof edge.text) != 0 || (*link)->then != edge.then))
-            link = &(*link)->sibling;
-        if (!*link) {
-            *link = &shapes->edges[shapes->edge_count++];
-            **link = edge;
-        }
-        link = &(*link)->child;
-        at += length;
-    }
-    return link;
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static const char *next_digit(const char *at, const char *end) {
+    while (at < end && !is_digit(*at))
+        at++;
+    return at;
 }
 
-/* With no NUL in it, an edge cannot match the padding after a text. */
-static bool is_learnable(const char *at, const char *end) {
-    return end - at <= LONGEST_GAP && !memchr(at, '\0', (size_t)(end - at));
+/* Whether the text's runs of digits can only be its numbers, in decimal, if it is read as a word. */
+static bool is_plain(Span span) {
+    static const char plain[] = "0123456789[] nil,()";
+    while (span.at < span.end && memchr(plain, *span.at, sizeof plain - 1))
+        span.at++;
+    return span.at == span.end;
+}
+
+/* Gives the field a hole for each of its numbers. False, with none added, if that cannot be done. */
+static bool learn_holes(Shape *shape, const char *record, Field field, Span span) {
+    Place places[MOST_PLACES];
+    Value meaning = shape->meanings.of[field];
+    size_t count = value_places(meaning, places);
+    if (!count || shape->hole_count + count > MOST_HOLES || !is_plain(span))
+        return false;
+    Span numbers[MOST_PLACES];
+    for (size_t i = 0; i < count; i++) {
+        numbers[i].at = span.at = next_digit(span.at, span.end);
+        while (span.at < span.end && is_digit(*span.at))
+            span.at++;
+        numbers[i].end = span.at;
+        if (span.at - numbers[i].at > LONGEST_HOLE || (span.at - numbers[i].at > 1 && *numbers[i].at == '0'))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* A number with a leading zero is octal, and so must be out of range. */
+        static const uint32_t least[LONGEST_HOLE + 1] = {0,     0,      10,      100,     1000,
+                                                         10000, 100000, 1000000, 10000000};
+        size_t length = (size_t)(numbers[i].end - numbers[i].at), lane = shape->hole_count % HOLES_AT_ONCE;
+        Holes *holes = &shape->holes[shape->hole_count / HOLES_AT_ONCE];
+        holes->offsets[lane] = (uint8_t)(numbers[i].at - record);
+        holes->shifts[lane] = 8 * (LONGEST_HOLE - length);
+        holes->least[lane] = MAX(places[i].least, least[length]);
+        holes->spread[lane] = places[i].most - holes->least[lane];
+        holes->weights[lane] = places[i].weight;
+        shape->meanings.of[field] -= places[i].number * places[i].weight;
+        shape->field_of_hole[shape->hole_count++] = (uint8_t)field;
+    }
+    return true;
+}
+
+/* A record whose shape is known had a number out of range, and takes that shape's place. */
+static Shape *room_for(Shapes *shapes, const char *record, size_t length) {
+    if (shapes->list.count == MOST_SHAPES)
+        shapes_forget(shapes);
+    Skeleton skeleton;
+    uint64_t hash = shapes->tools->make(record, length, &skeleton);
+    uint16_t *slot = find_slot(shapes->tools, shapes, &skeleton, length, hash);
+    if (!*slot && ARRAY_RESERVE(shapes->list, shapes->list.count + 1))
+        *slot = (uint16_t)++shapes->list.count;
+    return *slot ? &shapes->list.items[*slot - 1] : NULL;
 }
 
 void shapes_learn(Shapes *shapes, const Outline *outline) {
-    if (!outline->is_plain)
+    const char *record = outline->whole.at;
+    size_t length = (size_t)(outline->whole.end - record);
+    Shape *shape = length <= LONGEST_SKELETON ? room_for(shapes, record, length) : NULL;
+    if (!shape)
         return;
-    const char *at = outline->at;
-    for (const Span *span = outline->spans; span < outline->spans + outline->count; at = span++->end)
-        if (!is_learnable(at, span->at) ||
-            !edn_is_space(span->at[-1])) /* else a value could extend its key */
-            return;
-    if (!is_learnable(at, outline->end))
-        return;
-    if (shapes->edge_count + (outline->count + 1) * (LONGEST_GAP / EDGE_BYTES) > MOST_EDGES) {
-        shapes->root = NULL;
-        shapes->edge_count = 0;
+    const Event *event = &outline->event;
+    *shape = (Shape){.length = (uint16_t)length,
+                     .lines = (uint16_t)count_lines(record, record + length),
+                     .meanings = {{[FIELD_PROCESS] = event->process,
+                                   [FIELD_TYPE] = event->type,
+                                   [FIELD_F] = event->f,
+                                   [FIELD_VALUE] = event->value,
+                                   [FIELD_KEY] = event->key,
+                                   [FIELD_PRODUCER] = event->producer,
+                                   [FIELD_HISTORY] = outline->name}}};
+    shapes->tools->make(record, length, &shape->skeleton);
+    for (size_t hole = 0; hole < MOST_HOLES; hole++) /* an unused one takes anything, and weighs nothing */
+        shape->holes[hole / HOLES_AT_ONCE].spread[hole % HOLES_AT_ONCE] = UINT32_MAX;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        Span span = outline->spans[field];
+        if (next_digit(span.at, span.end) != span.end && !learn_holes(shape, record, field, span))
+            shape->rereads[shape->reread_count++] =
+                (Reread){(uint8_t)field, (uint8_t)(span.at - record), (uint8_t)(span.end - span.at)};
     }
-    Edge **link = &shapes->root;
-    at = outline->at;
-    for (const Span *span = outline->spans; span < outline->spans + outline->count; at = span++->end)
-        link = learn_gap(shapes, link, at, span->at, span->field);
-    learn_gap(shapes, link, at, outline->end, THEN_NOTHING);
+}
+
+void shapes_forget(Shapes *shapes) {
+    if (shapes && shapes->list.count) {
+        memset(shapes->slots, 0, sizeof shapes->slots);
+        shapes->list.count = 0;
+    }
 }
 
 /* ---- Reading ---- */
 
+/* Reading a record is one long chain of steps, each waiting for the last. So records are taken a group at a
+ * time through three short loops, in which the processor overlaps them. */
 typedef struct {
-    Fields fields; /* their meanings */
-    uint32_t lines;
-} Reading;
+    alignas(32) Skeleton skeleton;
+    const char *at;
+    uint64_t hash;
+    uint32_t length;
+    uint32_t lines_before, lines_within;
+    Fields fields;
+} Candidate;
 
-/* Returns the end of the value, or NULL to give up. */
-__attribute__((noinline)) static const char *read_slowly(Records *records, Field field, const char *at,
-                                                         const char *end, Reading *reading) {
-    Edn *edn = &records->edn;
-    edn_start(edn, at, end);
-    if (field == FIELD_OTHER) {
-        if (!edn_skip(edn))
-            return NULL;
-    } else if ((reading->fields.of[field] = field_meaning(edn->values, field, edn_read(edn))) ==
-               VALUE_ABSENT) {
-        return NULL;
+INLINED const char *skip_space(const char *at, const char *end, uint32_t *lines) {
+    if (at < end && *at == '\n') {
+        at++;
+        ++*lines;
     }
-    const Shapes *shapes = records->shapes;
-    size_t length = (size_t)(edn->at - at);
-    if (field == FIELD_OTHER || length > LONGEST_MEMO ||
-        length != next_mark(shapes->ends.items, (size_t)(at - shapes->text))) {
-        reading->lines += (uint32_t)count_lines(at, edn->at);
-    } else {
-        MemoKey key = memo_key(field, at, length);
-        *memo_entry(&records->memo, key) = (MemoEntry){key, reading->fields.of[field]};
-    }
-    return edn->at;
+    for (; at < end && *at != '{' && edn_is_space(*at); at++)
+        *lines += *at == '\n';
+    return at;
 }
 
-static inline const Edge *follow(const Edge *edge, const char *at) {
-    uint64_t low = load_64(at), high = load_64(at + 8);
-    while (edge && (((low & edge->mask[0]) ^ edge->text[0]) | ((high & edge->mask[1]) ^ edge->text[1])))
-        edge = edge->sibling;
-    return edge;
+/* Guesses that a record ends at the first closing brace that no key or other brace follows. */
+INLINED size_t find_candidates(const SkeletonTools *tools, const char *at, const char *end, Candidate *group,
+                               size_t most) {
+    uint32_t lines = 0;
+    const char *next = skip_space(at, end, &lines);
+    for (Candidate *candidate = group; candidate < group + most; candidate++) {
+        const char *record = at = next;
+        candidate->lines_before = lines;
+        size_t distance;
+        do {
+            distance = tools->find_brace(at);
+            at += distance + (distance < STRIDE);
+            if (at > end || at - record > LONGEST_SKELETON)
+                return (size_t)(candidate - group);
+            lines = 0;
+            next = skip_space(at, end, &lines);
+        } while (distance == STRIDE || (next < end && (*next == ':' || *next == '}')));
+        candidate->at = record;
+        candidate->length = (uint32_t)(at - record);
+        candidate->hash = tools->make(record, candidate->length, &candidate->skeleton);
+    }
+    return most;
 }
 
-/* Returns the end of the record, or NULL to give up. */
-static inline const char *read_record(Records *records, const char *at, const char *end, Reading *reading) {
-    const Shapes *shapes = records->shapes;
-    const char *text = shapes->text;
-    const uint8_t *stops = shapes->stops.items, *ends = shapes->ends.items;
-    for (const Edge *edge = shapes->root; (edge = follow(edge, at)); edge = edge->child) {
-        at += edge->length;
-        reading->lines += edge->lines;
-        if (edge->then < FIELD_OTHER) {
-            size_t length = next_mark(ends, (size_t)(at - text));
-            if (length <= LONGEST_MEMO) {
-                MemoKey key = memo_key(edge->then, at, length);
-                const MemoEntry *entry = memo_entry(&records->memo, key);
-                if (memo_holds(entry, key)) {
-                    reading->fields.of[edge->then] = entry->meaning;
-                    at += length;
-                    continue;
-                }
-            }
-        } else if (edge->then == FIELD_OTHER) {
-            size_t length = next_mark(stops, (size_t)(at - text));
-            if (length && edn_classes[(uint8_t)at[length]] != CLASS_TOKEN) {
-                at += length;
-                continue;
-            }
-        } else if (edge->then == THEN_NOTHING) {
-            return at;
-        } else {
-            continue;
+INLINED bool fill_holes(const SkeletonTools *tools, const Shape *shape, const char *record, Fields *fields) {
+    size_t first = 0;
+    do {
+        uint32_t products[HOLES_AT_ONCE];
+        if (!tools->read_holes(record, &shape->holes[first / HOLES_AT_ONCE], products))
+            return false;
+        for (size_t i = 0; i < HOLES_AT_ONCE; i++)
+            fields->of[shape->field_of_hole[first + i]] += products[i];
+    } while ((first += HOLES_AT_ONCE) < shape->hole_count);
+    return true;
+}
+
+static bool reread_fields(Records *records, const Shape *shape, const char *record, Fields *fields) {
+    for (const Reread *reread = shape->rereads; reread < shape->rereads + shape->reread_count; reread++) {
+        const char *at = record + reread->offset, *end = at + reread->length;
+        Value value =
+            field_meaning(records->edn.values, reread->field, records_read_value(records, at, &end));
+        if ((fields->of[reread->field] = value) == VALUE_ABSENT)
+            return false;
+    }
+    return true;
+}
+
+INLINED bool recognize(const SkeletonTools *tools, Records *records, Candidate *candidate) {
+    Shapes *shapes = records->shapes;
+    size_t number = *find_slot(tools, shapes, &candidate->skeleton, candidate->length, candidate->hash);
+    if (!number)
+        return false;
+    const Shape *shape = &shapes->list.items[number - 1];
+    candidate->fields = shape->meanings;
+    candidate->lines_within = shape->lines;
+    return fill_holes(tools, shape, candidate->at, &candidate->fields) &&
+           (!shape->reread_count || reread_fields(records, shape, candidate->at, &candidate->fields));
+}
+
+/* There is room for the events. */
+INLINED void add_events(Records *records, const Candidate *candidate, const Candidate *end) {
+    while (candidate < end) {
+        Value name = candidate->fields.of[FIELD_HISTORY];
+        uint32_t line = records->line;
+        records->line += candidate->lines_before;
+        Run *run = records_run(records, RUN_EVENTS, name);
+        if (!run)
+            return;
+        Event *first = records->events.items + records->events.count, *event = first;
+        for (; candidate < end && candidate->fields.of[FIELD_HISTORY] == name; candidate++) {
+            const Value *of = candidate->fields.of;
+            line += candidate->lines_before;
+            *event++ = (Event){of[FIELD_TYPE], of[FIELD_PROCESS],  of[FIELD_F], of[FIELD_VALUE],
+                               of[FIELD_KEY],  of[FIELD_PRODUCER], line};
+            line += candidate->lines_within;
         }
-        if (!(at = read_slowly(records, edge->then, at, end, reading)))
+        run->count += (uint32_t)(event - first);
+        records->events.count += (size_t)(event - first);
+        records->line = line;
+    }
+}
+
+/* Groups start small, so that little is wasted where shapes are seldom known. */
+INLINED void read_with(const SkeletonTools *tools, Records *records, Cursor *cursor) {
+    Candidate group[LARGEST_GROUP];
+    for (size_t size = 1; ARRAY_RESERVE(records->events, records->events.count + size);
+         size = MIN(2 * size, LENGTH(group))) {
+        size_t found = find_candidates(tools, cursor->at, cursor->end, group, size), count = 0;
+        while (count < found && recognize(tools, records, &group[count]))
+            count++;
+        add_events(records, group, group + count);
+        if (count)
+            cursor->at = group[count - 1].at + group[count - 1].length;
+        if (count < size)
             break;
     }
-    return NULL;
 }
+
+static void read_portably(Records *records, Cursor *cursor) { read_with(&portable_tools, records, cursor); }
+
+#ifdef AVX2
+AVX2 static void read_with_avx2(Records *records, Cursor *cursor) { read_with(&avx2_tools, records, cursor); }
+#endif
 
 void shapes_read(Records *records, Cursor *cursor) {
-    if (records->layout == LAYOUT_UNKNOWN || records->layout == LAYOUT_CLOSED)
-        return;
-    const char *at = cursor->at;
-    if (!ARRAY_RESERVE(records->events, records->events.count + (size_t)(cursor->end - at) / SHORTEST_RECORD))
-        return;
-    for (Run *run = NULL;;) {
-        for (; edn_is_space(*at); at++)
-            records->line += *at == '\n';
-        Reading reading = {no_fields(), 0};
-        const char *next = read_record(records, at, cursor->end, &reading);
-        if (!next || (size_t)(next - at) > records->longest_record)
-            break;
-        const Value *of = reading.fields.of;
-        if ((!run || run->name != of[FIELD_HISTORY]) &&
-            !(run = records_run(records, RUN_EVENTS, of[FIELD_HISTORY])))
-            break;
-        run->count++;
-        records->events.items[records->events.count++] =
-            (Event){of[FIELD_TYPE], of[FIELD_PROCESS],  of[FIELD_F],  of[FIELD_VALUE],
-                    of[FIELD_KEY],  of[FIELD_PRODUCER], records->line};
-        records->line += reading.lines;
-        at = next;
+    if (records->layout != LAYOUT_UNKNOWN && records->layout != LAYOUT_CLOSED)
+        records->shapes->read(records, cursor);
+}
+
+Shapes *shapes_new(bool is_portable) {
+    Shapes *shapes = calloc(1, sizeof *shapes);
+    if (!shapes)
+        return NULL;
+    shapes->tools = &portable_tools;
+    shapes->read = read_portably;
+#ifdef AVX2
+    if (!is_portable && has_avx2()) {
+        shapes->tools = &avx2_tools;
+        shapes->read = read_with_avx2;
     }
-    cursor->at = at;
+#else
+    (void)is_portable;
+#endif
+    return shapes;
+}
+
+void shapes_free(Shapes *shapes) {
+    if (shapes)
+        ARRAY_FREE(shapes->list);
+    free(shapes);
 }

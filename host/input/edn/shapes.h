@@ -6,26 +6,26 @@
 
 typedef struct Shapes Shapes;
 
-/* Where a field's value lies. */
+/* Where a field's value lies; `at` is NULL if the record has none. */
 typedef struct {
     const char *at, *end;
-    Field field;
 } Span;
 
 /* A client's record that the general path has read without fault. */
 typedef struct {
-    const char *at, *end;
-    bool is_plain; /* its keys are keywords, and all of its values are listed */
-    size_t count;
-    Span spans[24];
+    Span whole, spans[FIELD_COUNT];
+    Event event;
+    Value name;
 } Outline;
 
-/* Gets ready for a padded text, and makes `*shapes` if it is NULL. False without memory. */
-bool shapes_prepare(Shapes **shapes, const char *at, const char *end);
+Shapes *shapes_new(bool is_portable); /* NULL without memory */
+void shapes_free(Shapes *shapes);
+
+/* Shapes hold values, so they last only as long as their table. Takes NULL too. */
+void shapes_forget(Shapes *shapes);
 void shapes_learn(Shapes *shapes, const Outline *outline);
 
 /* Reads records for as long as they have a known shape. */
 void shapes_read(Records *records, Cursor *cursor);
-void shapes_free(Shapes *shapes);
 
 #endif

@@ -34,9 +34,6 @@ static bool read_columns(Unpacker *unpacker, uint64_t history_count) {
         at = column_read(at, end, &unpacker->columns[name]);
     if (at != end)
         return false;
-    for (ColumnName name = COLUMN_WAIT; name <= COLUMN_SPAN; name++) /* so that sums cannot wrap */
-        if (columns[name].width > sizeof(Time) || columns[name].base > TIME_NEVER)
-            return false;
     const Column *strings = &columns[COLUMN_STRINGS];
     return strings->width == 1 && strings->count && strings->bytes[strings->count - 1] == '\0' &&
            columns[COLUMN_VALUE_BYTES].width == 1 && columns[COLUMN_WARNINGS].count % history_count == 0 &&
@@ -55,7 +52,7 @@ static Value value_at(const Unpacker *unpacker, ColumnName name, uint64_t row) {
     uint64_t word = cell(unpacker, name, row);
     if (word < unpacker->values.count)
         return unpacker->values.items[word];
-    return word >> TAG_SHIFT == TAG_NATURAL || word >> TAG_SHIFT == TAG_PAIR ? (Value)word : VALUE_ABSENT;
+    return word <= UINT32_MAX && value_is_immediate((Value)word) ? (Value)word : VALUE_ABSENT;
 }
 
 static Value read_scalar(Unpacker *unpacker, Values *values, ValueKind kind, uint64_t length,
@@ -139,36 +136,47 @@ static bool read_actions(Unpacker *unpacker, const Values *values) {
     return true;
 }
 
+static bool read_rows(Unpacker *unpacker) {
+    const size_t limits[] = {TIME_NEVER, TIME_NEVER, unpacker->processes.count, unpacker->actions.count};
+    uint64_t count = unpacker->columns[COLUMN_WAIT].count;
+    if (!has_memory(unpacker, ARRAY_RESERVE(unpacker->rows, LENGTH(limits) * count + 1)))
+        return false;
+    for (size_t i = 0; i < LENGTH(limits); i++)
+        if (!column_expand(&unpacker->columns[COLUMN_WAIT + i], (uint32_t)limits[i],
+                           unpacker->rows.items + i * count))
+            return false;
+    return true;
+}
+
 /* ---- Histories ---- */
 
-/* Returns how many events it marked, or more than any duration if it met a number that is out of range. */
-static uint64_t read_operations(const Unpacker *unpacker, uint64_t first, const History *history,
-                                Operation *restrict operations) {
-    const Column waits = unpacker->columns[COLUMN_WAIT], spans = unpacker->columns[COLUMN_SPAN];
-    const Column whos = unpacker->columns[COLUMN_PROCESS], whats = unpacker->columns[COLUMN_ACTION];
+/* Returns how many events it marked, or more than any duration if it met a time that is out of range. */
+__attribute__((noinline)) static uint64_t read_operations(const Unpacker *unpacker, uint64_t first,
+                                                          const History *history,
+                                                          Operation *restrict operations) {
+    const uint64_t height = unpacker->columns[COLUMN_WAIT].count, duration = history->duration;
+    const uint32_t *waits = unpacker->rows.items + first, *spans = waits + height;
+    const uint32_t *whos = spans + height, *whats = whos + height;
     const Operation *actions = unpacker->actions.items;
     const Value *processes = unpacker->processes.items;
     uint8_t *restrict is_taken = unpacker->is_taken.items;
-    uint64_t action_count = unpacker->actions.count, process_count = unpacker->processes.count;
-    uint64_t end = first + history->operation_count, duration = history->duration, call = UINT64_MAX,
-             open = 0;
-    for (uint64_t row = first; row < end; row++, operations++) {
-        uint64_t what = column_at(&whats, row), who = column_at(&whos, row);
-        call += column_at(&waits, row) + 1;
-        if (what >= action_count || who >= process_count || call >= duration)
-            return UINT64_MAX;
-        Time never = actions[what].completion;
-        uint64_t completion = call + (column_at(&spans, row) & ~(uint64_t)(int32_t)never);
+    uint64_t call = UINT64_MAX;
+    uint32_t events = 2 * history->operation_count;
+    for (size_t i = 0, count = history->operation_count; i < count; i++) {
+        const Operation *action = &actions[whats[i]];
+        Time never = action->completion;
+        call += (uint64_t)waits[i] + 1;
+        uint64_t completion = call + (spans[i] & ~never);
         if (completion >= duration)
             return UINT64_MAX;
-        *operations = actions[what];
-        operations->call = (Time)call;
-        operations->completion = (Time)completion | never;
-        operations->process = processes[who];
+        operations[i] = *action;
+        operations[i].call = (Time)call;
+        operations[i].completion = (Time)completion | never;
+        operations[i].process = processes[whos[i]];
         is_taken[call] = is_taken[completion] = 1;
-        open += never & 1;
+        events += never; /* one less */
     }
-    return 2 * (uint64_t)history->operation_count - open;
+    return events;
 }
 
 static void *allocate(Unpacker *unpacker, Batch *batch, size_t size) {
@@ -283,7 +291,7 @@ uint8_t *unpacker_block(Unpacker *unpacker, size_t size) {
 
 bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t end, Batch *batch) {
     if (!read_columns(unpacker, count) || !read_values(unpacker, batch->values) ||
-        !read_processes(unpacker) || !read_actions(unpacker, batch->values))
+        !read_processes(unpacker) || !read_actions(unpacker, batch->values) || !read_rows(unpacker))
         return false;
     const Column *column = &unpacker->columns[COLUMN_STRINGS];
     const char *strings = arena_copy(&batch->arena, (const char *)column->bytes, column->count);
@@ -308,5 +316,6 @@ void unpacker_free(Unpacker *unpacker) {
     ARRAY_FREE(unpacker->items);
     ARRAY_FREE(unpacker->processes);
     ARRAY_FREE(unpacker->actions);
+    ARRAY_FREE(unpacker->rows);
     ARRAY_FREE(unpacker->is_taken);
 }

@@ -14,6 +14,7 @@ typedef struct {
     ARRAY(Value) items;
     ARRAY(Value) processes;
     ARRAY(Operation) actions;
+    ARRAY(uint32_t) rows;    /* the operations' four columns, one after another */
     ARRAY(uint8_t) is_taken; /* by time */
 } Unpacker;
 

@@ -77,5 +77,6 @@ _Static_assert(OUTCOME_OK == 0 && OUTCOME_FAIL == 1 && OUTCOME_INFO == 2, "outco
 _Static_assert(KIND_INTEGER == 2 && KIND_STRING == 3 && KIND_KEYWORD == 4 && KIND_ATOM == 5, "scalars");
 _Static_assert(KIND_VECTOR == 6 && KIND_SET == 7 && KIND_MAP == 8 && KIND_TAGGED == 9, "collections");
 _Static_assert(TAG_SHIFT == 30 && TAG_NATURAL == 1 && TAG_PAIR == 2 && HALF_BITS == 15, "words");
+_Static_assert(TAG_KEYED == 3 && KEY_SHIFT == 9 && KEYED_PAIR == 256 && NIBBLE_BITS == 4, "keyed words");
 
 #endif

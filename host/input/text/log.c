@@ -87,28 +87,9 @@ static LineKind classify(Column process, Column type, const char *end, bool is_c
     return LINE_OTHER;
 }
 
-/* Reads the form that starts the column, and shortens the column to it. VALUE_ABSENT on a fault. */
-static Value read_column(Records *records, Field field, Column *column) {
-    size_t length = (size_t)(column->end - column->at);
-    MemoKey key = memo_key(field, column->at, MIN(length, (size_t)LONGEST_MEMO));
-    MemoEntry *entry = memo_entry(&records->memo, key);
-    if (length <= LONGEST_MEMO && memo_holds(entry, key))
-        return entry->meaning;
-    edn_start(&records->edn, column->at, column->end);
-    Value value = edn_read(&records->edn);
-    if (value == VALUE_ABSENT)
-        return value;
-    /* The memo is shared with the EDN reader, so it keeps only values that are their own meaning. */
-    if (records->edn.at == column->end && length <= LONGEST_MEMO && !records->general_only &&
-        field_meaning(records->edn.values, field, value) == value)
-        *entry = (MemoEntry){key, value};
-    column->end = records->edn.at;
-    return value;
-}
-
-static Value read_whole_column(Records *records, Field field, Column column) {
+static Value read_whole_column(Records *records, Column column) {
     const char *end = column.end;
-    Value value = read_column(records, field, &column);
+    Value value = records_read_value(records, column.at, &end);
     return column.end == end ? value : VALUE_ABSENT;
 }
 
@@ -127,7 +108,7 @@ static const char *read_value(Records *records, Column rest, bool has_tabs, bool
     if (rest.at == rest.end)
         return event->type == EVENT_NEMESIS && !is_cut ? NULL : "the operation's line ends before its value";
     Column column = rest;
-    event->value = read_column(records, FIELD_VALUE, &column);
+    event->value = records_read_value(records, column.at, &column.end);
     if (records->edn.fault == FAULT_NO_MEMORY)
         return fields_out_of_memory;
     if (is_cut && (event->value == VALUE_ABSENT || is_cut_word(rest)))
@@ -149,8 +130,8 @@ static const char *add_operation(Records *records, Column process, Column type, 
                                  bool is_cut) {
     Column f = next_column(type.end, end);
     Values *values = records->edn.values;
-    Value who = read_whole_column(records, FIELD_PROCESS, process);
-    Value what = who == VALUE_ABSENT || f.at == end ? VALUE_ABSENT : read_whole_column(records, FIELD_F, f);
+    Value who = read_whole_column(records, process);
+    Value what = who == VALUE_ABSENT || f.at == end ? VALUE_ABSENT : read_whole_column(records, f);
     if (what == VALUE_ABSENT)
         return f.at == end ? "the operation's line ends before its :f"
                            : "the operation's columns are malformed";

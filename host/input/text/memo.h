@@ -1,21 +1,21 @@
-/* What short texts meant the last time they stood in a field. Histories repeat a few dozen of them, and
+/* The values that short texts stood for when they were last read. Histories repeat a few dozen of them, and
  * looking one up takes no branch that depends on what it is. */
 #ifndef INPUT_TEXT_MEMO_H
 #define INPUT_TEXT_MEMO_H
 
+#include "history/value.h"
 #include "input/bytes.h"
-#include "input/fields.h"
 
-enum { MEMO_BITS = 11, LONGEST_MEMO = 15 };
+enum { MEMO_BITS = 10, LONGEST_MEMO = 15 };
 
-/* The text, padded with zeros; the last byte holds the field and the length. */
+/* The text, padded with zeros; the last byte holds the length plus one. */
 typedef struct {
     uint64_t low, high;
 } MemoKey;
 
 typedef struct {
     MemoKey key;
-    Value meaning;
+    Value value;
 } MemoEntry;
 
 /* A zeroed one is empty. It must be emptied when its table of values is. */
@@ -24,10 +24,10 @@ typedef struct {
 } Memo;
 
 /* Reads 16 bytes, however short the text. */
-static inline MemoKey memo_key(Field field, const char *text, size_t length) {
+static inline MemoKey memo_key(const char *text, size_t length) {
     return (MemoKey){load_64(text) & load_64(first_bytes_mask(length)),
-                     (load_64(text + 8) & load_64(first_bytes_mask(length) + 8)) |
-                         (uint64_t)((field + 1) << 4 | length) << 56};
+                     (load_64(text + 8) & load_64(first_bytes_mask(length) + 8)) | (uint64_t)(length + 1)
+                                                                                       << 56};
 }
 
 static inline MemoEntry *memo_entry(Memo *memo, MemoKey key) {

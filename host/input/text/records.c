@@ -10,7 +10,8 @@ enum { LONGEST_PROBLEM = 320, MOST_WASTED_RECORDS = 4 };
 void records_attach(Records *records, Batch *batch) {
     records->batch = batch;
     records->edn.values = batch->values;
-    if (!records->general_only)
+    shapes_forget(records->shapes);
+    if (records->path != PATH_GENERAL)
         memset(&records->memo, 0, sizeof records->memo);
 }
 
@@ -155,8 +156,8 @@ static bool skip_newlines(Records *records, Cursor *cursor) {
 
 const char *records_scan(Records *records, Format format, const char *at, const char *end, bool is_final) {
     Cursor cursor = {at, end, is_final};
-    bool has_shapes = format == FORMAT_EDN && !records->general_only;
-    if (has_shapes && !shapes_prepare(&records->shapes, at, end))
+    bool has_shapes = format == FORMAT_EDN && records->path != PATH_GENERAL;
+    if (has_shapes && !records->shapes && !(records->shapes = shapes_new(records->path == PATH_PORTABLE)))
         records->out_of_memory = true;
     records->edn.fault = FAULT_NONE;
     while (!records->out_of_memory && records->layout != LAYOUT_ABANDONED) {

@@ -5,11 +5,12 @@
 
 #include "base/options.h"
 #include "input/edn/forms.h"
+#include "input/fields.h"
 #include "input/text/memo.h"
 
 enum {
     LONGEST_RECORD = 64 << 20,
-    TEXT_PADDING = 128, /* zero bytes that must follow a text, for wide loads */
+    TEXT_PADDING = 256, /* bytes that can be read after a text, for wide loads */
 };
 
 typedef enum {
@@ -21,6 +22,9 @@ typedef enum {
     LAYOUT_CLOSED,    /* that bracket has closed */
     LAYOUT_ABANDONED, /* there is no finding the next record */
 } Layout;
+
+/* All give the same records. The general path alone needs no padding. */
+typedef enum { PATH_FASTEST, PATH_PORTABLE, PATH_GENERAL } Path;
 
 typedef enum { RUN_EVENTS, RUN_INTERVALS, RUN_DAMAGE } RunKind;
 
@@ -37,7 +41,7 @@ typedef struct {
 typedef struct {
     Batch *batch; /* receives values and messages */
     size_t longest_record;
-    bool general_only; /* the fast path is off; then EDN and JSON need no padding */
+    Path path;
 
     Layout layout;
     uint32_t line; /* how many have ended */
@@ -71,6 +75,24 @@ typedef struct {
 bool edn_step(Records *records, Cursor *cursor);
 bool json_step(Records *records, Cursor *cursor);
 bool log_step(Records *records, Cursor *cursor);
+
+/* Reads the EDN form that starts at `at`, and moves `*end` back to where it ends. VALUE_ABSENT on a fault. */
+static inline Value records_read_value(Records *records, const char *at, const char **end) {
+    size_t length = (size_t)(*end - at);
+    bool is_short = length <= LONGEST_MEMO && records->path != PATH_GENERAL;
+    MemoKey key = is_short ? memo_key(at, length) : (MemoKey){0};
+    MemoEntry *entry = memo_entry(&records->memo, key);
+    if (is_short && memo_holds(entry, key))
+        return entry->value;
+    edn_start(&records->edn, at, *end);
+    Value value = edn_read(&records->edn);
+    if (value == VALUE_ABSENT)
+        return value;
+    if (is_short && records->edn.at == *end)
+        *entry = (MemoEntry){key, value};
+    *end = records->edn.at;
+    return value;
+}
 
 /* These add a record on the current line. */
 void records_add_event(Records *records, Value name, Event event);

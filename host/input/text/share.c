@@ -134,7 +134,7 @@ Stream *share_of_text(Stream *text, Format format, uint32_t first, uint32_t coun
     share->format = format;
     share->first = first;
     share->count = count;
-    share->records.general_only = true;
+    share->records.path = PATH_GENERAL;
     share->records.longest_record = LARGEST_BLOCK;
     return &share->stream;
 }
