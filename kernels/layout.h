@@ -115,6 +115,8 @@ enum {
 
 typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_ABANDONED } SweepStatus;
 
+typedef enum { LOSS_NONE, LOSS_TRIMMED, LOSS_NO_ROOM } Loss;
+
 typedef enum { PHASE_CLEAR, PHASE_ADMIT, PHASE_EXPAND, PHASE_LINK, PHASE_PRUNE, PHASE_TALLY, PHASE_DROP } Phase;
 
 /* One step of a recorded path. A hidden operation has the result STEP_REFUSED. */
@@ -151,7 +153,8 @@ typedef struct {
     Word bucket_count, trail_capacity;
     Word crowd; /* a round of this many pauses the launch, to go on in the wide kernel */
 
-    Word status, lossy;
+    Word status;
+    Word lossy;    /* the worst Loss so far */
     Word position; /* events handled; the last of them is the return being served */
     Word returning;
     Word phase, producer; /* the producer is the admission or expansion that linking interrupted */

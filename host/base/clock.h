@@ -1,6 +1,7 @@
 #ifndef BASE_CLOCK_H
 #define BASE_CLOCK_H
 
+#include <pthread.h>
 #include <time.h>
 
 /* Seconds since an arbitrary moment. */
@@ -8,6 +9,21 @@ static inline double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+static inline void clock_init_condition(pthread_cond_t *condition) {
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
+}
+
+/* Waits for a condition made by clock_init_condition, but no longer than this. */
+static inline void clock_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
+    double until = clock_seconds() + seconds;
+    struct timespec deadline = {(time_t)until, (long)(1e9 * (until - (double)(time_t)until))};
+    pthread_cond_timedwait(condition, lock, &deadline);
 }
 
 #endif

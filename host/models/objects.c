@@ -136,6 +136,8 @@ linsweep_status split_history(const Rules *rules, const History *history, Split 
     split->keys = rules->keys;
     split->object_count = history->operation_count > 0;
     linsweep_status status = LINSWEEP_OK;
+    if (split->keys == KEYS_AUTO && history->values_are_keyed)
+        split->keys = KEYS_TUPLE;
     if (split->keys == KEYS_AUTO)
         status = detect_keys(rules, history, &split->keys, fault);
     if (status != LINSWEEP_OK || split->keys == KEYS_NONE)

@@ -81,7 +81,7 @@ static inline bool is_new(Search *s, global Configuration *c) {
     return true;
 }
 
-static inline void note_loss(const Search *s) { raise_to(s, &s->sweep->lossy, true); }
+static inline void note_loss(const Search *s, Loss loss) { raise_to(s, &s->sweep->lossy, loss); }
 
 /* Adds the draft to the frontier, unless it is dominated or there is no room. */
 static inline bool offer(Search *s, global Configuration *c) {
@@ -92,12 +92,12 @@ static inline bool offer(Search *s, global Configuration *c) {
     /* A sweep that may lose configurations saves its last places for those that can survive the return. */
     Word room = s->capacity - (c->finished || s->flags & SWEEP_LOSSLESS ? 0 : s->capacity / 4);
     if ((s->shared ? sweep->linked : sweep->count) >= room) {
-        note_loss(s);
+        note_loss(s, LOSS_NO_ROOM);
         return false;
     }
     Word index = add_to(s, &sweep->count, 1);
     if (index >= s->capacity) {
-        note_loss(s);
+        note_loss(s, LOSS_NO_ROOM);
         return false;
     }
     global Configuration *member = at(s, index);

@@ -65,7 +65,7 @@ static inline void drop_if_poor(const Search *s, Word index) {
     global Configuration *c = at(s, index);
     if (is_being_trimmed(s, c) && c->score > s->sweep->trim_high) {
         c->gone = true;
-        note_loss(s);
+        note_loss(s, LOSS_TRIMMED);
     }
 }
 

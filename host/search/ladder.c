@@ -1,0 +1,343 @@
+/* Nobody can tell beforehand whether a problem is valid, and the rungs that prove one thing cannot prove the other.
+ * So each rung grows by itself, and the turn goes to the one that has done the least work. */
+#include "search/ladder.h"
+
+#include "base/status.h"
+#include "search/narrow.h"
+#include "search/pieces.h"
+#include "search/windows.h"
+
+typedef enum { RUNG_PIECES, RUNG_NARROW, RUNG_LOOSE, RUNG_RELAXED, RUNG_WINDOWS, RUNG_COUNT } RungName;
+
+/* What a unit of work counts for. Most problems are valid, and the narrow rung is the one that shows it. */
+static const uint64_t weights[RUNG_COUNT] = {0, 1, 3, 3, 6};
+
+enum {
+    FIRST_CAPACITY = 256,
+    MOST_LEVELS = 14,
+    LEAST_WORK_LIMIT = 1 << 16,
+    WORK_LIMIT_PER_EVENT = 256,
+    FIRST_WINDOW = 16, /* entries */
+    WINDOWS_PER_UNIT = 8,
+};
+
+typedef struct {
+    bool open;
+    Word level;
+    uint64_t work;
+    Words counted; /* the loose and relaxed rungs' classes that cannot be reused */
+} Rung;
+
+typedef struct {
+    Case *task;
+    const Engine *engine;
+    bool ruled, traces, passed;
+    Rung rungs[RUNG_COUNT];
+    Narrowness narrowness;
+    Time stuck; /* how far anything is known or thought to be valid */
+    Stream stream;
+    Pieces *pieces;
+    ARRAY(Stream) windows;
+
+    RungName turn;
+    size_t first_job, job_count;
+} Climb;
+
+static bool is_tuned(const Climb *climb, Tune tune) { return tuned(climb->engine->options, tune); }
+
+static void give_up(Climb *climb, Reason reason, Time time) {
+    climb->task->ruling = (Ruling){.verdict = LINSWEEP_UNKNOWN, .time = time, .reason = reason};
+    climb->ruled = true;
+}
+
+static void rule_invalid(Climb *climb, Time time, linsweep_settler settler) {
+    /* A second pass only looks for the path, so the two must agree. */
+    climb->task->ruling =
+        (Ruling){.verdict = climb->passed ? LINSWEEP_ERROR : LINSWEEP_INVALID, .time = time, .settler = settler};
+    climb->ruled = true;
+}
+
+/* Only a lane can trace. After another kernel has passed, the same rung runs again for the path. */
+static void rule_valid(Climb *climb, linsweep_settler settler, Path *path) {
+    Case *task = climb->task;
+    if (climb->stream.cut != TIME_NEVER) {
+        give_up(climb, REASON_LIMIT, climb->stuck);
+        return;
+    }
+    if (!climb->passed)
+        task->ruling = (Ruling){.verdict = LINSWEEP_VALID, .time = TIME_NEVER, .settler = settler};
+    climb->ruled = climb->traces || !task->wants_path;
+    climb->passed = climb->traces = true;
+    if (climb->ruled) {
+        task->path = *path;
+        *path = (Path){0};
+    }
+}
+
+static void begin(Climb *climb) {
+    const Problem *problem = &climb->task->problem;
+    bool reuses = problem->finite && !is_tuned(climb, TUNE_NO_RELAXED), transitions = problem->state_count;
+    climb->stuck = TIME_NEVER;
+    climb->narrowness.tiny = is_tuned(climb, TUNE_TINY);
+    climb->traces = climb->task->wants_path && !engine_traits(climb->engine)->is_parallel &&
+                    !is_tuned(climb, TUNE_GROUP) && !is_tuned(climb, TUNE_WIDE);
+    if (transitions && !is_tuned(climb, TUNE_NO_PIECES))
+        climb->pieces = pieces_new(problem, climb->engine);
+    climb->stream.cut = TIME_NEVER;
+    climb->rungs[RUNG_PIECES].open = climb->pieces;
+    climb->rungs[RUNG_NARROW].open = !is_tuned(climb, TUNE_NO_NARROW);
+    climb->rungs[RUNG_LOOSE].open = transitions && reuses && !is_tuned(climb, TUNE_NO_LOOSE);
+    climb->rungs[RUNG_RELAXED].open = true;
+    climb->rungs[RUNG_WINDOWS].open = transitions && !is_tuned(climb, TUNE_NO_WINDOWS);
+    if (problem->beyond_limit || problem->start.count > MOST_STATE_WORDS)
+        give_up(climb, REASON_LIMIT, TIME_NEVER);
+}
+
+static void end(Climb *climb) {
+    for (int i = 0; i < RUNG_COUNT; i++)
+        ARRAY_FREE(climb->rungs[i].counted);
+    for (size_t i = 0; i < climb->windows.count; i++)
+        stream_free(&climb->windows.items[i]);
+    ARRAY_FREE(climb->windows);
+    stream_free(&climb->stream);
+    pieces_free(climb->pieces);
+    climb->pieces = NULL;
+}
+
+/* ---- Posting sweeps ---- */
+
+static uint64_t capacity_at(const Climb *climb, Word level) {
+    return (uint64_t)(is_tuned(climb, TUNE_TINY) ? 2 : FIRST_CAPACITY) << 2 * MIN(level, (Word)MOST_LEVELS);
+}
+
+/* A sweep that drops nothing can be slow without overflowing, so it must give way while the narrow rung is open. */
+static Job lossless_job(Climb *climb, const Stream *stream, size_t peers) {
+    const Rung *rung = &climb->rungs[climb->turn];
+    uint64_t least = LEAST_WORK_LIMIT + (uint64_t)WORK_LIMIT_PER_EVENT * stream->shape.event_count;
+    uint64_t due = 4 * climb->rungs[RUNG_NARROW].work / weights[climb->turn] / peers;
+    return (Job){.plan = {.stream = stream,
+                          .counted = rung->counted.items,
+                          .flags = SWEEP_LOSSLESS,
+                          .width = NONE,
+                          .capacity = capacity_at(climb, rung->level)},
+                 .account = &climb->task->account,
+                 .work_limit = climb->rungs[RUNG_NARROW].open || climb->turn != RUNG_RELAXED
+                                   ? MAX(MAX(least, due), 2 * rung->work / peers)
+                                   : 0,
+                 .refutes = true};
+}
+
+static bool post_bound(Climb *climb, Jobs *jobs) {
+    Rung *rung = &climb->rungs[climb->turn];
+    bool reuses = climb->task->problem.finite && !is_tuned(climb, TUNE_NO_RELAXED);
+    if (reuses && !rung->counted.items && !words_fill(&rung->counted, climb->stream.shape.count_words + 1, 0))
+        return false;
+    Job job = lossless_job(climb, &climb->stream, 1);
+    job.plan.flags |= climb->turn == RUNG_LOOSE ? SWEEP_LOOSE : climb->traces ? SWEEP_TRACE : 0;
+    return ARRAY_PUSH(*jobs, job);
+}
+
+/* Overlapping windows, from one that ends where the search is stuck. All before that is valid. */
+static bool post_windows(Climb *climb, Jobs *jobs) {
+    const Problem *problem = &climb->task->problem;
+    Rung *rung = &climb->rungs[RUNG_WINDOWS];
+    size_t count = problem->entries.count, half = (size_t)(is_tuned(climb, TUNE_TINY) ? 1 : FIRST_WINDOW) << rung->level;
+    size_t last = climb->stuck == TIME_NEVER ? MIN(half, count) : first_call_after(problem, climb->stuck);
+    size_t tiles = MIN((count - last + half - 1) / half + 1, (size_t)WINDOWS_PER_UNIT * engine_traits(climb->engine)->units);
+    rung->open = 2 * half < count;
+    WindowMaker maker = {0};
+    bool room = ARRAY_RESERVE(climb->windows, tiles);
+    size_t count_words = 0;
+    for (size_t i = 0; room && i < tiles; i++, last += half) {
+        Stream *stream = &climb->windows.items[climb->windows.count++];
+        *stream = (Stream){0};
+        Window window = {MIN(last - MIN(last, 2 * half), count - 1), MIN(last, count)};
+        room = window_build(&maker, problem, window, true, stream);
+        count_words = MAX(count_words, stream->shape.count_words);
+    }
+    ARRAY_FREE(maker.pending);
+    room = room && words_fill(&rung->counted, count_words + 1, 0);
+    for (size_t i = 0; room && i < tiles; i++) {
+        Job job = lossless_job(climb, &climb->windows.items[i], tiles);
+        job.plan.capacity += job.plan.stream->shape.state_count;
+        room = ARRAY_PUSH(*jobs, job);
+    }
+    return room;
+}
+
+static bool post(Climb *climb, Jobs *jobs) {
+    Job job = {.plan.flags = climb->traces ? SWEEP_TRACE : 0, .account = &climb->task->account};
+    if (climb->turn == RUNG_PIECES)
+        return pieces_post(climb->pieces, job, jobs);
+    if (climb->turn == RUNG_WINDOWS)
+        return post_windows(climb, jobs);
+    if (!climb->stream.kernels && !stream_build(&climb->stream, &climb->task->problem))
+        return false;
+    if (climb->turn != RUNG_NARROW)
+        return post_bound(climb, jobs);
+    job.plan = narrow_plan(&climb->stream, climb->narrowness, job.plan.flags);
+    job.refutes = true;
+    return ARRAY_PUSH(*jobs, job);
+}
+
+static void take_turn(Climb *climb, Jobs *jobs) {
+    const Rung *rungs = climb->rungs;
+    climb->turn = RUNG_COUNT;
+    for (RungName i = 0; i < RUNG_COUNT; i++)
+        if (rungs[i].open && (climb->turn == RUNG_COUNT ||
+                              rungs[i].work * weights[i] < rungs[climb->turn].work * weights[climb->turn]))
+            climb->turn = i;
+    climb->first_job = jobs->count;
+    double began = clock_seconds();
+    if (!account_is_open(&climb->task->account)) {
+        give_up(climb, REASON_TIMEOUT, climb->stuck);
+    } else if ((!rungs[RUNG_NARROW].open && !rungs[RUNG_RELAXED].open) || !post(climb, jobs)) {
+        give_up(climb, REASON_MEMORY, climb->stuck);
+        jobs->count = climb->first_job;
+    }
+    climb->job_count = jobs->count - climb->first_job;
+    climb->task->account.spent += clock_seconds() - began;
+}
+
+/* ---- Reading their results ---- */
+
+static bool is_overused(const Class *class, const Word *counts) {
+    return counts[class->field.word] >> class->field.shift & (class->field.mask + 1);
+}
+
+/* Counts the overused classes that have the fewest members, which are the likeliest to run out. False if the path
+ * overused none. */
+static bool refine(const Climb *climb, Rung *rung, const Job *job) {
+    const Stream *stream = &climb->stream;
+    const Class *classes = stream->classes.items;
+    Word fewest = NONE;
+    for (size_t i = 0; job->counts.count && i < stream->classes.count; i++)
+        if (is_overused(&classes[i], job->counts.items))
+            fewest = MIN(fewest, classes[i].count);
+    for (size_t i = 0; fewest != NONE && i < stream->classes.count; i++)
+        if (is_tuned(climb, TUNE_NO_REFINEMENT) ||
+            (is_overused(&classes[i], job->counts.items) && classes[i].count / 2 < fewest))
+            rung->counted.items[classes[i].field.word] |= classes[i].field.mask << classes[i].field.shift;
+    return fewest != NONE;
+}
+
+static void digest_bound(Climb *climb, Job *job) {
+    Rung *rung = &climb->rungs[climb->turn];
+    if (job->status == SWEEP_PASSED && !refine(climb, rung, job)) {
+        if (climb->turn == RUNG_LOOSE)
+            rung->open = false;
+        else
+            rule_valid(climb, job->settler, &job->path);
+    } else if (job->status != SWEEP_PASSED && job->status != SWEEP_ABANDONED) {
+        rung->level++;
+        rung->open = !job->clipped;
+    }
+}
+
+static void digest_narrow(Climb *climb, Job *job) {
+    if (job->status == SWEEP_PASSED) {
+        rule_valid(climb, job->settler, &job->path);
+        return;
+    }
+    climb->narrowness.level += job->loss == LOSS_NO_ROOM ? 1 : 2;
+    climb->narrowness.roominess += job->loss == LOSS_NO_ROOM;
+    climb->rungs[RUNG_NARROW].open = !job->clipped;
+    /* Windows are for what the sweeps of the whole cannot reach, so they wait for a few of those. */
+    if (!climb->rungs[RUNG_WINDOWS].work && !climb->narrowness.tiny)
+        climb->rungs[RUNG_WINDOWS].work = job->work;
+}
+
+static void digest_pieces(Climb *climb, Job *jobs) {
+    PiecesState state = pieces_digest(climb->pieces, jobs, &climb->stuck);
+    if (state == PIECES_GO_ON)
+        return;
+    Path path = {0};
+    if (state == PIECES_JOINED && pieces_path(climb->pieces, &path))
+        rule_valid(climb, jobs[0].settler, &path);
+    ARRAY_FREE(path);
+    pieces_free(climb->pieces);
+    climb->pieces = state == PIECES_JOINED && !climb->ruled ? pieces_new(&climb->task->problem, climb->engine) : NULL;
+    climb->rungs[RUNG_PIECES].open = climb->pieces;
+    /* A window can refute the piece that failed, without sweeping all that precedes it. */
+    for (RungName i = RUNG_NARROW; i < RUNG_WINDOWS && !climb->narrowness.tiny; i++)
+        climb->rungs[i].work = climb->rungs[RUNG_PIECES].work / weights[i];
+}
+
+static void digest(Climb *climb, Job *jobs) {
+    for (size_t i = 0; i < climb->job_count; i++) {
+        const Job *job = &jobs[i];
+        climb->rungs[climb->turn].work += job->work + job->plan.stream->shape.event_count + 1;
+        if (job->refutes && job_refuted(job)) {
+            rule_invalid(climb, job->reached, job->settler);
+            return;
+        }
+    }
+    bool exact = climb->turn == RUNG_NARROW || (climb->turn == RUNG_RELAXED && !climb->rungs[RUNG_NARROW].open);
+    if (exact && jobs->reached != TIME_NEVER && (climb->stuck == TIME_NEVER || jobs->reached > climb->stuck))
+        climb->stuck = jobs->reached;
+    if (climb->turn == RUNG_PIECES) {
+        digest_pieces(climb, jobs);
+    } else if (climb->turn == RUNG_NARROW) {
+        digest_narrow(climb, jobs);
+    } else if (climb->turn != RUNG_WINDOWS) {
+        digest_bound(climb, jobs);
+    } else {
+        climb->rungs[RUNG_WINDOWS].level++;
+        while (climb->windows.count)
+            stream_free(&climb->windows.items[--climb->windows.count]);
+    }
+}
+
+static linsweep_status climb_together(Engine *engine, Climb *climbs, size_t count, Jobs *jobs) {
+    for (;;) {
+        for (size_t i = 0; i < count; i++) {
+            if (engine->court->stop)
+                return FAIL(engine->error, LINSWEEP_CANCELLED, "cancelled");
+            if (!climbs[i].ruled)
+                take_turn(&climbs[i], jobs);
+        }
+        if (!jobs->count)
+            return LINSWEEP_OK;
+        linsweep_status status = run_jobs(engine, jobs);
+        if (status != LINSWEEP_OK)
+            return status;
+        for (size_t i = 0; i < count; i++) {
+            if (climbs[i].ruled)
+                continue;
+            digest(&climbs[i], jobs->items + climbs[i].first_job);
+            if (climbs[i].task->ruling.verdict == LINSWEEP_ERROR)
+                return FAIL(engine->error, LINSWEEP_INTERNAL_ERROR, "two sweeps of one object disagree");
+            if (climbs[i].ruled)
+                end(&climbs[i]);
+        }
+        jobs_clear(jobs);
+    }
+}
+
+linsweep_status climb_ladder(Engine *engine, Cases *cases) {
+    if (!cases->count)
+        return LINSWEEP_OK;
+    Climb *climbs = calloc(cases->count, sizeof *climbs);
+    if (!climbs)
+        return FAIL_NO_MEMORY(engine->error);
+    for (size_t i = 0; i < cases->count; i++) {
+        climbs[i] = (Climb){.task = &cases->items[i], .engine = engine};
+        begin(&climbs[i]);
+    }
+    Jobs jobs = {0};
+    linsweep_status status = climb_together(engine, climbs, cases->count, &jobs);
+    jobs_clear(&jobs);
+    ARRAY_FREE(jobs);
+    for (size_t i = 0; i < cases->count; i++)
+        end(&climbs[i]);
+    free(climbs);
+    return status;
+}
+
+void cases_clear(Cases *cases) {
+    for (size_t i = 0; i < cases->count; i++) {
+        problem_free(&cases->items[i].problem);
+        ARRAY_FREE(cases->items[i].path);
+    }
+    cases->count = 0;
+}
