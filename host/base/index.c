@@ -49,3 +49,13 @@ void index_free(Index *index) {
     ARRAY_FREE(index->cells);
     index->failed = false;
 }
+
+static int by_key(const void *a, const void *b) {
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
+}
+
+void sort_keys(uint64_t *keys, size_t count) {
+    if (count)
+        qsort(keys, count, sizeof *keys, by_key);
+}

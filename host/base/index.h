@@ -21,5 +21,6 @@ void index_clear(Index *index);
 void index_free(Index *index);
 
 static inline uint64_t pair_key(uint32_t first, uint32_t second) { return (uint64_t)first << 32 | second; }
+void sort_keys(uint64_t *keys, size_t count);
 
 #endif

@@ -32,11 +32,6 @@ static bool number_actions(Builder *builder, bool crashed) {
     return !builder->halves.failed && !builder->actions.failed;
 }
 
-static int by_key(const void *a, const void *b) {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* Gives each class a field that can count its members, and a guard bit. */
 static void place_fields(Stream *stream) {
     Word word = 0, shift = 0, members = 0;
@@ -78,7 +73,7 @@ static bool form_classes(Builder *builder) {
             stream->members.items[--classes[builder->action_of.items[i]].first] = entries[i].origin;
     for (Word i = 0; i < stream->classes.count; i++)
         builder->expiries.items[i] = pair_key(classes[i].due, i);
-    qsort(builder->expiries.items, builder->expiries.count, sizeof(uint64_t), by_key);
+    sort_keys(builder->expiries.items, builder->expiries.count);
     return true;
 }
 

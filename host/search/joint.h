@@ -1,0 +1,36 @@
+/* A history under sequential consistency, as one problem over all its objects. Each process is a single long
+ * operation, open throughout, whose steps are its completed operations. */
+#ifndef SEARCH_JOINT_H
+#define SEARCH_JOINT_H
+
+#include "models/encoder.h"
+#include "search/stream.h"
+#include "search/subject.h"
+
+/* One entry of one object. */
+typedef struct {
+    Word process, object;
+    Time call;
+    const Entry *entry;
+} Deed;
+
+/* A zeroed one is empty. */
+typedef struct {
+    ARRAY(Problem) objects;
+    ARRAY(Deed) deeds; /* by process, completed before crashed, and then by call */
+    Word process_count;
+} Joint;
+
+/* Asks less than the history does, so its failure is the history's. NONE stands for all. */
+typedef struct {
+    Word process; /* the operations of the others may take effect at any time, or never */
+    Word object;
+} Projection;
+
+/* Each is false without memory. */
+bool joint_read(Joint *joint, Encoder *encoder, const Rules *rules, const Subject *subject);
+bool joint_project(const Joint *joint, Projection projection, Problem *problem); /* into a zeroed problem */
+bool joint_witness(const Joint *joint, const Path *path, Witness *witness);      /* of a path through all */
+void joint_free(Joint *joint);
+
+#endif
