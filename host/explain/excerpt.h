@@ -16,7 +16,7 @@ enum {
 
 typedef struct {
     Operation operation;
-    Place place;
+    Whereabouts place;
     /* Parts of one lane are ordered when one ends before the other begins. These are its own times, or under
      * quiescent consistency those of its busy period. */
     Value lane;

@@ -22,9 +22,9 @@ typedef struct {
 /* An operation's place in a subject. */
 typedef struct {
     uint32_t object, operation;
-} Place;
+} Whereabouts;
 
-static inline const Operation *inquiry_operation(const Inquiry *inquiry, Place place) {
+static inline const Operation *inquiry_operation(const Inquiry *inquiry, Whereabouts place) {
     return &inquiry->objects[place.object].operations[place.operation];
 }
 

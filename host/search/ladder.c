@@ -97,9 +97,9 @@ static void end(Climb *climb) {
     for (int i = 0; i < RUNG_COUNT; i++)
         ARRAY_FREE(climb->rungs[i].counted);
     for (size_t i = 0; i < climb->windows.count; i++)
-        stream_free(&climb->windows.items[i]);
+        stream_release(&climb->windows.items[i]);
     ARRAY_FREE(climb->windows);
-    stream_free(&climb->stream);
+    stream_release(&climb->stream);
     pieces_free(climb->pieces);
     climb->pieces = NULL;
 }
@@ -284,7 +284,7 @@ static void digest(Climb *climb, Job *jobs) {
     } else {
         climb->rungs[RUNG_WINDOWS].level++;
         while (climb->windows.count)
-            stream_free(&climb->windows.items[--climb->windows.count]);
+            stream_release(&climb->windows.items[--climb->windows.count]);
     }
 }
 

@@ -59,7 +59,7 @@ Pieces *pieces_new(const Problem *problem, const Engine *engine) {
 }
 
 static void forget(Piece *piece) {
-    stream_free(&piece->stream);
+    stream_release(&piece->stream);
     ARRAY_FREE(piece->path);
     *piece = (Piece){.first = piece->first, .start = piece->start};
 }
@@ -191,7 +191,7 @@ PiecesState pieces_digest(Pieces *pieces, Job *jobs, Time *stuck) {
         piece->passed = job->status == SWEEP_PASSED && piece->stream.cut == TIME_NEVER;
         piece->path = job->path;
         job->path = (Path){0};
-        stream_free(&piece->stream);
+        stream_release(&piece->stream);
         if (all_passed && !piece->passed)
             *stuck = job->reached;
         all_passed &= piece->passed;

@@ -54,7 +54,7 @@ static linsweep_status test_sweep(Queue *queue, Program program, bool valid, boo
     *right &= status == LINSWEEP_OK && sweep->status == (valid ? SWEEP_PASSED : SWEEP_DIED) && !sweep->lossy &&
               sweep->position == sweep->event_count;
     fleet_free(&fleet);
-    stream_free(&stream);
+    stream_release(&stream);
     return status;
 }
 

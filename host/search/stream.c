@@ -186,7 +186,7 @@ bool stream_build(Stream *stream, const Problem *problem) {
     return built;
 }
 
-void stream_free(Stream *stream) {
+void stream_release(Stream *stream) {
     ARRAY_FREE(stream->words);
     ARRAY_FREE(stream->origins);
     ARRAY_FREE(stream->classes);

@@ -25,7 +25,7 @@ typedef struct {
 /* Fills a zeroed stream, which needs freeing even if this fails for want of memory. It has no events if nothing
  * returns. */
 bool stream_build(Stream *stream, const Problem *problem);
-void stream_free(Stream *stream);
+void stream_release(Stream *stream);
 
 static inline const Event *stream_events(const Stream *stream) {
     return (const Event *)(stream->words.items + stream->shape.events);
