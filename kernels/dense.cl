@@ -1,9 +1,9 @@
 /* The frontier as a bitmap, for objects with few states and few open operations.
  *
- * Bit m of a state's row means "exactly the slots in m have taken effect, and this is the state". Taking slot i
- * in every configuration at once is then a mask and a shift. The first six slots index the bits of one cell,
- * and the others pick a block of cells, one for each row. The last row is the union of the others, and is
- * where an unconditional transition starts from.
+ * Bit m of a state's row means "exactly the slots in m have taken effect, and this is the state". Taking slot
+ * i in every configuration at once is then a mask and a shift. The first six slots index the bits of one
+ * cell, and the others pick a block of cells, one for each row. The last row is the union of the others, and
+ * is where an unconditional transition starts from.
  *
  * The frontier is kept closed under the open operations, so a return only has to select. A crashed operation
  * is one that never returns. Nothing is ever dropped: the verdict is exact. */
@@ -58,7 +58,8 @@ static inline void call_slot(Bits *cells, Word rows, const Transitions *t, Word 
         Bits fresh = needed ? 0 : take_within(block, rows, t, slot);
         for (Word rest = b; rest; rest &= rest - 1) {
             Word other = DENSE_WORD_SLOTS + lowest_bit(rest);
-            fresh |= add_to_row(block, rows, t->to[other], cells[(b ^ (rest & -rest)) * rows + t->from[other]]);
+            fresh |=
+                add_to_row(block, rows, t->to[other], cells[(b ^ (rest & -rest)) * rows + t->from[other]]);
         }
         if (fresh)
             close_block(block, rows, t);
@@ -120,6 +121,7 @@ void dense(global const Word *input, global Word *space, global Word *results, W
     DenseObject object = ((global const DenseObject *)(input + objects))[get_global_id(0)];
     global const Half *events = (global const Half *)input + object.first;
     Bits cells[DENSE_CELLS];
-    results[get_global_id(0)] = object.rows == DENSE_FEW_ROWS ? sweep_bitmap(events, object, cells, DENSE_FEW_ROWS)
-                                                              : sweep_bitmap(events, object, cells, DENSE_MANY_ROWS);
+    results[get_global_id(0)] = object.rows == DENSE_FEW_ROWS
+                                    ? sweep_bitmap(events, object, cells, DENSE_FEW_ROWS)
+                                    : sweep_bitmap(events, object, cells, DENSE_MANY_ROWS);
 }

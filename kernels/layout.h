@@ -117,7 +117,15 @@ typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_
 
 typedef enum { LOSS_NONE, LOSS_TRIMMED, LOSS_NO_ROOM } Loss;
 
-typedef enum { PHASE_CLEAR, PHASE_ADMIT, PHASE_EXPAND, PHASE_LINK, PHASE_PRUNE, PHASE_TALLY, PHASE_DROP } Phase;
+typedef enum {
+    PHASE_CLEAR,
+    PHASE_ADMIT,
+    PHASE_EXPAND,
+    PHASE_LINK,
+    PHASE_PRUNE,
+    PHASE_TALLY,
+    PHASE_DROP
+} Phase;
 
 /* One step of a recorded path. A hidden operation has the result STEP_REFUSED. */
 typedef struct {

@@ -6,7 +6,8 @@ void replay(global const Word *input, global Word *space, global Word *results, 
     global const Replay *header = (global const Replay *)input;
     global const ReplayStep *steps = (global const ReplayStep *)(input + header->steps);
     for (Word i = from; i < to; i++) {
-        Step step = {steps[i].action, space, space + steps[i].progress, input + header->pool, steps[i].choice};
+        Step step = {steps[i].action, space, space + steps[i].progress, input + header->pool,
+                     steps[i].choice};
         results[i] = step.choice < MODEL_CHOICES(step) ? model_step(step) : STEP_REFUSED;
         if (results[i] == STEP_REFUSED)
             return;

@@ -34,7 +34,8 @@ static linsweep_status find_model(linsweep_checker *checker, linsweep_error *err
 static linsweep_status check_options(const linsweep_checker *checker, linsweep_error *error) {
     Values *values = values_new();
     Rules rules;
-    linsweep_status status = values ? rules_make(checker->model, checker->options, values, &rules, error) : FAIL_NO_MEMORY(error);
+    linsweep_status status =
+        values ? rules_make(checker->model, checker->options, values, &rules, error) : FAIL_NO_MEMORY(error);
     values_free(values);
     return status;
 }
@@ -49,7 +50,8 @@ static linsweep_status hire_workers(linsweep_checker *checker, linsweep_error *e
     return room ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
 }
 
-linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **made, linsweep_error *error) {
+linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **made,
+                                     linsweep_error *error) {
     *made = NULL;
     linsweep_checker *checker = calloc(1, sizeof *checker);
     if (!checker)
@@ -85,7 +87,8 @@ void linsweep_checker_free(linsweep_checker *checker) {
     free(checker);
 }
 
-static linsweep_status check(linsweep_checker *checker, Run *run, uint64_t operations, linsweep_error *error) {
+static linsweep_status check(linsweep_checker *checker, Run *run, uint64_t operations,
+                             linsweep_error *error) {
     static const linsweep_listener deaf = {0};
     Court *court = run->court = &checker->court;
     run->model = checker->model;
@@ -103,13 +106,15 @@ static linsweep_status check(linsweep_checker *checker, Run *run, uint64_t opera
 linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *const *paths, size_t count,
                                      const linsweep_listener *listener, linsweep_error *error) {
     Run run = {.listener = listener};
-    linsweep_status status = source_open(checker->options, paths, count, &checker->court.stop, &run.source, error);
+    linsweep_status status =
+        source_open(checker->options, paths, count, &checker->court.stop, &run.source, error);
     if (status != LINSWEEP_OK)
         return status;
     uint64_t estimate = source_estimate(run.source);
     status = check(checker, &run, estimate == UINT64_MAX ? 0 : estimate, error);
     linsweep_status closed = source_close(run.source, status == LINSWEEP_OK ? error : NULL);
-    if (status == LINSWEEP_OK && closed == LINSWEEP_OK && !run.delivered && checker->options->shard_count == 1)
+    if (status == LINSWEEP_OK && closed == LINSWEEP_OK && !run.delivered &&
+        checker->options->shard_count == 1)
         return FAIL(error, LINSWEEP_BAD_INPUT, "no history found");
     return status == LINSWEEP_OK ? closed : status;
 }
@@ -120,8 +125,8 @@ linsweep_status checker_check(linsweep_checker *checker, Batch *batch, const lin
     return check(checker, &run, batch->operations.count, error);
 }
 
-linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *batch, const linsweep_listener *listener,
-                                     linsweep_error *error) {
+linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *batch,
+                                     const linsweep_listener *listener, linsweep_error *error) {
     Batch *whole = builder_finish(batch);
     linsweep_status status = whole ? checker_check(checker, whole, listener, error) : FAIL_NO_MEMORY(error);
     linsweep_batch_clear(batch);

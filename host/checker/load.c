@@ -20,13 +20,15 @@ static void add_matters(Load *load, uint32_t index, Docket *docket) {
     linsweep_status status = split_history(&load->rules, history, &docket->split, &docket->fault);
     bool apart = splits_by_object(load->rules.condition) && docket->split.keys != KEYS_NONE;
     uint32_t count = apart ? docket->split.object_count : MIN(docket->split.object_count, 1U);
-    docket->too_large = status == LINSWEEP_NO_MEMORY || !ARRAY_RESERVE(load->matters, load->matters.count + count);
+    docket->too_large =
+        status == LINSWEEP_NO_MEMORY || !ARRAY_RESERVE(load->matters, load->matters.count + count);
     if (status != LINSWEEP_OK || docket->too_large)
         return;
     for (uint32_t object = 0; object < count; object++)
-        load->matters.items[load->matters.count++] =
-            (Matter){.history = index, .object = object,
-                     .operations = apart ? (uint32_t)split_room(&docket->split, object) : history->operation_count};
+        load->matters.items[load->matters.count++] = (Matter){
+            .history = index,
+            .object = object,
+            .operations = apart ? (uint32_t)split_room(&docket->split, object) : history->operation_count};
     docket->count = docket->pending = count;
     load->operations += history->operation_count;
 }
@@ -43,8 +45,10 @@ linsweep_status load_open(Load *load, Batch *batch, const Model *model, const Op
     for (uint32_t i = 0; i < batch->histories.count; i++) {
         const History *history = &batch->histories.items[i];
         Docket *docket = &load->dockets.items[i];
-        *docket = (Docket){.first = load->matters.count, .split.keys = KEYS_NONE, .too_large = history->too_large};
-        docket->skipped = listener->skip && listener->skip(listener->context, batch->first_ordinal + i, history->name);
+        *docket =
+            (Docket){.first = load->matters.count, .split.keys = KEYS_NONE, .too_large = history->too_large};
+        docket->skipped =
+            listener->skip && listener->skip(listener->context, batch->first_ordinal + i, history->name);
         if (!docket->skipped && !history->error)
             add_matters(load, i, docket);
     }
@@ -58,7 +62,8 @@ void load_free(Load *load) {
 }
 
 static uint32_t count_objects(const Load *load, const Matter *matter) {
-    return splits_by_object(load->rules.condition) ? 1 : load->dockets.items[matter->history].split.object_count;
+    return splits_by_object(load->rules.condition) ? 1
+                                                   : load->dockets.items[matter->history].split.object_count;
 }
 
 bool slice_fill(Slice *slice, const Load *load) {

@@ -31,11 +31,12 @@ static const char *keep_text(Packer *packer) {
     return copy;
 }
 
-static void warn(Packer *packer, linsweep_result *result, uint64_t count, const char *one, const char *several,
-                 const char *rest) {
+static void warn(Packer *packer, linsweep_result *result, uint64_t count, const char *one,
+                 const char *several, const char *rest) {
     if (count)
-        packer->warnings[result->warning_count++] = kept(
-            packer, arena_format(&packer->parcel->arena, "%llu %s%s", (unsigned long long)count, count == 1 ? one : several, rest));
+        packer->warnings[result->warning_count++] =
+            kept(packer, arena_format(&packer->parcel->arena, "%llu %s%s", (unsigned long long)count,
+                                      count == 1 ? one : several, rest));
 }
 
 static bool has_success(const History *history) {
@@ -45,7 +46,8 @@ static bool has_success(const History *history) {
     return false;
 }
 
-static void add_warnings(Packer *packer, const History *history, const Docket *docket, linsweep_result *result) {
+static void add_warnings(Packer *packer, const History *history, const Docket *docket,
+                         linsweep_result *result) {
     uint64_t changed = 0, leaning = 0;
     for (size_t i = docket->first; i < docket->first + docket->count; i++) {
         changed += packer->load->matters.items[i].subject.changed_writes;
@@ -80,13 +82,14 @@ static void narrate(Packer *packer, const History *history, const Matter *matter
         !ARRAY_PUSH(packer->parcel->with_sentences, finding))
         return;
     slice->subjects.items->ruling = matter->subject.ruling;
-    explain_in_a_sentence(packer->narrator.judge, &load->rules, load->batch->values, history, slice->subjects.items,
-                          &packer->text);
+    explain_in_a_sentence(packer->narrator.judge, &load->rules, load->batch->values, history,
+                          slice->subjects.items, &packer->text);
     finding->sentence = keep_text(packer);
 }
 
 static const linsweep_finding *make_finding(Packer *packer, const History *history, const Matter *matter) {
-    static const char *const reasons[] = {[REASON_TIMEOUT] = "timeout", [REASON_MEMORY] = "memory", [REASON_LIMIT] = "limit"};
+    static const char *const reasons[] = {
+        [REASON_TIMEOUT] = "timeout", [REASON_MEMORY] = "memory", [REASON_LIMIT] = "limit"};
     const Ruling *ruling = &matter->subject.ruling;
     linsweep_finding *finding = kept(packer, arena_allocate(&packer->parcel->arena, sizeof *finding));
     if (!finding)
@@ -95,24 +98,26 @@ static const linsweep_finding *make_finding(Packer *packer, const History *histo
     if (key != VALUE_ABSENT)
         value_print(packer->load->rules.values, key, &packer->text);
     bool placed = ruling->time != TIME_NEVER;
-    *finding = (linsweep_finding){.key = keep_text(packer),
-                                  .event = placed ? history_event(history, ruling->time) : -1,
-                                  .line = placed ? history_line(history, ruling->time) : -1,
-                                  .reason = ruling->verdict == LINSWEEP_UNKNOWN ? reasons[ruling->reason] : NULL,
-                                  .open = ruling->open,
-                                  .crashed = ruling->crashed};
+    *finding =
+        (linsweep_finding){.key = keep_text(packer),
+                           .event = placed ? history_event(history, ruling->time) : -1,
+                           .line = placed ? history_line(history, ruling->time) : -1,
+                           .reason = ruling->verdict == LINSWEEP_UNKNOWN ? reasons[ruling->reason] : NULL,
+                           .open = ruling->open,
+                           .crashed = ruling->crashed};
     if (ruling->verdict == LINSWEEP_INVALID)
         narrate(packer, history, matter, finding);
     packer->parcel->bytes += BYTES_PER_FINDING;
     return finding;
 }
 
-static const linsweep_finding *const *list_findings(Packer *packer, const History *history, const Docket *docket,
-                                                    linsweep_verdict verdict, size_t count) {
+static const linsweep_finding *const *list_findings(Packer *packer, const History *history,
+                                                    const Docket *docket, linsweep_verdict verdict,
+                                                    size_t count) {
     if (!count)
         return NULL;
-    const linsweep_finding **list =
-        (const linsweep_finding **)kept(packer, arena_allocate(&packer->parcel->arena, count * sizeof(void *)));
+    const linsweep_finding **list = (const linsweep_finding **)kept(
+        packer, arena_allocate(&packer->parcel->arena, count * sizeof(void *)));
     const Matter *matter = &packer->load->matters.items[docket->first];
     for (size_t listed = 0; list && listed < count; matter++)
         if (matter->subject.ruling.verdict == verdict)
@@ -131,7 +136,8 @@ static const Fault *find_fault(const Load *load, const Docket *docket) {
     return first;
 }
 
-static void add_rulings(Packer *packer, const History *history, const Docket *docket, linsweep_result *result) {
+static void add_rulings(Packer *packer, const History *history, const Docket *docket,
+                        linsweep_result *result) {
     static const linsweep_finding too_large = {.event = -1, .line = -1, .reason = "memory"};
     static const linsweep_finding *const only_too_large[] = {&too_large};
     for (size_t i = docket->first; i < docket->first + docket->count; i++) {
@@ -148,11 +154,14 @@ static void add_rulings(Packer *packer, const History *history, const Docket *do
         result->unknown = only_too_large;
         result->unknown_count = 1;
     }
-    result->verdict = result->invalid_count ? LINSWEEP_INVALID : result->unknown_count ? LINSWEEP_UNKNOWN : LINSWEEP_VALID;
+    result->verdict = result->invalid_count   ? LINSWEEP_INVALID
+                      : result->unknown_count ? LINSWEEP_UNKNOWN
+                                              : LINSWEEP_VALID;
 }
 
 static linsweep_result make_result(Packer *packer, const History *history, const Docket *docket) {
-    linsweep_result result = {.history = keep(packer, history->name), .verdict = LINSWEEP_ERROR, .error_line = -1};
+    linsweep_result result = {
+        .history = keep(packer, history->name), .verdict = LINSWEEP_ERROR, .error_line = -1};
     const Fault *fault = find_fault(packer->load, docket);
     if (fault) {
         result.error_message = keep(packer, text_string(&fault->message));

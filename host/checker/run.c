@@ -16,7 +16,9 @@ void run_fail(Run *run, linsweep_status status, const linsweep_error *error) {
     pthread_cond_broadcast(&run->workers_wake);
 }
 
-static bool next_is_ready(const Run *run) { return run->parcels && run->parcels->first_ordinal == run->delivered; }
+static bool next_is_ready(const Run *run) {
+    return run->parcels && run->parcels->first_ordinal == run->delivered;
+}
 
 bool run_is_backed_up(const Run *run) {
     uint64_t most = next_is_ready(run) ? MOST_BYTES_BEHIND_LISTENER : MOST_BYTES_BEHIND_HISTORY;

@@ -1,5 +1,5 @@
-/* One call on a checker. Workers read batches, share out their subjects and post parcels of results, which the
- * calling thread hands to the listener in input order. */
+/* One call on a checker. Workers read batches, share out their subjects and post parcels of results, which
+ * the calling thread hands to the listener in input order. */
 #ifndef CHECKER_RUN_H
 #define CHECKER_RUN_H
 

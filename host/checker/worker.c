@@ -1,12 +1,13 @@
 /* A worker helps with the oldest load that has subjects to spare, and reads another only when none has.
  *
- * Subjects first get a moment each, many to a slice. Those that need more are set aside and taken one at a time, so
- * that they spread over the threads, and the results before them go out meanwhile. */
+ * Subjects first get a moment each, many to a slice. Those that need more are set aside and taken one at a
+ * time, so that they spread over the threads, and the results before them go out meanwhile. */
 #include "base/clock.h"
 #include "base/status.h"
 #include "checker/run.h"
 
-/* In operations. A batch on the host fits its core's cache, and one on a device must be worth the launches. */
+/* In operations. A batch on the host fits its core's cache, and one on a device must be worth the launches.
+ */
 enum { HOST_BATCH = 1 << 14, CPU_BATCH = 1 << 17, GPU_BATCH = 1 << 20, LEAST_SLICE = 1 << 10 };
 enum { BYTES_PER_OPERATION = 1024, SLICES_PER_WORKER = 4 };
 static const double MOMENT_SECONDS = 0.1, MOMENT_PER_OPERATION = 5e-6, SECOND_OPINION_SECONDS = 1;
@@ -84,13 +85,16 @@ static void report(Worker *worker, Shift *shift) {
 /* ---- Judging ---- */
 
 static bool has_work(const Shift *shift) {
-    return !shift->narrating && (shift->claimed < shift->load.matters.count || shift->hard_claimed < shift->hard.count);
+    return !shift->narrating &&
+           (shift->claimed < shift->load.matters.count || shift->hard_claimed < shift->hard.count);
 }
 
-/* Picks the next matters, and returns how many operations the largest has. A GPU needs the hard ones together. */
+/* Picks the next matters, and returns how many operations the largest has. A GPU needs the hard ones
+ * together. */
 static uint32_t claim(Shift *shift, Words *chosen, bool hard) {
     const Load *load = &shift->load;
-    size_t *next = hard ? &shift->hard_claimed : &shift->claimed, end = hard ? shift->hard.count : load->matters.count;
+    size_t *next = hard ? &shift->hard_claimed : &shift->claimed,
+           end = hard ? shift->hard.count : load->matters.count;
     uint64_t operations = 0, most = hard && !shift->is_parallel ? 1 : shift->slice_operations;
     uint32_t largest = 0;
     for (chosen->count = 0; *next < end && operations < most; ++*next) {
@@ -110,17 +114,20 @@ static linsweep_status confirm_leaning(Worker *worker, const Load *load, linswee
     ARRAY(Subject) again = {0};
     for (size_t i = 0; i < worker->slice.subjects.count; i++) {
         Subject *subject = &worker->slice.subjects.items[i];
-        subject->leans_on_nil = subject->leans_on_nil && subject->ruling.verdict == LINSWEEP_VALID &&
-                                ARRAY_PUSH(again, (Subject){.objects = subject->objects, .object_count = subject->object_count});
+        subject->leans_on_nil =
+            subject->leans_on_nil && subject->ruling.verdict == LINSWEEP_VALID &&
+            ARRAY_PUSH(again, (Subject){.objects = subject->objects, .object_count = subject->object_count});
     }
     if (!again.count)
         return LINSWEEP_OK;
     double timeout = worker->run->court->options->timeout;
-    Request request = {timeout > 0 ? MIN(timeout / 2, SECOND_OPINION_SECONDS) : SECOND_OPINION_SECONDS, false};
+    Request request = {timeout > 0 ? MIN(timeout / 2, SECOND_OPINION_SECONDS) : SECOND_OPINION_SECONDS,
+                       false};
     linsweep_status status = judge_subjects(worker->judge, &exact, again.items, again.count, request, error);
     for (size_t i = 0, next = 0; next < again.count; i++)
         if (worker->slice.subjects.items[i].leans_on_nil) {
-            worker->slice.subjects.items[i].leans_on_nil = again.items[next].ruling.verdict == LINSWEEP_INVALID;
+            worker->slice.subjects.items[i].leans_on_nil =
+                again.items[next].ruling.verdict == LINSWEEP_INVALID;
             subject_free(&again.items[next++]);
         }
     ARRAY_FREE(again);
@@ -133,14 +140,16 @@ static linsweep_status judge_slice(Worker *worker, Load *load, double timeout, l
     if (!slice->matters.count || !slice_fill(slice, load))
         return FAIL_NO_MEMORY(error);
     Request request = {timeout, worker->run->court->options->verify};
-    linsweep_status status = judge_subjects(worker->judge, &load->rules, slice->subjects.items, slice->subjects.count, request, error);
+    linsweep_status status = judge_subjects(worker->judge, &load->rules, slice->subjects.items,
+                                            slice->subjects.count, request, error);
     if (status == LINSWEEP_OK)
         status = confirm_leaning(worker, load, error);
     double rest = clock_seconds() - began;
     for (size_t i = 0; i < slice->subjects.count; i++)
         rest -= slice->subjects.items[i].seconds;
     for (size_t i = 0; i < slice->subjects.count; i++) {
-        Subject *subject = &slice->subjects.items[i], *kept = &load->matters.items[slice->matters.items[i]].subject;
+        Subject *subject = &slice->subjects.items[i],
+                *kept = &load->matters.items[slice->matters.items[i]].subject;
         ARRAY_FREE(subject->witness);
         subject->seconds += kept->seconds + MAX(rest, 0) / (double)slice->subjects.count;
         *kept = *subject;
@@ -188,7 +197,8 @@ static void size_slices(Run *run, Shift *shift) {
     shift->is_parallel = current_traits(run)->is_parallel;
     shift->slice_operations = 2 * batch_operations(run);
     if (!shift->is_parallel && shift->load.dockets.count < slices)
-        shift->slice_operations = MIN(shift->slice_operations, MAX(shift->load.operations / slices, LEAST_SLICE));
+        shift->slice_operations =
+            MIN(shift->slice_operations, MAX(shift->load.operations / slices, LEAST_SLICE));
     shift->claimed = shift->hard.count = shift->hard_claimed = shift->reported = 0;
 }
 
@@ -202,9 +212,10 @@ static linsweep_status read_load(Run *run, Shift *shift, Batch *given, bool *mor
     double read = clock_seconds();
     if (!*more)
         return LINSWEEP_OK;
-    linsweep_status status =
-        load_open(&shift->load, given ? given : &shift->batch, run->model, run->court->options, run->listener, error);
-    court_add_totals(run->court, &(linsweep_stats){.reading_seconds = read - began, .encoding_seconds = clock_seconds() - read});
+    linsweep_status status = load_open(&shift->load, given ? given : &shift->batch, run->model,
+                                       run->court->options, run->listener, error);
+    court_add_totals(run->court, &(linsweep_stats){.reading_seconds = read - began,
+                                                   .encoding_seconds = clock_seconds() - read});
     size_slices(run, shift);
     return status;
 }

@@ -1,5 +1,5 @@
-/* Built programs, kept under $XDG_CACHE_HOME/linsweep. The cache is only ever a shortcut: a file that is missing
- * or damaged is a miss, and one that cannot be written is forgotten. */
+/* Built programs, kept under $XDG_CACHE_HOME/linsweep. The cache is only ever a shortcut: a file that is
+ * missing or damaged is a miss, and one that cannot be written is forgotten. */
 #ifndef DEVICE_CACHE_H
 #define DEVICE_CACHE_H
 

@@ -51,7 +51,8 @@ void queue_release(Queue *queue, Buffer buffer) {
     queue->words[buffer] = 0;
 }
 
-linsweep_status queue_write(Queue *queue, Buffer buffer, const void *words, size_t count, linsweep_error *error) {
+linsweep_status queue_write(Queue *queue, Buffer buffer, const void *words, size_t count,
+                            linsweep_error *error) {
     linsweep_status status = queue_reserve(queue, buffer, count, error);
     if (status != LINSWEEP_OK || !count)
         return status;
@@ -67,5 +68,6 @@ linsweep_status queue_read(Queue *queue, Buffer buffer, size_t offset, void *wor
                            linsweep_error *error) {
     if (!count)
         return LINSWEEP_OK;
-    return queue->device->backend->read(queue, buffer, offset * sizeof(Word), words, count * sizeof(Word), error);
+    return queue->device->backend->read(queue, buffer, offset * sizeof(Word), words, count * sizeof(Word),
+                                        error);
 }

@@ -41,16 +41,18 @@ linsweep_status queue_open(Device *device, Queue **queue, linsweep_error *error)
 void queue_close(Queue *queue);
 const DeviceTraits *queue_traits(const Queue *queue);
 
-/* Any of these fails with LINSWEEP_NO_MEMORY when the device lacks room, after which the queue is still usable,
- * and with LINSWEEP_DEVICE_FAILED for anything else. Sizes and offsets are in words. */
+/* Any of these fails with LINSWEEP_NO_MEMORY when the device lacks room, after which the queue is still
+ * usable, and with LINSWEEP_DEVICE_FAILED for anything else. Sizes and offsets are in words. */
 
-/* Makes a program ready to launch, from the cache or by building and testing it. Load before filling buffers. */
+/* Makes a program ready to launch, from the cache or by building and testing it. Load before filling buffers.
+ */
 linsweep_status queue_load(Queue *queue, Program program, SelfTest test, linsweep_error *error);
 /* Growing a buffer loses its contents. */
 linsweep_status queue_reserve(Queue *queue, Buffer buffer, size_t words, linsweep_error *error);
 void queue_release(Queue *queue, Buffer buffer);
 /* `words` must not change before the next read. */
-linsweep_status queue_write(Queue *queue, Buffer buffer, const void *words, size_t count, linsweep_error *error);
+linsweep_status queue_write(Queue *queue, Buffer buffer, const void *words, size_t count,
+                            linsweep_error *error);
 /* Returns before the kernel has run. `items` is rounded up to whole groups. */
 linsweep_status queue_launch(Queue *queue, Program program, size_t items, Word first, Word second,
                              linsweep_error *error);

@@ -31,7 +31,8 @@ static void list_device(cl_platform_id platform, cl_device_id id) {
     clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
     const char *kind = type & CL_DEVICE_TYPE_GPU ? "gpu" : type & CL_DEVICE_TYPE_CPU ? "cpu" : "other";
     listing->id = id;
-    listing->info = (linsweep_device_info){listing->name, listing->platform, listing->driver, kind, memory, units};
+    listing->info =
+        (linsweep_device_info){listing->name, listing->platform, listing->driver, kind, memory, units};
 }
 
 static void list_devices(void) {

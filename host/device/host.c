@@ -40,7 +40,8 @@ static linsweep_status allocate(Queue *queue, Buffer buffer, size_t bytes, linsw
 
 static void release(Queue *queue, Buffer buffer) { free(buffers_of(queue)[buffer]); }
 
-static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, size_t bytes, linsweep_error *error) {
+static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, size_t bytes,
+                               linsweep_error *error) {
     (void)error;
     memcpy(buffers_of(queue)[buffer], from, bytes);
     return LINSWEEP_OK;
@@ -52,8 +53,8 @@ static linsweep_status launch(Queue *queue, Program program, size_t items, Word 
     Word **buffers = buffers_of(queue);
     host_global_size = items;
     for (host_global_id = 0; host_global_id < items; host_global_id++)
-        program.set->host[program.many_slots]->run[program.kernel](buffers[BUFFER_INPUT], buffers[BUFFER_SPACE],
-                                                                   buffers[BUFFER_CONTROL], first, second);
+        program.set->host[program.many_slots]->run[program.kernel](
+            buffers[BUFFER_INPUT], buffers[BUFFER_SPACE], buffers[BUFFER_CONTROL], first, second);
     return LINSWEEP_OK;
 }
 
@@ -65,7 +66,8 @@ static linsweep_status copy_out(Queue *queue, Buffer buffer, size_t offset, void
 }
 
 Device *device_host(void) {
-    static const Backend backend = {NULL, open_queue, close_queue, load, allocate, release, copy_in, launch, copy_out};
+    static const Backend backend = {NULL,    open_queue, close_queue, load,    allocate,
+                                    release, copy_in,    launch,      copy_out};
     static Device host = {&backend,
                           {.name = "host",
                            .is_host = true,

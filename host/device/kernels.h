@@ -29,8 +29,8 @@ typedef struct {
 
 extern const char prelude_source[], search_source[], user_source[];
 
-extern const KernelSet kernels_dense, kernels_register, kernels_register_unindexed, kernels_counter, kernels_kv,
-    kernels_set, kernels_container, kernels_multi_register, kernels_snapshot_isolation,
+extern const KernelSet kernels_dense, kernels_register, kernels_register_unindexed, kernels_counter,
+    kernels_kv, kernels_set, kernels_container, kernels_multi_register, kernels_snapshot_isolation,
     kernels_concurrent_queue, kernels_wr, kernels_wr_interval, kernels_wrr, kernels_wrr_interval,
     kernels_exchanger, kernels_exchanger_interval, kernels_exchanger_set;
 

@@ -20,8 +20,9 @@ linsweep_status opencl_status(cl_int code, const Device *device, const char *doi
         return LINSWEEP_OK;
     bool no_room = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
                    code == CL_INVALID_BUFFER_SIZE;
-    return FAIL(error, no_room ? LINSWEEP_NO_MEMORY : LINSWEEP_DEVICE_FAILED, "%s: %s while %s (OpenCL error %d)",
-                device->traits.name, no_room ? "out of memory" : "the device failed", doing, code);
+    return FAIL(error, no_room ? LINSWEEP_NO_MEMORY : LINSWEEP_DEVICE_FAILED,
+                "%s: %s while %s (OpenCL error %d)", device->traits.name,
+                no_room ? "out of memory" : "the device failed", doing, code);
 }
 
 static void close_device(Device *device) {
@@ -62,8 +63,8 @@ static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error 
     if (code == CL_SUCCESS && device->traits.is_parallel) {
         own->pinned = clCreateBuffer(parent->context, CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, &code);
         if (code == CL_SUCCESS)
-            own->staging = clEnqueueMapBuffer(own->commands, own->pinned, CL_TRUE, CL_MAP_WRITE, 0, STAGING_BYTES,
-                                              0, NULL, NULL, &code);
+            own->staging = clEnqueueMapBuffer(own->commands, own->pinned, CL_TRUE, CL_MAP_WRITE, 0,
+                                              STAGING_BYTES, 0, NULL, NULL, &code);
     }
     if (code == CL_SUCCESS)
         *queue = &own->queue;
@@ -96,7 +97,8 @@ static linsweep_status conclude(OpenclQueue *own, cl_int code, const char *doing
     return opencl_status(code, own->queue.device, doing, error);
 }
 
-static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, size_t bytes, linsweep_error *error) {
+static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, size_t bytes,
+                               linsweep_error *error) {
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_int code = CL_SUCCESS;
     for (size_t done = 0, size; done < bytes && code == CL_SUCCESS; done += size) {
@@ -111,7 +113,8 @@ static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, si
             source = memcpy(own->staging + own->staged, source, size);
             own->staged += (size + STAGING_ALIGNMENT - 1) / STAGING_ALIGNMENT * STAGING_ALIGNMENT;
         }
-        code = clEnqueueWriteBuffer(own->commands, own->buffers[buffer], CL_FALSE, done, size, source, 0, NULL, NULL);
+        code = clEnqueueWriteBuffer(own->commands, own->buffers[buffer], CL_FALSE, done, size, source, 0,
+                                    NULL, NULL);
     }
     return conclude(own, code, "copying to it", error);
 }
@@ -141,7 +144,8 @@ static linsweep_status launch(Queue *queue, Program program, size_t items, Word 
 static linsweep_status copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_t bytes,
                                 linsweep_error *error) {
     OpenclQueue *own = (OpenclQueue *)queue;
-    cl_int code = clEnqueueReadBuffer(own->commands, own->buffers[buffer], CL_TRUE, offset, bytes, to, 0, NULL, NULL);
+    cl_int code =
+        clEnqueueReadBuffer(own->commands, own->buffers[buffer], CL_TRUE, offset, bytes, to, 0, NULL, NULL);
     own->staged = 0;
     return conclude(own, code, "running a kernel", error);
 }

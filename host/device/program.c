@@ -1,5 +1,5 @@
-/* OpenCL programs. Each holds one kernel for one model and width, so that only what is used is ever compiled. A
- * program enters the cache only after it has passed its known-answer test on the device. */
+/* OpenCL programs. Each holds one kernel for one model and width, so that only what is used is ever compiled.
+ * A program enters the cache only after it has passed its known-answer test on the device. */
 #include "base/status.h"
 #include "device/cache.h"
 #include "device/opencl.h"
@@ -9,12 +9,9 @@
 static const struct {
     const char *name, *macro;
 } kernels[KERNEL_COUNT] = {
-    [KERNEL_DENSE] = {"dense", "WITH_DENSE"},
-    [KERNEL_LANE] = {"sweep_lane", "WITH_LANE"},
-    [KERNEL_GROUP] = {"sweep_group", "WITH_GROUP"},
-    [KERNEL_WIDE] = {"sweep_wide", "WITH_WIDE"},
-    [KERNEL_ADVANCE] = {"sweep_advance", "WITH_WIDE"},
-    [KERNEL_REPLAY] = {"replay", "WITH_REPLAY"},
+    [KERNEL_DENSE] = {"dense", "WITH_DENSE"},          [KERNEL_LANE] = {"sweep_lane", "WITH_LANE"},
+    [KERNEL_GROUP] = {"sweep_group", "WITH_GROUP"},    [KERNEL_WIDE] = {"sweep_wide", "WITH_WIDE"},
+    [KERNEL_ADVANCE] = {"sweep_advance", "WITH_WIDE"}, [KERNEL_REPLAY] = {"replay", "WITH_REPLAY"},
 };
 
 enum { SOURCE_PARTS = 3, KEY_PARTS = SOURCE_PARTS + 5, LONGEST_FLAGS = 256 };
@@ -31,8 +28,9 @@ static void write_recipe(const OpenclDevice *device, Program program, Recipe *re
              "-cl-std=CL1.2 -w -D%s -DSLOT_WORDS=%d -DLANE_GROUP_SIZE=%u -DTEAM_SIZE=%u -DDENSE_CELLS=%u",
              kernels[program.kernel].macro, program.many_slots ? MOST_SLOTS / SLOTS_PER_WORD : 1,
              traits->lane_group, traits->team, traits->dense_cells);
-    const char *key[KEY_PARTS] = {prelude_source,     program.set->model,     program.set->search,  recipe->flags,
-                                  device->info->name, device->info->platform, device->info->driver, NULL};
+    const char *key[KEY_PARTS] = {
+        prelude_source,     program.set->model,     program.set->search,  recipe->flags,
+        device->info->name, device->info->platform, device->info->driver, NULL};
     memcpy((void *)recipe->key, (const void *)key, sizeof key);
 }
 
@@ -47,7 +45,8 @@ cl_kernel opencl_kernel(const OpenclQueue *queue, Program program) {
     return NULL;
 }
 
-static linsweep_status load_kernels(OpenclQueue *queue, Program key, cl_program program, linsweep_error *error) {
+static linsweep_status load_kernels(OpenclQueue *queue, Program key, cl_program program,
+                                    linsweep_error *error) {
     Kernel last = key.kernel == KERNEL_WIDE ? KERNEL_ADVANCE : key.kernel;
     if (!ARRAY_RESERVE(queue->kernels, queue->kernels.count + 2))
         return FAIL_NO_MEMORY(error);
@@ -66,7 +65,8 @@ static cl_program from_cache(const OpenclDevice *device, const Recipe *recipe) {
     if (!binary)
         return NULL;
     const unsigned char *binaries[] = {binary};
-    cl_program program = clCreateProgramWithBinary(device->context, 1, &device->id, &size, binaries, NULL, NULL);
+    cl_program program =
+        clCreateProgramWithBinary(device->context, 1, &device->id, &size, binaries, NULL, NULL);
     free(binary);
     if (program && clBuildProgram(program, 1, &device->id, recipe->flags, NULL, NULL) != CL_SUCCESS) {
         clReleaseProgram(program);
@@ -79,12 +79,14 @@ static void to_cache(cl_program program, const Recipe *recipe) {
     size_t size = 0;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size ? malloc(size) : NULL;
-    if (binary && clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL) == CL_SUCCESS)
+    if (binary &&
+        clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL) == CL_SUCCESS)
         cache_store(recipe->key, binary, size);
     free(binary);
 }
 
-static linsweep_status report_build_log(const OpenclDevice *device, cl_program program, linsweep_error *error) {
+static linsweep_status report_build_log(const OpenclDevice *device, cl_program program,
+                                        linsweep_error *error) {
     size_t size = 0;
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
@@ -139,7 +141,8 @@ linsweep_status opencl_load(Queue *queue, Program program, SelfTest test, linswe
     for (size_t i = 0; i < device->programs.count; i++)
         if (same_program(device->programs.items[i].key, program))
             built = device->programs.items[i].program;
-    linsweep_status status = built ? load_kernels(own, program, built, error) : build(own, program, test, error);
+    linsweep_status status =
+        built ? load_kernels(own, program, built, error) : build(own, program, test, error);
     pthread_mutex_unlock(&device->building);
     while (status != LINSWEEP_OK && own->kernels.count > loaded)
         clReleaseKernel(own->kernels.items[--own->kernels.count].kernel);

@@ -9,7 +9,8 @@ static Word put_items(Encoder *encoder, Value value, bool bulk, size_t *count) {
     *count = bulk ? value_count(encoder->values, value) : 1;
     Word offset = encoder_put(encoder, (Word)*count);
     for (size_t i = 0; i < *count; i++)
-        encoder_put(encoder, 1 + index_add(&encoder->ids, bulk ? value_item(encoder->values, value, i) : value));
+        encoder_put(encoder,
+                    1 + index_add(&encoder->ids, bulk ? value_item(encoder->values, value, i) : value));
     return offset;
 }
 
@@ -17,8 +18,8 @@ static void add_enqueue(Encoder *encoder, Visit visit) {
     const Operation *operation = visit.operation;
     size_t count;
     Word items = put_items(encoder, visit.value, visit.function == ENQUEUE_BULK, &count);
-    Word producer =
-        index_add(&encoder->other_ids, operation->producer == VALUE_ABSENT ? operation->process : operation->producer);
+    Word producer = index_add(&encoder->other_ids,
+                              operation->producer == VALUE_ABSENT ? operation->process : operation->producer);
     encoder_note_write(encoder, visit);
     encoder_add(encoder, visit, (Action){QUEUE_ENQUEUE, producer, items, count > 1 ? TRAIT_SUBSTEPS : 0});
 }
@@ -37,7 +38,9 @@ static void add_crashed_dequeue(Encoder *encoder, Visit visit, uint64_t most, ui
 static void add_dequeue(Encoder *encoder, Visit visit, uint64_t enqueued) {
     bool bulk = visit.function == DEQUEUE_BULK;
     Value asked = visit.operation->input;
-    int64_t most = !bulk ? 1 : is_kind(encoder, asked, KIND_INTEGER) ? value_as_integer(encoder->values, asked) : -1;
+    int64_t most = !bulk                                   ? 1
+                   : is_kind(encoder, asked, KIND_INTEGER) ? value_as_integer(encoder->values, asked)
+                                                           : -1;
     if (most < 0) {
         encoder_bad_value(encoder, visit.operation, true, "the most items to take");
     } else if (visit.crashed) {
@@ -46,7 +49,9 @@ static void add_dequeue(Encoder *encoder, Visit visit, uint64_t enqueued) {
         size_t count;
         Word items = put_items(encoder, visit.value, bulk || visit.value == VALUE_NIL, &count);
         Action action = {QUEUE_DEQUEUE, count < (uint64_t)most, items, TRAIT_SUBSTEPS};
-        encoder_add(encoder, visit, count > (uint64_t)most ? (Action){QUEUE_SIZE, IMPOSSIBLE_SIZE, 0, TRAIT_SUBSTEPS} : action);
+        encoder_add(encoder, visit,
+                    count > (uint64_t)most ? (Action){QUEUE_SIZE, IMPOSSIBLE_SIZE, 0, TRAIT_SUBSTEPS}
+                                           : action);
     }
 }
 
@@ -84,7 +89,8 @@ static void encode_queue(Encoder *encoder) {
             add_dequeue(encoder, visit, enqueued);
         } else if (!visit.crashed) {
             uint64_t size = (uint64_t)value_as_integer(encoder->values, visit.value);
-            encoder_add(encoder, visit, (Action){QUEUE_SIZE, (Word)MIN(size, IMPOSSIBLE_SIZE), 0, TRAIT_SUBSTEPS});
+            encoder_add(encoder, visit,
+                        (Action){QUEUE_SIZE, (Word)MIN(size, IMPOSSIBLE_SIZE), 0, TRAIT_SUBSTEPS});
         }
     }
     Problem *problem = encoder->problem;
@@ -119,7 +125,8 @@ static void describe_queue(const Problem *problem, const Values *values, const W
 }
 
 const Model model_concurrent_queue = {
-    .info = {"concurrent-queue", ":enqueue v, :dequeue, :size, :enqueue-bulk [v ...], :dequeue-bulk M", "[]", "substep"},
+    .info = {"concurrent-queue", ":enqueue v, :dequeue, :size, :enqueue-bulk [v ...], :dequeue-bulk M", "[]",
+             "substep"},
     .functions = (const Function[]){{.name = "enqueue"},
                                     {"dequeue", ARGUMENT_NONE, false, false},
                                     {"size", ARGUMENT_NONE, true, false},

@@ -1,5 +1,6 @@
 /* fifo-queue, unordered-queue, priority-queue and stack. An action's `a` is its item, where values that never
- * come out may all be one item. Until it is prepared for the sweep, its `b` tells them apart, for the monitors. */
+ * come out may all be one item. Until it is prepared for the sweep, its `b` tells them apart, for the
+ * monitors. */
 #include "models/builtin.h"
 
 enum { ADD, REMOVE };
@@ -34,7 +35,9 @@ static void rank_values(Encoder *encoder) {
     free(priorities);
 }
 
-static bool names_item(Visit visit) { return visit.function == ADD || (!visit.crashed && visit.value != VALUE_NIL); }
+static bool names_item(Visit visit) {
+    return visit.function == ADD || (!visit.crashed && visit.value != VALUE_NIL);
+}
 
 static void number_values(Encoder *encoder, Value initial, bool ranked) {
     for (size_t i = 0; i < value_count(encoder->values, initial); i++)
@@ -52,7 +55,8 @@ static void number_values(Encoder *encoder, Value initial, bool ranked) {
             encoder_see(encoder, index_add(&encoder->ids, visit.value), visit);
 }
 
-/* In an unordered queue a step's choice is a place among the sorted items, so every encoding must merge alike. */
+/* In an unordered queue a step's choice is a place among the sorted items, so every encoding must merge
+ * alike. */
 static Word item_of(const Encoder *encoder, uint32_t id) {
     Word discipline = encoder->rules->model->variant;
     bool merges = discipline == DISCIPLINE_UNORDERED ||
@@ -73,7 +77,8 @@ static void encode_start(Encoder *encoder, Value initial) {
         return;
     problem->start.items[0] = (Word)count;
     for (size_t i = 0; i < count; i++)
-        problem->start.items[1 + i] = item_of(encoder, index_find(&encoder->ids, value_item(encoder->values, initial, i)));
+        problem->start.items[1 + i] =
+            item_of(encoder, index_find(&encoder->ids, value_item(encoder->values, initial, i)));
     if (encoder->rules->model->variant >= DISCIPLINE_PRIORITY)
         qsort(problem->start.items + 1, count, sizeof(Word), by_word);
 }
@@ -102,7 +107,8 @@ static void encode_container(Encoder *encoder) {
         bool adds = visit.function == ADD;
         if (adds)
             encoder_note_write(encoder, visit);
-        encoder_add_until(encoder, visit, (Action){adds ? CONTAINER_ADD : CONTAINER_REMOVE, item_of(encoder, id), id, 0},
+        encoder_add_until(encoder, visit,
+                          (Action){adds ? CONTAINER_ADD : CONTAINER_REMOVE, item_of(encoder, id), id, 0},
                           encoder_seen_until(encoder, id));
     }
     encoder_name_ids(encoder);
@@ -148,7 +154,8 @@ static void describe_container(const Problem *problem, const Values *values, con
     text_add(text, "]");
 }
 
-static const Function queue_functions[] = {{.name = "enqueue"}, {"dequeue", ARGUMENT_NONE, false, false}, {0}};
+static const Function queue_functions[] = {
+    {.name = "enqueue"}, {"dequeue", ARGUMENT_NONE, false, false}, {0}};
 static const Function stack_functions[] = {{.name = "push"}, {"pop", ARGUMENT_NONE, false, false}, {0}};
 
 #define CONTAINER(name, operations, function_list, discipline, shape, check)                                 \
@@ -159,11 +166,12 @@ static const Function stack_functions[] = {{.name = "push"}, {"pop", ARGUMENT_NO
         .describe = describe_container                                                                       \
     }
 
-const Model model_fifo_queue =
-    CONTAINER("fifo-queue", ":enqueue v, :dequeue", queue_functions, DISCIPLINE_FIFO, "a vector, head first", is_vector);
-const Model model_unordered_queue =
-    CONTAINER("unordered-queue", ":enqueue v, :dequeue", queue_functions, DISCIPLINE_UNORDERED, "a vector", is_vector);
-const Model model_priority_queue = CONTAINER("priority-queue", ":enqueue n, :dequeue", queue_functions,
-                                             DISCIPLINE_PRIORITY, "a vector of integers", is_vector_of_integers);
+const Model model_fifo_queue = CONTAINER("fifo-queue", ":enqueue v, :dequeue", queue_functions,
+                                         DISCIPLINE_FIFO, "a vector, head first", is_vector);
+const Model model_unordered_queue = CONTAINER("unordered-queue", ":enqueue v, :dequeue", queue_functions,
+                                              DISCIPLINE_UNORDERED, "a vector", is_vector);
+const Model model_priority_queue =
+    CONTAINER("priority-queue", ":enqueue n, :dequeue", queue_functions, DISCIPLINE_PRIORITY,
+              "a vector of integers", is_vector_of_integers);
 const Model model_stack =
     CONTAINER("stack", ":push v, :pop", stack_functions, DISCIPLINE_STACK, "a vector, top last", is_vector);

@@ -29,11 +29,14 @@ static void encode_counter(Encoder *encoder) {
                 __builtin_add_overflow(reach, magnitude(number), &reach) || reach > INT64_MAX;
         }
         encoder_add(encoder, visit,
-                    (Action){visit.function, (Word)number, (Word)((uint64_t)number >> 32), reads ? TRAIT_READ_ONLY : 0});
+                    (Action){visit.function, (Word)number, (Word)((uint64_t)number >> 32),
+                             reads ? TRAIT_READ_ONLY : 0});
     }
 }
 
-static bool is_integer(const Values *values, Value value) { return value_kind(values, value) == KIND_INTEGER; }
+static bool is_integer(const Values *values, Value value) {
+    return value_kind(values, value) == KIND_INTEGER;
+}
 
 static void describe_counter(const Problem *problem, const Values *values, const Word *state, Text *text) {
     (void)problem, (void)values;
@@ -43,7 +46,8 @@ static void describe_counter(const Problem *problem, const Values *values, const
 const Model model_counter = {
     .info = {"counter", ":add n, :read", "0", "linearizable"},
     .functions =
-        (const Function[]){[COUNTER_ADD] = {.name = "add"}, [COUNTER_READ] = {"read", ARGUMENT_NONE, true, false}, {0}},
+        (const Function[]){
+            [COUNTER_ADD] = {.name = "add"}, [COUNTER_READ] = {"read", ARGUMENT_NONE, true, false}, {0}},
     .kernels = &kernels_counter,
     .initial_shape = "an integer",
     .can_start_as = is_integer,

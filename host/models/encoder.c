@@ -61,7 +61,8 @@ void encoder_unknown_function(Encoder *encoder, const Operation *operation) {
     text_format(message, "; it has %s (see --model)", model->operations);
 }
 
-void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation, const char *expected) {
+void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation,
+                       const char *expected) {
     Text *message = &encoder->fault.message;
     if (message->length)
         return;
@@ -78,8 +79,11 @@ void encoder_note_write(Encoder *encoder, Visit visit) {
 }
 
 static void add_entry(Encoder *encoder, Visit visit, Action action, Time due) {
-    EntryKind kind = !visit.crashed ? ENTRY_LIVE : action.traits & TRAIT_SUBSTEPS ? ENTRY_OPTIONAL : ENTRY_CRASHED;
-    if (!ARRAY_PUSH(encoder->problem->entries, (Entry){action, visit.operation->call, due, kind, visit.index}))
+    EntryKind kind = !visit.crashed                   ? ENTRY_LIVE
+                     : action.traits & TRAIT_SUBSTEPS ? ENTRY_OPTIONAL
+                                                      : ENTRY_CRASHED;
+    if (!ARRAY_PUSH(encoder->problem->entries,
+                    (Entry){action, visit.operation->call, due, kind, visit.index}))
         encoder->no_memory = true;
 }
 

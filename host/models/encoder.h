@@ -48,13 +48,14 @@ typedef struct {
 bool encoder_next(Encoder *encoder, Visit *visit);
 void encoder_unknown_function(Encoder *encoder, const Operation *operation);
 /* `expected` completes "the value of :f must be". */
-void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation, const char *expected);
+void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation,
+                       const char *expected);
 
 void encoder_note_write(Encoder *encoder, Visit visit); /* counts it if its completion changed its value */
 void encoder_add(Encoder *encoder, Visit visit, Action action);
 /* Adds a crashed operation that can matter only before a time, which is 0 if it never can. */
 void encoder_add_until(Encoder *encoder, Visit visit, Action action, Time until);
-Word encoder_put(Encoder *encoder, Word word); /* into the pool; returns its offset */
+Word encoder_put(Encoder *encoder, Word word);      /* into the pool; returns its offset */
 void encoder_start(Encoder *encoder, size_t words); /* makes the first state, all zero */
 void encoder_see(Encoder *encoder, uint32_t id, Visit visit);
 Time encoder_seen_until(const Encoder *encoder, uint32_t id);

@@ -28,7 +28,8 @@ static Action action_of(Encoder *encoder, Visit visit, bool nil_is_offered) {
     }
     if (encoder->problem->kernels == &kernels_exchanger && visit.value == VALUE_NIL && !nil_is_offered)
         return (Action){EXCHANGE_ALONE, 0, 0, TRAIT_READ_ONLY};
-    return (Action){variant == EXCHANGER ? EXCHANGE_COMPLETED : WRITE_AND_READ, given, results[0], TRAIT_SUBSTEPS};
+    return (Action){variant == EXCHANGER ? EXCHANGE_COMPLETED : WRITE_AND_READ, given, results[0],
+                    TRAIT_SUBSTEPS};
 }
 
 static void encode_handoffs(Encoder *encoder) {
@@ -37,7 +38,8 @@ static void encode_handoffs(Encoder *encoder) {
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
         if (encoder->object->inputs_copied && !visit.crashed) {
             encoder->fault.time = visit.operation->call;
-            text_add(&encoder->fault.message, "this model's intervals need an \"input\" beside their \"value\"");
+            text_add(&encoder->fault.message,
+                     "this model's intervals need an \"input\" beside their \"value\"");
         }
         Word results[2];
         for (size_t i = 0, count = number_results(encoder, visit, results); i < count; i++)

@@ -1,6 +1,6 @@
-/* kv. A string matters only as a prefix of one that is read, so a state is a node in the trie of those, or else
- * unreadable. An append becomes a list of edges between nodes, found by walking that trie and a trie of the
- * appended strings side by side. */
+/* kv. A string matters only as a prefix of one that is read, so a state is a node in the trie of those, or
+ * else unreadable. An append becomes a list of edges between nodes, found by walking that trie and a trie of
+ * the appended strings side by side. */
 #include "models/builtin.h"
 
 /* A start of nil is read as nil, and appended to as the empty string. */
@@ -40,7 +40,10 @@ static Word walk(Tries *tries, Word node, Value string, bool grow) {
     for (size_t i = 0; i < length && node; i++) {
         Word child = find_child(tries, node, bytes[i]);
         if (!child && grow) {
-            Node fresh = {.sibling = tries->nodes.items[node].child, .byte = bytes[i], .string = string, .depth = (Word)i + 1};
+            Node fresh = {.sibling = tries->nodes.items[node].child,
+                          .byte = bytes[i],
+                          .string = string,
+                          .depth = (Word)i + 1};
             if (!ARRAY_PUSH(tries->nodes, fresh)) {
                 tries->encoder->no_memory = true;
                 return KV_UNREADABLE;
@@ -72,7 +75,8 @@ static bool add_edges(Tries *tries, Word from, Words *pairs) {
     return room;
 }
 
-/* A child is numbered after its parent, so one pass reaches every state, and each append's edges come sorted. */
+/* A child is numbered after its parent, so one pass reaches every state, and each append's edges come sorted.
+ */
 static bool connect(Tries *tries, size_t read_nodes) {
     Node *nodes = tries->nodes.items;
     Words *pool = &tries->encoder->problem->pool;
@@ -88,7 +92,8 @@ static bool connect(Tries *tries, size_t read_nodes) {
     }
     for (size_t i = 0; i < tries->edges.count; i++) {
         Edge edge = tries->edges.items[i];
-        Word *pair = pool->items + nodes[edge.append].first_edge + 2 * (size_t)nodes[edge.append].edge_count++;
+        Word *pair =
+            pool->items + nodes[edge.append].first_edge + 2 * (size_t)nodes[edge.append].edge_count++;
         pair[0] = edge.from;
         pair[1] = edge.to;
     }
@@ -122,7 +127,8 @@ static void add_entries(Tries *tries) {
             action.a = walk(tries, READ_ROOT, visit.value, false);
         } else {
             const Node *end = &tries->nodes.items[walk(tries, APPEND_ROOT, visit.value, false)];
-            action = (Action){KV_APPEND, end->edge_count ? end->first_edge : 0, end->edge_count, TRAIT_HIDEABLE};
+            action =
+                (Action){KV_APPEND, end->edge_count ? end->first_edge : 0, end->edge_count, TRAIT_HIDEABLE};
         }
         encoder_note_write(encoder, visit);
         encoder_add_until(encoder, visit, action, action.a || action.b ? TIME_NEVER : 0);
@@ -150,8 +156,8 @@ static void encode_with(Tries *tries) {
     encoder->no_memory = !connect(tries, read_nodes);
     add_entries(tries);
     for (size_t i = 0; encoder->fidelity == FIDELITY_LITERAL && i < read_nodes; i++)
-        encoder->no_memory |=
-            !words_append(&problem->names, (Word[]){tries->nodes.items[i].string, tries->nodes.items[i].depth}, 2);
+        encoder->no_memory |= !words_append(
+            &problem->names, (Word[]){tries->nodes.items[i].string, tries->nodes.items[i].depth}, 2);
 }
 
 static void encode_kv(Encoder *encoder) {
@@ -170,7 +176,9 @@ static bool is_string_or_nil(const Values *values, Value value) {
 
 static void describe_kv(const Problem *problem, const Values *values, const Word *state, Text *text) {
     if (state[0] < FIRST_CHILD) {
-        text_add(text, state[0] == KV_UNREADABLE ? "a string that is never read" : state[0] == NODE_NIL ? "nil" : "\"\"");
+        text_add(text, state[0] == KV_UNREADABLE ? "a string that is never read"
+                       : state[0] == NODE_NIL    ? "nil"
+                                                 : "\"\"");
         return;
     }
     size_t length;

@@ -6,11 +6,21 @@
 #include <string.h>
 
 static const Model *const models[] = {
-    &model_register,       &model_cas_register,     &model_mutex,
-    &model_counter,        &model_kv,               &model_set,
-    &model_fifo_queue,     &model_unordered_queue,  &model_priority_queue,
-    &model_stack,          &model_multi_register,   &model_wr,
-    &model_wrr,            &model_exchanger,        &model_concurrent_queue,
+    &model_register,
+    &model_cas_register,
+    &model_mutex,
+    &model_counter,
+    &model_kv,
+    &model_set,
+    &model_fifo_queue,
+    &model_unordered_queue,
+    &model_priority_queue,
+    &model_stack,
+    &model_multi_register,
+    &model_wr,
+    &model_wrr,
+    &model_exchanger,
+    &model_concurrent_queue,
     &model_snapshot_isolation,
 };
 

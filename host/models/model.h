@@ -1,5 +1,5 @@
-/* The host's side of a model: operations into words, and states into text. What the words mean is defined once,
- * in kernels/models. */
+/* The host's side of a model: operations into words, and states into text. What the words mean is defined
+ * once, in kernels/models. */
 #ifndef MODELS_MODEL_H
 #define MODELS_MODEL_H
 
@@ -29,9 +29,10 @@ typedef struct Model {
     linsweep_model_info info;
     const Function *functions; /* ends with a NULL name */
     bool has_substeps;
-    const KernelSet *kernels, *interval_kernels, *set_kernels; /* the last two where it has such a specification */
-    uint32_t variant;                                          /* for an encoder that several models share */
-    const char *initial_shape;                                 /* what --initial must be, in words */
+    const KernelSet *kernels, *interval_kernels,
+        *set_kernels;          /* the last two where it has such a specification */
+    uint32_t variant;          /* for an encoder that several models share */
+    const char *initial_shape; /* what --initial must be, in words */
     bool (*can_start_as)(const Values *values, Value initial); /* NULL if anything will do */
     void (*encode)(Encoder *encoder);
     /* Optional: the part of encoding that only the sweep and the replay need. False without memory. */

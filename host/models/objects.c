@@ -31,7 +31,8 @@ static bool shows_tuple(const Rules *rules, const History *history, const Operat
         return is_pair(values, rest);
     case ARGUMENT_STEPS:
         return value_kind(values, rest) == KIND_VECTOR &&
-               (value_count(values, rest) == 0 || value_kind(values, value_item(values, rest, 0)) == KIND_VECTOR);
+               (value_count(values, rest) == 0 ||
+                value_kind(values, value_item(values, rest, 0)) == KIND_VECTOR);
     default:
         return false;
     }
@@ -85,7 +86,8 @@ static linsweep_status detect_keys(const Rules *rules, const History *history, K
 }
 
 /* Finds an operation's key. One that failed may have none, and then belongs to no object. */
-static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *operation, Value *key, Fault *fault) {
+static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *operation, Value *key,
+                                Fault *fault) {
     Value rest, completed_key;
     *key = operation->key;
     if (keys == KEYS_TUPLE && !value_as_pair(rules->values, operation->input, key, &rest))
@@ -107,7 +109,8 @@ static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *
 /* A counting sort of the operations by key. */
 static linsweep_status sort_by_key(const Rules *rules, Split *split, Words *objects, Fault *fault) {
     const History *history = split->history;
-    if (!ARRAY_RESIZE(*objects, history->operation_count) || !ARRAY_RESIZE(split->order, history->operation_count))
+    if (!ARRAY_RESIZE(*objects, history->operation_count) ||
+        !ARRAY_RESIZE(split->order, history->operation_count))
         return LINSWEEP_NO_MEMORY;
     index_clear(&split->index);
     for (uint32_t i = 0; i < history->operation_count; i++) {

@@ -24,9 +24,9 @@ typedef struct {
     const History *history;
     Keys keys;
     uint32_t object_count;
-    Index index;    /* of keys, in order of first appearance */
-    Words starts;   /* where each object's operations begin in `order`, and then their number */
-    Words order;    /* indices of the history's operations, by object */
+    Index index;  /* of keys, in order of first appearance */
+    Words starts; /* where each object's operations begin in `order`, and then their number */
+    Words order;  /* indices of the history's operations, by object */
 } Split;
 
 /* LINSWEEP_BAD_INPUT with a fault, if the history's keys are not as the rules have them. */

@@ -1,4 +1,5 @@
-/* An object in the kernels' terms: what a model makes of its operations, and all that the search knows of it. */
+/* An object in the kernels' terms: what a model makes of its operations, and all that the search knows of it.
+ */
 #ifndef MODELS_PROBLEM_H
 #define MODELS_PROBLEM_H
 
@@ -28,8 +29,8 @@ typedef struct {
     const KernelSet *kernels;
     ARRAY(Entry) entries; /* in order of call */
     Words pool;
-    Words start;       /* the first state */
-    Words names;       /* the model's own, for turning states into text */
+    Words start; /* the first state */
+    Words names; /* the model's own, for turning states into text */
     Word progress_words;
     Word state_count;  /* if every action is a transition, the number of states; else 0 */
     bool finite;       /* crashed operations could be repeated without end, and the states would not grow */

@@ -1,5 +1,6 @@
-/* register, cas-register and mutex, as transitions. Most of the operations that linsweep ever sees pass through
- * the loop here, in an order that no branch predictor can learn, so it selects rather than branches. */
+/* register, cas-register and mutex, as transitions. Most of the operations that linsweep ever sees pass
+ * through the loop here, in an order that no branch predictor can learn, so it selects rather than branches.
+ */
 #include "models/builtin.h"
 
 enum { READ, WRITE, CAS, UNKNOWN };
@@ -7,9 +8,11 @@ enum { ACQUIRE, RELEASE };
 enum { FREE, HELD };
 enum { MOST_EXPIRY_PASSES = 16 };
 
-/* Nil and the smallest naturals are their own state numbers, the same as a pair's halves. Every other value gets
- * a large number, and then the states are renumbered. */
-static inline Word state_of(Value value) { return (value - value_natural(0) + 1) & -(Word)(value != VALUE_NIL); }
+/* Nil and the smallest naturals are their own state numbers, the same as a pair's halves. Every other value
+ * gets a large number, and then the states are renumbered. */
+static inline Word state_of(Value value) {
+    return (value - value_natural(0) + 1) & -(Word)(value != VALUE_NIL);
+}
 static Value value_of(Word state) { return state ? state - 1 + value_natural(0) : VALUE_NIL; }
 #define NO_VALUES_STATE state_of(VALUE_ABSENT)
 
@@ -53,23 +56,31 @@ static Word encode_transitions(Encoder *encoder, Entry *entries) {
         Word state = state_of(value);
         Action action = {0, choose(swaps, value >> HALF_BITS & HALF_MASK, state | -writes),
                          choose(swaps, value & HALF_MASK, state), 0};
-        Word plain = reads | ((writes | (swaps & (value_tag(value) == TAG_PAIR))) & (value == operation->input));
-        if (__builtin_expect(kept & !plain, 0) &&
-            !encode_rarity(encoder, operation, writes ? WRITE : swaps ? CAS : UNKNOWN, &action))
+        Word plain =
+            reads | ((writes | (swaps & (value_tag(value) == TAG_PAIR))) & (value == operation->input));
+        if (__builtin_expect(kept & !plain, 0) && !encode_rarity(encoder, operation,
+                                                                 writes  ? WRITE
+                                                                 : swaps ? CAS
+                                                                         : UNKNOWN,
+                                                                 &action))
             break;
         action.b = choose(refused, action.a, action.b);
         Word still = action.a == action.b;
-        action.traits = still * TRAIT_READ_ONLY | writes * (TRAIT_OVERWRITE | TRAIT_HIDEABLE) | refused * TRAIT_NEGATED;
+        action.traits =
+            still * TRAIT_READ_ONLY | writes * (TRAIT_OVERWRITE | TRAIT_HIDEABLE) | refused * TRAIT_NEGATED;
         kept &= !(still & crashed);
-        entries[count] = (Entry){action, operation->call, operation->completion | -crashed, crashed * ENTRY_CRASHED, i};
+        entries[count] =
+            (Entry){action, operation->call, operation->completion | -crashed, crashed * ENTRY_CRASHED, i};
         count += kept;
         named |= ((action.a & (writes - 1)) | action.b) & -kept;
         last_nil_call = choose(excused, operation->call + 1, last_nil_call);
         first_other_return = MIN(first_other_return, operation->completion | ((kept & !crashed) - 1));
     }
     encoder->problem->entries.count = count;
-    /* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil. */
-    encoder->leans_on_nil = last_nil_call && (last_nil_call > first_other_return || encoder->problem->start.items[0]);
+    /* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil.
+     */
+    encoder->leans_on_nil =
+        last_nil_call && (last_nil_call > first_other_return || encoder->problem->start.items[0]);
     return named;
 }
 
@@ -109,12 +120,14 @@ static void encode_register(Encoder *encoder) {
     }
     Word highest = problem->start.items[0];
     for (size_t i = 0; i < problem->entries.count; i++)
-        highest = MAX(highest, MAX(problem->entries.items[i].action.a + 1, problem->entries.items[i].action.b + 1));
+        highest =
+            MAX(highest, MAX(problem->entries.items[i].action.a + 1, problem->entries.items[i].action.b + 1));
     problem->state_count = MAX(highest, problem->start.items[0] + 1);
 }
 
 /* A crashed transition matters until the last return that accepts its result, or a state that further crashed
- * transitions lead to from there. Finds one more than that time for each state; false if it takes too long. */
+ * transitions lead to from there. Finds one more than that time for each state; false if it takes too long.
+ */
 static bool find_expiries(const Problem *problem, Time *until) {
     Time last_negated = 0;
     for (size_t i = 0; i < problem->entries.count; i++) {
@@ -177,7 +190,8 @@ static void encode_mutex(Encoder *encoder) {
     encoder->problem->state_count = 2;
     encoder->problem->finite = true;
     for (Visit visit = {0}; encoder_next(encoder, &visit);)
-        encoder_add(encoder, visit, visit.function == ACQUIRE ? (Action){0, FREE, HELD, 0} : (Action){0, HELD, FREE, 0});
+        encoder_add(encoder, visit,
+                    visit.function == ACQUIRE ? (Action){0, FREE, HELD, 0} : (Action){0, HELD, FREE, 0});
 }
 
 static bool is_truth(const Values *values, Value value) {
@@ -212,8 +226,9 @@ const Model model_cas_register = {
 
 const Model model_mutex = {
     .info = {"mutex", ":acquire, :release", "free", "linearizable"},
-    .functions =
-        (const Function[]){{"acquire", ARGUMENT_NONE, false, false}, {"release", ARGUMENT_NONE, false, false}, {0}},
+    .functions = (const Function[]){{"acquire", ARGUMENT_NONE, false, false},
+                                    {"release", ARGUMENT_NONE, false, false},
+                                    {0}},
     .kernels = &kernels_register,
     .initial_shape = "true (held) or false (free)",
     .can_start_as = is_truth,

@@ -19,7 +19,8 @@ static void number_items(Encoder *encoder, Value collection, const Visit *read) 
     }
 }
 
-/* Numbers the elements and notes what is seen of each. Returns one more than the time of the last whole read. */
+/* Numbers the elements and notes what is seen of each. Returns one more than the time of the last whole read.
+ */
 static Time survey(Encoder *encoder) {
     Time last_read = 0;
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
@@ -78,13 +79,15 @@ static void encode_set(Encoder *encoder) {
             bool adds = visit.function == ADD;
             uint32_t id = index_find(&encoder->ids, visit.value);
             encoder_note_write(encoder, visit);
-            encoder_add_until(encoder, visit, (Action){SET_UPDATE, id, adds, TRAIT_OVERWRITE | TRAIT_HIDEABLE},
+            encoder_add_until(encoder, visit,
+                              (Action){SET_UPDATE, id, adds, TRAIT_OVERWRITE | TRAIT_HIDEABLE},
                               MAX(encoder_seen_until(encoder, fact(id, adds)), adds ? 0 : last_read));
         } else if (!visit.crashed && visit.function == READ) {
             encoder_add(encoder, visit, encode_read(encoder, visit.value));
         } else if (!visit.crashed && value_as_pair(encoder->values, visit.value, &element, &answer)) {
             encoder_add(encoder, visit,
-                        (Action){SET_CONTAINS, index_find(&encoder->ids, element), answer == VALUE_TRUE, TRAIT_READ_ONLY});
+                        (Action){SET_CONTAINS, index_find(&encoder->ids, element), answer == VALUE_TRUE,
+                                 TRAIT_READ_ONLY});
         }
     }
     encoder_name_ids(encoder);

@@ -34,7 +34,9 @@ static bool read_effect(const Values *values, Value step, Effect *effect) {
     return writes || strcmp(text, "r") == 0 || strcmp(text, "read") == 0;
 }
 
-static Word key_of(const Encoder *encoder, Word version) { return (Word)(encoder->ids.keys.items[version] >> 32); }
+static Word key_of(const Encoder *encoder, Word version) {
+    return (Word)(encoder->ids.keys.items[version] >> 32);
+}
 
 static bool extend(Words *words, size_t count) {
     while (words->count < count)
@@ -45,7 +47,8 @@ static bool extend(Words *words, size_t count) {
 
 static bool take_effect(Reduction *reduction, Effect effect, bool crashed) {
     Encoder *encoder = reduction->encoder;
-    bool excused = effect.value == VALUE_NIL && !encoder->rules->exact_nil_reads && !encoder->rules->model->has_substeps;
+    bool excused =
+        effect.value == VALUE_NIL && !encoder->rules->exact_nil_reads && !encoder->rules->model->has_substeps;
     if (!effect.writes && (crashed || excused)) {
         encoder->leans_on_nil |= !crashed;
         return true;
@@ -55,7 +58,8 @@ static bool take_effect(Reduction *reduction, Effect effect, bool crashed) {
     if (!encoder_works(encoder) || !extend(&reduction->latest, key + 1))
         return false;
     Word *place = &reduction->latest.items[key];
-    bool written = *place < reduction->writes.count && key_of(encoder, reduction->writes.items[*place]) == key;
+    bool written =
+        *place < reduction->writes.count && key_of(encoder, reduction->writes.items[*place]) == key;
     if (written && effect.writes)
         reduction->writes.items[*place] = version;
     else if (written)
@@ -77,14 +81,16 @@ static void reduce(Reduction *reduction, Visit visit) {
             encoder->no_memory = true;
     }
     if (!well_formed)
-        encoder_bad_value(encoder, visit.operation, false, "a vector of [:read key value] and [:write key value]");
+        encoder_bad_value(encoder, visit.operation, false,
+                          "a vector of [:read key value] and [:write key value]");
 }
 
 static bool changes_a_write(const Values *values, const Operation *operation) {
     for (size_t i = 0; operation->outcome == OUTCOME_OK && i < value_count(values, operation->output); i++) {
         Effect done, asked;
         if (read_effect(values, value_item(values, operation->output, i), &done) && done.writes &&
-            !(value_kind(values, operation->input) == KIND_VECTOR && i < value_count(values, operation->input) &&
+            !(value_kind(values, operation->input) == KIND_VECTOR &&
+              i < value_count(values, operation->input) &&
               read_effect(values, value_item(values, operation->input, i), &asked) && asked.writes &&
               asked.key == done.key && asked.value == done.value))
             return true;
@@ -145,7 +151,9 @@ static void add_transaction(Reduction *reduction, Visit visit) {
         impossible |= writers_of(reduction, version) == 0;
         until = MAX(until, encoder_seen_until(encoder, version));
     }
-    action.f = visit.crashed ? TRANSACTION_CRASHED : impossible ? TRANSACTION_IMPOSSIBLE : TRANSACTION_COMMITTED;
+    action.f = visit.crashed ? TRANSACTION_CRASHED
+               : impossible  ? TRANSACTION_IMPOSSIBLE
+                             : TRANSACTION_COMMITTED;
     if (encoder->rules->model->has_substeps)
         action.traits = visit.crashed ? 0 : TRAIT_SUBSTEPS;
     else if (writes->count == 0)
@@ -162,7 +170,8 @@ static void name_versions(Encoder *encoder) {
     Words *names = &encoder->problem->names;
     for (size_t i = 0; i < encoder->problem->start.count; i++)
         encoder->no_memory |=
-            !ARRAY_PUSH(*names, i < encoder->other_ids.keys.count ? (Value)encoder->other_ids.keys.items[i] : VALUE_ABSENT);
+            !ARRAY_PUSH(*names, i < encoder->other_ids.keys.count ? (Value)encoder->other_ids.keys.items[i]
+                                                                  : VALUE_ABSENT);
     for (size_t i = 0; i < encoder->ids.keys.count; i++)
         encoder->no_memory |= !ARRAY_PUSH(*names, (Value)encoder->ids.keys.items[i]);
 }
@@ -175,7 +184,8 @@ static void encode_transactions(Encoder *encoder) {
             encoder_see(encoder, reduction.reads.items[i], visit);
         for (size_t i = 0; i < reduction.writes.count; i++)
             count_writer(&reduction, reduction.writes.items[i], visit.crashed);
-        encoder->changed_writes += encoder_works(encoder) && changes_a_write(encoder->values, visit.operation);
+        encoder->changed_writes +=
+            encoder_works(encoder) && changes_a_write(encoder->values, visit.operation);
     }
     encode_start(&reduction);
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {

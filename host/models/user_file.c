@@ -97,7 +97,8 @@ static linsweep_status read_lines(UserModel *user, const char *path, Text *body,
     if (mistake)
         return FAIL(error, LINSWEEP_BAD_USAGE, "%s:%zu: %s", path, number, mistake);
     if (!user->function_count)
-        return FAIL(error, LINSWEEP_BAD_USAGE, "%s: a model needs a line such as '#pragma linsweep operations get put'", path);
+        return FAIL(error, LINSWEEP_BAD_USAGE,
+                    "%s: a model needs a line such as '#pragma linsweep operations get put'", path);
     return LINSWEEP_OK;
 }
 
@@ -114,7 +115,8 @@ static void write_source(UserModel *user, const char *path, const Text *body) {
     }
     text_add(source, "};\n#line 1 \"");
     for (const char *c = path; *c; c++)
-        text_format(source, "%s%c", *c == '"' || *c == '\\' ? "\\" : "", iscntrl((unsigned char)*c) ? '?' : *c);
+        text_format(source, "%s%c", *c == '"' || *c == '\\' ? "\\" : "",
+                    iscntrl((unsigned char)*c) ? '?' : *c);
     text_format(source, "\"\n%s\n", text_string(body));
 }
 
@@ -132,7 +134,8 @@ linsweep_status model_read(const char *path, Model **model, linsweep_error *erro
     text_free(&body);
     user->kernels = (KernelSet){.model = text_string(&user->source), .search = search_source};
     user->model = (Model){
-        .info = {name, text_string(&user->operations), "zero", user->progress_words ? "substep" : "linearizable"},
+        .info = {name, text_string(&user->operations), "zero",
+                 user->progress_words ? "substep" : "linearizable"},
         .functions = user->functions,
         .has_substeps = user->progress_words > 0,
         .kernels = &user->kernels,

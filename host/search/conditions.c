@@ -27,8 +27,10 @@ static linsweep_status try_linearizable(Decider *decider, const Rules *rules, Su
     return LINSWEEP_OK;
 }
 
-/* With no order between objects, serializability can be decided for each alone, like quiescent consistency. */
-static linsweep_status try_widened(Decider *decider, const Rules *rules, Subject *parts, size_t count, Request request) {
+/* With no order between objects, serializability can be decided for each alone, like quiescent consistency.
+ */
+static linsweep_status try_widened(Decider *decider, const Rules *rules, Subject *parts, size_t count,
+                                   Request request) {
     Retimed *retimed = calloc(count, sizeof *retimed);
     Subject *widened = calloc(count, sizeof *widened);
     bool room = retimed && widened;
@@ -36,15 +38,18 @@ static linsweep_status try_widened(Decider *decider, const Rules *rules, Subject
     for (size_t i = 0; room && i < count; i++)
         if (!is_settled(&parts[i])) {
             room = retime(&retimed[open], parts[i].objects, rules->condition);
-            widened[open] = (Subject){.objects = &retimed[open].object, .object_count = 1, .seconds = parts[i].seconds};
+            widened[open] =
+                (Subject){.objects = &retimed[open].object, .object_count = 1, .seconds = parts[i].seconds};
             open++;
         }
-    linsweep_status status = room ? decide_objects(decider, rules, widened, open, request) : FAIL_NO_MEMORY(decider->engine.error);
+    linsweep_status status =
+        room ? decide_objects(decider, rules, widened, open, request) : FAIL_NO_MEMORY(decider->engine.error);
     for (size_t i = 0, next = 0; next < open; i++) {
         if (is_settled(&parts[i]))
             continue;
         parts[i].ruling = widened[next].ruling;
-        parts[i].ruling.time = status == LINSWEEP_OK ? real_time(&retimed[next], parts[i].ruling.time) : TIME_NEVER;
+        parts[i].ruling.time =
+            status == LINSWEEP_OK ? real_time(&retimed[next], parts[i].ruling.time) : TIME_NEVER;
         parts[i].seconds = widened[next].seconds;
         parts[i].witness = widened[next].witness;
         retimed_free(&retimed[next++]);
@@ -56,7 +61,8 @@ static linsweep_status try_widened(Decider *decider, const Rules *rules, Subject
 
 /* The gravest ruling among a subject's objects is its own. */
 static void gather(Subject *subject, Subject *parts, Request request) {
-    static const int gravity[] = {[LINSWEEP_VALID] = 0, [LINSWEEP_UNKNOWN] = 1, [LINSWEEP_INVALID] = 2, [LINSWEEP_ERROR] = 3};
+    static const int gravity[] = {
+        [LINSWEEP_VALID] = 0, [LINSWEEP_UNKNOWN] = 1, [LINSWEEP_INVALID] = 2, [LINSWEEP_ERROR] = 3};
     Subject *worst = parts;
     for (Subject *part = parts; part < parts + subject->object_count; part++) {
         int difference = gravity[part->ruling.verdict] - gravity[worst->ruling.verdict];
@@ -81,16 +87,19 @@ static bool add_case(Decider *decider, const Joint *joint, Projection projection
 }
 
 /* Most violations show in one process, or in one object, where the search is far smaller. */
-static linsweep_status try_projections(Decider *decider, const Joint *joint, Subject *subject, const Subject *parts,
-                                       Request request) {
+static linsweep_status try_projections(Decider *decider, const Joint *joint, Subject *subject,
+                                       const Subject *parts, Request request) {
     Cases *cases = &decider->cases;
     for (Word i = 0; joint->process_count > 1 && i < MIN(joint->process_count, (Word)MOST_PROJECTIONS); i++)
         add_case(decider, joint, (Projection){i, NONE}, (Case){0});
-    for (Word i = 0; subject->object_count > 1 && i < subject->object_count && cases->count < (size_t)2 * MOST_PROJECTIONS; i++)
+    for (Word i = 0; subject->object_count > 1 && i < subject->object_count &&
+                     cases->count < (size_t)2 * MOST_PROJECTIONS;
+         i++)
         if (!is_settled(&parts[i]))
             add_case(decider, joint, (Projection){NONE, i}, (Case){0});
     for (size_t i = 0; i < cases->count; i++)
-        cases->items[i].account = open_account(0, shortcut_seconds(request, PROJECTIONS_SHARE) / (double)cases->count);
+        cases->items[i].account =
+            open_account(0, shortcut_seconds(request, PROJECTIONS_SHARE) / (double)cases->count);
     linsweep_status status = climb_ladder(&decider->engine, cases);
     for (size_t i = 0; i < cases->count && status == LINSWEEP_OK; i++) {
         subject->seconds += cases->items[i].account.spent;
@@ -108,14 +117,15 @@ static linsweep_status try_whole(Decider *decider, const Joint *joint, Subject *
     linsweep_status status = climb_ladder(&decider->engine, &decider->cases);
     const Case *done = decider->cases.items;
     subject->seconds = done->account.spent;
-    if (status == LINSWEEP_OK && (done->ruling.verdict != LINSWEEP_VALID || joint_witness(joint, &done->path, &subject->witness)))
+    if (status == LINSWEEP_OK &&
+        (done->ruling.verdict != LINSWEEP_VALID || joint_witness(joint, &done->path, &subject->witness)))
         subject->ruling = done->ruling;
     cases_clear(&decider->cases);
     return status;
 }
 
-static linsweep_status try_jointly(Decider *decider, const Rules *rules, Subject *subject, const Subject *parts,
-                                   Request request) {
+static linsweep_status try_jointly(Decider *decider, const Rules *rules, Subject *subject,
+                                   const Subject *parts, Request request) {
     Joint joint = {0};
     linsweep_status status = LINSWEEP_OK;
     subject->ruling = unknown_for(REASON_MEMORY);
@@ -132,7 +142,8 @@ static linsweep_status try_jointly(Decider *decider, const Rules *rules, Subject
     return status;
 }
 
-linsweep_status decide_weakly(Decider *decider, const Rules *rules, Subject *subjects, size_t count, Request request) {
+linsweep_status decide_weakly(Decider *decider, const Rules *rules, Subject *subjects, size_t count,
+                              Request request) {
     size_t part_count = 0;
     for (size_t i = 0; i < count; i++)
         part_count += subjects[i].object_count;
@@ -148,7 +159,8 @@ linsweep_status decide_weakly(Decider *decider, const Rules *rules, Subject *sub
     if (status == LINSWEEP_OK && rules->condition != CONDITION_SEQUENTIAL)
         status = try_widened(decider, rules, parts, part_count, request);
     part = parts;
-    for (Subject *subject = subjects; subject < subjects + count && status == LINSWEEP_OK; part += subject++->object_count) {
+    for (Subject *subject = subjects; subject < subjects + count && status == LINSWEEP_OK;
+         part += subject++->object_count) {
         if (!subject->object_count)
             continue;
         gather(subject, part, request);

@@ -22,7 +22,8 @@ static uint64_t resident_bytes(void) {
 static linsweep_status add_device(Court *court, size_t index, linsweep_error *error) {
     linsweep_status status = device_open(index, &court->devices[court->device_count], error);
     if (status == LINSWEEP_OK)
-        text_format(&court->device_names, "%s%s", court->device_count++ ? ", " : "", linsweep_device_at(index)->name);
+        text_format(&court->device_names, "%s%s", court->device_count++ ? ", " : "",
+                    linsweep_device_at(index)->name);
     return status;
 }
 
@@ -52,9 +53,9 @@ static linsweep_status add_named_devices(Court *court, linsweep_error *error) {
     case DEVICE_CPU:
         return add_devices(court, "cpu", 1, error);
     case DEVICE_BY_INDEX:
-        return linsweep_device_at(index)
-                   ? add_device(court, index, error)
-                   : FAIL(error, LINSWEEP_DEVICE_FAILED, "there is no device %u (see linsweep devices)", index);
+        return linsweep_device_at(index) ? add_device(court, index, error)
+                                         : FAIL(error, LINSWEEP_DEVICE_FAILED,
+                                                "there is no device %u (see linsweep devices)", index);
     case DEVICE_AUTO:
         return add_best_devices(court, error);
     default:
@@ -68,7 +69,8 @@ linsweep_status court_open(Court *court, const Options *options, bool needs_open
     pthread_mutex_init(&court->lock, NULL);
     clock_init_condition(&court->repaid);
     if (needs_opencl && options->device == DEVICE_HOST)
-        return FAIL(error, LINSWEEP_BAD_USAGE, "a model from a file needs OpenCL, so it cannot run with --device host");
+        return FAIL(error, LINSWEEP_BAD_USAGE,
+                    "a model from a file needs OpenCL, so it cannot run with --device host");
     if (options->device == DEVICE_AUTO && !needs_opencl)
         return LINSWEEP_OK;
     double began = clock_seconds();
@@ -119,8 +121,8 @@ uint64_t court_allowance(const Court *court, const DeviceTraits *traits) {
     return MIN(share, (uint64_t)(traits->is_parallel ? GPU_ALLOWANCE : CPU_ALLOWANCE));
 }
 
-/* The cap, less what histories and drivers have taken and what the threads may. A driver alone can exceed a small
- * cap, so some room is always left. */
+/* The cap, less what histories and drivers have taken and what the threads may. A driver alone can exceed a
+ * small cap, so some room is always left. */
 static uint64_t measure_room(const Court *court) {
     uint64_t cap = court->options->memory, reserve = cap / ALLOWANCES_IN_CAP, resident = resident_bytes();
     uint64_t taken = resident - MIN(resident, court->resident_at_start) + reserve;

@@ -21,8 +21,9 @@ Account open_account(double spent, double timeout) {
 }
 
 static Ruling settled(linsweep_settler settler, Time wrong_by) {
-    return (Ruling){
-        .verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID, .time = wrong_by, .settler = settler};
+    return (Ruling){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
+                    .time = wrong_by,
+                    .settler = settler};
 }
 
 bool decider_encode(Decider *decider, const Rules *rules, Subject *subject) {
@@ -75,15 +76,17 @@ static linsweep_status refer(const Hearing *hearing, Subject *subject) {
     Decider *decider = hearing->decider;
     Time wrong_by = TIME_NEVER;
     Path path = {0};
-    MonitorVerdict verdict = tuned(decider->engine.options, TUNE_NO_MONITORS)
-                                 ? MONITOR_UNDECIDED
-                                 : ask_monitor(&decider->problem, &wrong_by, hearing->request.witness ? &path : NULL);
+    MonitorVerdict verdict =
+        tuned(decider->engine.options, TUNE_NO_MONITORS)
+            ? MONITOR_UNDECIDED
+            : ask_monitor(&decider->problem, &wrong_by, hearing->request.witness ? &path : NULL);
     linsweep_status status = LINSWEEP_OK;
     if (verdict == MONITOR_UNDECIDED)
         open_case(hearing, subject);
     else
-        status = conclude(hearing, subject,
-                          settled(LINSWEEP_BY_MONITOR, verdict == MONITOR_VALID ? TIME_NEVER : wrong_by), &path);
+        status =
+            conclude(hearing, subject,
+                     settled(LINSWEEP_BY_MONITOR, verdict == MONITOR_VALID ? TIME_NEVER : wrong_by), &path);
     ARRAY_FREE(path);
     return status;
 }

@@ -17,7 +17,8 @@ typedef struct {
 } Demand;
 
 /* Calls and returns alternate at random, so this selects rather than branches. */
-static Demand write_events(const Words *moments, const Entry *entries, Word *slots, Word any_row, Half *events) {
+static Demand write_events(const Words *moments, const Entry *entries, Word *slots, Word any_row,
+                           Half *events) {
     Word open = 0, used = 0, traits = 0;
     uint64_t blocks = 0;
     for (size_t i = 0; i < moments->count; i++) {
@@ -45,13 +46,14 @@ bool dense_add(DenseBatch *batch, const DeviceTraits *traits, const Problem *pro
     const Words *moments = &batch->timeline.moments;
     Word rows = problem->state_count < DENSE_FEW_ROWS ? DENSE_FEW_ROWS : DENSE_MANY_ROWS;
     memset(batch->slots.items, 0, count * sizeof(Word));
-    Demand demand =
-        write_events(moments, problem->entries.items, batch->slots.items, rows - 1, batch->events.items + first);
+    Demand demand = write_events(moments, problem->entries.items, batch->slots.items, rows - 1,
+                                 batch->events.items + first);
     Word cells = rows << (MAX(demand.slots, (Word)DENSE_WORD_SLOTS) - DENSE_WORD_SLOTS);
-    DenseObject object = {(Word)first, (Word)moments->count, (Half)rows, (Half)demand.slots,
-                          (Half)problem->start.items[0], 0};
+    DenseObject object = {(Word)first,        (Word)moments->count,          (Half)rows,
+                          (Half)demand.slots, (Half)problem->start.items[0], 0};
     if (demand.traits & TRAIT_NEGATED || demand.slots > DENSE_MOST_SLOTS || cells > traits->dense_cells ||
-        demand.blocks > MIN(most_blocks, MOST_BLOCKS_PER_EVENT * moments->count) || !ARRAY_PUSH(batch->objects, object))
+        demand.blocks > MIN(most_blocks, MOST_BLOCKS_PER_EVENT * moments->count) ||
+        !ARRAY_PUSH(batch->objects, object))
         return false;
     batch->events.count += moments->count;
     return true;
@@ -69,13 +71,16 @@ linsweep_status dense_upload(DenseBatch *batch, Queue *queue, linsweep_error *er
     linsweep_status status = queue_reserve(queue, BUFFER_SPACE, 0, error);
     if (status == LINSWEEP_OK)
         status = queue_reserve(queue, BUFFER_CONTROL, count, error);
-    return status == LINSWEEP_OK ? queue_write(queue, BUFFER_INPUT, batch->events.items, words, error) : status;
+    return status == LINSWEEP_OK ? queue_write(queue, BUFFER_INPUT, batch->events.items, words, error)
+                                 : status;
 }
 
 linsweep_status dense_launch(DenseBatch *batch, Queue *queue, linsweep_error *error) {
     size_t count = batch->objects.count;
-    linsweep_status status = queue_launch(queue, dense_program, count, (Word)count, (Word)table_offset(batch), error);
-    return status == LINSWEEP_OK ? queue_read(queue, BUFFER_CONTROL, 0, batch->results.items, count, error) : status;
+    linsweep_status status =
+        queue_launch(queue, dense_program, count, (Word)count, (Word)table_offset(batch), error);
+    return status == LINSWEEP_OK ? queue_read(queue, BUFFER_CONTROL, 0, batch->results.items, count, error)
+                                 : status;
 }
 
 void dense_clear(DenseBatch *batch) { batch->events.count = batch->objects.count = 0; }

@@ -16,11 +16,14 @@ typedef struct {
     linsweep_error *error; /* of the call in progress */
 } Engine;
 
-/* Moves to the device that the court now has for it, which loses the buffers. Fails once the run is stopped. */
+/* Moves to the device that the court now has for it, which loses the buffers. Fails once the run is stopped.
+ */
 linsweep_status engine_refresh(Engine *engine);
 linsweep_status engine_load(Engine *engine, Program program);
 
-static inline const DeviceTraits *engine_traits(const Engine *engine) { return device_traits(engine->device); }
+static inline const DeviceTraits *engine_traits(const Engine *engine) {
+    return device_traits(engine->device);
+}
 
 /* Adds the time since the last lap to one of the engine's counts, and returns it. */
 static inline double engine_lap(Engine *engine, double *seconds) {

@@ -80,28 +80,33 @@ void fleet_free(Fleet *fleet) {
 
 linsweep_status fleet_upload(const Fleet *fleet, Queue *queue, linsweep_error *error) {
     linsweep_status status = queue_reserve(queue, BUFFER_SPACE, fleet->space, error);
-    return status == LINSWEEP_OK ? queue_write(queue, BUFFER_INPUT, fleet->input.items, fleet->input.count, error)
-                                 : status;
+    return status == LINSWEEP_OK
+               ? queue_write(queue, BUFFER_INPUT, fleet->input.items, fleet->input.count, error)
+               : status;
 }
 
 /* The host's copy goes up before each launch, so that it can abandon a sweep by marking it. */
 static linsweep_status write_sweeps(const Fleet *fleet, Queue *queue, linsweep_error *error) {
-    return queue_write(queue, BUFFER_CONTROL, fleet->sweeps.items, fleet->sweeps.count * WORDS_IN(Sweep), error);
+    return queue_write(queue, BUFFER_CONTROL, fleet->sweeps.items, fleet->sweeps.count * WORDS_IN(Sweep),
+                       error);
 }
 
 static linsweep_status read_sweeps(Fleet *fleet, Queue *queue, linsweep_error *error) {
-    return queue_read(queue, BUFFER_CONTROL, 0, fleet->sweeps.items, fleet->sweeps.count * WORDS_IN(Sweep), error);
+    return queue_read(queue, BUFFER_CONTROL, 0, fleet->sweeps.items, fleet->sweeps.count * WORDS_IN(Sweep),
+                      error);
 }
 
 linsweep_status fleet_launch(Fleet *fleet, Queue *queue, Word budget, linsweep_error *error) {
-    size_t count = fleet->sweeps.count, team = fleet->program.kernel == KERNEL_GROUP ? queue_traits(queue)->team : 1;
+    size_t count = fleet->sweeps.count,
+           team = fleet->program.kernel == KERNEL_GROUP ? queue_traits(queue)->team : 1;
     linsweep_status status = write_sweeps(fleet, queue, error);
     if (status == LINSWEEP_OK)
         status = queue_launch(queue, fleet->program, count * team, (Word)count, budget, error);
     return status == LINSWEEP_OK ? read_sweeps(fleet, queue, error) : status;
 }
 
-linsweep_status fleet_launch_wide(Fleet *fleet, Queue *queue, Word index, Word phases, linsweep_error *error) {
+linsweep_status fleet_launch_wide(Fleet *fleet, Queue *queue, Word index, Word phases,
+                                  linsweep_error *error) {
     Program wide = fleet->program, advance = fleet->program;
     wide.kernel = KERNEL_WIDE;
     advance.kernel = KERNEL_ADVANCE;

@@ -25,7 +25,8 @@ bool joint_read(Joint *joint, Encoder *encoder, const Rules *rules, const Subjec
         for (size_t i = 0; room && i < problem->entries.count; i++) {
             const Entry *entry = &problem->entries.items[i];
             const Operation *operation = &subject->objects[object].operations[entry->origin];
-            room = ARRAY_PUSH(joint->deeds, (Deed){index_add(&processes, operation->process), object, operation->call, entry});
+            room = ARRAY_PUSH(joint->deeds, (Deed){index_add(&processes, operation->process), object,
+                                                   operation->call, entry});
         }
     }
     room = room && !processes.failed;
@@ -56,12 +57,14 @@ static bool place_objects(Builder *builder) {
     bool room = words_fill(&problem->start, joint->process_count + 1, 0);
     for (Word i = 0; room && i < joint->objects.count; i++) {
         const Problem *object = &joint->objects.items[i];
-        room = ARRAY_PUSH(builder->states, (Word)problem->start.count) && ARRAY_PUSH(builder->pools, (Word)problem->pool.count);
+        room = ARRAY_PUSH(builder->states, (Word)problem->start.count) &&
+               ARRAY_PUSH(builder->pools, (Word)problem->pool.count);
         if (!room || !is_projected(builder, i))
             continue;
         room = words_append(&problem->start, object->start.items, object->start.count) &&
                words_append(&problem->pool, object->pool.items, object->pool.count);
-        problem->kernels = object->kernels == &kernels_register ? &kernels_register_unindexed : object->kernels;
+        problem->kernels =
+            object->kernels == &kernels_register ? &kernels_register_unindexed : object->kernels;
         problem->progress_words = MAX(problem->progress_words, object->progress_words);
         problem->finite &= object->finite;
         problem->beyond_limit |= object->beyond_limit;
@@ -70,7 +73,8 @@ static bool place_objects(Builder *builder) {
 }
 
 static bool put_instruction(Builder *builder, const Deed *deed) {
-    Instruction instruction = {deed->entry->action, builder->states.items[deed->object], builder->pools.items[deed->object]};
+    Instruction instruction = {deed->entry->action, builder->states.items[deed->object],
+                               builder->pools.items[deed->object]};
     return words_append(&builder->problem->pool, &instruction, WORDS_IN(Instruction));
 }
 
@@ -84,18 +88,26 @@ static bool add_straggler(Builder *builder, const Deed *deed, Word after) {
     Word kind = index_add(&builder->halves, pair_key(own.f, own.traits));
     Word action = index_add(&builder->halves, pair_key(kind, operands));
     Word number = index_add(&builder->loose, pair_key(deed->object, action));
-    if (number == builder->loose_offsets.count && !(ARRAY_PUSH(builder->loose_offsets, offset) && put_instruction(builder, deed)))
+    if (number == builder->loose_offsets.count &&
+        !(ARRAY_PUSH(builder->loose_offsets, offset) && put_instruction(builder, deed)))
         return false;
     Word substeps = own.traits & TRAIT_SUBSTEPS;
-    Entry entry = {{after ? deed->process : 0, builder->loose_offsets.items[number], after, TRAIT_STRAGGLER | substeps},
-                   0, TIME_NEVER, substeps ? ENTRY_OPTIONAL : ENTRY_CRASHED, (uint32_t)(deed - builder->joint->deeds.items)};
+    Entry entry = {
+        {after ? deed->process : 0, builder->loose_offsets.items[number], after, TRAIT_STRAGGLER | substeps},
+        0,
+        TIME_NEVER,
+        substeps ? ENTRY_OPTIONAL : ENTRY_CRASHED,
+        (uint32_t)(deed - builder->joint->deeds.items)};
     return ARRAY_PUSH(builder->problem->entries, entry);
 }
 
 static bool add_process(Builder *builder, const Deed *first, const Deed *end) {
     Problem *problem = builder->problem;
     bool ordered = builder->projection.process == NONE || builder->projection.process == first->process;
-    Entry sequence = {{first->process, (Word)problem->pool.count, 0, TRAIT_SEQUENCE | TRAIT_SUBSTEPS}, 0, 1, ENTRY_LIVE,
+    Entry sequence = {{first->process, (Word)problem->pool.count, 0, TRAIT_SEQUENCE | TRAIT_SUBSTEPS},
+                      0,
+                      1,
+                      ENTRY_LIVE,
                       (uint32_t)(first - builder->joint->deeds.items)};
     const Deed *before = first;
     Word after = 0;

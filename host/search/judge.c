@@ -10,7 +10,8 @@ struct Judge {
 Judge *judge_new(Court *court) {
     Judge *judge = calloc(1, sizeof *judge);
     if (judge)
-        judge->decider.engine = (Engine){.court = court, .options = court->options, .seat = court_take_seat(court)};
+        judge->decider.engine =
+            (Engine){.court = court, .options = court->options, .seat = court_take_seat(court)};
     return judge;
 }
 
@@ -42,12 +43,13 @@ static void count_hardships(Subject *subject) {
         }
 }
 
-linsweep_status judge_subjects(Judge *judge, const Rules *rules, Subject *subjects, size_t count, Request request,
-                               linsweep_error *error) {
+linsweep_status judge_subjects(Judge *judge, const Rules *rules, Subject *subjects, size_t count,
+                               Request request, linsweep_error *error) {
     Decider *decider = &judge->decider;
     Engine *engine = begin_call(judge, error);
-    linsweep_status status = keeps_real_time(rules->condition) ? decide_objects(decider, rules, subjects, count, request)
-                                                               : decide_weakly(decider, rules, subjects, count, request);
+    linsweep_status status = keeps_real_time(rules->condition)
+                                 ? decide_objects(decider, rules, subjects, count, request)
+                                 : decide_weakly(decider, rules, subjects, count, request);
     for (Subject *subject = subjects; subject < subjects + count && status == LINSWEEP_OK; subject++) {
         if (subject->ruling.verdict == LINSWEEP_VALID && request.witness)
             status = replay_witness(engine, &decider->encoder, rules, subject, (Showing){0});
@@ -62,10 +64,11 @@ linsweep_status judge_subjects(Judge *judge, const Rules *rules, Subject *subjec
     return status;
 }
 
-linsweep_status judge_describe(Judge *judge, const Rules *rules, const Subject *subject, size_t from, size_t to,
-                               Text *states, linsweep_error *error) {
+linsweep_status judge_describe(Judge *judge, const Rules *rules, const Subject *subject, size_t from,
+                               size_t to, Text *states, linsweep_error *error) {
     Engine *engine = begin_call(judge, error);
-    linsweep_status status = replay_witness(engine, &judge->decider.encoder, rules, subject, (Showing){from, to, states});
+    linsweep_status status =
+        replay_witness(engine, &judge->decider.encoder, rules, subject, (Showing){from, to, states});
     end_call(engine);
     return status;
 }

@@ -17,12 +17,12 @@ typedef struct {
 
 /* Gives every subject its ruling. The rules may be any model's. Running out of time or memory is a ruling; a
  * failure is a lost device, a cancelled run, or a witness that does not hold. */
-linsweep_status judge_subjects(Judge *judge, const Rules *rules, Subject *subjects, size_t count, Request request,
-                               linsweep_error *error);
+linsweep_status judge_subjects(Judge *judge, const Rules *rules, Subject *subjects, size_t count,
+                               Request request, linsweep_error *error);
 
-/* Replays a valid subject's witness. For each of the steps from `from` up to `to`, appends to `states` the state
- * of that step's object after it, as text with a closing NUL. */
-linsweep_status judge_describe(Judge *judge, const Rules *rules, const Subject *subject, size_t from, size_t to,
-                               Text *states, linsweep_error *error);
+/* Replays a valid subject's witness. For each of the steps from `from` up to `to`, appends to `states` the
+ * state of that step's object after it, as text with a closing NUL. */
+linsweep_status judge_describe(Judge *judge, const Rules *rules, const Subject *subject, size_t from,
+                               size_t to, Text *states, linsweep_error *error);
 
 #endif

@@ -1,5 +1,5 @@
-/* Nobody can tell beforehand whether a problem is valid, and the rungs that prove one thing cannot prove the other.
- * So each rung grows by itself, and the turn goes to the one that has done the least work. */
+/* Nobody can tell beforehand whether a problem is valid, and the rungs that prove one thing cannot prove the
+ * other. So each rung grows by itself, and the turn goes to the one that has done the least work. */
 #include "search/ladder.h"
 
 #include "base/status.h"
@@ -52,8 +52,8 @@ static void give_up(Climb *climb, Reason reason, Time time) {
 
 static void rule_invalid(Climb *climb, Time time, linsweep_settler settler) {
     /* A second pass only looks for the path, so the two must agree. */
-    climb->task->ruling =
-        (Ruling){.verdict = climb->passed ? LINSWEEP_ERROR : LINSWEEP_INVALID, .time = time, .settler = settler};
+    climb->task->ruling = (Ruling){
+        .verdict = climb->passed ? LINSWEEP_ERROR : LINSWEEP_INVALID, .time = time, .settler = settler};
     climb->ruled = true;
 }
 
@@ -110,7 +110,8 @@ static uint64_t capacity_at(const Climb *climb, Word level) {
     return (uint64_t)(is_tuned(climb, TUNE_TINY) ? 2 : FIRST_CAPACITY) << 2 * MIN(level, (Word)MOST_LEVELS);
 }
 
-/* A sweep that drops nothing can be slow without overflowing, so it must give way while the narrow rung is open. */
+/* A sweep that drops nothing can be slow without overflowing, so it must give way while the narrow rung is
+ * open. */
 static Job lossless_job(Climb *climb, const Stream *stream, size_t peers) {
     const Rung *rung = &climb->rungs[climb->turn];
     uint64_t least = LEAST_WORK_LIMIT + (uint64_t)WORK_LIMIT_PER_EVENT * stream->shape.event_count;
@@ -141,9 +142,11 @@ static bool post_bound(Climb *climb, Jobs *jobs) {
 static bool post_windows(Climb *climb, Jobs *jobs) {
     const Problem *problem = &climb->task->problem;
     Rung *rung = &climb->rungs[RUNG_WINDOWS];
-    size_t count = problem->entries.count, half = (size_t)(is_tuned(climb, TUNE_TINY) ? 1 : FIRST_WINDOW) << rung->level;
+    size_t count = problem->entries.count, half = (size_t)(is_tuned(climb, TUNE_TINY) ? 1 : FIRST_WINDOW)
+                                                  << rung->level;
     size_t last = climb->stuck == TIME_NEVER ? MIN(half, count) : first_call_after(problem, climb->stuck);
-    size_t tiles = MIN((count - last + half - 1) / half + 1, (size_t)WINDOWS_PER_UNIT * engine_traits(climb->engine)->units);
+    size_t tiles = MIN((count - last + half - 1) / half + 1,
+                       (size_t)WINDOWS_PER_UNIT * engine_traits(climb->engine)->units);
     rung->open = 2 * half < count;
     WindowMaker maker = {0};
     bool room = ARRAY_RESERVE(climb->windows, tiles);
@@ -205,8 +208,8 @@ static bool is_overused(const Class *class, const Word *counts) {
     return counts[class->field.word] >> class->field.shift & (class->field.mask + 1);
 }
 
-/* Counts the overused classes that have the fewest members, which are the likeliest to run out. False if the path
- * overused none. */
+/* Counts the overused classes that have the fewest members, which are the likeliest to run out. False if the
+ * path overused none. */
 static bool refine(const Climb *climb, Rung *rung, const Job *job) {
     const Stream *stream = &climb->stream;
     const Class *classes = stream->classes.items;
@@ -256,7 +259,8 @@ static void digest_pieces(Climb *climb, Job *jobs) {
         rule_valid(climb, jobs[0].settler, &path);
     ARRAY_FREE(path);
     pieces_free(climb->pieces);
-    climb->pieces = state == PIECES_JOINED && !climb->ruled ? pieces_new(&climb->task->problem, climb->engine) : NULL;
+    climb->pieces =
+        state == PIECES_JOINED && !climb->ruled ? pieces_new(&climb->task->problem, climb->engine) : NULL;
     climb->rungs[RUNG_PIECES].open = climb->pieces;
     /* A window can refute the piece that failed, without sweeping all that precedes it. */
     for (RungName i = RUNG_NARROW; i < RUNG_WINDOWS && !climb->narrowness.tiny; i++)
@@ -272,7 +276,8 @@ static void digest(Climb *climb, Job *jobs) {
             return;
         }
     }
-    bool exact = climb->turn == RUNG_NARROW || (climb->turn == RUNG_RELAXED && !climb->rungs[RUNG_NARROW].open);
+    bool exact =
+        climb->turn == RUNG_NARROW || (climb->turn == RUNG_RELAXED && !climb->rungs[RUNG_NARROW].open);
     if (exact && jobs->reached != TIME_NEVER && (climb->stuck == TIME_NEVER || jobs->reached > climb->stuck))
         climb->stuck = jobs->reached;
     if (climb->turn == RUNG_PIECES) {
@@ -315,8 +320,9 @@ static linsweep_status climb_together(Engine *engine, Climb *climbs, size_t coun
 }
 
 linsweep_status climb_ladder(Engine *engine, Cases *cases) {
-    if (!cases->count)
-        return LINSWEEP_OK;
+    linsweep_status status = cases->count ? engine_refresh(engine) : LINSWEEP_OK;
+    if (!cases->count || status != LINSWEEP_OK)
+        return status;
     Climb *climbs = calloc(cases->count, sizeof *climbs);
     if (!climbs)
         return FAIL_NO_MEMORY(engine->error);
@@ -325,7 +331,7 @@ linsweep_status climb_ladder(Engine *engine, Cases *cases) {
         begin(&climbs[i]);
     }
     Jobs jobs = {0};
-    linsweep_status status = climb_together(engine, climbs, cases->count, &jobs);
+    status = climb_together(engine, climbs, cases->count, &jobs);
     jobs_clear(&jobs);
     ARRAY_FREE(jobs);
     for (size_t i = 0; i < cases->count; i++)

@@ -1,4 +1,5 @@
-/* Decides problems by sweeping them in several ways, cheapest first. docs/algorithm.md describes the rungs. */
+/* Decides problems by sweeping them in several ways, cheapest first. docs/algorithm.md describes the rungs.
+ */
 #ifndef SEARCH_LADDER_H
 #define SEARCH_LADDER_H
 

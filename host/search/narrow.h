@@ -12,9 +12,11 @@ typedef struct {
 
 static inline Plan narrow_plan(const Stream *stream, Narrowness narrowness, Word flags) {
     enum { FIRST_WIDTH = 8, LEAST_ROOM = 32, MOST_CLASSES_TRIED = 64, MOST_DOUBLINGS = 26 };
-    uint64_t width = (uint64_t)(narrowness.tiny ? 1 : FIRST_WIDTH) << MIN(narrowness.level, (Word)MOST_DOUBLINGS);
+    uint64_t width = (uint64_t)(narrowness.tiny ? 1 : FIRST_WIDTH)
+                     << MIN(narrowness.level, (Word)MOST_DOUBLINGS);
     uint64_t moves = stream->shape.slot_count + MIN(stream->shape.class_count, (Word)MOST_CLASSES_TRIED);
-    uint64_t room = narrowness.tiny ? 2 : MIN(MAX(moves * stream->rounds / 4, (uint64_t)LEAST_ROOM), 1U << 16);
+    uint64_t room =
+        narrowness.tiny ? 2 : MIN(MAX(moves * stream->rounds / 4, (uint64_t)LEAST_ROOM), 1U << 16);
     uint64_t seeds = stream->shape.flags & SWEEP_ANY_START ? 2 * (uint64_t)stream->shape.state_count : 0;
     return (Plan){.stream = stream,
                   .flags = flags,

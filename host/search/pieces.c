@@ -4,7 +4,13 @@
 #include "search/windows.h"
 
 /* In entries. */
-enum { SHORTEST_CPU_PIECE = 8192, SHORTEST_GPU_PIECE = 1024, SEAM_REACH = 96, TINY_PIECE = 4, TINY_REACH = 2 };
+enum {
+    SHORTEST_CPU_PIECE = 8192,
+    SHORTEST_GPU_PIECE = 1024,
+    SEAM_REACH = 96,
+    TINY_PIECE = 4,
+    TINY_REACH = 2
+};
 enum { MOST_ATTEMPTS = 3 };
 
 typedef struct {
@@ -41,13 +47,16 @@ static size_t find_lull(const Problem *problem, size_t first, size_t count) {
 
 Pieces *pieces_new(const Problem *problem, const Engine *engine) {
     bool tiny = tuned(engine->options, TUNE_TINY);
-    size_t length = tiny ? TINY_PIECE : engine_traits(engine)->is_parallel ? SHORTEST_GPU_PIECE : SHORTEST_CPU_PIECE;
+    size_t length = tiny                                 ? TINY_PIECE
+                    : engine_traits(engine)->is_parallel ? SHORTEST_GPU_PIECE
+                                                         : SHORTEST_CPU_PIECE;
     size_t count = problem->entries.count;
     Pieces *pieces = count >= 2 * length ? calloc(1, sizeof *pieces) : NULL;
     if (!pieces)
         return NULL;
     *pieces = (Pieces){.problem = problem, .reach = tiny ? TINY_REACH : SEAM_REACH};
-    bool room = ARRAY_RESIZE(pieces->sides, count) && ARRAY_PUSH(pieces->list, (Piece){.start = problem->start.items[0]});
+    bool room = ARRAY_RESIZE(pieces->sides, count) &&
+                ARRAY_PUSH(pieces->list, (Piece){.start = problem->start.items[0]});
     for (size_t i = 0; room && i < count; i++)
         pieces->sides.items[i] = (Word)i;
     for (size_t first = length; room && first + length <= count; first += length)
@@ -111,8 +120,9 @@ static bool build_piece(Pieces *pieces, Piece *piece, const Piece *next) {
         room = ARRAY_PUSH(part.entries, entry);
     }
     if (room && next)
-        room = ARRAY_PUSH(part.entries,
-                          (Entry){{0, next->start, next->start, TRAIT_READ_ONLY}, last + 1, last + 2, ENTRY_LIVE, NONE});
+        room = ARRAY_PUSH(
+            part.entries,
+            (Entry){{0, next->start, next->start, TRAIT_READ_ONLY}, last + 1, last + 2, ENTRY_LIVE, NONE});
     return part_build(&part, problem, piece->start, &piece->stream) && room;
 }
 
@@ -128,8 +138,9 @@ bool pieces_post(Pieces *pieces, Job model, Jobs *jobs) {
     return true;
 }
 
-/* The joint comes after the last step of an operation that returned before it. Only operations still open then
- * cross to the later piece, which keeps real time between the two. False if the seam shows no state there. */
+/* The joint comes after the last step of an operation that returned before it. Only operations still open
+ * then cross to the later piece, which keeps real time between the two. False if the seam shows no state
+ * there. */
 static bool read_joint(Pieces *pieces, Piece *piece, const Path *path) {
     const Entry *entries = pieces->problem->entries.items;
     Time time = entries[piece->first].call;

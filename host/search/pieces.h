@@ -1,8 +1,9 @@
 /* Proves a long problem of transitions valid, piece by piece and in parallel.
  *
- * A joint is a whole configuration: a state, and for each operation open there the side on which it takes effect.
- * A short sweep across the joint guesses it. Each piece must then lead from one joint to the next with its own
- * operations alone, so a wrong guess can only make a piece fail, and then it is merged with its neighbours. */
+ * A joint is a whole configuration: a state, and for each operation open there the side on which it takes
+ * effect. A short sweep across the joint guesses it. Each piece must then lead from one joint to the next
+ * with its own operations alone, so a wrong guess can only make a piece fail, and then it is merged with its
+ * neighbours. */
 #ifndef SEARCH_PIECES_H
 #define SEARCH_PIECES_H
 

@@ -21,11 +21,15 @@ typedef struct {
 } Replayer;
 
 static linsweep_status reject(const Replayer *replayer, const char *complaint) {
-    return FAIL(replayer->engine->error, LINSWEEP_INTERNAL_ERROR,
-                "the order found for a history does not hold: %s. This is a defect in linsweep or in the model", complaint);
+    return FAIL(
+        replayer->engine->error, LINSWEEP_INTERNAL_ERROR,
+        "the order found for a history does not hold: %s. This is a defect in linsweep or in the model",
+        complaint);
 }
 
-static size_t index_in_witness(const Replayer *replayer, size_t step) { return (uint32_t)replayer->steps[step]; }
+static size_t index_in_witness(const Replayer *replayer, size_t step) {
+    return (uint32_t)replayer->steps[step];
+}
 
 static WitnessStep step_at(const Replayer *replayer, size_t step) {
     return replayer->subject->witness.items[index_in_witness(replayer, step)];
@@ -35,10 +39,13 @@ static WitnessStep step_at(const Replayer *replayer, size_t step) {
 static linsweep_status write_buffers(Replayer *replayer, const Object *object) {
     const Problem *problem = &replayer->problem;
     Words *input = &replayer->input;
-    Replay header = {WORDS_IN(Replay), (Word)(WORDS_IN(Replay) + replayer->step_count * WORDS_IN(ReplayStep))};
+    Replay header = {WORDS_IN(Replay),
+                     (Word)(WORDS_IN(Replay) + replayer->step_count * WORDS_IN(ReplayStep))};
     input->count = 0;
-    if (!words_fill(&replayer->entry_of, object->count, NONE) || !ARRAY_RESERVE(*input, header.pool + problem->pool.count) ||
-        !words_fill(&replayer->space, problem->start.count + problem->entries.count * problem->progress_words, 0) ||
+    if (!words_fill(&replayer->entry_of, object->count, NONE) ||
+        !ARRAY_RESERVE(*input, header.pool + problem->pool.count) ||
+        !words_fill(&replayer->space, problem->start.count + problem->entries.count * problem->progress_words,
+                    0) ||
         !words_fill(&replayer->results, replayer->step_count, STEP_REFUSED))
         return FAIL_NO_MEMORY(replayer->engine->error);
     for (size_t i = 0; i < problem->start.count; i++)
@@ -58,7 +65,8 @@ static linsweep_status write_buffers(Replayer *replayer, const Object *object) {
     const Words *buffers[BUFFER_COUNT] = {input, &replayer->space, &replayer->results};
     linsweep_status status = LINSWEEP_OK;
     for (Buffer i = 0; i < BUFFER_COUNT && status == LINSWEEP_OK; i++)
-        status = queue_write(replayer->engine->queue, i, buffers[i]->items, buffers[i]->count, replayer->engine->error);
+        status = queue_write(replayer->engine->queue, i, buffers[i]->items, buffers[i]->count,
+                             replayer->engine->error);
     return status;
 }
 
@@ -78,15 +86,18 @@ static linsweep_status run_steps(Replayer *replayer, Program program) {
         while (to < replayer->step_count && to - from < STEPS_PER_LAUNCH && !is_shown(replayer, to - 1));
         status = queue_launch(engine->queue, program, 1, (Word)from, (Word)to, engine->error);
         if (status == LINSWEEP_OK)
-            status = queue_read(engine->queue, BUFFER_CONTROL, from, replayer->results.items + from, to - from, engine->error);
+            status = queue_read(engine->queue, BUFFER_CONTROL, from, replayer->results.items + from,
+                                to - from, engine->error);
         if (status == LINSWEEP_OK && replayer->results.items[to - 1] == STEP_REFUSED)
             return reject(replayer, "the model refuses one of its steps");
         if (status != LINSWEEP_OK || !is_shown(replayer, to - 1))
             continue;
-        status = queue_read(engine->queue, BUFFER_SPACE, 0, replayer->space.items, problem->start.count, engine->error);
+        status = queue_read(engine->queue, BUFFER_SPACE, 0, replayer->space.items, problem->start.count,
+                            engine->error);
         if (status == LINSWEEP_OK)
-            replayer->rules->model->describe(problem, replayer->rules->values, replayer->space.items,
-                                             &replayer->states[index_in_witness(replayer, to - 1) - replayer->showing.from]);
+            replayer->rules->model->describe(
+                problem, replayer->rules->values, replayer->space.items,
+                &replayer->states[index_in_witness(replayer, to - 1) - replayer->showing.from]);
     }
     return status;
 }
@@ -101,11 +112,13 @@ static linsweep_status check_results(Replayer *replayer) {
             return reject(replayer, "it takes an operation twice");
         if (replayer->results.items[i] == STEP_DONE)
             entry_of[operation] = NONE;
-        else if (problem->atomic && (i + 1 == replayer->step_count || step_at(replayer, i + 1).operation != operation))
+        else if (problem->atomic &&
+                 (i + 1 == replayer->step_count || step_at(replayer, i + 1).operation != operation))
             return reject(replayer, "it interrupts an atomic operation");
     }
     for (size_t i = 0; i < problem->entries.count; i++)
-        if (problem->entries.items[i].kind == ENTRY_LIVE && entry_of[problem->entries.items[i].origin] != NONE)
+        if (problem->entries.items[i].kind == ENTRY_LIVE &&
+            entry_of[problem->entries.items[i].origin] != NONE)
             return reject(replayer, "it leaves out an operation that completed");
     return LINSWEEP_OK;
 }
@@ -128,7 +141,8 @@ static linsweep_status replay_object(Replayer *replayer, Encoder *encoder, const
     return status == LINSWEEP_OK ? check_results(replayer) : status;
 }
 
-static linsweep_status replay_objects(Replayer *replayer, Encoder *encoder, const Object *objects, uint64_t *steps) {
+static linsweep_status replay_objects(Replayer *replayer, Encoder *encoder, const Object *objects,
+                                      uint64_t *steps) {
     const Subject *subject = replayer->subject;
     bool no_memory = false;
     const char *complaint = witness_disorder(subject, objects, replayer->rules->condition, &no_memory);
@@ -139,7 +153,8 @@ static linsweep_status replay_objects(Replayer *replayer, Encoder *encoder, cons
     if (subject->object_count > 1)
         sort_keys(steps, subject->witness.count);
     linsweep_status status = engine_refresh(replayer->engine);
-    for (size_t object = 0, first = 0, end = 0; object < subject->object_count && status == LINSWEEP_OK; object++, first = end) {
+    for (size_t object = 0, first = 0, end = 0; object < subject->object_count && status == LINSWEEP_OK;
+         object++, first = end) {
         while (end < subject->witness.count && steps[end] >> 32 == object)
             end++;
         replayer->steps = steps + first;
@@ -153,7 +168,10 @@ linsweep_status replay_witness(Engine *engine, Encoder *encoder, const Rules *ru
                                Showing showing) {
     showing.to = MIN(showing.to, subject->witness.count);
     size_t shown = showing.to - MIN(showing.from, showing.to);
-    Replayer replayer = {.engine = engine, .rules = rules, .subject = subject, .showing = showing,
+    Replayer replayer = {.engine = engine,
+                         .rules = rules,
+                         .subject = subject,
+                         .showing = showing,
                          .states = calloc(shown + 1, sizeof(Text))};
     Retimed *retimed = calloc(subject->object_count + 1, sizeof *retimed);
     Object *objects = calloc(subject->object_count + 1, sizeof *objects);
@@ -163,7 +181,8 @@ linsweep_status replay_witness(Engine *engine, Encoder *encoder, const Rules *ru
         room = retime(&retimed[i], &subject->objects[i], rules->condition);
         objects[i] = retimed[i].object;
     }
-    linsweep_status status = room ? replay_objects(&replayer, encoder, objects, steps) : FAIL_NO_MEMORY(engine->error);
+    linsweep_status status =
+        room ? replay_objects(&replayer, encoder, objects, steps) : FAIL_NO_MEMORY(engine->error);
     for (size_t i = 0; replayer.states && i < shown; i++) {
         text_append(showing.states, text_string(&replayer.states[i]), replayer.states[i].length + 1);
         text_free(&replayer.states[i]);

@@ -26,12 +26,14 @@ bool retime(Retimed *retimed, const Object *object, Condition condition) {
     if (keeps_real_time(condition))
         return true;
     uint64_t *completions = malloc(((size_t)object->count + 1) * sizeof *completions);
-    bool room = completions && ARRAY_RESIZE(retimed->operations, object->count) && ARRAY_RESIZE(retimed->ends, object->count);
+    bool room = completions && ARRAY_RESIZE(retimed->operations, object->count) &&
+                ARRAY_RESIZE(retimed->ends, object->count);
     for (uint32_t first = 0, end = 0; room && first < object->count; first = end) {
         Time busy_until = condition == CONDITION_QUIESCENT ? object->operations[first].call : TIME_NEVER;
         for (; end < object->count && object->operations[end].call <= busy_until; end++) {
             const Operation *operation = &object->operations[end];
-            busy_until = MAX(busy_until, operation->outcome == OUTCOME_INFO ? TIME_NEVER : operation->completion);
+            busy_until =
+                MAX(busy_until, operation->outcome == OUTCOME_INFO ? TIME_NEVER : operation->completion);
             retimed->operations.items[end] = *operation;
         }
         widen(retimed, first, end, completions);

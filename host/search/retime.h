@@ -11,8 +11,9 @@ typedef struct {
     Words ends; /* by operation: the real time of the last :ok in its busy period */
 } Retimed;
 
-/* Within a busy period every call comes before every completion. Under quiescent consistency a period ends when
- * nothing is open, and under the two weaker conditions never. Others keep their times. False without memory. */
+/* Within a busy period every call comes before every completion. Under quiescent consistency a period ends
+ * when nothing is open, and under the two weaker conditions never. Others keep their times. False without
+ * memory. */
 bool retime(Retimed *retimed, const Object *object, Condition condition);
 void retimed_free(Retimed *retimed);
 

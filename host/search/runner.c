@@ -30,8 +30,10 @@ typedef struct {
 } Runner;
 
 static Word pruning_flags(const Options *options) {
-    static const Word flags[] = {[TUNE_NO_DOMINANCE] = SWEEP_NO_DOMINANCE, [TUNE_NO_EAGER] = SWEEP_NO_EAGER,
-                                 [TUNE_NO_HIDING] = SWEEP_NO_HIDING,       [TUNE_NO_TWINS] = SWEEP_NO_TWINS,
+    static const Word flags[] = {[TUNE_NO_DOMINANCE] = SWEEP_NO_DOMINANCE,
+                                 [TUNE_NO_EAGER] = SWEEP_NO_EAGER,
+                                 [TUNE_NO_HIDING] = SWEEP_NO_HIDING,
+                                 [TUNE_NO_TWINS] = SWEEP_NO_TWINS,
                                  [TUNE_NO_WANTED] = SWEEP_NO_WANTED};
     Word chosen = 0;
     for (size_t tune = 0; tune < LENGTH(flags); tune++)
@@ -47,7 +49,8 @@ static Kernel choose_kernel(const Runner *runner, const Plan *plan) {
     if (tuned(options, TUNE_GROUP) || tuned(options, TUNE_WIDE))
         return tuned(options, TUNE_WIDE) ? KERNEL_WIDE : KERNEL_GROUP;
     bool many = runner->job_count >= (size_t)LANES_PER_UNIT * runner->traits->units;
-    return !runner->traits->is_parallel || (many && plan->capacity <= LANE_CAPACITY) ? KERNEL_LANE : KERNEL_GROUP;
+    return !runner->traits->is_parallel || (many && plan->capacity <= LANE_CAPACITY) ? KERNEL_LANE
+                                                                                     : KERNEL_GROUP;
 }
 
 /* The size of round at which a sweep moves to the wide kernel, or NONE. */
@@ -204,7 +207,8 @@ static linsweep_status sail(Runner *runner) {
 static linsweep_status fetch(Runner *runner, Word offset, size_t count, Words *words) {
     if (!ARRAY_RESIZE(*words, count))
         return FAIL_NO_MEMORY(runner->engine->error);
-    return queue_read(runner->engine->queue, BUFFER_SPACE, offset, words->items, count, runner->engine->error);
+    return queue_read(runner->engine->queue, BUFFER_SPACE, offset, words->items, count,
+                      runner->engine->error);
 }
 
 static linsweep_status collect(Runner *runner, Job *job, const Sweep *sweep) {
@@ -237,7 +241,8 @@ static linsweep_status load_programs(Runner *runner) {
     Program program = runner->fleet.program;
     linsweep_status status = engine_load(runner->engine, program);
     program.kernel = KERNEL_WIDE;
-    return status == LINSWEEP_OK && runner->fleet.crowd != NONE ? engine_load(runner->engine, program) : status;
+    return status == LINSWEEP_OK && runner->fleet.crowd != NONE ? engine_load(runner->engine, program)
+                                                                : status;
 }
 
 static linsweep_status run_fleet(Runner *runner) {

@@ -7,8 +7,8 @@
 enum { PROBE_STATES = 4, PROBE_CAPACITY = 64, PROBE_BUDGET = 1 << 20, PROBE_PHASES = 32, MOST_LAUNCHES = 16 };
 enum { WRITES = TRAIT_PROBE | TRAIT_OVERWRITE | TRAIT_HIDEABLE, READS = TRAIT_PROBE | TRAIT_READ_ONLY };
 
-/* Valid only if the writes take effect against the order of their calls and the crashed one lands late. With its
- * last read it is invalid, since that one would have to land twice. */
+/* Valid only if the writes take effect against the order of their calls and the crashed one lands late. With
+ * its last read it is invalid, since that one would have to land twice. */
 static const Entry probe[] = {
     {{0, NONE, 3, WRITES}, 0, TIME_NEVER, ENTRY_CRASHED, 0},
     {{0, NONE, 2, WRITES}, 1, 5, ENTRY_LIVE, 1},
@@ -31,7 +31,8 @@ static Problem probe_problem(bool valid) {
 static linsweep_status test_dense(Queue *queue, bool *right, linsweep_error *error) {
     DenseBatch batch = {0};
     Problem valid = probe_problem(true), invalid = probe_problem(false);
-    bool room = dense_add(&batch, queue_traits(queue), &valid) && dense_add(&batch, queue_traits(queue), &invalid);
+    bool room =
+        dense_add(&batch, queue_traits(queue), &valid) && dense_add(&batch, queue_traits(queue), &invalid);
     linsweep_status status = room ? dense_upload(&batch, queue, error) : FAIL_NO_MEMORY(error);
     if (status == LINSWEEP_OK)
         status = dense_launch(&batch, queue, error);
@@ -40,7 +41,8 @@ static linsweep_status test_dense(Queue *queue, bool *right, linsweep_error *err
     return status;
 }
 
-static linsweep_status test_sweep(Queue *queue, Program program, bool valid, bool *right, linsweep_error *error) {
+static linsweep_status test_sweep(Queue *queue, Program program, bool valid, bool *right,
+                                  linsweep_error *error) {
     Problem problem = probe_problem(valid);
     Stream stream = {0};
     Fleet fleet = {.program = program, .crowd = program.kernel == KERNEL_WIDE ? 0 : NONE};
@@ -51,8 +53,8 @@ static linsweep_status test_sweep(Queue *queue, Program program, bool valid, boo
     for (int i = 0; i < MOST_LAUNCHES && status == LINSWEEP_OK && sweep->status == SWEEP_RUNNING; i++)
         status = program.kernel == KERNEL_WIDE ? fleet_launch_wide(&fleet, queue, 0, PROBE_PHASES, error)
                                                : fleet_launch(&fleet, queue, PROBE_BUDGET, error);
-    *right &= status == LINSWEEP_OK && sweep->status == (valid ? SWEEP_PASSED : SWEEP_DIED) && !sweep->lossy &&
-              sweep->position == sweep->event_count;
+    *right &= status == LINSWEEP_OK && sweep->status == (valid ? SWEEP_PASSED : SWEEP_DIED) &&
+              !sweep->lossy && sweep->position == sweep->event_count;
     fleet_free(&fleet);
     stream_release(&stream);
     return status;
@@ -63,11 +65,13 @@ linsweep_status test_program(Queue *queue, Program program, linsweep_error *erro
     if (program.kernel == KERNEL_REPLAY)
         return LINSWEEP_OK;
     bool right = true, dense = program.kernel == KERNEL_DENSE;
-    linsweep_status status = dense ? test_dense(queue, &right, error) : test_sweep(queue, program, true, &right, error);
+    linsweep_status status =
+        dense ? test_dense(queue, &right, error) : test_sweep(queue, program, true, &right, error);
     if (status == LINSWEEP_OK && !dense)
         status = test_sweep(queue, program, false, &right, error);
     if (status == LINSWEEP_OK && !right)
-        return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s gave a wrong answer to a known question; try another --device",
+        return FAIL(error, LINSWEEP_DEVICE_FAILED,
+                    "%s gave a wrong answer to a known question; try another --device",
                     queue_traits(queue)->name);
     return status;
 }

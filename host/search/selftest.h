@@ -1,4 +1,5 @@
-/* Known answers for a program that has just been compiled, so that a faulty driver is an error and not a verdict. */
+/* Known answers for a program that has just been compiled, so that a faulty driver is an error and not a
+ * verdict. */
 #ifndef SEARCH_SELFTEST_H
 #define SEARCH_SELFTEST_H
 

@@ -66,7 +66,8 @@ static bool form_classes(Builder *builder) {
             class->due = MAX(class->due, MAX(entries[i].due, entries[i].call));
         }
     place_fields(stream);
-    if (!ARRAY_RESERVE(stream->members, stream->members.count) || !ARRAY_RESIZE(builder->expiries, stream->classes.count))
+    if (!ARRAY_RESERVE(stream->members, stream->members.count) ||
+        !ARRAY_RESIZE(builder->expiries, stream->classes.count))
         return false;
     for (size_t i = count; i-- > 0;)
         if (entries[i].kind == ENTRY_CRASHED)
@@ -149,12 +150,15 @@ static bool build(Builder *builder) {
     Sweep *shape = &stream->shape;
     if (!ARRAY_RESIZE(builder->action_of, problem->entries.count) ||
         !ARRAY_RESIZE(builder->slot_of, problem->entries.count) || !number_actions(builder, true) ||
-        !form_classes(builder) || !number_actions(builder, false) || !timeline_fill(&builder->timeline, problem))
+        !form_classes(builder) || !number_actions(builder, false) ||
+        !timeline_fill(&builder->timeline, problem))
         return false;
     size_t most_events = builder->timeline.moments.count + stream->classes.count;
-    size_t size = most_events * WORDS_IN(Event) + builder->distinct.count * WORDS_IN(Action) + problem->pool.count +
-                  problem->start.count + stream->classes.count * WORDS_IN(Field) + 2 * (size_t)shape->count_words;
-    if (size > INT32_MAX || !ARRAY_RESERVE(stream->words, size + 1) || !ARRAY_RESIZE(stream->origins, most_events))
+    size_t size = most_events * WORDS_IN(Event) + builder->distinct.count * WORDS_IN(Action) +
+                  problem->pool.count + problem->start.count + stream->classes.count * WORDS_IN(Field) +
+                  2 * (size_t)shape->count_words;
+    if (size > INT32_MAX || !ARRAY_RESERVE(stream->words, size + 1) ||
+        !ARRAY_RESIZE(stream->origins, most_events))
         return false;
     shape->event_count = write_events(builder, (Event *)stream->words.items, stream->origins.items);
     stream->words.count = (size_t)shape->event_count * WORDS_IN(Event);
@@ -193,7 +197,8 @@ void stream_release(Stream *stream) {
     ARRAY_FREE(stream->members);
 }
 
-/* An operation that was hidden ran just there, unless it was taken later. A class spends its earliest members. */
+/* An operation that was hidden ran just there, unless it was taken later. A class spends its earliest
+ * members. */
 bool stream_read_trail(const Stream *stream, const Footprint *trail, size_t count, Path *path) {
     bool *taken = calloc(stream->shape.event_count + 1, sizeof *taken);
     Word *spent = calloc(stream->classes.count + 1, sizeof *spent);
@@ -203,7 +208,8 @@ bool stream_read_trail(const Stream *stream, const Footprint *trail, size_t coun
             taken[trail[i].source] = true;
     for (size_t i = 0; room && i < count; i++) {
         Word source = trail[i].source & ~TRAIL_CLASS;
-        PathStep step = {0, trail[i].step >> TRAIL_CHOICE_SHIFT, (StepResult)(trail[i].step & TRAIL_RESULT_MASK)};
+        PathStep step = {0, trail[i].step >> TRAIL_CHOICE_SHIFT,
+                         (StepResult)(trail[i].step & TRAIL_RESULT_MASK)};
         if (trail[i].source & TRAIL_CLASS) {
             const Class *class = &stream->classes.items[source];
             step.origin = stream->members.items[class->first + spent[source]++ % class->count];

@@ -22,8 +22,8 @@ typedef struct {
     Time cut;      /* if too many operations are open: the stream ends before this. Else TIME_NEVER */
 } Stream;
 
-/* Fills a zeroed stream, which needs freeing even if this fails for want of memory. It has no events if nothing
- * returns. */
+/* Fills a zeroed stream, which needs freeing even if this fails for want of memory. It has no events if
+ * nothing returns. */
 bool stream_build(Stream *stream, const Problem *problem);
 void stream_release(Stream *stream);
 

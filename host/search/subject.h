@@ -25,8 +25,8 @@ typedef struct {
 
 typedef ARRAY(WitnessStep) Witness;
 
-/* One object; or all of a history's, under a condition that does not split by object. The caller sets the first
- * two fields and zeroes the rest. */
+/* One object; or all of a history's, under a condition that does not split by object. The caller sets the
+ * first two fields and zeroes the rest. */
 typedef struct {
     const Object *objects;
     uint32_t object_count;

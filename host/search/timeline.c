@@ -6,7 +6,8 @@
 
 enum { MOST_TIMES_PER_ENTRY = 24 };
 
-/* Gives every time a cell, and closes the gaps, with no branch to mispredict. False if two moments share one. */
+/* Gives every time a cell, and closes the gaps, with no branch to mispredict. False if two moments share one.
+ */
 static bool scatter(Words *moments, const Problem *problem, Time first, size_t span, size_t expected) {
     Word *cells = moments->items;
     memset(cells, 0xff, span * sizeof *cells);
@@ -77,7 +78,8 @@ bool timeline_fill(Timeline *timeline, const Problem *problem) {
     size_t span = (size_t)(last - entries[0].call) + 1;
     bool crowded = span <= MOST_TIMES_PER_ENTRY * count;
     if (!ARRAY_RESERVE(*moments, MAX(crowded ? span + 1 : 0, expected)) ||
-        !((crowded && scatter(moments, problem, entries[0].call, span, expected)) || merge(timeline, problem)))
+        !((crowded && scatter(moments, problem, entries[0].call, span, expected)) ||
+          merge(timeline, problem)))
         return false;
     while (moments->count && !moment_returns(moments->items[moments->count - 1]))
         moments->count--;

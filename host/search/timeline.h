@@ -4,7 +4,8 @@
 
 #include "models/problem.h"
 
-/* A moment is twice an entry's index, plus one for its return. A zeroed timeline can be filled, and filled again. */
+/* A moment is twice an entry's index, plus one for its return. A zeroed timeline can be filled, and filled
+ * again. */
 typedef struct {
     Words moments;
     ARRAY(uint64_t) heap;
@@ -15,8 +16,8 @@ static inline Word moment_returns(Word moment) { return moment & 1; }
 
 /* One that stops between substeps keeps its slot, which holds its progress. */
 static inline bool entry_returns(const Entry *entry) {
-    return (entry->kind == ENTRY_LIVE) |
-           ((entry->kind == ENTRY_OPTIONAL) & (entry->due != TIME_NEVER) & !(entry->action.traits & TRAIT_SUBSTEPS));
+    return (entry->kind == ENTRY_LIVE) | ((entry->kind == ENTRY_OPTIONAL) & (entry->due != TIME_NEVER) &
+                                          !(entry->action.traits & TRAIT_SUBSTEPS));
 }
 
 /* Ends with the last return. A call comes before a return at the same time. False without memory. */

@@ -54,7 +54,8 @@ bool window_build(WindowMaker *maker, const Problem *problem, Window window, boo
 bool part_build(Problem *part, const Problem *whole, Word start, Stream *stream) {
     part->kernels = whole->kernels;
     part->atomic = true;
-    bool built = words_fill(&part->start, 1, start) && problem_renumber_states(part) && stream_build(stream, part);
+    bool built =
+        words_fill(&part->start, 1, start) && problem_renumber_states(part) && stream_build(stream, part);
     problem_free(part);
     return built;
 }

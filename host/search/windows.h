@@ -18,13 +18,14 @@ typedef struct {
     Words pending; /* earlier entries that may still take effect */
 } WindowMaker;
 
-/* Builds a zeroed stream that can start in any state, and owes only what is called and returns within the window.
- * Origins are indices of entries. With every earlier crashed operation it passes wherever the problem does. False
- * without memory. */
+/* Builds a zeroed stream that can start in any state, and owes only what is called and returns within the
+ * window. Origins are indices of entries. With every earlier crashed operation it passes wherever the problem
+ * does. False without memory. */
 bool window_build(WindowMaker *maker, const Problem *problem, Window window, bool with_earlier_crashed,
                   Stream *stream);
 
-/* Builds a zeroed stream of some of the problem's transitions, and frees their entries. False without memory. */
+/* Builds a zeroed stream of some of the problem's transitions, and frees their entries. False without memory.
+ */
 bool part_build(Problem *part, const Problem *whole, Word start, Stream *stream);
 
 #endif

@@ -27,7 +27,8 @@ bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *objec
     Timeline timeline = {0};
     bool *taken = calloc((size_t)object->count + 1, sizeof *taken);
     bool room = taken && encode_object(encoder, rules, object, FIDELITY_LITERAL, &literal) == LINSWEEP_OK &&
-                timeline_fill(&timeline, &literal) && ARRAY_RESERVE(*witness, path->count + literal.entries.count);
+                timeline_fill(&timeline, &literal) &&
+                ARRAY_RESERVE(*witness, path->count + literal.entries.count);
     witness->count = 0;
     for (size_t i = 0; room && i < path->count; i++)
         taken[path->items[i].origin] = true;
@@ -62,16 +63,18 @@ bool witness_join(Subject *subject, const Subject *parts) {
     return room;
 }
 
-/* Real time binds the steps of one object. A process's own order binds its steps on every object, where a crashed
- * operation precedes nothing. Either way no step may follow one that was called after it ended. */
-const char *witness_disorder(const Subject *subject, const Object *objects, Condition condition, bool *no_memory) {
+/* Real time binds the steps of one object. A process's own order binds its steps on every object, where a
+ * crashed operation precedes nothing. Either way no step may follow one that was called after it ended. */
+const char *witness_disorder(const Subject *subject, const Object *objects, Condition condition,
+                             bool *no_memory) {
     bool by_process = condition == CONDITION_SEQUENTIAL;
     Index groups = {0};
     Words latest = {0}; /* by group: the latest call so far */
     const char *complaint = NULL;
     for (size_t i = 0; i < subject->witness.count && !complaint; i++) {
         WitnessStep step = subject->witness.items[i];
-        const Operation *operation = &(by_process ? subject->objects : objects)[step.object].operations[step.operation];
+        const Operation *operation =
+            &(by_process ? subject->objects : objects)[step.object].operations[step.operation];
         Word group = index_add(&groups, by_process ? operation->process : step.object);
         *no_memory = groups.failed || (group == latest.count && !ARRAY_PUSH(latest, 0));
         if (*no_memory)

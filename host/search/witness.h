@@ -14,7 +14,9 @@ bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *objec
 /* Joins the witnesses of a subject's objects. If each keeps real time, so does the whole. */
 bool witness_join(Subject *subject, const Subject *parts);
 
-/* Why a witness breaks the order that the condition asks for, or NULL. `objects` are retimed for the condition. */
-const char *witness_disorder(const Subject *subject, const Object *objects, Condition condition, bool *no_memory);
+/* Why a witness breaks the order that the condition asks for, or NULL. `objects` are retimed for the
+ * condition. */
+const char *witness_disorder(const Subject *subject, const Object *objects, Condition condition,
+                             bool *no_memory);
 
 #endif

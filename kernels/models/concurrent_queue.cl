@@ -1,9 +1,10 @@
 /* concurrent-queue (Hackett et al., "Substep Linearizability", section 6): a sub-queue for each producer. The
  * state is their sizes, then their items end to end.
  *
- * The paper's scans look at each sub-queue once, at any moment. Guessing those moments would branch wildly, so a
- * scan here watches all along, and keeps the least and the greatest size that it has seen of each sub-queue.
- * Sizes move by one, so it could have seen any size in between, and reached any sum between the two totals.
+ * The paper's scans look at each sub-queue once, at any moment. Guessing those moments would branch wildly,
+ * so a scan here watches all along, and keeps the least and the greatest size that it has seen of each
+ * sub-queue. Sizes move by one, so it could have seen any size in between, and reached any sum between the
+ * two totals.
  *
  * Progress is the number of items moved, then a range for each sub-queue; zero means not seen. */
 

@@ -17,7 +17,8 @@ static inline Word place_to_remove(Step step) {
     Word discipline = step.pool[CONTAINER_DISCIPLINE], count = step.state[0];
     if (discipline != DISCIPLINE_UNORDERED)
         return discipline == DISCIPLINE_STACK ? count - 1 : 0;
-    return step.action.f == CONTAINER_REMOVE ? first_not_less(step.state + 1, count, step.action.a) : step.choice;
+    return step.action.f == CONTAINER_REMOVE ? first_not_less(step.state + 1, count, step.action.a)
+                                             : step.choice;
 }
 
 static inline StepResult model_step(Step step) {
@@ -42,7 +43,8 @@ static inline StepResult model_step(Step step) {
 }
 
 static inline Word count_candidates(Step step) {
-    bool any = step.action.f == CONTAINER_REMOVE_ANY && step.pool[CONTAINER_DISCIPLINE] == DISCIPLINE_UNORDERED;
+    bool any =
+        step.action.f == CONTAINER_REMOVE_ANY && step.pool[CONTAINER_DISCIPLINE] == DISCIPLINE_UNORDERED;
     return any ? step.state[0] : 1;
 }
 

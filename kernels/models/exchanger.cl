@@ -1,5 +1,6 @@
-/* exchanger (Hackett et al., "Substep Linearizability", section 5): one call proposes, its partner accepts, and
- * the first finishes, with nothing in between. The two roles are symmetric, so a crashed call only accepts. */
+/* exchanger (Hackett et al., "Substep Linearizability", section 5): one call proposes, its partner accepts,
+ * and the first finishes, with nothing in between. The two roles are symmetric, so a crashed call only
+ * accepts. */
 
 enum { STAGE, PROPOSED_VALUE, EXPECTED_VALUE };
 enum { IDLE, PROPOSED, ACCEPTED };

@@ -1,6 +1,6 @@
-/* Turns an interval-sequential specification into substeps (Hackett et al., "Substep Linearizability", Theorem
- * 9): an operation's first step puts its invocation in the set I of an interval, and its last puts its response
- * in the set R of that interval or a later one.
+/* Turns an interval-sequential specification into substeps (Hackett et al., "Substep Linearizability",
+ * Theorem 9): an operation's first step puts its invocation in the set I of an interval, and its last puts
+ * its response in the set R of that interval or a later one.
  *
  * A specification sees each interval element by element, in its own words of the state, and defines:
  *
@@ -51,8 +51,9 @@ static inline StepResult model_step(Step step) {
 #ifdef SPECIFICATION_NOTES
     if (step.progress[0] == INVOKED) {
         step.progress[0] = NOTED;
-        return step.state[INTERVAL_STAGE] == INVOKING && interval_note(for_specification(step)) ? STEP_MORE
-                                                                                                : STEP_REFUSED;
+        return step.state[INTERVAL_STAGE] == INVOKING && interval_note(for_specification(step))
+                   ? STEP_MORE
+                   : STEP_REFUSED;
     }
 #endif
 #ifdef SET_SEQUENTIAL

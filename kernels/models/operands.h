@@ -1,11 +1,13 @@
-/* The built-in models' action codes, and the shapes of their pools, for the host's encoders and the kernels. */
+/* The built-in models' action codes, and the shapes of their pools, for the host's encoders and the kernels.
+ */
 #ifndef KERNELS_MODELS_OPERANDS_H
 #define KERNELS_MODELS_OPERANDS_H
 
 /* counter: `a` and `b` are the low and high words of the amount, or of the result. */
 enum { COUNTER_ADD, COUNTER_READ };
 
-/* kv: a state is a node in the trie of what is ever read. An append has `b` edges, sorted, at pool offset `a`. */
+/* kv: a state is a node in the trie of what is ever read. An append has `b` edges, sorted, at pool offset
+ * `a`. */
 enum { KV_GET, KV_PUT, KV_APPEND };
 enum { KV_UNREADABLE = 0 };
 

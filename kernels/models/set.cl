@@ -1,6 +1,8 @@
 /* set: a bit for each element. */
 
-static inline Word is_member(global const Word *set, Word element) { return set[element / 32] >> element % 32 & 1; }
+static inline Word is_member(global const Word *set, Word element) {
+    return set[element / 32] >> element % 32 & 1;
+}
 
 /* The first element on which the state contradicts an observer, or NONE. */
 static inline Word first_mismatch(Step step, Action observer) {

@@ -1,8 +1,8 @@
 /* snapshot-isolation (Hackett et al., "Substep Linearizability", section 7): a snapshot, then a commit.
  *
  * The paper lets a commit through if no key that it writes has a new version since its snapshot. Among
- * transactions that all commit, that says that two writers of a key never overlap between snapshot and commit.
- * So a snapshot locks the keys that it will write, and states need no versions.
+ * transactions that all commit, that says that two writers of a key never overlap between snapshot and
+ * commit. So a snapshot locks the keys that it will write, and states need no versions.
  *
  * A crashed transaction that commits does best to do so right after its snapshot, in one step. */
 

@@ -9,7 +9,9 @@ static inline Word input_count(Step step) { return step.pool[step.action.a]; }
 static inline Word output_count(Step step) { return crashed(step) ? 0 : step.pool[step.action.b]; }
 
 /* NIL past the end. */
-static inline Word input(Step step, Word i) { return i < input_count(step) ? step.pool[step.action.a + 1 + i] : NIL; }
+static inline Word input(Step step, Word i) {
+    return i < input_count(step) ? step.pool[step.action.a + 1 + i] : NIL;
+}
 
 static inline Word output(Step step, Word i) {
     return i < output_count(step) ? step.pool[step.action.b + 1 + i] : NIL;

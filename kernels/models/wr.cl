@@ -1,5 +1,5 @@
-/* wr (Hackett et al., "Substep Linearizability", 2.3.1): write a register, then read it. Of a crashed one, only
- * the write can matter. */
+/* wr (Hackett et al., "Substep Linearizability", 2.3.1): write a register, then read it. Of a crashed one,
+ * only the write can matter. */
 
 static inline StepResult model_step(Step step) {
     if (step.action.f == WRITE_AND_READ && step.progress[0])

@@ -1,5 +1,5 @@
-/* wrr (Hackett et al., "Substep Linearizability", 2.3.2): write a register, then read it twice. Progress is the
- * number of steps taken. */
+/* wrr (Hackett et al., "Substep Linearizability", 2.3.2): write a register, then read it twice. Progress is
+ * the number of steps taken. */
 
 static inline StepResult model_step(Step step) {
     Word taken = step.action.f == WRITE_AND_CRASH ? 0 : step.progress[0];

@@ -1,6 +1,6 @@
-/* wrr as intervals (Hackett et al., "Substep Linearizability", 2.5.2). The order in which invocations join I is
- * the paper's permutation s. A pending operation may set its `obs` to the value of an invocation in I that is
- * not before its own; since its response must return `obs` first, only that value is worth noting. Every
+/* wrr as intervals (Hackett et al., "Substep Linearizability", 2.5.2). The order in which invocations join I
+ * is the paper's permutation s. A pending operation may set its `obs` to the value of an invocation in I that
+ * is not before its own; since its response must return `obs` first, only that value is worth noting. Every
  * response returns second the value of the last invocation in s. */
 
 #define SPECIFICATION_NOTES
@@ -14,7 +14,9 @@ static inline bool interval_invoke(Step step) {
 
 static inline bool interval_note(Step step) { return step.state[LAST_INVOKED] == step.pool[step.action.b]; }
 
-static inline bool interval_respond(Step step) { return step.state[LAST_INVOKED] == step.pool[step.action.b + 1]; }
+static inline bool interval_respond(Step step) {
+    return step.state[LAST_INVOKED] == step.pool[step.action.b + 1];
+}
 
 static inline bool interval_end(Step step) {
     step.state[LAST_INVOKED] = 0;

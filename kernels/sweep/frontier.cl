@@ -1,8 +1,8 @@
 /* The set of configurations, kept free of duplicates and of dominated members.
  *
- * Configurations that could dominate one another hash alike and share a chain. The hash only finds candidates:
- * a full comparison decides. A chain's links are serial numbers that grow for the whole sweep, so those left
- * from earlier returns are below `base`, and the buckets need no clearing.
+ * Configurations that could dominate one another hash alike and share a chain. The hash only finds
+ * candidates: a full comparison decides. A chain's links are serial numbers that grow for the whole sweep, so
+ * those left from earlier returns are below `base`, and the buckets need no clearing.
  *
  * A work-item that is alone links a newcomer at once. A team must not read what another member is writing, so
  * it appends newcomers, links them in a second phase, and compares them with one another in a third. */
@@ -59,7 +59,8 @@ static inline global Configuration *draft(const Search *s) {
     return s->shared ? (global Configuration *)s->draft : at(s, s->sweep->count);
 }
 
-/* False if a member dominates the newcomer. Alone, it also retires the members that the newcomer dominates. */
+/* False if a member dominates the newcomer. Alone, it also retires the members that the newcomer dominates.
+ */
 static inline bool is_new(Search *s, global Configuration *c) {
     Word base = s->sweep->base;
     global Word *first = (global Word *)at(s, 0);

@@ -1,8 +1,9 @@
-/* The successors of one configuration, and the rules that leave most of them out. docs/algorithm.md argues for
- * each rule. */
+/* The successors of one configuration, and the rules that leave most of them out. docs/algorithm.md argues
+ * for each rule. */
 
 /* Books a step that the operation in a slot has just taken. */
-static inline void book_step(const Search *s, global Configuration *c, Word slot, Step step, StepResult result) {
+static inline void book_step(const Search *s, global Configuration *c, Word slot, Step step,
+                             StepResult result) {
     leave_footprint(s, c, s->slots[slot].event, step.choice, result);
     if (s->flags & SWEEP_ATOMIC)
         c->holder = result == STEP_MORE ? slot + 1 : 0;
@@ -37,7 +38,8 @@ static inline Slots hidden_by(const Search *s, Step step, Word slot) {
 static inline bool is_wanted(const Search *s, global Configuration *c, Step step, Word slot) {
     (void)slot;
     Slots waiting = either(c->owed, without(without(s->table->open, s->table->reads), c->spent));
-    return overlap(accepting(s, step.action.b), waiting) || s->states[step.action.b].leads == s->sweep->position;
+    return overlap(accepting(s, step.action.b), waiting) ||
+           s->states[step.action.b].leads == s->sweep->position;
 }
 
 #else
@@ -176,7 +178,8 @@ static inline void try_class(Search *s, global Configuration *parent, Word class
         return;
 #endif
     Field field = s->fields[class_index];
-    bool exhausted = (counts_of(parent)[field.word] >> field.shift & field.mask) == s->classes[class_index].members;
+    bool exhausted =
+        (counts_of(parent)[field.word] >> field.shift & field.mask) == s->classes[class_index].members;
     if ((exhausted && s->counted[field.word] >> field.shift & 1) ||
         !is_empty(without(s->classes[class_index].twins, parent->spent)) ||
         dooms_another(s, parent, before, NONE) ||
@@ -241,8 +244,9 @@ static inline void seed(const Search *s, global Configuration *c, Word index) {
         state_of(s, c)[i] = s->flags & SWEEP_ANY_START ? index : s->start[i];
 }
 
-/* Carries a survivor of the last return over to this one. If the returning operation is not owed, the survivor
- * is finished as it is; if that operation is also unspent, it may yet be taken, so a copy is expanded too. */
+/* Carries a survivor of the last return over to this one. If the returning operation is not owed, the
+ * survivor is finished as it is; if that operation is also unspent, it may yet be taken, so a copy is
+ * expanded too. */
 static void admit(Search *s, Word index) {
     global Sweep *sweep = s->sweep;
     global Configuration *survivor = in_half(s, !sweep->half_index, sweep->seeded ? index : 0);

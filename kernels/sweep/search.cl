@@ -140,7 +140,8 @@ static inline void copy_configuration(Search *s, global Configuration *to, globa
 
 /* A class of crashed operations has no progress, and passes slot 0. */
 static inline Step step_of(const Search *s, global Configuration *c, Action action, Word slot) {
-    Step step = {action, state_of(s, c), state_of(s, c) + s->state_words + slot * s->progress_words, s->pool, 0};
+    Step step = {action, state_of(s, c), state_of(s, c) + s->state_words + slot * s->progress_words, s->pool,
+                 0};
     return step;
 }
 

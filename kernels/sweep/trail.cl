@@ -16,7 +16,8 @@ static inline void leave_footprint(const Search *s, global Configuration *c, Wor
 }
 
 /* Footprints for a set of operations that were hidden, or that read. */
-static inline void leave_footprints(const Search *s, global Configuration *c, Slots slots, StepResult result) {
+static inline void leave_footprints(const Search *s, global Configuration *c, Slots slots,
+                                    StepResult result) {
     if (s->flags & SWEEP_TRACE)
         for (Word slot = take_first(&slots); slot != NONE; slot = take_first(&slots))
             leave_footprint(s, c, s->slots[slot].event, 0, result);
@@ -29,8 +30,8 @@ static inline void rewind_trail(const Search *s, Word mark) {
         s->sweep->trail_count = mark;
 }
 
-/* Keeps only the paths to the survivors in a range of the frontier. A parent precedes its children, so one pass
- * moves them down; for a single survivor what remains is its path, in order. */
+/* Keeps only the paths to the survivors in a range of the frontier. A parent precedes its children, so one
+ * pass moves them down; for a single survivor what remains is its path, in order. */
 static void compact_trail(Search *s, Word from, Word to) {
     global Sweep *sweep = s->sweep;
     global Footprint *trail = s->trail;

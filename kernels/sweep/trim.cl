@@ -55,7 +55,8 @@ static inline void tally(const Search *s, Word index) {
         c->score = score_of(s, c);
     if (c->score < low || c->score > high)
         return;
-    Word bin = (c->score - low) >> (highest_bit((high - low) | (TALLY_BINS - 1)) - highest_bit(TALLY_BINS - 1));
+    Word bin =
+        (c->score - low) >> (highest_bit((high - low) | (TALLY_BINS - 1)) - highest_bit(TALLY_BINS - 1));
     add_to(s, &s->table->tally[bin], 1);
     lower_to(s, &s->table->lowest[bin], c->score);
     raise_to(s, &s->table->highest[bin], c->score);
