@@ -80,7 +80,7 @@ static void errors_name_their_line_and_cause(void **state) {
         {"{:valid? true}", "error at line 1: *no :process"},
         {"{:process 0 :process 1 :type :invoke :f :read}", "error at line 1: *same field twice"},
         {"{:process 0 :type :invoke :f :write :value 1x}", "error at line 1: *number is malformed*"},
-        {"hello", "error at line 1: expected an operation's map"},
+        {"hello", "error at line 1: *where an operation's map should start*"},
         {"; only a comment", "error at line 0: the file holds no operation"},
         {"\xff\xfe{", "error at line 0: the file is UTF-16*"},
         {0},

@@ -61,7 +61,7 @@ static void errors_name_their_line_and_cause(void **state) {
     static const Example examples[] = {
         {INVOKE "\n{'process':0,'type':'ok',", "error at line 2: *cut off*"},
         {INVOKE "\n{'process':0,type:'ok'}\n", "error at line 2: the record is not JSON: *"},
-        {"[" INVOKE ",\n1]", "error at line 2: expected an operation's object"},
+        {"[" INVOKE ",\n1]", "error at line 2: *where an operation's object should start*"},
         {"{'process':0,'process':1}\n", "error at line 1: *duplicate*"},
         {"{'f':'read','call':2,'return':1}", "error at line 1: *returns before it is called"},
         {"{'f':'read','call':1.5,'return':2}", "error at line 1: *must be integers"},

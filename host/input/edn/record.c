@@ -1,6 +1,8 @@
 /* The general path for an op map: find where each field's value lies, then read those that matter. */
 #include "input/edn/shapes.h"
 
+static const char not_a_map[] = "there is other text where an operation's map should start, with {";
+
 static bool malformed(Edn *edn, const char *problem) {
     edn_fault(edn, FAULT_MALFORMED, problem);
     return false;
@@ -24,11 +26,11 @@ static bool open_map(Edn *edn) {
         const char *tag = edn->at + 1;
         edn->at = edn_token_end(tag, edn->end);
         if (edn->at < edn->end && (edn->at == tag || *tag == ':'))
-            return malformed(edn, "expected an operation's map");
+            return malformed(edn, not_a_map);
         if (!find_next(edn))
             return false;
     }
-    return *edn->at++ == '{' || malformed(edn, "expected an operation's map");
+    return *edn->at++ == '{' || malformed(edn, not_a_map);
 }
 
 static bool locate_field(Edn *edn, Span *spans) {

@@ -186,8 +186,9 @@ bool json_step(Records *records, Cursor *cursor) {
         return true;
     const char *problem = records_begin_record(records);
     if (problem || *cursor->at != '{')
-        return records_reject(records, cursor, cursor->at, VALUE_ABSENT,
-                              problem ? problem : "expected an operation's object");
+        return records_reject(
+            records, cursor, cursor->at, VALUE_ABSENT,
+            problem ? problem : "there is other text where an operation's object should start, with {");
     size_t length = MIN((size_t)(cursor->end - cursor->at), records->longest_record + 1);
     json_error_t error;
     json_t *record = json_loadb(cursor->at, length, PARSE_FLAGS, &error);
