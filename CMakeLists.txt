@@ -60,10 +60,6 @@ file(GLOB sources CONFIGURE_DEPENDS host/cli/*.c)
 add_executable(linsweep ${sources} host/base/array.c host/base/text.c host/report/escape.c)
 target_include_directories(linsweep PRIVATE host)
 target_link_libraries(linsweep PRIVATE linsweep::static PkgConfig::LIBRARIES)
-if(NOT EXISTS ${PROJECT_SOURCE_DIR}/host/checker/checker.c) # until the library is whole
-  add_link_options(-no-pie LINKER:--unresolved-symbols=ignore-all)
-  target_link_options(linsweep PRIVATE -no-pie LINKER:--unresolved-symbols=ignore-all)
-endif()
 
 add_executable(bench_generate bench/generate.c)
 include(cmake/Install.cmake)
