@@ -1,0 +1,8 @@
+linsweep_test_program(test_shrinking test_shrinking.c specimen.c)
+target_link_libraries(test_shrinking PRIVATE oracle_harness)
+add_test(NAME explain_shrinking COMMAND test_shrinking)
+
+foreach(name counterexamples hints output page)
+  linsweep_python_test(explain_${name} test_${name}.py)
+endforeach()
+set_tests_properties(explain_shrinking explain_hints explain_output PROPERTIES LABELS sanitize)
