@@ -19,8 +19,8 @@ bool diagnose_failure(Inquiry *inquiry, Time guess, double seconds, Diagnosis *d
     return inquiry->status == LINSWEEP_OK;
 }
 
-/* No sound move can drop the first failure. Where that is not known, the small excerpt's own takes its place.
- */
+/* The culprit is always the counterexample's own. That can be earlier than the first failure: a removal that was
+ * still open could have excused it, until the removal turned out to have taken something else. */
 bool diagnose_cause(Inquiry *inquiry, double seconds, Diagnosis *diagnosis) {
     Excerpt *minimal = &diagnosis->minimal;
     Failure *failure = &diagnosis->failure;
@@ -29,8 +29,11 @@ bool diagnose_cause(Inquiry *inquiry, double seconds, Diagnosis *diagnosis) {
     inquiry_allow(inquiry, (1 - WINDING_UP) * seconds);
     diagnosis->is_minimal = shrink(inquiry, minimal);
     inquiry_allow(inquiry, WINDING_UP * seconds);
-    if (!failure->is_first && find_failure(inquiry, minimal, TIME_NEVER, failure))
-        failure->is_first = false;
+    Failure own;
+    if (find_failure(inquiry, minimal, TIME_NEVER, &own) && (!failure->is_first || own.time != failure->time)) {
+        *failure = (Failure){own.culprit, own.time, false};
+        diagnosis->alternatives.count = 0;
+    }
     if (inquiry->status == LINSWEEP_OK)
         find_reasons(inquiry, minimal, part_at_place(minimal, failure->culprit), &diagnosis->reasons);
     return inquiry->status == LINSWEEP_OK;

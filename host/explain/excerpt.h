@@ -24,7 +24,7 @@ typedef struct {
     uint8_t changes;
     bool wanted;   /* for its own sake, and not only to support another */
     bool eclipsed; /* it might have seen an older value, were it not for a shield */
-    bool shields;  /* it is such a shield */
+    bool testifies; /* it is such a shield, or wrote such a value: its completion is evidence */
 } Part;
 
 typedef ARRAY(Part) Excerpt; /* in order of call */

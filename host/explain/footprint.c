@@ -59,8 +59,8 @@ static void trace_register(Tracer *tracer, const Operation *operation) {
     } else if (value_as_pair(tracer->values, value, &expected, &next)) {
         bool failed = operation->outcome == OUTCOME_FAIL;
         touch(tracer, failed ? TOUCH_AVOIDS : TOUCH_NEEDS, VALUE_NIL, expected);
-        if (!failed)
-            touch(tracer, TOUCH_WRITES, VALUE_NIL, next);
+        if (!failed && next != expected)
+ touch(tracer, TOUCH_WRITES, VALUE_NIL, next);
     }
 }
 

@@ -58,6 +58,8 @@ static bool is_before_culprit(const Reasoner *reasoner, Touch touch) {
 
 /* ---- Cells ---- */
 
+static const char overwritten[] = "$, from @, had been overwritten by @";
+
 static void reject_source(void *context, uint32_t source) {
     Reasoner *reasoner = context;
     if (source != reasoner->culprit)
@@ -90,7 +92,7 @@ static void explain_absence(Reasoner *reasoner, Touch need, uint32_t shield, uin
         say(reasoner, true, truth ? "$ had been absent since @" : "$ had been in the set since @", need,
             shield, NONE);
     else if (origin != NONE)
-        say(reasoner, true, "$, from @, had been overwritten by @", need, origin, shield);
+        say(reasoner, true, overwritten, need, origin, shield);
     else if (initial)
         say(reasoner, true, "the initial $ had been overwritten by @", need, shield, NONE);
     else
@@ -113,6 +115,8 @@ static void reason_about_cells(Reasoner *reasoner) {
             explain_handoff(reasoner, need, lookup.origin);
         else if (!lookup.sources)
             explain_absence(reasoner, need, lookup.shield, lookup.origin);
+else if (lookup.origin != NONE && lookup.shield != need.part && reasoner->family != FAMILY_MUTEX && reasoner->family != FAMILY_SET)
+ say(reasoner, false, overwritten, need, lookup.origin, lookup.shield);
     }
 }
 

@@ -132,7 +132,8 @@ static void look_through(const Writers *writers, Touch need, bool crashed, Looku
     const Rules *rules = &writers->inquiry->rules;
     const Part *parts = writers->excerpt->items, *observer = &parts[lookup->observer];
     const Part *shield = lookup->shield == NONE ? NULL : &parts[lookup->shield];
-    bool exact = need.kind == TOUCH_NEEDS && writers->family != FAMILY_STRING;
+    const Touch *touches = writers->footprint->touches.items;
+bool exact = need.kind == TOUCH_NEEDS && writers->family != FAMILY_STRING;
     bool sees_itself = writers->family == FAMILY_HANDOFF && rules->model != &model_exchanger;
     Span span = list_before(writers, need, crashed, exact ? need.value : EVERY_VALUE,
                             has_one_lane(rules) ? observer->end : TIME_NEVER);
@@ -141,13 +142,14 @@ static void look_through(const Writers *writers, Touch need, bool crashed, Looku
         bool hidden = shield && precedes(&parts[write.part], shield);
         lookup->eclipsed |= hidden;
         if (hidden && has_one_lane(rules) && span.end->reach < shield->begin &&
-            (lookup->sources || lookup->origin != NONE))
+            (lookup->plain_sources || lookup->origin != NONE))
             return;
         if ((write.part == lookup->observer && !sees_itself) || precedes(observer, &parts[write.part]) ||
             !could_supply(writers, write, need))
             continue;
         if (!hidden) {
             lookup->sources++;
+lookup->plain_sources += !crashed || !is_need(touches[writers->footprint->starts.items[write.part]]);
             lookup->visit(lookup->context, write.part);
         } else if (lookup->origin == NONE) {
             lookup->origin = write.part;
@@ -156,7 +158,7 @@ static void look_through(const Writers *writers, Touch need, bool crashed, Looku
 }
 
 void find_sources(const Writers *writers, Touch need, Lookup *lookup) {
-    lookup->sources = 0;
+    lookup->sources = lookup->plain_sources = 0;
     lookup->origin = NONE;
     lookup->eclipsed = false;
     look_through(writers, need, true, lookup);

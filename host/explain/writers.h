@@ -38,6 +38,7 @@ typedef struct {
     void *context;
 
     uint32_t sources; /* how many there were */
+uint32_t plain_sources; /* how many of those were not crashed operations with needs of their own */
     uint32_t origin;  /* the last writer that the shield hides, or NONE */
     bool eclipsed;    /* the shield hides some writer */
 } Lookup;

@@ -183,8 +183,11 @@ static const char *find_fault(Inquiry *inquiry, const Excerpt *whole, Diagnosis 
         return NULL;
     if (verdict_until(inquiry, &diagnosis->minimal, time - 1) != LINSWEEP_VALID)
         return "it fails before the culprit, and so for another reason";
-    if (!diagnosis->failure.is_first || verdict_until(inquiry, whole, time - 1) != LINSWEEP_VALID)
-        return "its culprit is not the first failure";
+    if (verdict_until(inquiry, whole, time - 1) != LINSWEEP_VALID)
+        return "its culprit comes after the first failure";
+    bool is_first = verdict_until(inquiry, whole, time) == LINSWEEP_INVALID;
+    if (is_first != diagnosis->failure.is_first || (!is_first && family_of(&inquiry->rules) != FAMILY_CONTAINER))
+        return "its culprit comes before the first failure";
     return NULL;
 }
 

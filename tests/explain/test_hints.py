@@ -6,7 +6,7 @@ from stories import STALE_READ, ExplainTest, does, gets, record
 
 PAIRS = does(0, "write", "[:x 1]") + does(0, "write", "[:y 2]") + gets(1, "read", "[:x 1]", "[:x nil]")
 REORDERED = does(0, "enqueue", 1) + does(0, "enqueue", 2) + gets(0, "dequeue", 2)
-CROSSED = record(0, "invoke", "wr", 1) + gets(1, "wr", 1, 2) + record(0, "ok", "wr", 2)
+CROSSED = record(0, "invoke", "wr", 1) + gets(1, "wr", 2, 2) + record(0, "ok", "wr", 2)
 LOST = does(0, "write", 1) + gets(0, "read", "nil")
 
 # A history, its options and verdict, and part of the hint.

@@ -21,6 +21,11 @@ static void keep_source(void *context, uint32_t source) {
     }
 }
 
+static void keep_evidence(Support *support, uint32_t part) {
+ support_keep(support, part);
+ support->marks.items[part] |= MARK_TESTIFIES;
+}
+
 static void support_need(Support *support, Touch need) {
     const Footprints *footprint = &support->footprint;
     Lookup lookup = {.observer = need.part,
@@ -29,8 +34,8 @@ static void support_need(Support *support, Touch need) {
                      .context = support};
     support->need_count++;
     find_sources(&support->writers, need, &lookup);
-    if (!lookup.sources && lookup.origin != NONE)
-        support_keep(support, lookup.origin);
+    if (!lookup.plain_sources && lookup.origin != NONE)
+ keep_evidence(support, lookup.origin);
     bool eclipsed = lookup.eclipsed || support->excerpt->items[need.part].eclipsed;
     while (support->chain.count) {
         Word link = support->chain.items[--support->chain.count];
@@ -41,8 +46,7 @@ static void support_need(Support *support, Touch need) {
             }
     }
     if (eclipsed && lookup.shield != NONE && lookup.shield != need.part) {
-        support_keep(support, lookup.shield);
-        support->marks.items[lookup.shield] |= MARK_SHIELDS;
+        keep_evidence(support, lookup.shield);
         support->marks.items[need.part] |= MARK_ECLIPSED;
     }
 }

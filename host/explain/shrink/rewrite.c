@@ -58,24 +58,26 @@ static void make_blind(Inquiry *inquiry, Part *part) {
         set_value(part, filtered(inquiry, value, is_write_step, NULL), CHANGE_ABRIDGED);
 }
 
-/* The lock may be in either state at `cut`: one crashed operation can take it out of the state that it starts
- * in. */
+/* Acquisitions and releases alternate, so of those that end before `cut` only the surplus of one kind matters. As
+ * crashed operations, these can take their turns with the ones that are open at the cut. */
 static void abridge_mutex(const Inquiry *inquiry, Excerpt *excerpt, Time cut) {
     const Rules *rules = &inquiry->rules;
-    const char *leaves_start = initial_value(inquiry, VALUE_NIL) == VALUE_TRUE ? "release" : "acquire";
-    size_t last = NONE, count = 0;
+    size_t counts[2] = {0}, kept = 0;
     for (size_t i = 0; i < excerpt->count; i++)
-        if (excerpt->items[i].end < cut && is_named(rules, &excerpt->items[i].operation, leaves_start))
-            last = i;
+        counts[is_named(rules, &excerpt->items[i].operation, "acquire")] += excerpt->items[i].end < cut;
+    counts[0] = counts[1] = MIN(counts[0], counts[1]);
     for (size_t i = 0; i < excerpt->count; i++) {
         Part part = excerpt->items[i];
-        if (part.end < cut && i != last)
+        size_t *paired = &counts[is_named(rules, &part.operation, "acquire")];
+        if (part.end < cut && *paired) {
+            --*paired;
             continue;
-        if (part.begin < cut && !is_crashed(&part))
+        }
+        if (part.end < cut)
             part_weaken(rules, &part);
-        excerpt->items[count++] = part;
+        excerpt->items[kept++] = part;
     }
-    excerpt->count = count;
+    excerpt->count = kept;
 }
 
 /* Additions commute, so those that precede every read can be one. */

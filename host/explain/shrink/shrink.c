@@ -7,7 +7,7 @@
 #include "explain/shrink/support.h"
 #include "explain/staging.h"
 
-/* Operations are rewritten only while there are more than are easy to read, or at first than dropping may
+/* Operations are weakened or rewritten only while there are more than are easy to read, or at first than dropping may
  * still bring down to that. */
 enum { READABLE = 10, PROMISING = 32 };
 #define CANDIDATES_SHARE 0.02 /* of the time that is left, for each */
@@ -87,7 +87,7 @@ static bool weaken(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidat
     bool weakened = false;
     for (size_t i = from; i < to; i++) {
         Part *part = &shrinker->draft.items[i];
-        if (!is_crashed(part) && !part->shields && part_weaken(rules, part))
+        if (!is_crashed(part) && !part->testifies && part_weaken(rules, part))
             weakened = true;
     }
     return weakened && trim_draft(shrinker, candidate);
@@ -168,7 +168,7 @@ static void go_round(Shrinker *shrinker, size_t tolerable) {
     want_all(shrinker);
     try_everywhere(shrinker, drop, parts);
     try_everywhere(shrinker, let_go, parts);
-    if (shrinker->support.family <= FAMILY_CONTAINER)
+    if (*parts > tolerable && shrinker->support.family <= FAMILY_CONTAINER)
         try_everywhere(shrinker, weaken, parts);
 }
 

@@ -122,7 +122,7 @@ bool support_without(Support *support, size_t from, size_t to, Excerpt *result) 
         Part part = excerpt->items[i];
         part.wanted &= i < from || i >= to;
         part.eclipsed |= (marks & MARK_ECLIPSED) != 0;
-        part.shields = marks & MARK_SHIELDS;
+        part.testifies = marks & MARK_TESTIFIES;
         if (!inquiry_got(support->inquiry, ARRAY_PUSH(*result, part)))
             return false;
     }

@@ -16,7 +16,7 @@ typedef struct {
     bool kept;
 } Episode;
 
-enum { MARK_KEPT = 1 << 0, MARK_ECLIPSED = 1 << 1, MARK_SHIELDS = 1 << 2 };
+enum { MARK_KEPT = 1 << 0, MARK_ECLIPSED = 1 << 1, MARK_TESTIFIES = 1 << 2 };
 
 /* A zeroed one can be prepared, and prepared again. */
 typedef struct {
