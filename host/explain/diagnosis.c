@@ -14,28 +14,35 @@ bool diagnose_failure(Inquiry *inquiry, Time guess, double seconds, Diagnosis *d
                  excerpt_until(inquiry, &whole, failure->time, &diagnosis->prefix);
     ARRAY_FREE(whole);
     if (found && failure->is_first)
-        find_alternatives(inquiry, &diagnosis->prefix, part_at_place(&diagnosis->prefix, failure->culprit),
+        find_alternatives(inquiry, &diagnosis->prefix, part_at_locus(&diagnosis->prefix, failure->culprit),
                           &diagnosis->alternatives);
     return inquiry->status == LINSWEEP_OK;
 }
 
-/* The culprit is always the counterexample's own. That can be earlier than the first failure: a removal that was
- * still open could have excused it, until the removal turned out to have taken something else. */
+/* Makes the counterexample's own failure the culprit, and returns whether that is a change. It can be earlier than the
+ * first failure: an open removal could have excused it, until the removal turned out to have taken something else. */
+static bool move_culprit(Inquiry *inquiry, Diagnosis *diagnosis) {
+    Failure own, *failure = &diagnosis->failure;
+    if (!find_failure(inquiry, &diagnosis->minimal, TIME_NEVER, &own) || own.time == failure->time)
+        return false;
+    *failure = (Failure){own.culprit, own.time, false};
+    diagnosis->alternatives.count = 0;
+    return true;
+}
+
 bool diagnose_cause(Inquiry *inquiry, double seconds, Diagnosis *diagnosis) {
     Excerpt *minimal = &diagnosis->minimal;
-    Failure *failure = &diagnosis->failure;
-    if (!excerpt_copy(inquiry, &diagnosis->prefix, minimal))
-        return false;
-    inquiry_allow(inquiry, (1 - WINDING_UP) * seconds);
-    diagnosis->is_minimal = shrink(inquiry, minimal);
-    inquiry_allow(inquiry, WINDING_UP * seconds);
-    Failure own;
-    if (find_failure(inquiry, minimal, TIME_NEVER, &own) && (!failure->is_first || own.time != failure->time)) {
-        *failure = (Failure){own.culprit, own.time, false};
-        diagnosis->alternatives.count = 0;
+    const Failure *failure = &diagnosis->failure;
+    double deadline = clock_seconds() + (1 - WINDING_UP) * seconds;
+    for (bool more = excerpt_copy(inquiry, &diagnosis->prefix, minimal); more;) {
+        inquiry->deadline = deadline;
+        diagnosis->is_minimal = shrink(inquiry, minimal);
+        inquiry_allow(inquiry, WINDING_UP * seconds);
+        more = move_culprit(inquiry, diagnosis) && keeps_real_time(inquiry->rules.condition) &&
+               excerpt_until(inquiry, minimal, failure->time, minimal);
     }
     if (inquiry->status == LINSWEEP_OK)
-        find_reasons(inquiry, minimal, part_at_place(minimal, failure->culprit), &diagnosis->reasons);
+        find_reasons(inquiry, minimal, part_at_locus(minimal, failure->culprit), &diagnosis->reasons);
     return inquiry->status == LINSWEEP_OK;
 }
 

@@ -16,14 +16,14 @@ enum {
 
 typedef struct {
     Operation operation;
-    Whereabouts place;
+    Locus place;
     /* Parts of one lane are ordered when one ends before the other begins. These are its own times, or under
      * quiescent consistency those of its busy period. */
     Value lane;
     Time begin, end;
     uint8_t changes;
-    bool wanted;   /* for its own sake, and not only to support another */
-    bool eclipsed; /* it might have seen an older value, were it not for a shield */
+    bool wanted;    /* for its own sake, and not only to support another */
+    bool eclipsed;  /* it might have seen an older value, were it not for a shield */
     bool testifies; /* it is such a shield, or wrote such a value: its completion is evidence */
 } Part;
 
@@ -47,7 +47,7 @@ bool changes_nothing(const Rules *rules, const Operation *operation);
 /* All that constrains the subject: no failed operation, crashed read or read that matches anything. */
 bool excerpt_whole(Inquiry *inquiry, Excerpt *excerpt);
 bool excerpt_copy(Inquiry *inquiry, const Excerpt *from, Excerpt *to);
-/* What is known once the event at `time` has happened. Later completions are weakened. */
+/* What is known once the event at `time` has happened. Later completions are weakened. `to` may be `from`. */
 bool excerpt_until(Inquiry *inquiry, const Excerpt *from, Time time, Excerpt *to);
 
 /* Makes a part crashed. False if it then constrains nothing, and is to be dropped. */

@@ -63,7 +63,7 @@ bool find_failure(Inquiry *inquiry, const Excerpt *excerpt, Time guess, Failure 
     return inquiry->status == LINSWEEP_OK;
 }
 
-uint32_t part_at_place(const Excerpt *excerpt, Whereabouts place) {
+uint32_t part_at_locus(const Excerpt *excerpt, Locus place) {
     uint32_t index = (uint32_t)excerpt->count - 1;
     while (index && (excerpt->items[index].place.object != place.object ||
                      excerpt->items[index].place.operation != place.operation))

@@ -5,7 +5,7 @@
 
 /* The completion that ends the shortest invalid prefix that was found. */
 typedef struct {
-    Whereabouts culprit;
+    Locus culprit;
     Time time;
     bool is_first; /* the prefix before it was shown to be valid */
 } Failure;
@@ -15,6 +15,6 @@ typedef struct {
 bool find_failure(Inquiry *inquiry, const Excerpt *excerpt, Time guess, Failure *failure);
 
 /* The index of a part that the excerpt is known to hold. */
-uint32_t part_at_place(const Excerpt *excerpt, Whereabouts place);
+uint32_t part_at_locus(const Excerpt *excerpt, Locus place);
 
 #endif

@@ -60,7 +60,7 @@ static void trace_register(Tracer *tracer, const Operation *operation) {
         bool failed = operation->outcome == OUTCOME_FAIL;
         touch(tracer, failed ? TOUCH_AVOIDS : TOUCH_NEEDS, VALUE_NIL, expected);
         if (!failed && next != expected)
- touch(tracer, TOUCH_WRITES, VALUE_NIL, next);
+            touch(tracer, TOUCH_WRITES, VALUE_NIL, next);
     }
 }
 

@@ -134,7 +134,7 @@ static bool mentions(const Values *values, Value value, Value wanted) {
 }
 
 /* Tries an operation of the subject in focus as crashed. `operations` is a copy of the history's. */
-static bool try_fail(Story *story, Operation *operations, Whereabouts place) {
+static bool try_fail(Story *story, Operation *operations, Locus place) {
     History history = *story->inquiry.history;
     history.operations = operations;
     Operation *changed = operations;
@@ -154,7 +154,7 @@ static bool try_fail(Story *story, Operation *operations, Whereabouts place) {
 /* The latest failures come first: those that name the culprit's result if `related`, and else the others. */
 static bool try_fails(Story *story, Operation *operations, bool related) {
     const Inquiry *inquiry = &story->inquiry;
-    Whereabouts place = story->diagnosis.failure.culprit;
+    Locus place = story->diagnosis.failure.culprit;
     Value result = inquiry_operation(inquiry, place)->output;
     place.operation = inquiry->objects[place.object].count;
     for (int tried = 0; place.operation-- > 0 && tried < MOST_FAILS_TRIED;) {

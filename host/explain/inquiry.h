@@ -22,9 +22,9 @@ typedef struct {
 /* An operation's place in a subject. */
 typedef struct {
     uint32_t object, operation;
-} Whereabouts;
+} Locus;
 
-static inline const Operation *inquiry_operation(const Inquiry *inquiry, Whereabouts place) {
+static inline const Operation *inquiry_operation(const Inquiry *inquiry, Locus place) {
     return &inquiry->objects[place.object].operations[place.operation];
 }
 

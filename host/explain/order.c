@@ -30,8 +30,8 @@ static void take_steps(Inquiry *inquiry, const Subject *subject, const Excerpt *
     Time after = 0;
     for (size_t i = 0; i < first + count; i++) {
         WitnessStep step = subject->witness.items[i];
-        Whereabouts place = staging ? excerpt->items[staging->parts.items[step.operation]].place
-                                    : (Whereabouts){step.object, step.operation};
+        Locus place = staging ? excerpt->items[staging->parts.items[step.operation]].place
+                              : (Locus){step.object, step.operation};
         after = MAX(after, inquiry_operation(inquiry, place)->call);
         if (i < first)
             continue;

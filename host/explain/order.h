@@ -5,7 +5,7 @@
 #include "explain/phrase.h"
 
 typedef struct {
-    Whereabouts place;
+    Locus place;
     Time after;        /* where real time is kept: the step can happen just after this event */
     const char *state; /* of its object once it is taken; "" if the model's states mean nothing to a user */
 } OrderStep;

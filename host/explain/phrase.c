@@ -61,7 +61,7 @@ void phrase_lines(const History *history, const Operation *operation, Text *text
     phrase_positions(history, operation, text);
 }
 
-void phrase_mention(const Inquiry *inquiry, Whereabouts place, Text *text) {
+void phrase_mention(const Inquiry *inquiry, Locus place, Text *text) {
     const Operation *operation = inquiry_operation(inquiry, place);
     phrase_operation(&inquiry->rules, operation, "->", text);
     text_add(text, " (process ");

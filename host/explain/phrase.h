@@ -27,9 +27,8 @@ int64_t position_of(const History *history, Time time);
 void phrase_positions(const History *history, const Operation *operation, Text *text); /* 57-58 */
 void phrase_lines(const History *history, const Operation *operation, Text *text);     /* lines 57-58 */
 
-void phrase_mention(const Inquiry *inquiry, Whereabouts place,
-                    Text *text);                                 /* write 2 (process 0, lines 3-4) */
-void phrase_count(uint64_t count, const char *noun, Text *text); /* 3 operations */
+void phrase_mention(const Inquiry *inquiry, Locus place, Text *text); /* write 2 (process 0, lines 3-4) */
+void phrase_count(uint64_t count, const char *noun, Text *text);      /* 3 operations */
 
 /* What was done to a part to shrink the history, or "". */
 const char *phrase_changes(const Part *part);

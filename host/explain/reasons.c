@@ -63,7 +63,7 @@ static const char overwritten[] = "$, from @, had been overwritten by @";
 static void reject_source(void *context, uint32_t source) {
     Reasoner *reasoner = context;
     if (source != reasoner->culprit)
-        say(reasoner, false, "@ could account for it, but not in any order that also explains the rest",
+        say(reasoner, false, reasoner->family == FAMILY_TRANSACTION || reasoner->family == FAMILY_SET ? "@ could account for $, but not in any order that also explains the rest" : "@ could account for it, but not in any order that also explains the rest",
             reasoner->need, source, NONE);
 }
 
@@ -115,8 +115,9 @@ static void reason_about_cells(Reasoner *reasoner) {
             explain_handoff(reasoner, need, lookup.origin);
         else if (!lookup.sources)
             explain_absence(reasoner, need, lookup.shield, lookup.origin);
-else if (lookup.origin != NONE && lookup.shield != need.part && reasoner->family != FAMILY_MUTEX && reasoner->family != FAMILY_SET)
- say(reasoner, false, overwritten, need, lookup.origin, lookup.shield);
+        else if (lookup.origin != NONE && lookup.shield != need.part && reasoner->family != FAMILY_MUTEX &&
+                 reasoner->family != FAMILY_SET)
+            say(reasoner, false, overwritten, need, lookup.origin, lookup.shield);
     }
 }
 

@@ -5,7 +5,7 @@
 enum { MOST_LISTED = 6 };
 #define MOMENT 0.25 /* seconds, for each of the two stages */
 
-static void phrase_culprit(const Inquiry *inquiry, Whereabouts place, Text *sentence) {
+static void phrase_culprit(const Inquiry *inquiry, Locus place, Text *sentence) {
     const Operation *culprit = inquiry_operation(inquiry, place);
     phrase_call(&inquiry->rules, culprit, sentence);
     if (inquiry->object_count > 1) {

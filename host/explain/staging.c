@@ -47,8 +47,8 @@ static bool add_periods(Inquiry *inquiry, const Excerpt *excerpt, Staging *stagi
 }
 
 static int by_place(const void *a, const void *b, void *parts) {
-    Whereabouts first = ((const Part *)parts)[*(const Word *)a].place,
-                second = ((const Part *)parts)[*(const Word *)b].place;
+    Locus first = ((const Part *)parts)[*(const Word *)a].place,
+          second = ((const Part *)parts)[*(const Word *)b].place;
     uint64_t left = pair_key(first.object, first.operation),
              right = pair_key(second.object, second.operation);
     return (left > right) - (left < right);

@@ -133,7 +133,7 @@ static void look_through(const Writers *writers, Touch need, bool crashed, Looku
     const Part *parts = writers->excerpt->items, *observer = &parts[lookup->observer];
     const Part *shield = lookup->shield == NONE ? NULL : &parts[lookup->shield];
     const Touch *touches = writers->footprint->touches.items;
-bool exact = need.kind == TOUCH_NEEDS && writers->family != FAMILY_STRING;
+    bool exact = need.kind == TOUCH_NEEDS && writers->family != FAMILY_STRING;
     bool sees_itself = writers->family == FAMILY_HANDOFF && rules->model != &model_exchanger;
     Span span = list_before(writers, need, crashed, exact ? need.value : EVERY_VALUE,
                             has_one_lane(rules) ? observer->end : TIME_NEVER);
@@ -149,7 +149,8 @@ bool exact = need.kind == TOUCH_NEEDS && writers->family != FAMILY_STRING;
             continue;
         if (!hidden) {
             lookup->sources++;
-lookup->plain_sources += !crashed || !is_need(touches[writers->footprint->starts.items[write.part]]);
+            lookup->plain_sources +=
+                !crashed || !is_need(touches[writers->footprint->starts.items[write.part]]);
             lookup->visit(lookup->context, write.part);
         } else if (lookup->origin == NONE) {
             lookup->origin = write.part;

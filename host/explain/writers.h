@@ -37,10 +37,10 @@ typedef struct {
     void (*visit)(void *context, uint32_t part); /* gets each possible source */
     void *context;
 
-    uint32_t sources; /* how many there were */
-uint32_t plain_sources; /* how many of those were not crashed operations with needs of their own */
-    uint32_t origin;  /* the last writer that the shield hides, or NONE */
-    bool eclipsed;    /* the shield hides some writer */
+    uint32_t sources;       /* how many there were */
+    uint32_t plain_sources; /* how many of those were not crashed operations with needs of their own */
+    uint32_t origin;        /* the last writer that the shield hides, or NONE */
+    bool eclipsed;          /* the shield hides some writer */
 } Lookup;
 
 void find_sources(const Writers *writers, Touch need, Lookup *lookup);

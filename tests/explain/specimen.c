@@ -28,8 +28,12 @@ static void specimen_read(linsweep_checker *checker, const char *path, Specimen 
     Batch *batch = &specimen->batch;
     assert_int_equal(fetch_history(options, path, checker_stop(checker), batch, NULL), LINSWEEP_OK);
     Inquiry *inquiry = &specimen->inquiry;
-    *inquiry = (Inquiry){.judge = checker_judge(checker), .values = batch->values, .history = batch->histories.items, .error = &specimen->error};
-    assert_int_equal(rules_make(checker_model(checker), options, batch->values, &inquiry->rules, NULL), LINSWEEP_OK);
+    *inquiry = (Inquiry){.judge = checker_judge(checker),
+                         .values = batch->values,
+                         .history = batch->histories.items,
+                         .error = &specimen->error};
+    assert_int_equal(rules_make(checker_model(checker), options, batch->values, &inquiry->rules, NULL),
+                     LINSWEEP_OK);
     assert_int_equal(divide(&inquiry->rules, inquiry->history, &specimen->division), LINSWEEP_OK);
     assert_in_range(inquiry->history->duration, 0, MOST_EVENTS);
     inquiry_allow(inquiry, AMPLE_SECONDS);
@@ -48,7 +52,9 @@ static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *f
     *fates = (Fates){0};
     for (size_t i = 0; i < excerpt->count; i++) {
         uint8_t changes = excerpt->items[i].changes;
-        fates->of[excerpt->items[i].operation.call] = changes & ~CHANGE_WEAKENED ? FATE_REWRITTEN : changes ? FATE_WEAKENED : FATE_KEPT;
+        fates->of[excerpt->items[i].operation.call] = changes & ~CHANGE_WEAKENED ? FATE_REWRITTEN
+                                                      : changes                  ? FATE_WEAKENED
+                                                                                 : FATE_KEPT;
     }
     division_free(&specimen->division);
     batch_free(&specimen->batch);
@@ -65,7 +71,8 @@ typedef struct {
 static size_t pick(Turn turn, size_t count) { return (size_t)turn.chance.roll(turn.chance.dice, (int)count); }
 
 static bool cut(Turn turn, Excerpt *result) {
-    return excerpt_until(turn.inquiry, turn.excerpt, (Time)pick(turn, turn.inquiry->history->duration), result);
+    return excerpt_until(turn.inquiry, turn.excerpt, (Time)pick(turn, turn.inquiry->history->duration),
+                         result);
 }
 
 static bool drop(Turn turn, Excerpt *result) {
@@ -73,7 +80,8 @@ static bool drop(Turn turn, Excerpt *result) {
     for (size_t i = 0; i < turn.excerpt->count; i++)
         turn.excerpt->items[i].wanted = pick(turn, odds) < 2;
     Support support = {0};
-    bool made = support_prepare(turn.inquiry, turn.excerpt, &support) && support_without(&support, 0, 0, result);
+    bool made =
+        support_prepare(turn.inquiry, turn.excerpt, &support) && support_without(&support, 0, 0, result);
     support_free(&support);
     return made;
 }
@@ -91,7 +99,8 @@ static bool abridge(Turn turn, Excerpt *result) {
 static bool narrow(Turn turn, Excerpt *result) {
     Footprints footprint = {0};
     Index cells = {0};
-    bool made = footprint_of(turn.inquiry, turn.excerpt, &footprint) && find_cells(turn.inquiry, &footprint, &cells) && cells.keys.count;
+    bool made = footprint_of(turn.inquiry, turn.excerpt, &footprint) &&
+                find_cells(turn.inquiry, &footprint, &cells) && cells.keys.count;
     size_t first = made ? pick(turn, cells.keys.count) : 0;
     made = made && narrow_cells(turn.inquiry, turn.excerpt, &cells, first, first + 1, result);
     footprint_free(&footprint);
@@ -99,7 +108,8 @@ static bool narrow(Turn turn, Excerpt *result) {
     return made;
 }
 
-const char *specimen_move_at_random(linsweep_checker *checker, const char *path, Chance chance, Fates *fates) {
+const char *specimen_move_at_random(linsweep_checker *checker, const char *path, Chance chance,
+                                    Fates *fates) {
     static const struct {
         const char *name;
         bool (*make)(Turn turn, Excerpt *result);
@@ -132,8 +142,9 @@ static bool is_sub_history(const Inquiry *inquiry, const Excerpt *excerpt) {
     for (size_t i = 0; i < excerpt->count; i++) {
         const Part *part = &excerpt->items[i];
         const Operation *now = &part->operation, *before = inquiry_operation(inquiry, part->place);
-        if ((i && part[-1].operation.call >= now->call) || now->call != before->call || now->completion != before->completion ||
-            now->process != before->process || (!part->changes && memcmp(now, before, sizeof *now) != 0))
+        if ((i && part[-1].operation.call >= now->call) || now->call != before->call ||
+            now->completion != before->completion || now->process != before->process ||
+            (!part->changes && memcmp(now, before, sizeof *now) != 0))
             return false;
     }
     return true;
@@ -186,7 +197,8 @@ static const char *find_fault(Inquiry *inquiry, const Excerpt *whole, Diagnosis 
     if (verdict_until(inquiry, whole, time - 1) != LINSWEEP_VALID)
         return "its culprit comes after the first failure";
     bool is_first = verdict_until(inquiry, whole, time) == LINSWEEP_INVALID;
-    if (is_first != diagnosis->failure.is_first || (!is_first && family_of(&inquiry->rules) != FAMILY_CONTAINER))
+    if (is_first != diagnosis->failure.is_first ||
+        (!is_first && family_of(&inquiry->rules) != FAMILY_CONTAINER))
         return "its culprit comes before the first failure";
     return NULL;
 }
@@ -204,7 +216,8 @@ const char *specimen_shrink(linsweep_checker *checker, const char *path, Fates *
     } while (judge_excerpt(inquiry, &whole, 1) == LINSWEEP_VALID);
     /* No guess, however bad, may change what is found. */
     Time guess = inquiry->history->duration / 2;
-    bool diagnosed = diagnose_failure(inquiry, guess, AMPLE_SECONDS, &diagnosis) && diagnose_cause(inquiry, AMPLE_SECONDS, &diagnosis);
+    bool diagnosed = diagnose_failure(inquiry, guess, AMPLE_SECONDS, &diagnosis) &&
+                     diagnose_cause(inquiry, AMPLE_SECONDS, &diagnosis);
     const char *fault = diagnosed ? find_fault(inquiry, &whole, &diagnosis) : "the inquiry failed";
     specimen_finish(&specimen, &diagnosis.minimal, fates);
     diagnosis_free(&diagnosis);

@@ -1,5 +1,6 @@
-/* The shrinker, driven from inside the product. The oracle's types cannot meet the product's in one file, so histories
- * come here as paths, and results go back by event. A property that does not hold fails the running test. */
+/* The shrinker, driven from inside the product. The oracle's types cannot meet the product's in one file, so
+ * histories come here as paths, and results go back by event. A property that does not hold fails the running
+ * test. */
 #ifndef EXPLAIN_SPECIMEN_H
 #define EXPLAIN_SPECIMEN_H
 
@@ -19,8 +20,8 @@ typedef struct {
     void *dice;
 } Chance;
 
-/* Makes random moves on a valid history's first subject. Returns the move after which it was no longer valid, or
- * NULL. */
+/* Makes random moves on a valid history's first subject. Returns the move after which it was no longer valid,
+ * or NULL. */
 const char *specimen_move_at_random(linsweep_checker *checker, const char *path, Chance chance, Fates *fates);
 
 /* Shrinks an invalid history's first invalid subject. Returns what is wrong with the result, or NULL. */

@@ -1,6 +1,6 @@
-/* For every model under every condition: no move turns a valid history invalid, and what shrinking leaves is invalid,
- * minimal, a sub-history, and still invalid when it is written out and read back. Where the oracle can judge a result,
- * it must agree. An argument such as '*queue*' picks tests by name. */
+/* For every model under every condition: no move turns a valid history invalid, and what shrinking leaves is
+ * invalid, minimal, a sub-history, and still invalid when it is written out and read back. Where the oracle
+ * can judge a result, it must agree. An argument such as '*queue*' picks tests by name. */
 #include "oracle.h"
 #include "panel.h"
 #include "specimen.h"
@@ -74,7 +74,8 @@ static void write_minimal(linsweep_checker *checker) {
 static void try_valid(linsweep_checker *checker, const Trial *trial, Dice *dice) {
     for (int walk = 0; walk < WALKS; walk++) {
         Fates fates;
-        const char *unsound = specimen_move_at_random(checker, history_path, (Chance){roll_dice, dice}, &fates);
+        const char *unsound =
+            specimen_move_at_random(checker, history_path, (Chance){roll_dice, dice}, &fates);
         if (unsound || oracle_objects(trial, &fates, true))
             object_to(trial, &fates, unsound ? unsound : "the oracle refuses what the moves left");
     }
@@ -105,7 +106,12 @@ static bool try_trial(linsweep_checker *checker, const Trial *trial, Dice *dice)
 /* Long enough to be abridged and narrowed; mutated until it fails. */
 static void try_long(linsweep_checker *checker, Rules rules, Dice *dice) {
     bool ordered = rules.condition < UNDER_QUIESCENT;
-    Shape shape = {.ops = ordered ? 40 : ORACLE_MOST_OPS, .clients = 1 + roll(dice, 3), .keys = 1, .values = 3, .crashes = 30, .failures = 50};
+    Shape shape = {.ops = ordered ? 40 : ORACLE_MOST_OPS,
+                   .clients = 1 + roll(dice, 3),
+                   .keys = 1,
+                   .values = 3,
+                   .crashes = 30,
+                   .failures = 50};
     Trial trial = make_true_trial(rules, shape, dice);
     for (int i = 0; i < MUTATIONS && try_trial(checker, &trial, dice); i++) {
         Trial mutant = make_mutant(&trial, dice);
@@ -116,7 +122,8 @@ static void try_long(linsweep_checker *checker, Rules rules, Dice *dice) {
 }
 
 static void try_rules(Rules rules) {
-    linsweep_checker *checker = subject_new(rules, (Setup){.device = settings().device, .jobs = "1", .unverified = true});
+    linsweep_checker *checker =
+        subject_new(rules, (Setup){.device = settings().device, .jobs = "1", .unverified = true});
     assert_non_null(checker);
     Dice dice = dice_for(rules);
     for (int i = 0; i < scaled(SHORT_TRIALS); i++) {
@@ -133,7 +140,8 @@ static void shrinks_soundly(void **state) {
     Of model = *(Of *)*state;
     bool can_preset = model != OF_MUTEX && model != OF_EXCHANGER && model != OF_CONCURRENT_QUEUE;
     for (Under condition = 0; condition < UNDER_COUNT; condition++) {
-        bool is_synonym = !has_substeps(model) && condition != UNDER_LINEARIZABLE && condition < UNDER_QUIESCENT;
+        bool is_synonym =
+            !has_substeps(model) && condition != UNDER_LINEARIZABLE && condition < UNDER_QUIESCENT;
         if (!allows(model, condition) || is_synonym)
             continue;
         try_rules((Rules){.model = model, .condition = condition});
@@ -154,7 +162,8 @@ int main(int argc, char **argv) {
     struct CMUnitTest tests[OF_COUNT];
     for (Of model = 0; model < OF_COUNT; model++) {
         models[model] = model;
-        tests[model] = (struct CMUnitTest){model_names[model], shrinks_soundly, .initial_state = &models[model]};
+        tests[model] =
+            (struct CMUnitTest){model_names[model], shrinks_soundly, .initial_state = &models[model]};
     }
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

@@ -59,7 +59,7 @@ static void open_table(Page *page, const char *summary, const char *last) {
                 position_unit(page->story->inquiry.history), last);
 }
 
-static void add_row(Page *page, Whereabouts place, const Operation *shown, const char *last) {
+static void add_row(Page *page, Locus place, const Operation *shown, const char *last) {
     const Inquiry *inquiry = &page->story->inquiry;
     phrase_positions(inquiry->history, shown, &page->scratch);
     add_element(page->text, "<tr><td>", &page->scratch, LONGEST_CELL, "");

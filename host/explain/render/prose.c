@@ -27,7 +27,7 @@ void shorten(Text *text, size_t characters) {
     text_add(text, "...");
 }
 
-void phrase_label(const Story *story, Whereabouts place, const Operation *operation, const char *arrow,
+void phrase_label(const Story *story, Locus place, const Operation *operation, const char *arrow,
                   Text *text) {
     if (story->inquiry.object_count > 1) {
         quote_value(story->inquiry.values, story->inquiry.objects[place.object].key, text);

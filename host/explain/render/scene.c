@@ -55,7 +55,7 @@ static void assign_columns(const Story *story, Scene *scene) {
     }
 }
 
-static void add_bar(const Story *story, Whereabouts place, const Part *part, Scene *scene) {
+static void add_bar(const Story *story, Locus place, const Part *part, Scene *scene) {
     const Operation *operation = inquiry_operation(&story->inquiry, place);
     bool is_culprit = story->verdict == LINSWEEP_INVALID && operation->completion == story->time;
     scene->failed |= !ARRAY_PUSH(scene->bars, (Bar){place, operation, part, is_culprit, 0, 0});
@@ -133,7 +133,7 @@ static void choose_bars(const Story *story, size_t most, Scene *scene) {
     for (size_t i = scene->first_step; i < scene->end_step; i++)
         index_add(&stepping, inquiry_operation(inquiry, story->order.steps.items[i].place)->call);
     size_t earlier = 0;
-    for (Whereabouts place = {0}; place.object < inquiry->object_count; place.object++)
+    for (Locus place = {0}; place.object < inquiry->object_count; place.object++)
         for (place.operation = 0; place.operation < inquiry->objects[place.object].count; place.operation++) {
             const Operation *operation = inquiry_operation(inquiry, place);
             bool crashed = operation->outcome == OUTCOME_INFO;

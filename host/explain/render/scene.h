@@ -6,7 +6,7 @@
 #include "explain/story.h"
 
 typedef struct {
-    Whereabouts place;
+    Locus place;
     const Operation *operation; /* as it was read */
     const Part *part;           /* in the counterexample, or NULL */
     bool is_culprit;

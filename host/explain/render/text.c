@@ -39,7 +39,7 @@ static void add_heading(Table *table, const History *history, const char *fourth
 }
 
 /* The first three cells of a row. */
-static void add_operation(Table *table, const Story *story, Whereabouts place, const Operation *shown) {
+static void add_operation(Table *table, const Story *story, Locus place, const Operation *shown) {
     phrase_positions(story->inquiry.history, shown, &table->cell);
     end_cell(table, LONGEST_CELL);
     quote_value(story->inquiry.values, shown->process, &table->cell);

@@ -22,8 +22,8 @@ static void keep_source(void *context, uint32_t source) {
 }
 
 static void keep_evidence(Support *support, uint32_t part) {
- support_keep(support, part);
- support->marks.items[part] |= MARK_TESTIFIES;
+    support_keep(support, part);
+    support->marks.items[part] |= MARK_TESTIFIES;
 }
 
 static void support_need(Support *support, Touch need) {
@@ -35,7 +35,7 @@ static void support_need(Support *support, Touch need) {
     support->need_count++;
     find_sources(&support->writers, need, &lookup);
     if (!lookup.plain_sources && lookup.origin != NONE)
- keep_evidence(support, lookup.origin);
+        keep_evidence(support, lookup.origin);
     bool eclipsed = lookup.eclipsed || support->excerpt->items[need.part].eclipsed;
     while (support->chain.count) {
         Word link = support->chain.items[--support->chain.count];

@@ -58,26 +58,36 @@ static void make_blind(Inquiry *inquiry, Part *part) {
         set_value(part, filtered(inquiry, value, is_write_step, NULL), CHANGE_ABRIDGED);
 }
 
-/* Acquisitions and releases alternate, so of those that end before `cut` only the surplus of one kind matters. As
- * crashed operations, these can take their turns with the ones that are open at the cut. */
-static void abridge_mutex(const Inquiry *inquiry, Excerpt *excerpt, Time cut) {
+static int latest_first(const void *a, const void *b) {
+    Time first = *(const Time *)a, second = *(const Time *)b;
+    return (first < second) - (first > second);
+}
+
+/* Acquisitions and releases alternate, so those that end before `cut` pair off, but for a surplus of one kind. If the
+ * last to end are kept as that surplus, then by counting, each still has a partner open in time. */
+static bool abridge_mutex(Inquiry *inquiry, Excerpt *excerpt, Time cut) {
     const Rules *rules = &inquiry->rules;
-    size_t counts[2] = {0}, kept = 0;
-    for (size_t i = 0; i < excerpt->count; i++)
-        counts[is_named(rules, &excerpt->items[i].operation, "acquire")] += excerpt->items[i].end < cut;
-    counts[0] = counts[1] = MIN(counts[0], counts[1]);
+    Words ends[2] = {0};
+    bool room = true;
+    for (size_t i = 0; room && i < excerpt->count; i++) {
+        const Part *part = &excerpt->items[i];
+        Words *kind = &ends[is_named(rules, &part->operation, "acquire")];
+        room = part->end >= cut || ARRAY_PUSH(*kind, part->operation.completion);
+    }
+    bool acquires = ends[1].count > ends[0].count;
+    size_t surplus = ends[acquires].count - ends[!acquires].count, kept = 0;
+    if (surplus)
+        qsort(ends[acquires].items, ends[acquires].count, sizeof(Time), latest_first);
+    Time earliest = surplus ? ends[acquires].items[surplus - 1] : TIME_NEVER;
     for (size_t i = 0; i < excerpt->count; i++) {
         Part part = excerpt->items[i];
-        size_t *paired = &counts[is_named(rules, &part.operation, "acquire")];
-        if (part.end < cut && *paired) {
-            --*paired;
-            continue;
-        }
-        if (part.end < cut)
-            part_weaken(rules, &part);
-        excerpt->items[kept++] = part;
+        if (part.end >= cut || (is_named(rules, &part.operation, "acquire") == acquires && part.operation.completion >= earliest))
+            excerpt->items[kept++] = part;
     }
     excerpt->count = kept;
+    ARRAY_FREE(ends[0]);
+    ARRAY_FREE(ends[1]);
+    return inquiry_got(inquiry, room);
 }
 
 /* Additions commute, so those that precede every read can be one. */
@@ -116,7 +126,7 @@ bool abridge_before(Inquiry *inquiry, const Excerpt *from, size_t first, Excerpt
         make_blind(inquiry, &to->items[i]);
     }
     if (family == FAMILY_MUTEX)
-        abridge_mutex(inquiry, to, from->items[first].begin);
+        return abridge_mutex(inquiry, to, from->items[first].begin);
     return family != FAMILY_COUNTER || abridge_counter(inquiry, to, from->items[first].begin);
 }
 
