@@ -19,8 +19,9 @@ bool diagnose_failure(Inquiry *inquiry, Time guess, double seconds, Diagnosis *d
     return inquiry->status == LINSWEEP_OK;
 }
 
-/* Makes the counterexample's own failure the culprit, and returns whether that is a change. It can be earlier than the
- * first failure: an open removal could have excused it, until the removal turned out to have taken something else. */
+/* Makes the counterexample's own failure the culprit, and returns whether that is a change. It can be earlier
+ * than the first failure: an open removal could have excused it, until the removal turned out to have taken
+ * something else. */
 static bool move_culprit(Inquiry *inquiry, Diagnosis *diagnosis) {
     Failure own, *failure = &diagnosis->failure;
     if (!find_failure(inquiry, &diagnosis->minimal, TIME_NEVER, &own) || own.time == failure->time)

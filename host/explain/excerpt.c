@@ -108,8 +108,8 @@ bool excerpt_until(Inquiry *inquiry, const Excerpt *from, Time time, Excerpt *to
     /* Without real time, what is invoked later may still take effect earlier. */
     Time last_begin = splits_by_object(inquiry->rules.condition) ? time : TIME_NEVER;
     size_t count = from->count;
-to->count = 0;
-for (size_t i = 0; i < count && from->items[i].begin <= last_begin; i++) {
+    to->count = 0;
+    for (size_t i = 0; i < count && from->items[i].begin <= last_begin; i++) {
         Part part = from->items[i];
         bool stays =
             is_crashed(&part) || part.operation.completion <= time || part_weaken(&inquiry->rules, &part);

@@ -8,6 +8,9 @@
 #include <ctype.h>
 
 enum { MOST_FAILS_TRIED = 12 };
+enum {
+    LONGEST_SEQUENTIAL = 1000
+};                        /* operations; without real time, longer searches do not end in time for a hint */
 #define GUESSES_SHARE 0.3 /* of the time that is left, for each */
 
 /* A history's verdict under other rules: of the one object with `key`, or if that is VALUE_ABSENT of them
@@ -224,7 +227,8 @@ static void guess_strictness(Story *story) {
         return;
     if (inquiry->rules.model->has_substeps && say_if_passes(story, &substep, inquiry->history))
         say(story, "with --condition substep, so its operations are not atomic");
-    else if (all_passes(story, &sequential, inquiry->history))
+    else if (inquiry->history->operation_count <= LONGEST_SEQUENTIAL &&
+             all_passes(story, &sequential, inquiry->history))
         say(story, "it is not linearizable, but it is sequentially consistent: only the order in real time "
                    "is broken");
 }

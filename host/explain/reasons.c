@@ -19,17 +19,15 @@ typedef struct {
     size_t decisive_count, candidate_count;
 } Reasoner;
 
-/* Adds a clause, in which $ is the value that is needed or touched, and each @ the next of two parts. */
-static void say(Reasoner *reasoner, bool decisive, const char *pattern, Touch touch, uint32_t first,
-                uint32_t second) {
+/* Adds a clause, in which $ is the value that is needed or touched, and each @ the next of the parts. */
+static void say(Reasoner *reasoner, bool decisive, const char *pattern, Touch touch, const uint32_t *parts) {
     Remarks *text = decisive ? &reasoner->reasons->decisive : &reasoner->reasons->candidates;
     if ((decisive ? reasoner->decisive_count++ : reasoner->candidate_count++) >= MOST_REASONS)
         return;
     const Values *values = reasoner->inquiry->values;
     for (; *pattern; pattern++) {
         if (*pattern == '@') {
-            phrase_mention(reasoner->inquiry, reasoner->excerpt->items[first].place, text);
-            first = second;
+            phrase_mention(reasoner->inquiry, reasoner->excerpt->items[*parts++].place, text);
         } else if (*pattern != '$') {
             text_append(text, pattern, 1);
         } else if (reasoner->family == FAMILY_TRANSACTION) {
@@ -60,11 +58,33 @@ static bool is_before_culprit(const Reasoner *reasoner, Touch touch) {
 
 static const char overwritten[] = "$, from @, had been overwritten by @";
 
+/* The parts besides the culprit and the source whose results have to be explained, if there are just one or
+ * two. */
+static size_t find_rivals(const Reasoner *reasoner, uint32_t source, uint32_t rivals[2]) {
+    size_t count = 0;
+    for (size_t i = 0; i < reasoner->footprint.touches.count; i++) {
+        Touch touch = reasoner->footprint.touches.items[i];
+        if (!is_need(touch) || is_crashed(part_of(reasoner, touch)) || touch.part == reasoner->culprit ||
+            (count && touch.part == rivals[count - 1]))
+            continue;
+        if (count == 2 || touch.part == source)
+            return 0;
+        rivals[count++] = touch.part;
+    }
+    return count;
+}
+
 static void reject_source(void *context, uint32_t source) {
+    static const char *const endings[] = {"the rest", "@", "@ and @"};
     Reasoner *reasoner = context;
-    if (source != reasoner->culprit)
-        say(reasoner, false, reasoner->family == FAMILY_TRANSACTION || reasoner->family == FAMILY_SET ? "@ could account for $, but not in any order that also explains the rest" : "@ could account for it, but not in any order that also explains the rest",
-            reasoner->need, source, NONE);
+    if (source == reasoner->culprit || reasoner->candidate_count >= MOST_REASONS)
+        return;
+    bool has_many_cells = reasoner->family == FAMILY_TRANSACTION || reasoner->family == FAMILY_SET;
+    uint32_t parts[3] = {source};
+    char pattern[96];
+    snprintf(pattern, sizeof pattern, "@ could account for %s, but not in any order that also explains %s",
+             has_many_cells ? "$" : "it", endings[find_rivals(reasoner, source, parts + 1)]);
+    say(reasoner, false, pattern, reasoner->need, parts);
 }
 
 static void explain_handoff(Reasoner *reasoner, Touch need, uint32_t origin) {
@@ -72,7 +92,7 @@ static void explain_handoff(Reasoner *reasoner, Touch need, uint32_t origin) {
         return;
     say(reasoner, true,
         origin == NONE ? "no operation that overlaps it gave $" : "$ came from @, which had already returned",
-        need, origin, NONE);
+        need, &origin);
 }
 
 static void explain_absence(Reasoner *reasoner, Touch need, uint32_t shield, uint32_t origin) {
@@ -82,21 +102,21 @@ static void explain_absence(Reasoner *reasoner, Touch need, uint32_t shield, uin
         return;
     if (reasoner->family == FAMILY_MUTEX && shield == NONE)
         say(reasoner, true, truth ? "the lock had never been acquired" : "the lock had never been released",
-            need, NONE, NONE);
+            need, NULL);
     else if (reasoner->family == FAMILY_MUTEX)
         say(reasoner, true, truth ? "the lock had been free since @" : "the lock had been held since @", need,
-            shield, NONE);
+            &shield);
     else if (reasoner->family == FAMILY_SET && shield == NONE)
-        say(reasoner, true, truth ? "nothing had added $" : "nothing had removed $", need, NONE, NONE);
+        say(reasoner, true, truth ? "nothing had added $" : "nothing had removed $", need, NULL);
     else if (reasoner->family == FAMILY_SET)
         say(reasoner, true, truth ? "$ had been absent since @" : "$ had been in the set since @", need,
-            shield, NONE);
+            &shield);
     else if (origin != NONE)
-        say(reasoner, true, overwritten, need, origin, shield);
+        say(reasoner, true, overwritten, need, (uint32_t[]){origin, shield});
     else if (initial)
-        say(reasoner, true, "the initial $ had been overwritten by @", need, shield, NONE);
+        say(reasoner, true, "the initial $ had been overwritten by @", need, &shield);
     else
-        say(reasoner, true, "nothing had written $", need, NONE, NONE);
+        say(reasoner, true, "nothing had written $", need, NULL);
 }
 
 static void reason_about_cells(Reasoner *reasoner) {
@@ -117,7 +137,7 @@ static void reason_about_cells(Reasoner *reasoner) {
             explain_absence(reasoner, need, lookup.shield, lookup.origin);
         else if (lookup.origin != NONE && lookup.shield != need.part && reasoner->family != FAMILY_MUTEX &&
                  reasoner->family != FAMILY_SET)
-            say(reasoner, false, overwritten, need, lookup.origin, lookup.shield);
+            say(reasoner, false, overwritten, need, (uint32_t[]){lookup.origin, lookup.shield});
     }
 }
 
@@ -138,7 +158,7 @@ static void reason_about_string(Reasoner *reasoner) {
             say(reasoner, true,
                 change.kind == TOUCH_WRITES ? "since @ the string had to begin with $"
                                             : "that lacks $, from @",
-                change, change.part, NONE);
+                change, &change.part);
     }
 }
 
@@ -166,9 +186,9 @@ static void reason_about_removal(Reasoner *reasoner, Touch removal) {
     if (removed <= added || starts_with_item(&reasoner->inquiry->rules, removal.value))
         return;
     if (!added)
-        say(reasoner, true, "nothing had put $ in", removal, NONE, NONE);
+        say(reasoner, true, "nothing had put $ in", removal, NULL);
     else if (remover != NONE)
-        say(reasoner, true, "$, from @, was also taken by @", removal, adder, remover);
+        say(reasoner, true, "$, from @, was also taken by @", removal, (uint32_t[]){adder, remover});
 }
 
 static void reason_about_items(Reasoner *reasoner) {
@@ -190,7 +210,7 @@ static void reason_about_items(Reasoner *reasoner) {
             !count_touches(reasoner, TOUCH_REMOVES, item.value, &other))
             say(reasoner, found_nothing || one_of_two,
                 one_of_two ? "$, from @, had to come out first" : "$, from @, was still there", item,
-                item.part, NONE);
+                &item.part);
     }
 }
 

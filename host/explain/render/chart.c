@@ -48,6 +48,13 @@ static size_t end_of_state(const Chart *chart, size_t step) {
     return end;
 }
 
+/* Each event of the nemesis lasts until its next. */
+static uint32_t end_of_disturbance(const Chart *chart, size_t index) {
+    const Disturbance *events = chart->story->inquiry.history->disturbances;
+    return event_column(chart->scene,
+                        index + 1 < chart->scene->end_disturbance ? events[index + 1].time : TIME_NEVER);
+}
+
 static bool has_states(const Chart *chart) {
     const Scene *scene = chart->scene;
     return scene->first_step < scene->end_step && *step_at(chart, scene->first_step)->state;
@@ -96,6 +103,11 @@ static bool lay_out(Chart *chart) {
         text_format(&chart->scratch, "%.*s", 4 * LONGEST_STATE, step_at(chart, step)->state);
         reserve(chart, column_of_step(chart, step), column_of_step(chart, end_of_state(chart, step)),
                 LONGEST_STATE);
+    }
+    for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
+        const Disturbance *event = &chart->story->inquiry.history->disturbances[i];
+        quote_value(chart->story->inquiry.values, event->f, &chart->scratch);
+        reserve(chart, event_column(scene, event->time), end_of_disturbance(chart, i), LONGEST_LABEL);
     }
     Word *x = chart->x.items;
     for (size_t i = 1; i < columns; i++)
@@ -166,7 +178,8 @@ static void add_bar(Chart *chart, const Bar *bar) {
     const Function *function = function_of(&chart->story->inquiry.rules, bar->operation);
     if (crashed && last < edge && function && !function->reads_only) {
         open_span(chart, "tail", last, edge, false);
-        text_add(chart->page, "</div>");
+        write_label(chart, bar);
+        add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span></div>");
     }
     open_span(chart, classes, bar->first, last, true);
     write_label(chart, bar);
@@ -226,7 +239,6 @@ static void add_states(Chart *chart) {
     close_lane(chart);
 }
 
-/* Each event of the nemesis lasts until its next. */
 static void add_nemesis(Chart *chart) {
     const Scene *scene = chart->scene;
     const Inquiry *inquiry = &chart->story->inquiry;
@@ -234,8 +246,7 @@ static void add_nemesis(Chart *chart) {
     open_lane(chart, "");
     for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
         const Disturbance *event = &inquiry->history->disturbances[i];
-        Time next = i + 1 < scene->end_disturbance ? event[1].time : TIME_NEVER;
-        open_span(chart, "nemesis", event_column(scene, event->time), event_column(scene, next), true);
+        open_span(chart, "nemesis", event_column(scene, event->time), end_of_disturbance(chart, i), true);
         quote_value(inquiry->values, event->f, &chart->scratch);
         add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span>");
         quote_value(inquiry->values, event->f, &chart->scratch);

@@ -9,7 +9,7 @@
 
 enum { LARGEST_PAGE = 1900 * 1000, LONGEST_LINE = 600, LONGEST_CELL = 200 };
 /* The most operations on a chart. The page shows fewer if it would be too large. */
-enum { BEFORE_A_FAILURE = 80, OF_A_WITNESS = 1000 };
+enum { BEFORE_A_FAILURE = 50, OF_A_WITNESS = 1000 };
 
 typedef struct {
     const Story *story;

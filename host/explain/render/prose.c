@@ -47,12 +47,13 @@ const char *phrase_note(const Scene *scene, const Bar *bar) {
 static void list_keys(const char *what, const linsweep_finding *const *findings, size_t count, Text *text) {
     if (!count || !findings[0]->key)
         return;
-    text_format(text, "; %s:", what);
+    text_add(text, count == 1 ? "; key" : "; keys");
     for (size_t i = 0; i < MIN(count, (size_t)MOST_KEYS_NAMED); i++)
         text_format(text, "%s %.*s%s", i ? "," : "", LONGEST_KEY, findings[i]->key,
                     strlen(findings[i]->key) > LONGEST_KEY ? "..." : "");
     if (count > MOST_KEYS_NAMED)
         text_format(text, " and %zu more", count - MOST_KEYS_NAMED);
+    text_format(text, " %s %s", count == 1 ? "is" : "are", what);
 }
 
 static void write_scope(const Story *story, Text *text) {

@@ -63,8 +63,9 @@ static int latest_first(const void *a, const void *b) {
     return (first < second) - (first > second);
 }
 
-/* Acquisitions and releases alternate, so those that end before `cut` pair off, but for a surplus of one kind. If the
- * last to end are kept as that surplus, then by counting, each still has a partner open in time. */
+/* Acquisitions and releases alternate, so those that end before `cut` pair off, but for a surplus of one
+ * kind. If the last to end are kept as that surplus, then by counting, each still has a partner open in time.
+ */
 static bool abridge_mutex(Inquiry *inquiry, Excerpt *excerpt, Time cut) {
     const Rules *rules = &inquiry->rules;
     Words ends[2] = {0};
@@ -81,7 +82,8 @@ static bool abridge_mutex(Inquiry *inquiry, Excerpt *excerpt, Time cut) {
     Time earliest = surplus ? ends[acquires].items[surplus - 1] : TIME_NEVER;
     for (size_t i = 0; i < excerpt->count; i++) {
         Part part = excerpt->items[i];
-        if (part.end >= cut || (is_named(rules, &part.operation, "acquire") == acquires && part.operation.completion >= earliest))
+        if (part.end >= cut || (is_named(rules, &part.operation, "acquire") == acquires &&
+                                part.operation.completion >= earliest))
             excerpt->items[kept++] = part;
     }
     excerpt->count = kept;
@@ -156,8 +158,11 @@ static bool cell_stays(const Inquiry *inquiry, Value cell, const void *context) 
     return number < omission->first || number >= omission->end;
 }
 
-static bool step_stays(const Inquiry *inquiry, Value step, const void *omission) {
-    return cell_stays(inquiry, touch_of_step(inquiry->values, step).cell, omission);
+/* A key has no number if all that is read of it matches anything. */
+static bool step_stays(const Inquiry *inquiry, Value step, const void *context) {
+    const Omission *omission = context;
+    Value key = touch_of_step(inquiry->values, step).cell;
+    return index_find(omission->cells, key) != INDEX_MISSING && cell_stays(inquiry, key, omission);
 }
 
 /* False if nothing is left of it. */

@@ -10,7 +10,8 @@
 /* Operations are weakened or rewritten only while there are more than are easy to read, or at first than
  * dropping may still bring down to that. */
 enum { READABLE = 10, PROMISING = 32 };
-#define CANDIDATES_SHARE 0.02 /* of the time that is left, for each */
+enum { READABLE_TOUCHES = 8 }; /* reads and writes of single cells, beyond which values are narrowed */
+#define CANDIDATES_SHARE 0.02  /* of the time that is left, for each */
 
 typedef struct {
     Inquiry *inquiry;
@@ -163,8 +164,8 @@ static void go_round(Shrinker *shrinker, size_t tolerable) {
     const size_t *parts = &shrinker->excerpt->count;
     want_all(shrinker);
     keep_tail(shrinker, tolerable);
-    if (shrinker->support.footprint.touches.count > tolerable)
- try_everywhere(shrinker, narrow, &shrinker->cells.keys.count);
+    if (shrinker->support.footprint.touches.count > READABLE_TOUCHES)
+        try_everywhere(shrinker, narrow, &shrinker->cells.keys.count);
     want_all(shrinker);
     try_everywhere(shrinker, drop, parts);
     try_everywhere(shrinker, let_go, parts);
