@@ -2,6 +2,9 @@ linsweep_test_program(test_report test_report.c)
 add_test(NAME report COMMAND test_report)
 set_tests_properties(report PROPERTIES LABELS sanitize)
 
+add_library(faulty_opencl MODULE faulty_opencl.c)
+target_link_libraries(faulty_opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
   cmake_path(GET script STEM name)

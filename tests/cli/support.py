@@ -45,7 +45,8 @@ class ProgramTest(unittest.TestCase):
     def execute(self, *command, status=0, **how):
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", **how}
         run = subprocess.run([str(word) for word in command], timeout=PATIENCE, **how)
-        self.assertEqual(run.returncode, status, f"{command[:12]}\n{run.stderr}")
+        if status is not None:
+            self.assertEqual(run.returncode, status, f"{command[:12]}\n{run.stderr}")
         return run
 
     def linsweep(self, *arguments, **how):

@@ -31,7 +31,9 @@ class Summary(ProgramTest):
             self.check("--shard", f"{share}/3", "-o", f"{share}.jsonl", VALID)
         self.assertIn("1 history,", self.linsweep("summary", "0.jsonl", "1.jsonl", "2.jsonl").stderr)
         Path("empty").mkdir()
-        self.refused("no history found", "summary", *self.shares(2, "empty"))
+        self.assertIn("no history", self.linsweep("summary", *self.shares(2, "empty"), status=3).stdout)
+        Path("nothing.jsonl").touch()
+        self.refused("no history found", "summary", "nothing.jsonl")
 
     def test_separate_runs_on_standard_input_both_count(self):
         self.check("-o", "a.jsonl", "-", input=VALID.read_text())

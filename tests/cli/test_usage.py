@@ -11,7 +11,6 @@ from support import CASES, INVALID, ON_HOST, ROOT, VALID, ProgramTest, parse_lin
 
 class Usage(ProgramTest):
     def test_mistakes_are_named(self):
-        Path("empty").mkdir()
         for message, *arguments in [
             ("neither a command nor a file", "chek", VALID),
             ("no option --colour", "check", "--colour", VALID),
@@ -26,7 +25,6 @@ class Usage(ProgramTest):
             ("abacus", *ON_HOST, "--model", "abacus", VALID),
             ("--resume needs --output", *ON_HOST, "--resume", VALID),
             ("--output takes a file", *ON_HOST, "-o", "-", VALID),
-            ("no history", *ON_HOST, "empty"),
             ("cannot read absent", *ON_HOST, "--files-from", "absent"),
             ("lists no path", *ON_HOST, "--files-from", os.devnull),
             ("pack needs -o", "pack", VALID),
@@ -35,6 +33,10 @@ class Usage(ProgramTest):
         ]:
             with self.subTest(message):
                 self.refused(message, *arguments)
+
+    def test_an_empty_folder_is_an_error_even_beside_histories(self):
+        Path("empty").mkdir()
+        self.assertRegex(self.check(VALID, "empty", status=3).stdout, "error +empty: .*no history")
 
     def test_inputs_are_never_overwritten(self):
         shutil.copy(VALID, "mine.edn")

@@ -30,7 +30,7 @@ class UserModel(ProgramTest):
         self.check_with(MODEL, "--verify", HISTORY)
         for true, false, line in [
             (":value false", ":value true", 7),  # both win
-            (":value true", ":value false", 7),  # both lose
+            (":value true", ":value false", 6),  # both lose
             ('[1 "green"]', '[1 "red"]', 11),  # the loser's value
             ('[2 "blue"]', '[3 "blue"]', 13),  # a version is skipped
         ]:
