@@ -8,7 +8,13 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { FIRST_ENTRY = VALUE_TRUE + 1, FIRST_SLOTS = 64, KEPT_SLOTS = 1 << 16, FEW_ITEMS = 16 };
+enum {
+    FIRST_ENTRY = VALUE_TRUE + 1,
+    FIRST_SLOTS = 64,
+    KEPT_SLOTS = 1 << 16,
+    FEW_ITEMS = 16,
+    RECENT_BITS = 5
+};
 
 typedef struct {
     uint32_t start;  /* of the payload, in words */
@@ -22,7 +28,13 @@ typedef struct {
     Value value; /* nil in an empty slot */
 } Slot;
 
+typedef struct {
+    uint64_t letters; /* after a byte that is 1 */
+    Value value;
+} ShortKeyword;
+
 struct Values {
+    ShortKeyword recent[1 << RECENT_BITS];
     ARRAY(Entry) entries;
     ARRAY(uint32_t) words;
     Slot *slots;
@@ -40,6 +52,7 @@ void values_clear(Values *values) {
         memset(values->slots, 0, values->slot_count * sizeof(Slot));
     }
     values->entries.count = values->words.count = 0;
+    memset(values->recent, 0, sizeof values->recent);
 }
 
 void values_free(Values *values) {
@@ -129,11 +142,24 @@ static Value intern(Values *values, Entry entry) {
     return value;
 }
 
-Value value_of_text(Values *values, ValueKind kind, const char *text, size_t length) {
+static Value intern_text(Values *values, ValueKind kind, const char *text, size_t length) {
     if (!stage(values, text, length))
         return VALUE_ABSENT;
     uint32_t weight = (uint32_t)MIN(1 + length / 8, (size_t)HEAVIEST_VALUE);
     return intern(values, (Entry){.length = (uint32_t)length, .weight = weight, .kind = (uint16_t)kind});
+}
+
+/* A few short keywords are asked for all the time: the names of operations, and of a transaction's steps. */
+Value value_of_text(Values *values, ValueKind kind, const char *text, size_t length) {
+    if (kind != KIND_KEYWORD || length >= sizeof(uint64_t))
+        return intern_text(values, kind, text, length);
+    uint64_t letters = 1;
+    for (size_t i = 0; i < length; i++)
+        letters = letters << 8 | (uint8_t)text[i];
+    ShortKeyword *recent = &values->recent[letters * 0x9e3779b97f4a7c15 >> (64 - RECENT_BITS)];
+    if (recent->letters != letters || recent->value == VALUE_ABSENT)
+        *recent = (ShortKeyword){letters, intern_text(values, kind, text, length)};
+    return recent->value;
 }
 
 Value value_integer(Values *values, int64_t number) {

@@ -34,7 +34,7 @@ static Value inner_form(Edn *edn, bool keep) {
     return value;
 }
 
-bool edn_skip_blank(Edn *edn) {
+bool edn_skip_comments(Edn *edn) {
     while (edn->at < edn->end) {
         if (edn_is_space(*edn->at)) {
             edn->at++;
@@ -52,6 +52,16 @@ bool edn_skip_blank(Edn *edn) {
     return true;
 }
 
+static inline bool starts_token(const Edn *edn) {
+    return edn->at < edn->end && edn_classes[(uint8_t)*edn->at] == CLASS_TOKEN && *edn->at != '#';
+}
+
+static inline Value token(Edn *edn, bool keep) {
+    const char *start = edn->at;
+    edn->at = edn_token_end(start, edn->end);
+    return keep ? edn_token(edn, start, edn->at) : VALUE_NIL;
+}
+
 /* Leaves the items on the stack. */
 static bool items(Edn *edn, char closer, bool keep) {
     for (edn->at++; edn_skip_blank(edn);) {
@@ -59,7 +69,8 @@ static bool items(Edn *edn, char closer, bool keep) {
             edn->at++;
             return true;
         }
-        Value item = inner_form(edn, keep);
+        Value item =
+            starts_token(edn) && edn->depth + 1 < DEEPEST_VALUE ? token(edn, keep) : inner_form(edn, keep);
         if (item == VALUE_ABSENT)
             return false;
         if (keep && !ARRAY_PUSH(edn->items, item))
@@ -179,13 +190,13 @@ static Value form(Edn *edn, bool keep) {
         edn->at = edn_token_end(start + 2, edn->end);
         return keep ? edn_character(edn, start + 1, edn->at) : VALUE_NIL;
     default:
-        edn->at = edn_token_end(start, edn->end);
-        return keep ? edn_token(edn, start, edn->at) : VALUE_NIL;
+        return token(edn, keep);
     }
 }
 
 Value edn_read(Edn *edn) { return form(edn, true); }
-bool edn_skip(Edn *edn) { return form(edn, false) != VALUE_ABSENT; }
+
+bool edn_skip(Edn *edn) { return (starts_token(edn) ? token(edn, false) : form(edn, false)) != VALUE_ABSENT; }
 
 void edn_free(Edn *edn) {
     ARRAY_FREE(edn->items);

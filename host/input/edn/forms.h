@@ -31,9 +31,6 @@ static inline void edn_start(Edn *edn, const char *at, const char *end) {
 Value edn_read(Edn *edn);
 bool edn_skip(Edn *edn);
 
-/* Passes over white space, comments and discarded forms. False on a fault. */
-bool edn_skip_blank(Edn *edn);
-
 /* Notes a fault, and returns VALUE_ABSENT. */
 Value edn_fault(Edn *edn, Fault fault, const char *problem);
 void edn_free(Edn *edn);
@@ -42,6 +39,17 @@ enum { CLASS_TOKEN, CLASS_SPACE, CLASS_DELIMITER };
 extern const uint8_t edn_classes[256];
 
 static inline bool edn_is_space(char c) { return edn_classes[(uint8_t)c] == CLASS_SPACE; }
+
+bool edn_skip_comments(Edn *edn); /* the rare part of edn_skip_blank */
+
+/* Passes over white space, comments and discarded forms. False on a fault. */
+static inline bool edn_skip_blank(Edn *edn) {
+    const char *at = edn->at;
+    while (at < edn->end && edn_is_space(*at))
+        at++;
+    edn->at = at;
+    return at == edn->end || (*at != ';' && *at != '#') || edn_skip_comments(edn);
+}
 
 static inline const char *edn_token_end(const char *at, const char *end) {
     while (at < end && edn_classes[(uint8_t)*at] == CLASS_TOKEN)

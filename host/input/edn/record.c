@@ -33,7 +33,17 @@ static bool open_map(Edn *edn) {
     return *edn->at++ == '{' || malformed(edn, not_a_map);
 }
 
-static bool locate_field(Edn *edn, Span *spans) {
+/* A vector can be long, so it is read now and not passed twice. One that cannot be read must still be passed.
+ */
+static bool pass_value(Edn *edn, Value *value) {
+    const char *start = edn->at;
+    if (*start == '[' && (*value = edn_read(edn)) != VALUE_ABSENT)
+        return true;
+    edn_start(edn, start, edn->end);
+    return edn_skip(edn);
+}
+
+static bool locate_field(Edn *edn, Span *spans, Value *value) {
     const char *key = edn->at;
     if (*key == '{')
         return malformed(edn, "the record's map never closes");
@@ -45,7 +55,7 @@ static bool locate_field(Edn *edn, Span *spans) {
     if (*edn->at == '}')
         return malformed(edn, "the record's map has a key with no value");
     Span span = {.at = edn->at};
-    if (!edn_skip(edn))
+    if (!(field == FIELD_VALUE ? pass_value(edn, value) : edn_skip(edn)))
         return false;
     span.end = edn->at;
     if (!find_next(edn))
@@ -58,11 +68,12 @@ static bool locate_field(Edn *edn, Span *spans) {
     return true;
 }
 
-static bool locate(Edn *edn, Span *spans) {
+/* May set `value` to that field's. */
+static bool locate(Edn *edn, Span *spans, Value *value) {
     if (!open_map(edn) || !find_next(edn))
         return false;
     while (*edn->at != '}')
-        if (!locate_field(edn, spans))
+        if (!locate_field(edn, spans, value))
             return false;
     edn->at++;
     return true;
@@ -73,7 +84,7 @@ static Value read_span(Records *records, Span span) {
 }
 
 /* Returns NULL, or what is wrong. */
-static const char *interpret(Records *records, const Span *spans, Event *event) {
+static const char *interpret(Records *records, const Span *spans, Value value, Event *event) {
     Edn *edn = &records->edn;
     Fields fields = no_fields();
     for (Field field = 0; field < FIELD_COUNT; field++)
@@ -82,8 +93,10 @@ static const char *interpret(Records *records, const Span *spans, Event *event) 
             return edn->problem;
     const char *problem = fields_to_event(edn->values, &fields, event);
     Span span = spans[FIELD_VALUE];
-    if (problem || !span.at || (event->value = read_span(records, span)) != VALUE_ABSENT)
+    if (problem || !span.at)
         return problem;
+    if ((event->value = value == VALUE_ABSENT ? read_span(records, span) : value) != VALUE_ABSENT)
+        return NULL;
     if (edn->fault == FAULT_NO_MEMORY || value_matters(event))
         return edn->problem;
     event->value = value_of_text(edn->values, KIND_STRING, span.at, (size_t)(span.end - span.at));
@@ -100,7 +113,8 @@ static Value name_of(Records *records, Span span, bool is_whole) {
 static bool read_record(Records *records, Cursor *cursor) {
     Edn *edn = &records->edn;
     Outline outline = {0};
-    bool is_whole = locate(edn, outline.spans);
+    Value value = VALUE_ABSENT;
+    bool is_whole = locate(edn, outline.spans, &value);
     const char *reached = edn->fault == FAULT_CUT_OFF ? cursor->end : edn->at;
     const char *problem = edn->problem;
     bool is_unended = edn->fault == FAULT_CUT_OFF || (size_t)(reached - cursor->at) > records->longest_record;
@@ -108,7 +122,7 @@ static bool read_record(Records *records, Cursor *cursor) {
     outline.name = name_of(records, outline.spans[FIELD_HISTORY], is_whole);
     if (is_unended)
         return records_reject_unended(records, cursor, reached, outline.name);
-    if (!is_whole || (problem = interpret(records, outline.spans, &outline.event)))
+    if (!is_whole || (problem = interpret(records, outline.spans, value, &outline.event)))
         return records_reject(records, cursor, reached, outline.name, problem);
     records_add_event(records, outline.name, outline.event);
     if (records->shapes && outline.event.type != EVENT_NEMESIS)

@@ -16,7 +16,8 @@ enum {
     SLOT_BITS = 13,
     MOST_SHAPES = 1 << (SLOT_BITS - 1),
     MOST_HOLES = 2 * HOLES_AT_ONCE,
-    LARGEST_GROUP = 32
+    LARGEST_GROUP = 32,
+    LONGEST_VECTOR = 32
 };
 
 typedef struct {
@@ -24,7 +25,7 @@ typedef struct {
 } Reread;
 
 typedef struct {
-    Skeleton skeleton;
+    alignas(64) Skeleton skeleton;
     uint16_t length, lines;
     uint8_t hole_count, reread_count;
     Fields meanings; /* as they would be with zero in every hole */
@@ -37,7 +38,8 @@ struct Shapes {
     const SkeletonTools *tools;
     void (*read)(Records *records, Cursor *cursor);
     uint16_t slots[1 << SLOT_BITS]; /* a shape's number plus one, or 0 */
-    ARRAY(Shape) list;
+    size_t count;
+    Shape list[MOST_SHAPES]; /* untouched until it is needed */
 };
 
 #define INLINED static inline __attribute__((always_inline))
@@ -47,7 +49,7 @@ INLINED uint16_t *find_slot(const SkeletonTools *tools, Shapes *shapes, const Sk
                             size_t length, uint64_t hash) {
     size_t place = hash >> (64 - SLOT_BITS);
     for (; shapes->slots[place]; place = (place + 1) % LENGTH(shapes->slots)) {
-        const Shape *shape = &shapes->list.items[shapes->slots[place] - 1];
+        const Shape *shape = &shapes->list[shapes->slots[place] - 1];
         if (shape->length == length && tools->are_equal(&shape->skeleton, skeleton, length))
             break;
     }
@@ -107,22 +109,25 @@ static bool learn_holes(Shape *shape, const char *record, Field field, Span span
 
 /* A record whose shape is known had a number out of range, and takes that shape's place. */
 static Shape *room_for(Shapes *shapes, const char *record, size_t length) {
-    if (shapes->list.count == MOST_SHAPES)
+    if (shapes->count == MOST_SHAPES)
         shapes_forget(shapes);
     Skeleton skeleton;
     uint64_t hash = shapes->tools->make(record, length, &skeleton);
     uint16_t *slot = find_slot(shapes->tools, shapes, &skeleton, length, hash);
-    if (!*slot && ARRAY_RESERVE(shapes->list, shapes->list.count + 1))
-        *slot = (uint16_t)++shapes->list.count;
-    return *slot ? &shapes->list.items[*slot - 1] : NULL;
+    if (!*slot)
+        *slot = (uint16_t)++shapes->count;
+    return &shapes->list[*slot - 1];
 }
+
+/* A long vector, such as a transaction, has too many shapes for one to be worth knowing. */
+static bool is_too_varied(Span value) { return value.end - value.at > LONGEST_VECTOR && *value.at == '['; }
 
 void shapes_learn(Shapes *shapes, const Outline *outline) {
     const char *record = outline->whole.at;
     size_t length = (size_t)(outline->whole.end - record);
-    Shape *shape = length <= LONGEST_SKELETON ? room_for(shapes, record, length) : NULL;
-    if (!shape)
+    if (length > LONGEST_SKELETON || is_too_varied(outline->spans[FIELD_VALUE]))
         return;
+    Shape *shape = room_for(shapes, record, length);
     const Event *event = &outline->event;
     *shape = (Shape){.length = (uint16_t)length,
                      .lines = (uint16_t)count_lines(record, record + length),
@@ -145,9 +150,9 @@ void shapes_learn(Shapes *shapes, const Outline *outline) {
 }
 
 void shapes_forget(Shapes *shapes) {
-    if (shapes && shapes->list.count) {
+    if (shapes && shapes->count) {
         memset(shapes->slots, 0, sizeof shapes->slots);
-        shapes->list.count = 0;
+        shapes->count = 0;
     }
 }
 
@@ -156,7 +161,7 @@ void shapes_forget(Shapes *shapes) {
 /* Reading a record is one long chain of steps, each waiting for the last. So records are taken a group at a
  * time through three short loops, in which the processor overlaps them. */
 typedef struct {
-    alignas(32) Skeleton skeleton;
+    alignas(64) Skeleton skeleton;
     const char *at;
     uint64_t hash;
     uint32_t length;
@@ -226,7 +231,7 @@ INLINED bool recognize(const SkeletonTools *tools, Records *records, Candidate *
     size_t number = *find_slot(tools, shapes, &candidate->skeleton, candidate->length, candidate->hash);
     if (!number)
         return false;
-    const Shape *shape = &shapes->list.items[number - 1];
+    const Shape *shape = &shapes->list[number - 1];
     candidate->fields = shape->meanings;
     candidate->lines_within = shape->lines;
     return fill_holes(tools, shape, candidate->at, &candidate->fields) &&
@@ -284,9 +289,10 @@ void shapes_read(Records *records, Cursor *cursor) {
 }
 
 Shapes *shapes_new(bool is_portable) {
-    Shapes *shapes = calloc(1, sizeof *shapes);
+    Shapes *shapes = aligned_alloc(alignof(Shapes), sizeof *shapes);
     if (!shapes)
         return NULL;
+    memset(shapes, 0, offsetof(Shapes, list));
     shapes->tools = &portable_tools;
     shapes->read = read_portably;
 #ifdef AVX2
@@ -300,8 +306,4 @@ Shapes *shapes_new(bool is_portable) {
     return shapes;
 }
 
-void shapes_free(Shapes *shapes) {
-    if (shapes)
-        ARRAY_FREE(shapes->list);
-    free(shapes);
-}
+void shapes_free(Shapes *shapes) { free(shapes); }
