@@ -17,7 +17,7 @@ linsweep_status divide(const Rules *rules, const History *history, Division *div
 void division_free(Division *division);
 
 static inline Subject division_subject(const Division *division, size_t index) {
-    size_t count = division->objects.count / division->subject_count;
+    size_t count = division->subject_count == 1 ? division->objects.count : 1;
     return (Subject){.objects = &division->objects.items[index], .object_count = (uint32_t)count};
 }
 

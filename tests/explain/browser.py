@@ -9,7 +9,13 @@ import tempfile
 from support import PATIENCE, wait_until
 
 COMMANDS, REPLIES = 3, 4  # where Chromium expects the pipes
-FLAGS = ("--headless", "--no-sandbox", "--disable-gpu", "--disable-background-networking", "--remote-debugging-pipe")
+FLAGS = (
+    "--headless",
+    "--no-sandbox",
+    "--disable-gpu",
+    "--disable-background-networking",
+    "--remote-debugging-pipe",
+)
 
 
 class Browser:
@@ -56,17 +62,26 @@ class Browser:
 
     def open(self, path, width=1280, height=900, scale=1):
         address = path.resolve().as_uri()
-        self.call("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=scale, mobile=False)
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=scale,
+            mobile=False,
+        )
         self.call("Emulation.setFocusEmulationEnabled", enabled=True)
         self.call("Page.navigate", url=address)
         wait_until(lambda: self.evaluate("document.readyState == 'complete' && location.href") == address)
 
     def boxes(self, selector):
-        return self.evaluate(f"[...document.querySelectorAll({selector!r})].map(e => e.getBoundingClientRect().toJSON())")
+        return self.evaluate(
+            f"[...document.querySelectorAll({selector!r})].map(e => e.getBoundingClientRect().toJSON())"
+        )
 
     def texts(self, selector):
         """Of the matching elements that are displayed."""
-        return self.evaluate(f"[...document.querySelectorAll({selector!r})].filter(e => e.checkVisibility()).map(e => e.innerText)")
+        shown = f"[...document.querySelectorAll({selector!r})].filter(e => e.checkVisibility())"
+        return self.evaluate(shown + ".map(e => e.innerText)")
 
     def point_at(self, selector, click=False):
         box = self.boxes(selector)[0]

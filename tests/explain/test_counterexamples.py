@@ -20,12 +20,16 @@ def repeated(operations):
 class Counterexamples(ExplainTest):
     def assert_shrinks_to(self, history, options, *expected):
         invocations = self.minimal(history, *options.split())
-        self.assertEqual([line[line.index(":f :") + 4 : line.rindex("}")] for line in invocations], list(expected))
+        self.assertEqual(
+            [line[line.index(":f :") + 4 : line.rindex("}")] for line in invocations], list(expected)
+        )
 
     def test_a_stale_read_keeps_the_write_that_it_saw_and_the_one_that_hid_it(self):
         history = repeated(lambda i: does(i % 5, "write", i) + gets(7, "read", i)) + gets(8, "read", 3)
         history += does(0, "write", 3)
-        self.assert_shrinks_to(history, "", "write, :value 3", f"write, :value {LENGTH - 1}", "read, :value nil")
+        self.assert_shrinks_to(
+            history, "", "write, :value 3", f"write, :value {LENGTH - 1}", "read, :value nil"
+        )
 
     def test_a_write_that_a_read_relies_on_is_never_dropped(self):
         history = record(0, "invoke", "write", 1) + record(1, "invoke", "write", 2)
@@ -74,17 +78,25 @@ class Counterexamples(ExplainTest):
         )
 
     def test_a_weakened_write_keeps_the_value_that_its_completion_gave(self):
-        history = record(0, "invoke", "write", 9) + gets(1, "read", 1) + does(2, "write", 2) + gets(1, "read", 1)
+        history = (
+            record(0, "invoke", "write", 9) + gets(1, "read", 1) + does(2, "write", 2) + gets(1, "read", 1)
+        )
         history += record(0, "ok", "write", 1)
         self.assertIn(":f :write, :value 1}", self.minimal(history)[0])
 
     def test_busy_periods_survive(self):
-        history = does(0, "write", 0) + record(3, "invoke", "read") + does(0, "write", 1) + does(1, "write", 2)
+        history = (
+            does(0, "write", 0) + record(3, "invoke", "read") + does(0, "write", 1) + does(1, "write", 2)
+        )
         history += record(3, "ok", "read", 2) + gets(2, "read", 1) + gets(2, "read", 2)
         self.assertIn(":f :busy", "".join(self.minimal(history, "--condition", "quiescent")))
 
     def test_keys_stay_keys_when_nothing_is_left_to_show_them(self):
-        history = gets(0, "read", "[1 #{}]", "[1 nil]") + does(0, "add", "[1 5]") + does(1, "contains", "[1 [5 false]]")
+        history = (
+            gets(0, "read", "[1 #{}]", "[1 nil]")
+            + does(0, "add", "[1 5]")
+            + does(1, "contains", "[1 [5 false]]")
+        )
         self.assertIn(":key 1", self.minimal(history, "-m", "set")[0])
 
     def test_touching_intervals_of_one_process(self):
@@ -106,6 +118,7 @@ class Counterexamples(ExplainTest):
         Path("h.edn").write_text(history)
         text = self.linsweep("explain", *options, "--minimal", "minimal.edn", "h.edn", status=1).stdout
         self.assertIn('get by process 0, lines 14-15, returned [1 "green"]', text)
+        self.assertIn('the state while it is open is [2 "blue"]', text)
         self.linsweep("check", *options, "minimal.edn", status=1)
         self.assertLess(Path("minimal.edn").read_text().count(":invoke"), history.count(":invoke"))
 

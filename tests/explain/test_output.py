@@ -11,9 +11,21 @@ from support import CASES, MALFORMED
 EITHER = does(0, "write", 2) + record(0, "invoke", "write", 0) + does(1, "write", 4) + gets(3, "read", 2)
 SENTENCES = [
     ("", EITHER, "read by process 3, lines 6-7, returned 2, but only 0 or 4 was possible"),
-    ("", does(0, "cas", "[1 2]"), "cas [1 2] by process 0, lines 1-2, succeeded, but the value could only have been nil"),
-    ("-m mutex", does(0, "acquire") + does(1, "acquire"), "the lock had been held since acquire (process 0, lines 1-2)"),
-    ("-m stack", does(0, "push", 1) + does(0, "push", 2) + gets(0, "pop", 1), "returned 1, but only 2 was possible"),
+    (
+        "",
+        does(0, "cas", "[1 2]"),
+        "cas [1 2] by process 0, lines 1-2, succeeded, but the value could only have been nil",
+    ),
+    (
+        "-m mutex",
+        does(0, "acquire") + does(1, "acquire"),
+        "the lock had been held since acquire (process 0, lines 1-2)",
+    ),
+    (
+        "-m stack",
+        does(0, "push", 1) + does(0, "push", 2) + gets(0, "pop", 1),
+        "returned 1, but only 2 was possible",
+    ),
     ("-m counter", does(0, "add", 3) + gets(0, "read", 2), "but the additions so far come to 3"),
     ("-m set", does(0, "add", 3) + gets(0, "read", "#{}"), "but 3 had been in the set since add 3"),
     ("-m kv", does(0, "append", '"a"') + gets(0, "get", '""'), 'but that lacks "a", from append "a"'),
@@ -45,7 +57,8 @@ class Output(ExplainTest):
             "  3-4    1        write 2          [--]\n"
             "  5-6    2        read -> 1              [==]  <- cannot be explained\n"
             "\n"
-            "why: 1, from write 1 (process 0, lines 1-2), had been overwritten by write 2 (process 1, lines 3-4)\n",
+            "why: 1, from write 1 (process 0, lines 1-2), "
+            "had been overwritten by write 2 (process 1, lines 3-4)\n",
             self.explain(STALE_READ),
         )
 
@@ -58,7 +71,9 @@ class Output(ExplainTest):
 
     def test_a_witness_has_the_crashed_operations_that_took_effect(self):
         history = does(0, "write", 1, "info") + does(1, "write", 2) + gets(2, "read", 2) + gets(2, "read", 1)
-        self.assertEqual(self.explain_json(history, verdict="valid")["witness"], [{"key": None, "order": [2, 4, 0, 6]}])
+        self.assertEqual(
+            self.explain_json(history, verdict="valid")["witness"], [{"key": None, "order": [2, 4, 0, 6]}]
+        )
         self.assertRegex(self.explain(history, verdict="valid"), r"write 1 +1 +crashed, and took effect")
 
     def test_a_witness_has_a_step_for_each_substep(self):
@@ -79,10 +94,15 @@ class Output(ExplainTest):
         self.assertIn("key :a: it is linearizable", self.explain(history, "--key", ":a"))
         self.refused("no key :d; its first key is :a", "explain", "--key", ":d", "h.edn")
         self.refused("--key must be one EDN value", "explain", "--key", "[", "h.edn")
-        self.refused("takes them all together", "explain", "--key", ":a", "--condition", "sequential", "h.edn")
+        self.refused(
+            "takes them all together", "explain", "--key", ":a", "--condition", "sequential", "h.edn"
+        )
 
     def test_choosing_a_history(self):
-        named = [text.replace("{", f'{{:history "{name}", ') for name, text in (("good", does(0, "write", 1)), ("bad", STALE_READ))]
+        named = [
+            text.replace("{", f'{{:history "{name}", ')
+            for name, text in (("good", does(0, "write", 1)), ("bad", STALE_READ))
+        ]
         Path("s.edn").write_text("".join(named))
         Path("h.edn").write_text(STALE_READ)
         with tarfile.open("a.tar", "w") as archive:
@@ -97,7 +117,10 @@ class Output(ExplainTest):
         self.refused("holds no history named other", "explain", "s.edn#other")
 
     def test_histories_with_nothing_to_explain(self):
-        self.assertIn("nothing to put in order", self.explain_file(CASES / "empty.edn", "--html", "p.html", verdict="valid"))
+        self.assertIn(
+            "nothing to put in order",
+            self.explain_file(CASES / "empty.edn", "--html", "p.html", verdict="valid"),
+        )
         self.assertIn("never invoked", self.explain_file(MALFORMED, verdict="error"))
         self.assertIn("absent.edn", self.explain_file("absent.edn", verdict="error"))
 
@@ -108,16 +131,23 @@ class Output(ExplainTest):
         self.assertIn("Where the search stopped", Path("p.html").read_text())
 
     def test_no_time_to_explain_still_gives_the_verdict(self):
-        self.assertIn("shrinking ran out of time", self.explain(STALE_READ * 50, "--timeout", "0.000001", "--minimal", "m.edn"))
+        self.assertIn(
+            "shrinking ran out of time",
+            self.explain(STALE_READ * 50, "--timeout", "0.000001", "--minimal", "m.edn"),
+        )
         self.check("m.edn", status=1)
 
     def test_control_characters_never_reach_the_terminal(self):
         nasty = '"\x1b[2J\u202e\x9b\\n"'
-        Path("\x1b[1m\n.edn").write_text(does(nasty, "write", f"[{nasty} 1]") + gets(0, "read", f"[{nasty} {nasty}]", f"[{nasty} nil]"))
+        Path("\x1b[1m\n.edn").write_text(
+            does(nasty, "write", f"[{nasty} 1]") + gets(0, "read", f"[{nasty} {nasty}]", f"[{nasty} nil]")
+        )
         text = self.explain_file("\x1b[1m\n.edn", "--minimal", "m.edn")
         self.assertFalse(set(text) & set("\x1b\u202e\x9b"))
         self.check("m.edn", status=1)
-        self.assertIn("\u202e", json.loads(self.explain_file("\x1b[1m\n.edn", "--json"))["counterexample"]["key"])
+        self.assertIn(
+            "\u202e", json.loads(self.explain_file("\x1b[1m\n.edn", "--json"))["counterexample"]["key"]
+        )
 
 
 if __name__ == "__main__":

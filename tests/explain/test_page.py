@@ -25,7 +25,9 @@ class Page(ExplainTest):
     def test_a_failure(self):
         nemesis = record(":nemesis", "info", "partition")
         page = self.show(does(3, "write", 7, "info") + nemesis + does(4, "write", 8, "fail") + STALE_READ)
-        self.assertEqual(page.texts("h1"), ["read by process 2, lines 10-11, returned 1, but only 2 or 7 was possible"])
+        self.assertEqual(
+            page.texts("h1"), ["read by process 2, lines 10-11, returned 1, but only 2 or 7 was possible"]
+        )
         self.assertEqual(page.texts("#counterexample .op"), ["write 1", "write 2", "read → 1"])
         self.assertEqual(page.texts("#counterexample .lane b"), ["process 0", "process 1", "process 2"])
         first, second, third = page.boxes("#counterexample .op")
@@ -36,7 +38,9 @@ class Page(ExplainTest):
             self.assertEqual(page.texts(f"#history .{kind}"), [label])
 
     def test_each_point_lies_within_its_operation(self):
-        history = record(0, "invoke", "write", 1) + does(1, "write", 2) + gets(2, "read", 2) + gets(3, "read", 1)
+        history = (
+            record(0, "invoke", "write", 1) + does(1, "write", 2) + gets(2, "read", 2) + gets(3, "read", 1)
+        )
         page = self.show(history + record(0, "ok", "write", 1), verdict="valid")
         points, bars = page.boxes(".track > i"), page.boxes(".op")
         self.assertEqual(len(points), 4)
@@ -49,7 +53,7 @@ class Page(ExplainTest):
         page.point_at("h1")
         self.assertEqual(page.texts("aside"), [])
         page.point_at("#history .op.culprit")
-        self.assertRegex(page.texts("aside")[0], r"(?s)process 2, lines 5-6.*the state while it is open: 2")
+        self.assertRegex(page.texts("aside")[0], r"(?s)process 2, lines 5-6.*the state while it is open is 2")
         page.point_at("h1")
         page.evaluate("document.querySelector('.op').focus()")
         self.assertIn("process 0, lines 1-2", page.texts("aside")[0])
@@ -79,7 +83,10 @@ class Page(ExplainTest):
         def bulky(i):
             return '"' + "'" * 300 + f'{i}"'
 
-        history = "".join(does(bulky(i), "write", bulky(i)) + record(":nemesis", "info", "go", bulky(i)) for i in range(3000))
+        history = "".join(
+            does(bulky(i), "write", bulky(i)) + record(":nemesis", "info", "go", bulky(i))
+            for i in range(3000)
+        )
         self.assertGreater(len(self.show(history, verdict="valid").boxes(".op")), 100)
         self.assertEqual(len(self.show(history + STALE_READ).boxes(".op.culprit")), 2)
 

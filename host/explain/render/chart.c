@@ -129,21 +129,13 @@ static void open_lane(Chart *chart, const char *classes) {
 
 static void close_lane(Chart *chart) { text_add(chart->page, "</div></div>\n"); }
 
-/* Where the order puts an operation; or for the one that fails, the states that it was open in. */
-static void write_steps(Chart *chart, const Bar *bar) {
+static void write_states_after(Chart *chart, const Bar *bar) {
     const Scene *scene = chart->scene;
     size_t listed = 0;
-    for (size_t step = scene->first_step;
-         has_states(chart) && step < scene->end_step && listed < MOST_STATES_LISTED;) {
-        size_t end = bar->is_culprit ? end_of_state(chart, step) : step + 1;
-        if (bar->is_culprit ? column_of_step(chart, end) > bar->first : is_step_of(chart, step, bar)) {
-            const char *opening =
-                bar->is_culprit ? "In this order, the state while it is open: " : "State after it: ";
-            text_format(&chart->scratch, "%s%.*s", listed++ ? ", then " : opening, LONGEST_DETAIL,
-                        step_at(chart, step)->state);
-        }
-        step = end;
-    }
+    for (size_t step = scene->first_step; step < scene->end_step && listed < MOST_STATES_LISTED; step++)
+        if (is_step_of(chart, step, bar) && *step_at(chart, step)->state)
+            text_format(&chart->scratch, "%s%.*s", listed++ ? ", then " : "the state after it is ",
+                        4 * LONGEST_DETAIL, step_at(chart, step)->state);
 }
 
 static void add_details(Chart *chart, const Bar *bar) {
@@ -158,7 +150,10 @@ static void add_details(Chart *chart, const Bar *bar) {
     text_format(&chart->scratch, "%s%s%s", *note ? ", " : "", note,
                 bar->is_culprit ? ", cannot be explained" : "");
     add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
-    write_steps(chart, bar);
+    if (bar->is_culprit)
+        phrase_states_at_failure(chart->story, &chart->scratch);
+    else
+        write_states_after(chart, bar);
     if (chart->scratch.length)
         add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
     text_add(chart->page, "</aside>");

@@ -154,9 +154,9 @@ static void add_body(Page *page) {
     if (story->inquiry.objects) {
         add_subject(page);
         add_legend(page);
+        if (story->order.steps.count)
+            add_order(page);
     }
-    if (story->order.steps.count)
-        add_order(page);
     add_string(page, "<footer>Model ", rules->model->info.name, "");
     text_format(page->text,
                 ", condition %s. Time runs left to right, by order of events. Point at an operation, or "

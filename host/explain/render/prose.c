@@ -4,7 +4,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_KEYS_NAMED = 8, LONGEST_KEY = 40 };
+enum { MOST_KEYS_NAMED = 8, LONGEST_KEY = 40, MOST_STATES_NAMED = 4, LONGEST_STATE = 80 };
 
 static bool begins_character(char byte) { return ((unsigned char)byte & 0xc0) != 0x80; }
 
@@ -42,6 +42,28 @@ const char *phrase_note(const Scene *scene, const Bar *bar) {
     return bar->operation->outcome == OUTCOME_INFO   ? "crashed"
            : bar->operation->outcome == OUTCOME_FAIL ? "failed"
                                                      : "";
+}
+
+void phrase_states_at_failure(const Story *story, Text *text) {
+    const OrderStep *steps = story->order.steps.items;
+    size_t count = story->order.steps.count, first = 0, named = 0;
+    Time call = inquiry_operation(&story->inquiry, story->diagnosis.failure.culprit)->call;
+    while (first + 1 < count && steps[first + 1].after < call)
+        first++;
+    Text state = {0};
+    for (size_t i = first; i < count && *steps[i].state && named <= MOST_STATES_NAMED; i++) {
+        if (i > first && strcmp(steps[i].state, steps[i - 1].state) == 0)
+            continue;
+        text_clear(&state);
+        text_add(&state, named < MOST_STATES_NAMED ? steps[i].state : "others");
+        shorten(&state, LONGEST_STATE);
+        text_add(text,
+                 named++ ? ", then "
+                         : "in one order that explains everything before it, the state while it is open is ");
+        text_add(text, text_string(&state));
+    }
+    text->failed |= state.failed;
+    text_free(&state);
 }
 
 static void list_keys(const char *what, const linsweep_finding *const *findings, size_t count, Text *text) {
@@ -112,6 +134,12 @@ static void write_invalid(const Story *story, Prose *prose) {
         text_append(&prose->reasons, reason, strlen(reason) + 1);
     if (!reasons->decisive.length)
         text_append(&prose->reasons, text_string(&reasons->candidates), reasons->candidates.length);
+
+    size_t length = prose->reasons.length;
+    if (!diagnosis->alternatives.count && !reasons->decisive.length)
+        phrase_states_at_failure(story, &prose->reasons);
+    if (prose->reasons.length > length)
+        remark_end(&prose->reasons);
 
     size_t count = diagnosis->minimal.count;
     if (count == 1)

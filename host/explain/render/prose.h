@@ -20,6 +20,9 @@ void phrase_label(const Story *story, Locus place, const Operation *operation, c
 /* What there is to add about a bar, or "". */
 const char *phrase_note(const Scene *scene, const Bar *bar);
 
+/* Appends nothing unless an order with states was found for what precedes the failure. */
+void phrase_states_at_failure(const Story *story, Text *text);
+
 size_t count_characters(const char *string);
 /* Cuts what the text holds to so many characters, of which the last three are then dots. */
 void shorten(Text *text, size_t characters);

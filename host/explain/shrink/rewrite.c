@@ -7,11 +7,10 @@ typedef bool Filter(const Inquiry *inquiry, Value item, const void *context);
 static Value filtered(Inquiry *inquiry, Value collection, Filter *stays, const void *context) {
     Words items = {0};
     size_t count = value_count(inquiry->values, collection);
-    bool room = ARRAY_RESERVE(items, count + 1);
+    bool room = true;
     for (size_t i = 0; room && i < count; i++) {
         Value item = value_item(inquiry->values, collection, i);
-        if (stays(inquiry, item, context))
-            items.items[items.count++] = item;
+        room = !stays(inquiry, item, context) || ARRAY_PUSH(items, item);
     }
     Value result = collection;
     if (room && items.count < count)

@@ -55,7 +55,8 @@ static void want_all(Shrinker *shrinker) {
 /* ---- Moves ---- */
 
 static bool drop(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate) {
-    return support_without(&shrinker->support, from, to, candidate) &&
+    return !support_surely_keeps(&shrinker->support, from, to) &&
+           support_without(&shrinker->support, from, to, candidate) &&
            candidate->count < shrinker->excerpt->count;
 }
 

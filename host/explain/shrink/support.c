@@ -101,6 +101,20 @@ static void support_blindly(Support *support) {
     ARRAY_FREE(reach);
 }
 
+bool support_surely_keeps(const Support *support, size_t from, size_t to) {
+    if (support->family <= FAMILY_CONTAINER)
+        return false;
+    const Part *parts = support->excerpt->items;
+    size_t last = support->excerpt->count;
+    while (last > to && (is_crashed(&parts[last - 1]) || !parts[last - 1].wanted))
+        last--;
+    bool keeps = last > to;
+    for (size_t i = from; keeps && i < to; i++)
+        keeps = parts[i].place.object == parts[last - 1].place.object &&
+                !changes_nothing(&support->inquiry->rules, &parts[i].operation);
+    return keeps;
+}
+
 bool support_without(Support *support, size_t from, size_t to, Excerpt *result) {
     const Excerpt *excerpt = support->excerpt;
     support->pending.count = result->count = 0;

@@ -48,6 +48,9 @@ void support_free(Support *support);
 /* Gives the wanted parts that are outside [from, to), with their support. False without time or memory. */
 bool support_without(Support *support, size_t from, size_t to, Excerpt *result);
 
+/* A quick look, which spares long histories of unknown models a full one for every chunk. */
+bool support_surely_keeps(const Support *support, size_t from, size_t to);
+
 /* ---- For the families ---- */
 
 static inline void support_keep(Support *support, uint32_t part) {
