@@ -4,13 +4,13 @@
 #include "cli/check.h"
 #include "cli/commands.h"
 #include "cli/files.h"
+#include "cli/interrupt.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { USUAL_HISTORIES = 100000 };
 
@@ -108,17 +108,19 @@ static bool measure_synthetic(Arguments arguments) {
     snprintf(folder, sizeof folder, "%s/linsweep-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
     if (!mkdtemp(folder))
         return complain("cannot make %s: %s", folder, strerror(errno));
+    interrupt_note_scratch(folder);
     bool as_text = strcmp(argument(&arguments, OPTION_FORMAT), "edn") == 0;
     snprintf(path, sizeof path, "%s/histories.%s", folder, as_text ? "edn" : "lsw");
     arguments.paths.items = (const char *[]){path};
     arguments.paths.count = 1;
     bool measured = generate_workload(&arguments, USUAL_HISTORIES, path) && measure_devices(arguments);
-    unlink(path);
-    rmdir(folder);
+    remove_folder(folder);
+    interrupt_note_scratch(NULL);
     return measured;
 }
 
 int run_bench(const Arguments *arguments) {
+    interrupt_watch(NULL);
     bool measured = arguments->paths.count ? measure_devices(*arguments) : measure_synthetic(*arguments);
     return measured ? EXIT_VALID : EXIT_ERROR;
 }

@@ -3,6 +3,7 @@
 #include "cli/terminal.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <libgen.h>
 #include <limits.h>
 #include <string.h>
@@ -33,6 +34,13 @@ bool file_write(const char *path, const char *bytes, size_t length) {
     fwrite(bytes, 1, length, file);
     return file_close(file, path);
 }
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    return remove(path);
+}
+
+void remove_folder(const char *path) { nftw(path, remove_entry, 1, FTW_DEPTH | FTW_PHYS); }
 
 bool is_folder(const char *path) {
     struct stat status;

@@ -11,6 +11,8 @@ bool file_write(const char *path, const char *bytes, size_t length);
 /* Closes a file that was written, and complains of any error since it was opened. */
 bool file_close(FILE *file, const char *path);
 
+void remove_folder(const char *path); /* with all that is in it */
+
 bool is_folder(const char *path);
 bool same_file(const char *path, const char *other);
 bool ends_with(const char *text, const char *suffix);

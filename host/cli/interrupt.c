@@ -1,9 +1,14 @@
 /* A signal asks the library to stop, and the run then closes in good order. A driver that is compiling, or a
- * reader that has stalled, cannot be asked, so a timer ends the process regardless within the second. */
+ * reader that has stalled, cannot be asked, so the process ends regardless within the second.
+ *
+ * The signals are blocked, and one thread waits for them. A handler would not do: a driver's compiler
+ * installs its own over it, and Ctrl-C would also kill the linker that PoCL runs, upon which PoCL aborts. */
 #include "cli/interrupt.h"
 
+#include "cli/files.h"
 #include "cli/terminal.h"
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
@@ -11,48 +16,64 @@
 
 enum { GRACE_NANOSECONDS = 800 * 1000 * 1000 };
 
-static _Atomic(linsweep_checker *) watched;
+static sigset_t signals;
 static atomic_bool signalled, found_invalid;
-static timer_t deadline;
-static bool has_deadline;
 
-static void on_deadline(int signal) {
-    (void)signal;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* over these two */
+static linsweep_checker *watched;
+static const char *scratch;
+
+static void *await_signal(void *unused) {
+    (void)unused;
+    int number;
+    sigwait(&signals, &number);
+    pthread_mutex_lock(&lock);
+    signalled = true;
+    if (watched)
+        linsweep_cancel(watched);
+    pthread_mutex_unlock(&lock);
+
+    nanosleep(&(struct timespec){.tv_nsec = GRACE_NANOSECONDS}, NULL);
+    pthread_mutex_lock(&lock);
+    if (scratch)
+        remove_folder(scratch);
+    inform_at_once("interrupted");
     _exit(found_invalid ? EXIT_INVALID : EXIT_ERROR);
 }
 
-static void on_signal(int signal) {
-    (void)signal;
-    if (atomic_exchange(&signalled, true))
-        return;
-    if (has_deadline)
-        timer_settime(deadline, 0, &(struct itimerspec){.it_value.tv_nsec = GRACE_NANOSECONDS}, NULL);
-    linsweep_checker *checker = watched;
-    if (checker)
-        linsweep_cancel(checker);
-}
-
-static void handle(int signal, void (*handler)(int)) {
-    sigaction(signal, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_RESTART}, NULL);
+static void start_waiting(void) {
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, await_signal, NULL) == 0)
+        pthread_detach(thread);
+    else
+        pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
 }
 
 void interrupt_ignore_output_signals(void) {
-    handle(SIGPIPE, SIG_IGN);
-    handle(SIGXFSZ, SIG_IGN);
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 }
 
 void interrupt_watch(linsweep_checker *checker) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, start_waiting);
+    pthread_mutex_lock(&lock);
     watched = checker;
     if (checker && signalled)
         linsweep_cancel(checker);
-    if (has_deadline)
-        return;
-    has_deadline = timer_create(CLOCK_MONOTONIC, NULL, &deadline) == 0;
-    handle(SIGALRM, on_deadline);
-    handle(SIGINT, on_signal);
-    handle(SIGTERM, on_signal);
+    pthread_mutex_unlock(&lock);
 }
 
 bool interrupted(void) { return signalled; }
 
 void interrupt_note_invalid(void) { atomic_store_explicit(&found_invalid, true, memory_order_relaxed); }
+
+void interrupt_note_scratch(const char *folder) {
+    pthread_mutex_lock(&lock);
+    scratch = folder;
+    pthread_mutex_unlock(&lock);
+}

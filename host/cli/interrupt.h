@@ -7,11 +7,13 @@
 /* Makes a closed pipe and a file size limit into failed writes, which are reported like any other. */
 void interrupt_ignore_output_signals(void);
 
-/* From now on a signal cancels `checker`, which may be NULL. Call it again before the checker is freed. */
+/* From now on a signal cancels `checker`, which may be NULL. Call it before any thread or driver has started,
+ * and again before the checker is freed. */
 void interrupt_watch(linsweep_checker *checker);
 bool interrupted(void);
 
-/* The program exits as invalid even if it has to be stopped by force. */
+/* Even if it has to be stopped by force, the program exits as invalid, and removes this folder (or NULL). */
 void interrupt_note_invalid(void);
+void interrupt_note_scratch(const char *folder);
 
 #endif

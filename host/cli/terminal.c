@@ -4,6 +4,7 @@
 #include "report/decimal.h"
 #include "report/escape.h"
 
+#include <poll.h>
 #include <stdarg.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -11,6 +12,7 @@
 
 enum { BAR_WIDTH = 24, USUAL_COLUMNS = 80, LONGEST_MESSAGE = 8192 };
 static const double BAR_DELAY = 0.3, BAR_INTERVAL = 0.1;
+static const char erase_line[] = "\r\033[K";
 
 static bool bar_is_shown;
 static double bar_drawn_at;
@@ -32,6 +34,11 @@ void inform(const char *format, ...) {
     }
     fprintf(stderr, "linsweep: %s", text.failed ? "out of memory\n" : text_string(&text));
     text_free(&text);
+}
+
+void inform_at_once(const char *message) {
+    if (poll(&(struct pollfd){.fd = STDERR_FILENO, .events = POLLOUT}, 1, 0) == 1)
+        dprintf(STDERR_FILENO, "%slinsweep: %s\n", is_terminal(STDERR_FILENO) ? erase_line : "", message);
 }
 
 bool succeeded(linsweep_status status, const linsweep_error *error) {
@@ -86,7 +93,7 @@ void progress_show(double share, uint64_t histories, double elapsed) {
 
 void progress_hide(void) {
     if (bar_is_shown)
-        fputs("\r\033[K", stderr);
+        fputs(erase_line, stderr);
     bar_is_shown = false;
 }
 

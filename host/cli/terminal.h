@@ -16,6 +16,9 @@ static inline bool complain_of_memory(void) { return complain("out of memory"); 
 /* True for LINSWEEP_OK; otherwise complains of the error. */
 bool succeeded(linsweep_status status, const linsweep_error *error);
 
+/* From any thread. It says nothing if that would mean waiting for a reader. */
+void inform_at_once(const char *message);
+
 bool is_terminal(int descriptor);
 bool wants_colour(int descriptor);
 

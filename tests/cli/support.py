@@ -30,7 +30,7 @@ def wait_until(condition):
     while not (outcome := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError("still waiting")
-        time.sleep(0.02)
+        time.sleep(0.005)
     return outcome
 
 
@@ -61,9 +61,12 @@ class ProgramTest(unittest.TestCase):
         self.assertFalse(run.stdout)
 
     def start(self, *arguments, **how):
-        """A check in progress. Nothing reads its output yet, so a large one stalls part of the way."""
+        return self.start_program(*ON_HOST, *arguments, **how)
+
+    def start_program(self, *arguments, **how):
+        """A run in progress. Nothing reads its output yet, so a large one stalls part of the way."""
         how = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8", **how}
-        child = self.enterContext(subprocess.Popen([LINSWEEP, *ON_HOST, *arguments], **how))
+        child = self.enterContext(subprocess.Popen([LINSWEEP, *arguments], process_group=0, **how))
         self.addCleanup(child.kill)
         return child
 

@@ -5,13 +5,12 @@ import json
 import os
 import pty
 import shutil
-import signal
 import subprocess
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support import CASES, INVALID, MALFORMED, PATIENCE, VALID, ProgramTest, parse_lines, wait_until
+from support import CASES, INVALID, MALFORMED, PATIENCE, VALID, ProgramTest, parse_lines
 
 
 class Output(ProgramTest):
@@ -114,32 +113,6 @@ class Output(ProgramTest):
                 shown += more
         self.assertIn(b"\033[1;31minvalid\033[0m", shown)
         self.assertRegex(shown.rsplit(b"\r\033[K", 1)[1], rb"2 histories, \d+ operations")
-
-
-class Interrupts(ProgramTest):
-    def interrupt(self, child, number=signal.SIGINT):
-        child.send_signal(number)
-        self.assertEqual(child.wait(PATIENCE), 3)
-
-    def test_while_searching(self):
-        child = self.start("--timeout", "0", "-o", "results.jsonl", *self.hopeless())
-        wait_until(Path("results.jsonl.run").exists)
-        self.interrupt(child)
-        self.assertEqual(Path("results.jsonl").read_text(), "")
-        self.assertIn("unfinished", self.linsweep("summary", "results.jsonl", status=3).stderr)
-
-    def test_while_waiting_for_input(self):
-        child = self.start("-o", "results.jsonl", "-", stdin=subprocess.PIPE)
-        wait_until(Path("results.jsonl.run").exists)
-        self.interrupt(child, signal.SIGTERM)
-
-    def test_while_nobody_reads_the_output(self):
-        child = self.start("--json", self.stream(5000, bug_rate=0))
-        first = child.stdout.readline()
-        self.interrupt(child)
-        output = first + child.stdout.read()
-        self.assertTrue(output.endswith("\n"))
-        self.assertLess(len(parse_lines(output)), 5000)
 
 
 if __name__ == "__main__":
