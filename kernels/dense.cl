@@ -5,8 +5,8 @@
  * cell, and the others pick a block of cells, one for each row. The last row is the union of the others, and
  * is where an unconditional transition starts from.
  *
- * The frontier is kept closed under the open operations, so a return only has to select. A crashed operation
- * is one that never returns. Nothing is ever dropped: the verdict is exact. */
+ * Before a return the frontier is closed under the open operations, so that it only has to select. A crashed
+ * operation is one that never returns. Nothing is ever dropped: the verdict is exact. */
 
 typedef struct {
     Word from[DENSE_MOST_SLOTS], to[DENSE_MOST_SLOTS];
@@ -48,22 +48,24 @@ static inline Word count_blocks(Word open) {
     return open >> DENSE_WORD_SLOTS ? 2U << highest_bit(open >> DENSE_WORD_SLOTS) : 1;
 }
 
-/* Every new configuration includes the new slot. A block draws only on lower ones, so one pass will do. */
-static inline void call_slot(Bits *cells, Word rows, const Transitions *t, Word slot) {
-    Word high = t->open >> DENSE_WORD_SLOTS, needed = 1U << slot >> DENSE_WORD_SLOTS;
-    for (Word b = needed, blocks = count_blocks(t->open); b < blocks; b = (b + 1) | needed) {
-        if (b & ~high)
-            continue;
-        Bits *block = cells + b * rows;
-        Bits fresh = needed ? 0 : take_within(block, rows, t, slot);
-        for (Word rest = b; rest; rest &= rest - 1) {
-            Word other = DENSE_WORD_SLOTS + lowest_bit(rest);
-            fresh |=
+/* Every new configuration includes a slot that has just been called. A block draws only on lower ones, so one
+ * pass will do. */
+static inline __attribute__((always_inline)) void close_all(Bits *cells, Word rows, const Transitions *t,
+                                                            Word called) {
+    Word high = t->open >> DENSE_WORD_SLOTS, within = called & ((1U << DENSE_WORD_SLOTS) - 1);
+    Word b = 0;
+    do {
+        if (within || b & called >> DENSE_WORD_SLOTS) {
+            Bits *block = cells + b * rows;
+            for (Word rest = b; rest; rest &= rest - 1) {
+                Word other = DENSE_WORD_SLOTS + lowest_bit(rest);
                 add_to_row(block, rows, t->to[other], cells[(b ^ (rest & -rest)) * rows + t->from[other]]);
+            }
+            if (block[rows - 1])
+                close_block(block, rows, t);
         }
-        if (fresh)
-            close_block(block, rows, t);
-    }
+        b = (b - high) & high; /* the next subset of the open slots */
+    } while (b);
 }
 
 /* Keeps the configurations that have taken the slot, and frees it. False if there are none. */
@@ -96,9 +98,12 @@ static inline __attribute__((always_inline)) Word sweep_bitmap(global const Half
         cells[i] = 0;
     add_to_row(cells, rows, object.start, 1);
     Transitions t = {{0}, {0}, 0};
-    for (Word i = 0; i < object.count; i++) {
+    for (Word i = 0, called = 0; i < object.count; i++) {
         Word event = events[i], slot = event & DENSE_FIELD_MASK;
         if (event & DENSE_RETURN) {
+            if (called)
+                close_all(cells, rows, &t, called);
+            called = 0;
             if (!return_slot(cells, rows, t.open, slot))
                 return i;
             t.open ^= 1U << slot;
@@ -106,7 +111,7 @@ static inline __attribute__((always_inline)) Word sweep_bitmap(global const Half
             t.from[slot] = event >> DENSE_FROM_SHIFT & (rows - 1);
             t.to[slot] = event >> DENSE_TO_SHIFT & DENSE_FIELD_MASK;
             t.open ^= 1U << slot;
-            call_slot(cells, rows, &t, slot);
+            called |= 1U << slot;
         }
     }
     return NONE;

@@ -111,6 +111,7 @@ enum {
     SWEEP_NO_HIDING = 1 << 7,
     SWEEP_NO_TWINS = 1 << 8,
     SWEEP_NO_WANTED = 1 << 9,
+    SWEEP_THRIFTY = 1 << 10, /* spend a crashed operation only at a return that needs one */
 };
 
 typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_ABANDONED } SweepStatus;

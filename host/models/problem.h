@@ -36,6 +36,7 @@ typedef struct {
     bool finite;       /* crashed operations could be repeated without end, and the states would not grow */
     bool atomic;       /* substeps run back to back */
     bool any_start;    /* it may start in any state */
+    bool foresees;     /* a sweep can die for the sake of an operation that has yet to return */
     bool beyond_limit; /* a state could outgrow what the model can hold */
     Monitor monitor;   /* one that may apply */
     Time impossible;   /* when an operation returns that no order could explain, or TIME_NEVER */

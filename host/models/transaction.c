@@ -192,7 +192,7 @@ static void encode_transactions(Encoder *encoder) {
         reduce(&reduction, visit);
         add_transaction(&reduction, visit);
     }
-    encoder->problem->finite = true;
+    encoder->problem->finite = encoder->problem->foresees = true;
     encoder->problem->progress_words = encoder->rules->model->has_substeps;
     encoder->problem->beyond_limit = encoder->ids.keys.count >= VALUE_UNIQUE;
     if (encoder->fidelity == FIDELITY_LITERAL)

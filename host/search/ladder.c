@@ -7,14 +7,23 @@
 #include "search/pieces.h"
 #include "search/windows.h"
 
-typedef enum { RUNG_PIECES, RUNG_NARROW, RUNG_LOOSE, RUNG_RELAXED, RUNG_WINDOWS, RUNG_COUNT } RungName;
+typedef enum {
+    RUNG_PIECES,
+    RUNG_THRIFTY,
+    RUNG_NARROW,
+    RUNG_LOOSE,
+    RUNG_RELAXED,
+    RUNG_WINDOWS,
+    RUNG_COUNT
+} RungName;
 
-/* What a unit of work counts for. Most problems are valid, and the narrow rung is the one that shows it. */
-static const uint64_t weights[RUNG_COUNT] = {0, 1, 3, 3, 6};
+/* What a unit of work counts for. Most problems are valid, and the narrow rungs are the ones that show it. */
+static const uint64_t weights[RUNG_COUNT] = {0, 1, 1, 3, 3, 6};
 
 enum {
     FIRST_CAPACITY = 256,
     MOST_LEVELS = 14,
+    WIDEST_THRIFT = 10,
     LEAST_WORK_LIMIT = 1 << 16,
     WORK_LIMIT_PER_EVENT = 256,
     FIRST_WINDOW = 16, /* entries */
@@ -23,7 +32,7 @@ enum {
 
 typedef struct {
     bool open;
-    Word level;
+    Word level, roominess;
     uint64_t work;
     Words counted; /* the loose and relaxed rungs' classes that cannot be reused */
 } Rung;
@@ -33,7 +42,6 @@ typedef struct {
     const Engine *engine;
     bool ruled, traces, passed;
     Rung rungs[RUNG_COUNT];
-    Narrowness narrowness;
     Time stuck; /* how far anything is known or thought to be valid */
     Stream stream;
     Pieces *pieces;
@@ -50,7 +58,18 @@ static void give_up(Climb *climb, Reason reason, Time time) {
     climb->ruled = true;
 }
 
+/* When all that is open at a time has returned. */
+static Time end_of_open(const Problem *problem, Time time) {
+    Time end = time;
+    for (size_t i = 0; i < problem->entries.count && problem->entries.items[i].call <= time; i++)
+        if (problem->entries.items[i].kind == ENTRY_LIVE)
+            end = MAX(end, problem->entries.items[i].due);
+    return end;
+}
+
 static void rule_invalid(Climb *climb, Time time, linsweep_settler settler) {
+    if (climb->task->problem.foresees)
+        time = end_of_open(&climb->task->problem, time);
     /* A second pass only looks for the path, so the two must agree. */
     climb->task->ruling = (Ruling){
         .verdict = climb->passed ? LINSWEEP_ERROR : LINSWEEP_INVALID, .time = time, .settler = settler};
@@ -74,11 +93,19 @@ static void rule_valid(Climb *climb, linsweep_settler settler, Path *path) {
     }
 }
 
+static bool has_crashed(const Problem *problem) {
+    for (size_t i = 0; i < problem->entries.count; i++)
+        if (problem->entries.items[i].kind == ENTRY_CRASHED)
+            return true;
+    return false;
+}
+
+static bool is_narrow(RungName name) { return name == RUNG_THRIFTY || name == RUNG_NARROW; }
+
 static void begin(Climb *climb) {
     const Problem *problem = &climb->task->problem;
     bool reuses = problem->finite && !is_tuned(climb, TUNE_NO_RELAXED), transitions = problem->state_count;
     climb->stuck = TIME_NEVER;
-    climb->narrowness.tiny = is_tuned(climb, TUNE_TINY);
     climb->traces = climb->task->wants_path && !engine_traits(climb->engine)->is_parallel &&
                     !is_tuned(climb, TUNE_GROUP) && !is_tuned(climb, TUNE_WIDE);
     if (transitions && !is_tuned(climb, TUNE_NO_PIECES))
@@ -86,6 +113,9 @@ static void begin(Climb *climb) {
     climb->stream.cut = TIME_NEVER;
     climb->rungs[RUNG_PIECES].open = climb->pieces;
     climb->rungs[RUNG_NARROW].open = !is_tuned(climb, TUNE_NO_NARROW);
+    climb->rungs[RUNG_THRIFTY].open = climb->rungs[RUNG_NARROW].open && has_crashed(problem);
+    climb->rungs[RUNG_NARROW].work =
+        climb->rungs[RUNG_THRIFTY].open; /* so that the cheaper bounds go first */
     climb->rungs[RUNG_LOOSE].open = transitions && reuses && !is_tuned(climb, TUNE_NO_LOOSE);
     climb->rungs[RUNG_RELAXED].open = true;
     climb->rungs[RUNG_WINDOWS].open = transitions && !is_tuned(climb, TUNE_NO_WINDOWS);
@@ -176,9 +206,12 @@ static bool post(Climb *climb, Jobs *jobs) {
         return post_windows(climb, jobs);
     if (!climb->stream.kernels && !stream_build(&climb->stream, &climb->task->problem))
         return false;
-    if (climb->turn != RUNG_NARROW)
+    if (!is_narrow(climb->turn))
         return post_bound(climb, jobs);
-    job.plan = narrow_plan(&climb->stream, climb->narrowness, job.plan.flags);
+    const Rung *rung = &climb->rungs[climb->turn];
+    Narrowness narrowness = {rung->level, rung->roominess, climb->turn == RUNG_THRIFTY,
+                             is_tuned(climb, TUNE_TINY)};
+    job.plan = narrow_plan(&climb->stream, narrowness, job.plan.flags);
     job.refutes = true;
     return ARRAY_PUSH(*jobs, job);
 }
@@ -242,11 +275,13 @@ static void digest_narrow(Climb *climb, Job *job) {
         rule_valid(climb, job->settler, &job->path);
         return;
     }
-    climb->narrowness.level += job->loss == LOSS_NO_ROOM ? 1 : 2;
-    climb->narrowness.roominess += job->loss == LOSS_NO_ROOM;
-    climb->rungs[RUNG_NARROW].open = !job->clipped;
+    Rung *rung = &climb->rungs[climb->turn];
+    rung->level += job->loss == LOSS_NO_ROOM ? 1 : 2;
+    rung->roominess += job->loss == LOSS_NO_ROOM;
+    /* Thrift is a guess that width cannot always mend. */
+    rung->open = !job->clipped && (climb->turn == RUNG_NARROW || rung->level <= WIDEST_THRIFT);
     /* Windows are for what the sweeps of the whole cannot reach, so they wait for a few of those. */
-    if (!climb->rungs[RUNG_WINDOWS].work && !climb->narrowness.tiny)
+    if (!climb->rungs[RUNG_WINDOWS].work && !is_tuned(climb, TUNE_TINY))
         climb->rungs[RUNG_WINDOWS].work = job->work;
 }
 
@@ -263,7 +298,7 @@ static void digest_pieces(Climb *climb, Job *jobs) {
         state == PIECES_JOINED && !climb->ruled ? pieces_new(&climb->task->problem, climb->engine) : NULL;
     climb->rungs[RUNG_PIECES].open = climb->pieces;
     /* A window can refute the piece that failed, without sweeping all that precedes it. */
-    for (RungName i = RUNG_NARROW; i < RUNG_WINDOWS && !climb->narrowness.tiny; i++)
+    for (RungName i = RUNG_THRIFTY; i < RUNG_WINDOWS && !is_tuned(climb, TUNE_TINY); i++)
         climb->rungs[i].work = climb->rungs[RUNG_PIECES].work / weights[i];
 }
 
@@ -276,13 +311,12 @@ static void digest(Climb *climb, Job *jobs) {
             return;
         }
     }
-    bool exact =
-        climb->turn == RUNG_NARROW || (climb->turn == RUNG_RELAXED && !climb->rungs[RUNG_NARROW].open);
+    bool exact = is_narrow(climb->turn) || (climb->turn == RUNG_RELAXED && !climb->rungs[RUNG_NARROW].open);
     if (exact && jobs->reached != TIME_NEVER && (climb->stuck == TIME_NEVER || jobs->reached > climb->stuck))
         climb->stuck = jobs->reached;
     if (climb->turn == RUNG_PIECES) {
         digest_pieces(climb, jobs);
-    } else if (climb->turn == RUNG_NARROW) {
+    } else if (is_narrow(climb->turn)) {
         digest_narrow(climb, jobs);
     } else if (climb->turn != RUNG_WINDOWS) {
         digest_bound(climb, jobs);

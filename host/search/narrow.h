@@ -7,7 +7,7 @@
 typedef struct {
     Word level;     /* doublings of the width */
     Word roominess; /* doublings of the room for each configuration's successors */
-    bool tiny;
+    bool thrifty, tiny;
 } Narrowness;
 
 static inline Plan narrow_plan(const Stream *stream, Narrowness narrowness, Word flags) {
@@ -19,7 +19,7 @@ static inline Plan narrow_plan(const Stream *stream, Narrowness narrowness, Word
         narrowness.tiny ? 2 : MIN(MAX(moves * stream->rounds / 4, (uint64_t)LEAST_ROOM), 1U << 16);
     uint64_t seeds = stream->shape.flags & SWEEP_ANY_START ? 2 * (uint64_t)stream->shape.state_count : 0;
     return (Plan){.stream = stream,
-                  .flags = flags,
+                  .flags = flags | (narrowness.thrifty ? SWEEP_THRIFTY : 0),
                   .width = (Word)width,
                   .slack = 1 + narrowness.level / 2,
                   .capacity = ((width * room) << MIN(narrowness.roominess, 16U)) + seeds};

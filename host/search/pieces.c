@@ -5,13 +5,22 @@
 
 /* In entries. */
 enum {
-    SHORTEST_CPU_PIECE = 8192,
+    SHORTEST_CPU_PIECE = 4096,
     SHORTEST_GPU_PIECE = 1024,
     SEAM_REACH = 96,
     TINY_PIECE = 4,
     TINY_REACH = 2
 };
-enum { MOST_ATTEMPTS = 3 };
+
+/* A piece that fails is swept again more widely, before its joints are blamed. */
+static const Narrowness seam_narrowness = {.level = 2, .thrifty = true};
+static const struct {
+    Narrowness narrowness;
+    bool then_merge;
+} attempts[] = {{{.level = 0, .thrifty = true}, false},
+                {{.level = 3, .thrifty = true}, true},
+                {{.level = 1}, true},
+                {{.level = 5, .thrifty = true}, false}};
 
 typedef struct {
     size_t first; /* the joint that begins it is just before this entry's call */
@@ -83,8 +92,8 @@ void pieces_free(Pieces *pieces) {
     free(pieces);
 }
 
-static bool post(Job model, const Stream *stream, Word level, Jobs *jobs) {
-    model.plan = narrow_plan(stream, (Narrowness){.level = 2 * level}, model.plan.flags);
+static bool post(Job model, const Stream *stream, Narrowness narrowness, Jobs *jobs) {
+    model.plan = narrow_plan(stream, narrowness, model.plan.flags);
     return ARRAY_PUSH(*jobs, model);
 }
 
@@ -96,7 +105,7 @@ static bool post_seams(Pieces *pieces, Job model, Jobs *jobs) {
         Piece *piece = &pieces->list.items[i];
         Window window = {piece->first - pieces->reach, piece->first + pieces->reach};
         room = window_build(&maker, pieces->problem, window, false, &piece->stream) &&
-               post(model, &piece->stream, 1, jobs);
+               post(model, &piece->stream, seam_narrowness, jobs);
     }
     ARRAY_FREE(maker.pending);
     return room;
@@ -132,7 +141,7 @@ bool pieces_post(Pieces *pieces, Job model, Jobs *jobs) {
     for (size_t i = 0; i < pieces->list.count; i++) {
         Piece *piece = &pieces->list.items[i];
         if (!piece->passed && !(build_piece(pieces, piece, i + 1 < pieces->list.count ? piece + 1 : NULL) &&
-                                post(model, &piece->stream, pieces->attempt - 1, jobs)))
+                                post(model, &piece->stream, attempts[pieces->attempt - 1].narrowness, jobs)))
             return false;
     }
     return true;
@@ -203,14 +212,17 @@ PiecesState pieces_digest(Pieces *pieces, Job *jobs, Time *stuck) {
         piece->path = job->path;
         job->path = (Path){0};
         stream_release(&piece->stream);
+        if (!piece->passed)
+            forget(piece);
         if (all_passed && !piece->passed)
             *stuck = job->reached;
         all_passed &= piece->passed;
     }
     if (all_passed)
         return PIECES_JOINED;
-    merge_failures(pieces);
-    return pieces->attempt <= MOST_ATTEMPTS && pieces->list.count > 1 ? PIECES_GO_ON : PIECES_FAILED;
+    if (attempts[pieces->attempt - 2].then_merge)
+        merge_failures(pieces);
+    return pieces->attempt <= LENGTH(attempts) && pieces->list.count > 1 ? PIECES_GO_ON : PIECES_FAILED;
 }
 
 bool pieces_path(const Pieces *pieces, Path *path) {

@@ -4,7 +4,7 @@
 static void widen(Retimed *retimed, uint32_t first, uint32_t end, uint64_t *completions) {
     Operation *operations = retimed->operations.items;
     size_t count = 0;
-    Time last_ok = TIME_NEVER;
+    Time last = TIME_NEVER;
     for (uint32_t i = first; i < end; i++) {
         if (operations[i].outcome != OUTCOME_INFO)
             completions[count++] = pair_key(operations[i].completion, i);
@@ -13,12 +13,11 @@ static void widen(Retimed *retimed, uint32_t first, uint32_t end, uint64_t *comp
     }
     sort_keys(completions, count);
     for (uint32_t i = 0; i < count; i++) {
-        Operation *operation = &operations[(uint32_t)completions[i]];
-        operation->completion = first + end + i;
-        last_ok = operation->outcome == OUTCOME_OK ? (Time)(completions[i] >> 32) : last_ok;
+        operations[(uint32_t)completions[i]].completion = first + end + i;
+        last = (Time)(completions[i] >> 32);
     }
     for (uint32_t i = first; i < end; i++)
-        retimed->ends.items[i] = last_ok;
+        retimed->ends.items[i] = last;
 }
 
 bool retime(Retimed *retimed, const Object *object, Condition condition) {

@@ -8,7 +8,7 @@
 typedef struct {
     Object object;
     ARRAY(Operation) operations;
-    Words ends; /* by operation: the real time of the last :ok in its busy period */
+    Words ends; /* by operation: the real time of the last :ok or :fail in its busy period */
 } Retimed;
 
 /* Within a busy period every call comes before every completion. Under quiescent consistency a period ends

@@ -100,6 +100,10 @@ static void begin_return(const Search *s) {
     sweep->count = sweep->linked = sweep->finished = sweep->round_end = 0;
     sweep->crashed_floor = sweep->crashed_fewest;
     sweep->crashed_fewest = sweep->crashed_limit = NONE;
+    if (s->flags & SWEEP_THRIFTY && sweep->active_count) {
+        sweep->crashed_limit = sweep->crashed_floor;
+        note_loss(s, LOSS_TRIMMED);
+    }
     begin_phase(s, PHASE_ADMIT, 0, survivors);
 }
 
@@ -128,9 +132,10 @@ static void end_return(Search *s) {
 /* A round expands the configurations that the last one added. */
 static inline void begin_round(Search *s) {
     global Sweep *sweep = s->sweep;
-    write_menu(s);
-    if (sweep->lossy && sweep->finished)
+    if (sweep->lossy && sweep->finished && !(s->flags & SWEEP_THRIFTY))
         sweep->crashed_limit = sweep->crashed_fewest + sweep->slack;
+    if (sweep->crashed_limit > sweep->crashed_floor)
+        write_menu(s);
     begin_phase(s, PHASE_EXPAND, sweep->round_end, sweep->count);
     sweep->round_end = sweep->count;
 }
@@ -144,6 +149,10 @@ static inline void end_round(Search *s) {
             begin_trim(s, false, sweep->round_end);
         else
             begin_round(s);
+    } else if (!sweep->finished && sweep->crashed_limit - sweep->crashed_floor <= sweep->slack) {
+        sweep->crashed_limit++;
+        sweep->round_end = 0;
+        begin_round(s);
     } else if (sweep->finished > sweep->width) {
         begin_trim(s, true, 0);
     } else {
