@@ -103,13 +103,16 @@ static bool measure_devices(Arguments arguments) {
 }
 
 static bool measure_synthetic(Arguments arguments) {
+    const char *format = argument(&arguments, OPTION_FORMAT);
+    bool as_text = strcmp(format, "edn") == 0;
+    if (!as_text && strcmp(format, "auto") != 0)
+        return complain("synthetic histories are a pack, or --format edn; not '%s'", format);
     const char *temporary = getenv("TMPDIR");
     char folder[PATH_MAX], path[PATH_MAX + sizeof "/histories.lsw"];
     snprintf(folder, sizeof folder, "%s/linsweep-XXXXXX", temporary && *temporary ? temporary : P_tmpdir);
     if (!mkdtemp(folder))
         return complain("cannot make %s: %s", folder, strerror(errno));
     interrupt_note_scratch(folder);
-    bool as_text = strcmp(argument(&arguments, OPTION_FORMAT), "edn") == 0;
     snprintf(path, sizeof path, "%s/histories.%s", folder, as_text ? "edn" : "lsw");
     arguments.paths.items = (const char *[]){path};
     arguments.paths.count = 1;

@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool file_read(const char *path, Text *text) {
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
@@ -90,6 +91,10 @@ static bool harms_nothing(const Arguments *arguments, OptionId id) {
     for (size_t i = 0; i < arguments->paths.count; i++)
         if (same_file(output, arguments->paths.items[i]))
             return complain("--%s would overwrite the input %s", name, output);
+    /* As in `check -o *.edn`, where the first history becomes the option's value. */
+    bool names_history = ends_with(output, ".edn") || ends_with(output, ".jepsen");
+    if (names_history && id != OPTION_MINIMAL && access(output, F_OK) == 0)
+        return complain("--%s would overwrite %s, which looks like a history", name, output);
     for (OptionId other = 0; other < id; other++) {
         const char *path = arguments->values[other];
         bool is_file = is_output(other) || other == OPTION_FILES_FROM || other == OPTION_MODEL;

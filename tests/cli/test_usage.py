@@ -28,6 +28,7 @@ class Usage(ProgramTest):
             ("cannot read absent", *ON_HOST, "--files-from", "absent"),
             ("lists no path", *ON_HOST, "--files-from", os.devnull),
             ("pack needs -o", "pack", VALID),
+            ("a pack, or --format edn", "bench", "--format", "json"),
             ("--histories takes", "generate", "--histories", "-1"),
             ("--bug-rate takes", "generate", "--bug-rate", "10"),
         ]:
@@ -42,6 +43,7 @@ class Usage(ProgramTest):
         shutil.copy(VALID, "mine.edn")
         for command in ("check -o", "check --junit", "explain --html", "explain --minimal", "pack -o"):
             self.refused("would overwrite the input", *command.split(), "./mine.edn", "mine.edn")
+        self.refused("looks like a history", *ON_HOST, "-o", "mine.edn", VALID)
         self.assertEqual(Path("mine.edn").read_bytes(), VALID.read_bytes())
         self.refused("both name out", *ON_HOST, "-o", "out", "--junit", "out", "mine.edn")
         self.refused("would be read as a history", *ON_HOST, "-o", "results.jsonl", ".")
