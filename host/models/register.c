@@ -3,6 +3,8 @@
  */
 #include "models/builtin.h"
 
+#include <string.h>
+
 enum { READ, WRITE, CAS, UNKNOWN };
 enum { ACQUIRE, RELEASE };
 enum { FREE, HELD };
@@ -16,10 +18,12 @@ static inline Word state_of(Value value) {
 static Value value_of(Word state) { return state ? state - 1 + value_natural(0) : VALUE_NIL; }
 #define NO_VALUES_STATE state_of(VALUE_ABSENT)
 
-static inline Word choose(Word condition, Word yes, Word no) { return no ^ ((yes ^ no) & -condition); }
+static inline Word choose(Word mask, Word yes, Word no) { return no ^ ((yes ^ no) & mask); }
 
-/* What the main loop leaves to this: values that are not small, changed writes, and mistakes. */
-static bool encode_rarity(Encoder *encoder, const Operation *operation, Word function, Action *action) {
+/* What the main loop leaves to this: values that are not small, changed writes, a failed cas that is
+ * observed, and mistakes. */
+static __attribute__((noinline)) bool encode_rarity(Encoder *encoder, const Operation *operation,
+                                                    Word function, Action *action) {
     Value value = operation->outcome == OUTCOME_OK ? operation->output : operation->input, expected, next;
     if (function == UNKNOWN) {
         encoder_unknown_function(encoder, operation);
@@ -32,56 +36,94 @@ static bool encode_rarity(Encoder *encoder, const Operation *operation, Word fun
         encoder_bad_value(encoder, operation, false, "[old new]");
         return false;
     }
-    action->a = state_of(expected);
-    action->b = state_of(next);
+    bool refused = operation->outcome == OUTCOME_FAIL;
+    *action =
+        (Action){0, state_of(expected), state_of(refused ? expected : next), refused ? TRAIT_NEGATED : 0};
     return true;
 }
 
-/* Fills the entries, and returns the bits set in any state that they name. */
+/* What a function with an outcome comes to. The masks are all ones or all zeros. */
+typedef struct {
+    Word kept, traits;
+    Word takes_pair, from_any, crashed; /* masks */
+    Word keeps_input;                   /* a mask: the completion should repeat the invocation's value */
+    Word rare;
+    Value excused; /* a value that makes it constrain nothing, or VALUE_ABSENT */
+} Reading;
+
+enum { OUTCOMES = 4, BLIND = TRAIT_OVERWRITE | TRAIT_HIDEABLE };
+
+static void write_readings(const Rules *rules, Reading readings[][OUTCOMES]) {
+    static const Reading usual[UNKNOWN + 1][OUTCOMES] = {
+        [READ][OUTCOME_OK] = {1, 0, 0, 0, 0, 0, 0, VALUE_NIL},
+        [WRITE][OUTCOME_OK] = {1, BLIND, 0, NONE, 0, NONE, 0, VALUE_ABSENT},
+        [WRITE][OUTCOME_INFO] = {1, BLIND, 0, NONE, NONE, 0, 0, VALUE_ABSENT},
+        [CAS][OUTCOME_OK] = {1, 0, NONE, 0, 0, NONE, 0, VALUE_ABSENT},
+        [CAS][OUTCOME_INFO] = {1, 0, NONE, 0, NONE, 0, 0, VALUE_ABSENT},
+        [UNKNOWN][OUTCOME_OK] = {1, 0, 0, 0, 0, 0, 1, VALUE_ABSENT},
+        [UNKNOWN][OUTCOME_INFO] = {1, 0, 0, 0, 0, 0, 1, VALUE_ABSENT},
+    };
+    memcpy(readings, usual, sizeof usual);
+    if (rules->exact_nil_reads)
+        readings[READ][OUTCOME_OK].excused = VALUE_ABSENT;
+    if (rules->observe_failed_cas)
+        readings[CAS][OUTCOME_FAIL] = readings[UNKNOWN][OUTCOME_OK];
+}
+
+/* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil. */
+static bool leans_on_nil(const Problem *problem, Time last_call) {
+    for (size_t i = 0; i < problem->entries.count && problem->entries.items[i].call < last_call; i++)
+        if (problem->entries.items[i].due < last_call)
+            return true;
+    return problem->start.items[0];
+}
+
+/* Fills the entries, and returns the highest state that they name. */
 static Word encode_transitions(Encoder *encoder, Entry *entries) {
     const Rules *rules = encoder->rules;
-    const Object object = *encoder->object;
     const Value read = rules->functions[READ], write = rules->functions[WRITE];
     const Value cas = rules->function_count > CAS ? rules->functions[CAS] : VALUE_ABSENT;
-    const Word observes = rules->observe_failed_cas, excuses_nil = !rules->exact_nil_reads;
-    Word count = 0, named = 0;
-    Time last_nil_call = 0, first_other_return = TIME_NEVER;
-    for (uint32_t i = 0; i < object.count; i++) {
-        const Operation *operation = &object.operations[i];
-        Word ok = operation->outcome == OUTCOME_OK, failed = operation->outcome == OUTCOME_FAIL;
-        Word reads = operation->f == read, writes = operation->f == write, swaps = operation->f == cas;
-        Value value = choose(ok, operation->output, operation->input);
-        Word excused = reads & ok & excuses_nil & (value == VALUE_NIL), refused = failed & swaps & observes;
-        Word crashed = !(ok | failed), kept = (ok & !excused) | (crashed & !reads) | refused;
+    Reading readings[UNKNOWN + 1][OUTCOMES];
+    write_readings(rules, readings);
+    const Operation *operations = encoder->object->operations;
+    Entry *entry = entries;
+    Word highest = 0;
+    Time last_nil_call = TIME_NEVER;
+    for (uint32_t i = 0, count = encoder->object->count; i < count; i++) {
+        const Operation *operation = &operations[i];
+        Value f = operation->f;
+        Word function =
+            UNKNOWN - (UNKNOWN - READ) * (f == read) - (UNKNOWN - WRITE) * (f == write) - (f == cas);
+        const Reading *reading = &readings[function][operation->outcome];
+        Value value = choose(reading->crashed, operation->input, operation->output);
         Word state = state_of(value);
-        Action action = {0, choose(swaps, value >> HALF_BITS & HALF_MASK, state | -writes),
-                         choose(swaps, value & HALF_MASK, state), 0};
-        Word plain =
-            reads | ((writes | (swaps & (value_tag(value) == TAG_PAIR))) & (value == operation->input));
-        if (__builtin_expect(kept & !plain, 0) && !encode_rarity(encoder, operation,
-                                                                 writes  ? WRITE
-                                                                 : swaps ? CAS
-                                                                         : UNKNOWN,
-                                                                 &action))
-            break;
-        action.b = choose(refused, action.a, action.b);
-        Word still = action.a == action.b;
-        action.traits =
-            still * TRAIT_READ_ONLY | writes * (TRAIT_OVERWRITE | TRAIT_HIDEABLE) | refused * TRAIT_NEGATED;
-        kept &= !(still & crashed);
-        entries[count] =
-            (Entry){action, operation->call, operation->completion | -crashed, crashed * ENTRY_CRASHED, i};
-        count += kept;
-        named |= ((action.a & (writes - 1)) | action.b) & -kept;
-        last_nil_call = choose(excused, operation->call + 1, last_nil_call);
-        first_other_return = MIN(first_other_return, operation->completion | ((kept & !crashed) - 1));
+        Word from = choose(reading->takes_pair, value >> HALF_BITS & HALF_MASK, state);
+        Word to = choose(reading->takes_pair, value & HALF_MASK, state);
+        *entry = (Entry){{0, from | reading->from_any, to, reading->traits},
+                         operation->call,
+                         operation->completion | reading->crashed,
+                         ENTRY_CRASHED & reading->crashed,
+                         i};
+        Word odd = reading->rare | ((value ^ operation->input) & reading->keeps_input) |
+                   ((value_tag(value) ^ TAG_PAIR) & reading->takes_pair);
+        if (__builtin_expect(odd, 0)) {
+            if (!encode_rarity(encoder, operation, function, &entry->action))
+                break;
+            from = entry->action.a & ~reading->from_any;
+            to = entry->action.b;
+        }
+        if (__builtin_expect((value == reading->excused) & reading->kept, 0)) {
+            last_nil_call = operation->call;
+            continue;
+        }
+        Word still = (from | reading->from_any) == to, kept = reading->kept & ~(still & reading->crashed);
+        entry->action.traits |= still * TRAIT_READ_ONLY;
+        highest = MAX(highest, MAX(from, to) & -kept);
+        entry += kept;
     }
-    encoder->problem->entries.count = count;
-    /* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil.
-     */
-    encoder->leans_on_nil =
-        last_nil_call && (last_nil_call > first_other_return || encoder->problem->start.items[0]);
-    return named;
+    encoder->problem->entries.count = (size_t)(entry - entries);
+    encoder->leans_on_nil = last_nil_call != TIME_NEVER && leans_on_nil(encoder->problem, last_nil_call);
+    return highest;
 }
 
 static int by_origin(const void *a, const void *b) {
@@ -110,19 +152,15 @@ static void encode_register(Encoder *encoder) {
     problem->start.items[0] = state_of(initial == VALUE_ABSENT ? VALUE_NIL : initial);
     problem->finite = true;
     problem->monitor = encoder->rules->observe_failed_cas ? MONITOR_NONE : MONITOR_REGISTER;
-    Word named = encode_transitions(encoder, problem->entries.items) | problem->start.items[0];
+    Word highest = encode_transitions(encoder, problem->entries.items);
+    highest = MAX(highest, problem->start.items[0]);
     bool literal = encoder->fidelity == FIDELITY_LITERAL;
     if (literal && !encoder->rules->exact_nil_reads)
         add_excused_reads(encoder);
-    if (named >= DENSE_MANY_ROWS || literal) {
+    if (highest >= DENSE_MANY_ROWS - 1 || literal)
         encoder->no_memory |= !problem_renumber_states(problem);
-        return;
-    }
-    Word highest = problem->start.items[0];
-    for (size_t i = 0; i < problem->entries.count; i++)
-        highest =
-            MAX(highest, MAX(problem->entries.items[i].action.a + 1, problem->entries.items[i].action.b + 1));
-    problem->state_count = MAX(highest, problem->start.items[0] + 1);
+    else
+        problem->state_count = highest + 1;
 }
 
 /* A crashed transition matters until the last return that accepts its result, or a state that further crashed

@@ -6,7 +6,7 @@
 #include "search/retime.h"
 #include "search/witness.h"
 
-enum { MOST_PROJECTIONS = 64 };
+enum { MOST_SHARES = 32 };
 static const double SHORTCUT_SHARE = 0.25, LONGEST_SHORTCUT = 15, PROJECTIONS_SHARE = 0.125;
 
 static double shortcut_seconds(Request request, double share) {
@@ -79,48 +79,39 @@ static void gather(Subject *subject, Subject *parts, Request request) {
         subject->ruling = unknown_for(REASON_MEMORY);
 }
 
-static bool add_case(Decider *decider, const Joint *joint, Projection projection, Case task) {
-    bool room = joint_project(joint, projection, &task.problem) && ARRAY_PUSH(decider->cases, task);
-    if (!room)
-        problem_free(&task.problem);
-    return room;
-}
-
-/* Most violations show in one process, or in one object, where the search is far smaller. */
-static linsweep_status try_projections(Decider *decider, const Joint *joint, Subject *subject,
-                                       const Subject *parts, Request request) {
-    Cases *cases = &decider->cases;
-    for (Word i = 0; joint->process_count > 1 && i < MIN(joint->process_count, (Word)MOST_PROJECTIONS); i++)
-        add_case(decider, joint, (Projection){i, NONE}, (Case){0});
-    for (Word i = 0; subject->object_count > 1 && i < subject->object_count &&
-                     cases->count < (size_t)2 * MOST_PROJECTIONS;
-         i++)
-        if (!is_settled(&parts[i]))
-            add_case(decider, joint, (Projection){NONE, i}, (Case){0});
-    for (size_t i = 0; i < cases->count; i++)
-        cases->items[i].account =
-            open_account(0, shortcut_seconds(request, PROJECTIONS_SHARE) / (double)cases->count);
-    linsweep_status status = climb_ladder(&decider->engine, cases);
-    for (size_t i = 0; i < cases->count && status == LINSWEEP_OK; i++) {
-        subject->seconds += cases->items[i].account.spent;
-        if (cases->items[i].ruling.verdict == LINSWEEP_INVALID)
-            subject->ruling = cases->items[i].ruling;
-    }
-    cases_clear(cases);
+/* Its seconds are the subject's. The ruling is the subject's too if it is invalid, or of the whole. */
+static linsweep_status try_projection(Decider *decider, const Joint *joint, Projection projection,
+                                      Subject *subject, Request request) {
+    bool whole = projection.process == NONE && projection.object == NONE;
+    double began = clock_seconds();
+    Case task = {.wants_path = request.witness};
+    bool room = joint_project(joint, projection, &task.problem);
+    task.account = open_account(subject->seconds + clock_seconds() - began, request.timeout);
+    linsweep_status status = room ? climb_ladder(&decider->engine, &(Cases){&task, 1, 1}) : LINSWEEP_OK;
+    subject->seconds = task.account.spent;
+    if (room && status == LINSWEEP_OK && (whole || task.ruling.verdict == LINSWEEP_INVALID) &&
+        joint_witness(joint, &task.path, &subject->witness))
+        subject->ruling = task.ruling;
+    problem_free(&task.problem);
+    ARRAY_FREE(task.path);
     return status;
 }
 
-static linsweep_status try_whole(Decider *decider, const Joint *joint, Subject *subject, Request request) {
-    Case task = {.account = open_account(subject->seconds, request.timeout), .wants_path = request.witness};
-    if (!add_case(decider, joint, (Projection){NONE, NONE}, task))
-        return LINSWEEP_OK;
-    linsweep_status status = climb_ladder(&decider->engine, &decider->cases);
-    const Case *done = decider->cases.items;
-    subject->seconds = done->account.spent;
-    if (status == LINSWEEP_OK &&
-        (done->ruling.verdict != LINSWEEP_VALID || joint_witness(joint, &done->path, &subject->witness)))
-        subject->ruling = done->ruling;
-    cases_clear(&decider->cases);
+/* Most violations show in one object, or in one process, where the search is far smaller. */
+static linsweep_status try_projections(Decider *decider, const Joint *joint, Subject *subject,
+                                       const Subject *parts, Request request) {
+    Word objects = subject->object_count > 1 ? subject->object_count : 0;
+    Word count = objects + (joint->process_count > 1 ? joint->process_count : 0);
+    double budget = shortcut_seconds(request, PROJECTIONS_SHARE), until = subject->seconds + budget;
+    linsweep_status status = LINSWEEP_OK;
+    for (Word i = 0; i < count && subject->seconds < until && status == LINSWEEP_OK &&
+                     subject->ruling.verdict != LINSWEEP_INVALID;
+         i++) {
+        Projection projection = i < objects ? (Projection){NONE, i} : (Projection){i - objects, NONE};
+        Request brief = {subject->seconds + budget / MIN(count, (Word)MOST_SHARES), false};
+        if (i >= objects || !is_settled(&parts[i]))
+            status = try_projection(decider, joint, projection, subject, brief);
+    }
     return status;
 }
 
@@ -136,7 +127,7 @@ static linsweep_status try_jointly(Decider *decider, const Rules *rules, Subject
         if (subject->ruling.verdict != LINSWEEP_INVALID && !tuned(decider->engine.options, TUNE_NO_SHORTCUTS))
             status = try_projections(decider, &joint, subject, parts, request);
         if (subject->ruling.verdict != LINSWEEP_INVALID && status == LINSWEEP_OK)
-            status = try_whole(decider, &joint, subject, request);
+            status = try_projection(decider, &joint, (Projection){NONE, NONE}, subject, request);
     }
     joint_free(&joint);
     return status;

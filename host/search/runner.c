@@ -9,7 +9,7 @@ enum {
     CROWDED_CAPACITY = 1 << 16,
     FEWEST_CORES_FOR_WIDE = 4,
     LEAST_BUDGET = 1 << 12,
-    FIRST_CPU_BUDGET = 1 << 22,
+    FIRST_CPU_BUDGET = 1 << 20,
     FIRST_GPU_BUDGET = 1 << 14,
     MOST_BUDGET = 1 << 28,
     TINY_BUDGET = 64,

@@ -69,6 +69,7 @@ static inline bool is_new(Search *s, global Configuration *c) {
         global Configuration *member = (global Configuration *)(first + (size_t)(*link - base) * s->stride);
         s->work++;
         if (member->hash == c->hash) {
+            s->work += s->stride / 8;
             if (dominates(s, member, c))
                 return false;
             if (!s->shared && dominates(s, c, member)) {
@@ -132,6 +133,7 @@ static inline void prune_around(Search *s, Word index) {
         s->work++;
         if (other == index || member->hash != c->hash)
             continue;
+        s->work += s->stride / 8;
         if (other < s->sweep->linked) {
             if (dominates(s, c, member))
                 atomic_or(&member->gone, true);
