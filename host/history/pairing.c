@@ -259,7 +259,7 @@ void pairing_add(Pairing *pairing, const Event *events, size_t count, uint64_t l
     Batch *batch = pairing->batch;
     History *history = &pairing->history;
     if (!ARRAY_RESERVE(batch->operations, batch->operations.count + count) ||
-        (!pairing->processes && !grow_processes(pairing)) ||
+        (!pairing->process_capacity && !grow_processes(pairing)) ||
         (line && !note_lines(pairing, events, count, line))) {
         run_out(pairing);
         return;

@@ -277,6 +277,6 @@ Value fressian_read(Fressian *fressian) {
     fressian->depth--;
     fressian->read_entry = is_entry;
     if (value == VALUE_ABSENT || fressian->problem)
-        return fressian_fail(fressian, "a value is too deep or too large to hold");
+        return fressian_fail(fressian, "a value is past the limits, or the reader is out of memory");
     return value;
 }

@@ -33,9 +33,11 @@ void records_free(Records *records) {
 }
 
 Run *records_run(Records *records, RunKind kind, Value name) {
-    Run *last = records->runs.count ? &records->runs.items[records->runs.count - 1] : NULL;
-    if (last && last->kind == kind && last->name == name)
-        return last;
+    if (records->runs.count) {
+        Run *last = &records->runs.items[records->runs.count - 1];
+        if (last->kind == kind && last->name == name)
+            return last;
+    }
     size_t first = kind == RUN_INTERVALS ? records->intervals.count : records->events.count;
     if (ARRAY_PUSH(records->runs, (Run){kind, name, (uint32_t)first, 0, records->line, NULL}))
         return &records->runs.items[records->runs.count - 1];
