@@ -36,6 +36,11 @@ class Counterexamples(ExplainTest):
         history += gets(2, "read", 1) + gets(2, "read", 2) + gets(2, "read", 1)
         self.assertEqual(len(self.minimal(history)), 5)
 
+    def test_every_crashed_write_that_was_needed_stays(self):
+        history = does(5, "write", 1, "info") + does(6, "write", 1, "info")
+        history += (does(0, "write", 2) + gets(1, "read", 1)) * 3
+        self.assertEqual(len(self.minimal(history)), 7)
+
     def test_an_item_taken_twice_keeps_its_enqueue(self):
         history = repeated(lambda i: does(0, "enqueue", i) + gets(1, "dequeue", i)) + gets(2, "dequeue", 5)
         self.assert_shrinks_to(history, "-m fifo-queue", "enqueue, :value 5", *["dequeue, :value nil"] * 2)

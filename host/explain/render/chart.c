@@ -188,32 +188,31 @@ static void add_bar(Chart *chart, const Bar *bar) {
 }
 
 static int by_process(const void *a, const void *b) {
-    const Operation *first = ((const Bar *)a)->operation, *second = ((const Bar *)b)->operation;
-    uint64_t left = pair_key(first->process, first->call), right = pair_key(second->process, second->call);
-    return (left > right) - (left < right);
+    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
+    return (first > second) - (first < second);
 }
 
+/* Where the chart leads up to something, the processes that were active last come first. */
 static void add_processes(Chart *chart) {
-    size_t count = chart->scene->bars.count;
-    Bar *bars = calloc(count + 1, sizeof *bars);
-    if (!bars) {
-        chart->page->failed = true;
-        return;
-    }
-    for (size_t i = 0; i < count; i++)
-        bars[i] = chart->scene->bars.items[i];
-    qsort(bars, count, sizeof *bars, by_process);
-    for (size_t i = 0; i < count;) {
-        Value process = bars[i].operation->process;
-        text_add(&chart->scratch,
-                 value_kind(chart->story->inquiry.values, process) == KIND_INTEGER ? "process " : "");
-        quote_value(chart->story->inquiry.values, process, &chart->scratch);
+    const Scene *scene = chart->scene;
+    const Values *values = chart->story->inquiry.values;
+    Index processes = {0};
+    for (size_t i = scene->bars.count; i-- > 0;)
+        index_add(&processes, scene->bars.items[i].operation->process);
+    if (processes.keys.count && (scene->is_excerpt || chart->story->time == TIME_NEVER))
+        qsort(processes.keys.items, processes.keys.count, sizeof(uint64_t), by_process);
+    for (size_t lane = 0; lane < processes.keys.count; lane++) {
+        Value process = (Value)processes.keys.items[lane];
+        text_add(&chart->scratch, value_kind(values, process) == KIND_INTEGER ? "process " : "");
+        quote_value(values, process, &chart->scratch);
         open_lane(chart, "");
-        for (; i < count && bars[i].operation->process == process; i++)
-            add_bar(chart, &bars[i]);
+        for (size_t i = 0; i < scene->bars.count; i++)
+            if (scene->bars.items[i].operation->process == process)
+                add_bar(chart, &scene->bars.items[i]);
         close_lane(chart);
     }
-    free(bars);
+    chart->page->failed |= processes.failed;
+    index_free(&processes);
 }
 
 static void add_states(Chart *chart) {

@@ -72,7 +72,7 @@ static const char marks[] =
     ".state::before{content:'';position:absolute;left:-2px;top:100%;height:99999px;\n"
     " border-left:1px solid var(--green);opacity:.25;pointer-events:none}\n"
     ".nemesis{color:var(--amber);border-left:2px solid var(--amber);background:var(--sand)}\n"
-    ".nemesis span,.state span{position:sticky;left:15ch;width:max-content;max-width:100%}\n"
+    ".op span,.nemesis span,.state span{position:sticky;left:15ch;width:max-content;max-width:100%}\n"
     "[tabindex]:hover,[tabindex]:focus{outline:2px solid var(--ink);outline-offset:1px}\n"
     "aside{display:none;position:fixed;z-index:8;left:0;right:0;bottom:0;min-height:5.5rem;padding:.6rem "
     "2rem;\n"
