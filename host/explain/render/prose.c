@@ -80,7 +80,10 @@ static void list_keys(const char *what, const linsweep_finding *const *findings,
 
 static void write_scope(const Story *story, Text *text) {
     const linsweep_result *result = story->result;
-    phrase_count(result->operations, "operation", text);
+    if (story->inquiry.history->too_large)
+        text_add(text, "too large to read");
+    else
+        phrase_count(result->operations, "operation", text);
     if (result->objects > 1) {
         text_format(text, " on %" PRIu64 " keys", result->objects);
         list_keys("invalid", result->invalid, result->invalid_count, text);
