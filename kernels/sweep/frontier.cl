@@ -59,9 +59,8 @@ static inline global Configuration *draft(const Search *s) {
     return s->shared ? (global Configuration *)s->draft : at(s, s->sweep->count);
 }
 
-/* False if a member dominates the newcomer. Alone, it also retires the members that the newcomer dominates.
- */
-static inline bool is_new(Search *s, global Configuration *c) {
+/* False if a member dominates the newcomer. One that is sure of a place retires those that it dominates. */
+static inline bool is_new(Search *s, global Configuration *c, bool retires) {
     Word base = s->sweep->base;
     global Word *first = (global Word *)at(s, 0);
     global Word *link = bucket_of(s, c);
@@ -72,7 +71,7 @@ static inline bool is_new(Search *s, global Configuration *c) {
             s->work += s->stride / 8;
             if (dominates(s, member, c))
                 return false;
-            if (!s->shared && dominates(s, c, member)) {
+            if (retires && dominates(s, c, member)) {
                 member->gone = true;
                 *link = member->next;
                 continue;
@@ -89,11 +88,12 @@ static inline void note_loss(const Search *s, Loss loss) { raise_to(s, &s->sweep
 static inline bool offer(Search *s, global Configuration *c) {
     global Sweep *sweep = s->sweep;
     c->hash = hash_of(s, c);
-    if (!is_new(s, c))
-        return false;
     /* A sweep that may lose configurations saves its last places for those that can survive the return. */
     Word room = s->capacity - (c->finished || s->flags & SWEEP_LOSSLESS ? 0 : s->capacity / 4);
-    if ((s->shared ? sweep->linked : sweep->count) >= room) {
+    bool full = (s->shared ? sweep->linked : sweep->count) >= room;
+    if (!is_new(s, c, !s->shared && !full))
+        return false;
+    if (full) {
         note_loss(s, LOSS_NO_ROOM);
         return false;
     }
