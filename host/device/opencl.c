@@ -8,9 +8,9 @@
 enum {
     GPU_LANE_GROUP = 64,
     GPU_TEAM = 128,
-    GPU_CROWD_PER_UNIT = 256,
+    GPU_GROUPS_PER_UNIT = 4,
     CPU_TEAM = 4,
-    CPU_CROWD_PER_UNIT = 64,
+    CPU_GROUPS_PER_UNIT = 64,
     STAGING_BYTES = 8 << 20,
     STAGING_ALIGNMENT = 256,
 };
@@ -157,14 +157,13 @@ static DeviceTraits read_traits(const linsweep_device_info *info, cl_device_id i
     clGetDeviceInfo(id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof largest_buffer, &largest_buffer, NULL);
     bool parallel = strcmp(info->kind, "cpu") != 0;
     uint32_t lane_group = (uint32_t)MIN(largest_group, parallel ? (size_t)GPU_LANE_GROUP : 1);
-    uint32_t crowd = info->compute_units * (parallel ? GPU_CROWD_PER_UNIT : CPU_CROWD_PER_UNIT);
     return (DeviceTraits){
         .name = info->name,
         .is_parallel = parallel,
         .units = info->compute_units,
         .lane_group = lane_group,
         .team = (uint32_t)MIN(largest_group, (size_t)(parallel ? GPU_TEAM : CPU_TEAM)),
-        .crowd = crowd / lane_group * lane_group,
+        .crowd = info->compute_units * lane_group * (parallel ? GPU_GROUPS_PER_UNIT : CPU_GROUPS_PER_UNIT),
         .dense_cells = parallel ? DENSE_GPU_CELLS : DENSE_CPU_CELLS,
         .memory = info->memory,
         .largest_buffer = largest_buffer,
