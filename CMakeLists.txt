@@ -48,6 +48,9 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 include(cmake/Kernels.cmake)
+if(LINSWEEP_SANITIZE) # optimising every instrumented kernel would take longer than the tests do
+  target_compile_options(linsweep_kernels PRIVATE -O0)
+endif()
 
 # The whole library with its internal symbols visible, for the tests.
 add_library(linsweep_internal STATIC ${LINSWEEP_OBJECTS})

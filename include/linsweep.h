@@ -129,7 +129,7 @@ size_t linsweep_result_json(const linsweep_result *result, char *buffer, size_t 
 typedef struct linsweep_checker linsweep_checker;
 
 /* Fails on options that contradict each other, and on a device that was named and is absent. */
-linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **checker,
+linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **made,
                                      linsweep_error *error);
 void linsweep_checker_free(linsweep_checker *checker);
 

@@ -194,7 +194,7 @@ Parcel *parcel_make(const Load *load, size_t first, size_t end, Narrator narrato
         parcel->bytes += sizeof result + strlen(batch->histories.items[i].name);
     }
     text_free(&packer.text);
-    if (packer.failed) {
+    if (!parcel || packer.failed) {
         parcel_free(parcel);
         return NULL;
     }

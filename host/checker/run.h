@@ -45,7 +45,7 @@ typedef struct {
 linsweep_status run_to_end(Run *run, Worker *workers, size_t count, linsweep_error *error);
 
 /* Between run.c and worker.c. The last three need the lock. */
-void *work(void *worker);
+void *work(void *argument); /* a Worker */
 void free_shifts(Run *run);
 void run_fail(Run *run, linsweep_status status, const linsweep_error *error);
 void run_post(Run *run, Parcel *parcel);

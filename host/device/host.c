@@ -18,9 +18,10 @@ typedef struct {
 static Word **buffers_of(Queue *queue) { return ((HostQueue *)queue)->buffers; }
 
 static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error *error) {
-    *queue = calloc(1, sizeof(HostQueue));
-    if (!*queue)
+    HostQueue *own = calloc(1, sizeof *own);
+    if (!own)
         return FAIL_NO_MEMORY(error);
+    *queue = (Queue *)own;
     (*queue)->device = device;
     return LINSWEEP_OK;
 }

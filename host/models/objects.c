@@ -1,5 +1,7 @@
 #include "models/objects.h"
 
+#include <assert.h>
+
 enum { LONGEST_QUOTE = 80 };
 
 void quote_value(const Values *values, Value value, Text *text) {
@@ -117,6 +119,7 @@ static linsweep_status sort_by_key(const Rules *rules, Split *split, Words *obje
         Value key;
         if (find_key(rules, split->keys, &history->operations[i], &key, fault) != LINSWEEP_OK)
             return LINSWEEP_BAD_INPUT;
+        assert(objects->items);
         objects->items[i] = key == VALUE_ABSENT ? NONE : index_add(&split->index, key);
     }
     split->object_count = (uint32_t)split->index.keys.count;

@@ -2,6 +2,7 @@
  * of its values. A state holds a version for each key, plus one, or 0 for any that is never read. */
 #include "models/builtin.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MANY_WRITERS = 2 };
@@ -57,6 +58,7 @@ static bool take_effect(Reduction *reduction, Effect effect, bool crashed) {
     Word version = index_add(&encoder->ids, pair_key(key, effect.value));
     if (!encoder_works(encoder) || !extend(&reduction->latest, key + 1))
         return false;
+    assert(key < reduction->latest.count);
     Word *place = &reduction->latest.items[key];
     bool written =
         *place < reduction->writes.count && key_of(encoder, reduction->writes.items[*place]) == key;

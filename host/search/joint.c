@@ -2,6 +2,8 @@
 
 #include "search/retime.h"
 
+#include <assert.h>
+
 static bool is_live(const Deed *deed) { return deed->entry->kind == ENTRY_LIVE; }
 
 static int by_process(const void *a, const void *b) {
@@ -73,6 +75,7 @@ static bool place_objects(Builder *builder) {
 }
 
 static bool put_instruction(Builder *builder, const Deed *deed) {
+    assert(deed->object < builder->states.count);
     Instruction instruction = {deed->entry->action, builder->states.items[deed->object],
                                builder->pools.items[deed->object]};
     return words_append(&builder->problem->pool, &instruction, WORDS_IN(Instruction));

@@ -2,6 +2,8 @@
 
 #include "search/timeline.h"
 
+#include <assert.h>
+
 /* Each goes just before the first step that it must precede, and so after all that must precede it. */
 static void interleave(const Problem *literal, const Words *moments, const Object *object, const Path *path,
                        const bool *taken, Witness *witness) {
@@ -79,6 +81,7 @@ const char *witness_disorder(const Subject *subject, const Object *objects, Cond
         *no_memory = groups.failed || (group == latest.count && !ARRAY_PUSH(latest, 0));
         if (*no_memory)
             break;
+        assert(group < latest.count);
         if (operation->outcome == OUTCOME_OK && operation->completion < latest.items[group])
             complaint = "it puts an operation after one that began later than it ended";
         latest.items[group] = MAX(latest.items[group], operation->call);

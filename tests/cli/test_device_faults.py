@@ -53,7 +53,8 @@ class DeviceFaults(ProgramTest):
 
     def test_the_run_resumes_on_another_device(self):
         for run in self.runs("clEnqueueReadBuffer", OUT_OF_RESOURCES, lasting=True):
-            self.assertIn("unfinished", self.linsweep("summary", "results.jsonl", status=run.returncode).stderr)
+            summary = self.linsweep("summary", "results.jsonl", status=run.returncode)
+            self.assertIn("unfinished", summary.stderr)
             self.check("--resume", "-o", "results.jsonl", self.input, status=1)
             self.assertEqual(Path("results.jsonl").read_text(), self.expected)
 

@@ -44,7 +44,8 @@ class Interrupts(ProgramTest):
     def test_while_pocl_builds_a_kernel(self):
         """By the time that it runs its linker, its compiler has installed signal handlers of its own."""
         cold = os.environ | {"XDG_CACHE_HOME": Path.cwd(), "POCL_CACHE_DIR": Path.cwd()}
-        child = self.start("--device", "cpu", self.stream(5, bug_rate=0), "-", stdin=subprocess.PIPE, env=cold)
+        valid = self.stream(5, bug_rate=0)
+        child = self.start("--device", "cpu", valid, "-", stdin=subprocess.PIPE, env=cold)
         wait_until(lambda: has_children(child))
         self.interrupt(child)
 
