@@ -11,7 +11,8 @@ enum {
     GPU_GROUPS_PER_UNIT = 4,
     CPU_TEAM = 4,
     CPU_GROUPS_PER_UNIT = 64,
-    STAGING_BYTES = 8 << 20,
+    LEAST_STAGING_BYTES = 16 << 10,
+    MOST_STAGING_BYTES = 8 << 20,
     STAGING_ALIGNMENT = 256,
 };
 
@@ -36,16 +37,41 @@ static void close_device(Device *device) {
     free(own);
 }
 
-static void close_queue(Queue *queue) {
-    OpenclQueue *own = (OpenclQueue *)queue;
+static void drop_staging(OpenclQueue *own) {
     if (own->staging)
         clEnqueueUnmapMemObject(own->commands, own->pinned, own->staging, 0, NULL, NULL);
-    if (own->commands) {
-        clFinish(own->commands);
-        clReleaseCommandQueue(own->commands);
-    }
+    clFinish(own->commands);
     if (own->pinned)
         clReleaseMemObject(own->pinned);
+    own->pinned = NULL;
+    own->staging = NULL;
+    own->staging_bytes = own->staged = 0;
+}
+
+/* Pinning is slow, so the staging buffer grows only with what is copied. */
+static cl_int grow_staging(OpenclQueue *own, size_t wanted) {
+    size_t bytes = LEAST_STAGING_BYTES;
+    while (bytes < MIN(wanted, (size_t)MOST_STAGING_BYTES))
+        bytes *= 2;
+    if (bytes <= own->staging_bytes)
+        return CL_SUCCESS;
+    drop_staging(own);
+    cl_int code;
+    own->pinned = clCreateBuffer(((OpenclDevice *)own->queue.device)->context, CL_MEM_ALLOC_HOST_PTR, bytes,
+                                 NULL, &code);
+    if (code == CL_SUCCESS)
+        own->staging = clEnqueueMapBuffer(own->commands, own->pinned, CL_TRUE, CL_MAP_WRITE, 0, bytes, 0,
+                                          NULL, NULL, &code);
+    own->staging_bytes = code == CL_SUCCESS ? bytes : 0;
+    return code;
+}
+
+static void close_queue(Queue *queue) {
+    OpenclQueue *own = (OpenclQueue *)queue;
+    if (own->commands) {
+        drop_staging(own);
+        clReleaseCommandQueue(own->commands);
+    }
     for (size_t i = 0; i < own->kernels.count; i++)
         clReleaseKernel(own->kernels.items[i].kernel);
     ARRAY_FREE(own->kernels);
@@ -60,12 +86,6 @@ static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error 
     own->queue.device = device;
     cl_int code;
     own->commands = clCreateCommandQueue(parent->context, parent->id, 0, &code);
-    if (code == CL_SUCCESS && device->traits.is_parallel) {
-        own->pinned = clCreateBuffer(parent->context, CL_MEM_ALLOC_HOST_PTR, STAGING_BYTES, NULL, &code);
-        if (code == CL_SUCCESS)
-            own->staging = clEnqueueMapBuffer(own->commands, own->pinned, CL_TRUE, CL_MAP_WRITE, 0,
-                                              STAGING_BYTES, 0, NULL, NULL, &code);
-    }
     if (code == CL_SUCCESS)
         *queue = &own->queue;
     else
@@ -100,16 +120,16 @@ static linsweep_status conclude(OpenclQueue *own, cl_int code, const char *doing
 static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, size_t bytes,
                                linsweep_error *error) {
     OpenclQueue *own = (OpenclQueue *)queue;
-    cl_int code = CL_SUCCESS;
+    cl_int code = queue_traits(queue)->is_parallel ? grow_staging(own, bytes) : CL_SUCCESS;
     for (size_t done = 0, size; done < bytes && code == CL_SUCCESS; done += size) {
         const void *source = (const char *)from + done;
         size = bytes - done;
         if (own->staging) {
-            if (own->staged == STAGING_BYTES) {
+            if (own->staged == own->staging_bytes) {
                 clFinish(own->commands);
                 own->staged = 0;
             }
-            size = MIN(size, STAGING_BYTES - own->staged);
+            size = MIN(size, own->staging_bytes - own->staged);
             source = memcpy(own->staging + own->staged, source, size);
             own->staged += (size + STAGING_ALIGNMENT - 1) / STAGING_ALIGNMENT * STAGING_ALIGNMENT;
         }

@@ -33,9 +33,9 @@ typedef struct {
     Queue queue;
     cl_command_queue commands;
     cl_mem buffers[BUFFER_COUNT];
-    cl_mem pinned; /* on GPUs, which copy from it ten times as fast */
-    char *staging; /* where that is mapped */
-    size_t staged; /* bytes of it that queued writes may still be reading */
+    cl_mem pinned;                /* on GPUs, which copy from it ten times as fast */
+    char *staging;                /* where that is mapped */
+    size_t staging_bytes, staged; /* bytes of it that queued writes may still be reading */
     ARRAY(LoadedKernel) kernels;
 } OpenclQueue;
 

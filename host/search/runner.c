@@ -76,8 +76,9 @@ static Fleet fleet_for(const Runner *runner, const Plan *plan) {
 static bool suits(const Runner *runner, const Plan *plan) {
     Fleet own = fleet_for(runner, plan);
     Program program = runner->fleet.program;
-    return own.program.set == program.set && own.program.kernel == program.kernel &&
-           own.program.many_slots == program.many_slots && own.crowd == runner->fleet.crowd;
+    return program.kernel != KERNEL_WIDE && own.program.set == program.set &&
+           own.program.kernel == program.kernel && own.program.many_slots == program.many_slots &&
+           own.crowd == runner->fleet.crowd;
 }
 
 static uint64_t bytes_for(const Runner *runner, const Plan *plan) {
@@ -193,7 +194,7 @@ static linsweep_status sail(Runner *runner) {
             status = fleet_launch(fleet, engine->queue, cap_budget(runner, budget), engine->error);
             running = charge(runner, settler, &seconds);
             double next = budget * MIN(LAUNCH_SECONDS / seconds, 2);
-            budget = (Word)MAX(MIN(next, MOST_BUDGET), TINY_BUDGET);
+            budget = (Word)MAX(MIN(next, MOST_BUDGET), MIN(budget, LEAST_BUDGET));
         }
         for (Word i = 0; i < fleet->sweeps.count; i++)
             while (status == LINSWEEP_OK && is_crowded(&fleet->sweeps.items[i]) && !engine->court->stop) {
