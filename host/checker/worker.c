@@ -8,7 +8,7 @@
 
 /* In operations. A batch on the host fits its core's cache, and one on a device must be worth the launches.
  */
-enum { HOST_BATCH = 1 << 14, CPU_BATCH = 1 << 17, GPU_BATCH = 1 << 20, LEAST_SLICE = 1 << 10 };
+enum { HOST_BATCH = 1 << 14, CPU_BATCH = 1 << 15, GPU_BATCH = 1 << 20, LEAST_SLICE = 1 << 10 };
 enum { BYTES_PER_OPERATION = 1024, SLICES_PER_WORKER = 4 };
 static const double MOMENT_SECONDS = 0.1, MOMENT_PER_OPERATION = 5e-6, SECOND_OPINION_SECONDS = 1;
 
