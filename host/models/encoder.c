@@ -82,6 +82,8 @@ static void add_entry(Encoder *encoder, Visit visit, Action action, Time due) {
     EntryKind kind = !visit.crashed                   ? ENTRY_LIVE
                      : action.traits & TRAIT_SUBSTEPS ? ENTRY_OPTIONAL
                                                       : ENTRY_CRASHED;
+    /* One that stops between substeps keeps its slot, which holds its progress. */
+    due = kind == ENTRY_OPTIONAL ? TIME_NEVER : due;
     if (!ARRAY_PUSH(encoder->problem->entries,
                     (Entry){action, visit.operation->call, due, kind, visit.index}))
         encoder->no_memory = true;

@@ -46,14 +46,16 @@ static bool may_have_keys(const Rules *rules, const History *history) {
     for (uint32_t i = 0; i < rules->function_count; i++)
         if (rules->model->functions[i].argument == ARGUMENT_PAIR)
             takes_pair = rules->functions[i];
-    unsigned suspect = 0;
+    Value lacks_key = VALUE_ABSENT;
+    Word odd = 0;
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &history->operations[i];
-        suspect |= (unsigned)(operation->key != VALUE_ABSENT) | (operation->input - 1 < PAYLOAD_MASK) |
-                   (value_tag(operation->input) == TAG_KEYED) |
-                   ((value_tag(operation->input) == TAG_PAIR) & (operation->f != takes_pair));
+        /* Nil, or else a pair where one is the argument and a natural number where not. */
+        Word usual = TAG_NATURAL + (TAG_PAIR - TAG_NATURAL) * (operation->f == takes_pair);
+        lacks_key &= operation->key;
+        odd |= (value_tag(operation->input) ^ usual) & -(Word)(operation->input != VALUE_NIL);
     }
-    return suspect;
+    return odd || lacks_key != VALUE_ABSENT;
 }
 
 static linsweep_status complain(Fault *fault, Time time, const char *message) {

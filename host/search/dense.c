@@ -12,28 +12,40 @@ enum { HALVES_PER_WORD = 2, OVERFLOW_SLOT = DENSE_MOST_SLOTS };
 const Program dense_program = {&kernels_dense, KERNEL_DENSE, false};
 
 typedef struct {
-    Word slots, traits;
+    Word slots;
     uint64_t blocks;
 } Demand;
 
-/* Calls and returns alternate at random, so this selects rather than branches. */
-static Demand write_events(const Words *moments, const Entry *entries, Word *slots, Word any_row,
-                           Half *events) {
-    Word open = 0, used = 0, traits = 0;
-    uint64_t blocks = 0;
-    for (size_t i = 0; i < moments->count; i++) {
-        Word index = moment_entry(moments->items[i]), returns = moment_returns(moments->items[i]);
-        const Action *action = &entries[index].action;
-        Word vacant = (Word)__builtin_ctz(~open | 1U << OVERFLOW_SLOT);
-        Word slot = slots[index] = vacant ^ ((vacant ^ slots[index]) & -returns);
-        open ^= 1U << slot;
-        used |= open;
-        traits |= action->traits;
-        blocks += open >> DENSE_WORD_SLOTS;
-        events[i] = (Half)(slot | (action->a & any_row) << DENSE_FROM_SHIFT | action->b << DENSE_TO_SHIFT |
-                           returns * DENSE_RETURN);
+/* Writes each entry's call and return, but for the slot, by moment. False if one is not a plain transition.
+ */
+static bool write_codes(const Problem *problem, Word any_row, Half *codes) {
+    Word traits = 0;
+    const Entry *entry = problem->entries.items;
+    for (const Entry *end = entry + problem->entries.count; entry < end; entry++) {
+        *codes++ =
+            (Half)((entry->action.a & any_row) << DENSE_FROM_SHIFT | entry->action.b << DENSE_TO_SHIFT);
+        *codes++ = DENSE_RETURN;
+        traits |= entry->action.traits;
     }
-    return (Demand){32 - (Word)__builtin_clz(used | 1), traits, blocks + moments->count};
+    return !(traits & TRAIT_NEGATED);
+}
+
+/* Calls and returns alternate at random, so this has no branch: either one leaves its slot in the return's
+ * code. */
+static Demand write_events(const Words *moments, Half *codes, Half *events) {
+    Word open = 0, used = 0;
+    uint64_t blocks = 0;
+    const Word *moment = moments->items;
+    for (const Word *end = moment + moments->count; moment < end; moment++) {
+        Word vacant = (Word)__builtin_ctz(~open | 1U << OVERFLOW_SLOT) & (moment_returns(*moment) - 1);
+        Word event = codes[*moment] | vacant;
+        codes[*moment | 1] = (Half)(DENSE_RETURN | vacant);
+        *events++ = (Half)event;
+        open ^= 1U << (event & DENSE_FIELD_MASK);
+        used |= open;
+        blocks += open;
+    }
+    return (Demand){32 - (Word)__builtin_clz(used | 1), (blocks >> DENSE_WORD_SLOTS) + moments->count};
 }
 
 bool dense_add(DenseBatch *batch, const DeviceTraits *traits, const Problem *problem) {
@@ -41,17 +53,17 @@ bool dense_add(DenseBatch *batch, const DeviceTraits *traits, const Problem *pro
     uint64_t most_blocks = traits->is_parallel ? MOST_GPU_BLOCKS : MOST_CPU_BLOCKS;
     if (!problem->state_count || problem->state_count >= DENSE_MANY_ROWS || count > most_blocks ||
         first > INT32_MAX || !timeline_fill(&batch->timeline, problem) ||
-        !ARRAY_RESERVE(batch->events, first + 2 * count) || !ARRAY_RESERVE(batch->slots, count))
+        !ARRAY_RESERVE(batch->events, first + 2 * count) || !ARRAY_RESERVE(batch->codes, 2 * count))
         return false;
     const Words *moments = &batch->timeline.moments;
     Word rows = problem->state_count < DENSE_FEW_ROWS ? DENSE_FEW_ROWS : DENSE_MANY_ROWS;
-    memset(batch->slots.items, 0, count * sizeof(Word));
-    Demand demand = write_events(moments, problem->entries.items, batch->slots.items, rows - 1,
-                                 batch->events.items + first);
+    if (!write_codes(problem, rows - 1, batch->codes.items))
+        return false;
+    Demand demand = write_events(moments, batch->codes.items, batch->events.items + first);
     Word cells = rows << (MAX(demand.slots, (Word)DENSE_WORD_SLOTS) - DENSE_WORD_SLOTS);
     DenseObject object = {(Word)first,        (Word)moments->count,          (Half)rows,
                           (Half)demand.slots, (Half)problem->start.items[0], 0};
-    if (demand.traits & TRAIT_NEGATED || demand.slots > DENSE_MOST_SLOTS || cells > traits->dense_cells ||
+    if (demand.slots > DENSE_MOST_SLOTS || cells > traits->dense_cells ||
         demand.blocks > MIN(most_blocks, MOST_BLOCKS_PER_EVENT * moments->count) ||
         !ARRAY_PUSH(batch->objects, object))
         return false;
@@ -89,6 +101,6 @@ void dense_free(DenseBatch *batch) {
     ARRAY_FREE(batch->events);
     ARRAY_FREE(batch->objects);
     ARRAY_FREE(batch->results);
-    ARRAY_FREE(batch->slots);
+    ARRAY_FREE(batch->codes);
     timeline_free(&batch->timeline);
 }

@@ -11,7 +11,7 @@ typedef struct {
     ARRAY(DenseObject) objects;
     Words results; /* by object: the index in its timeline of the return that nothing survives, or NONE */
     Timeline timeline;
-    Words slots; /* by entry, of the problem being added */
+    ARRAY(Half) codes; /* by moment, of the problem being added */
 } DenseBatch;
 
 extern const Program dense_program;

@@ -11,12 +11,13 @@ enum { MOST_TIMES_PER_ENTRY = 24 };
 static bool scatter(Words *moments, const Problem *problem, Time first, size_t span, size_t expected) {
     Word *cells = moments->items;
     memset(cells, 0xff, span * sizeof *cells);
-    for (Word i = 0; i < problem->entries.count; i++) {
-        const Entry *entry = &problem->entries.items[i];
+    const Entry *entry = problem->entries.items;
+    for (Word i = 0, end = (Word)problem->entries.count; i < end; i++, entry++) {
         cells[entry->call - first] = 2 * i;
-        cells[entry_returns(entry) ? entry->due - first : span] = 2 * i + 1;
+        cells[MIN((size_t)(entry_return(entry) - first), span)] = 2 * i + 1;
     }
     size_t count = 0;
+#pragma GCC unroll 4
     for (size_t i = 0; i < span; i++) {
         Word moment = cells[i];
         cells[count] = moment;
@@ -69,13 +70,13 @@ bool timeline_fill(Timeline *timeline, const Problem *problem) {
     moments->count = 0;
     if (!count)
         return true;
-    Time last = entries[count - 1].call;
+    Time end = entries[count - 1].call + 1;
     for (size_t i = 0; i < count; i++) {
-        Word returns = entry_returns(&entries[i]);
-        last = MAX(last, entries[i].due & -returns);
-        expected += returns;
+        Time after = entry_return(&entries[i]) + 1; /* 0 for never */
+        end = MAX(end, after);
+        expected += after != 0;
     }
-    size_t span = (size_t)(last - entries[0].call) + 1;
+    size_t span = end - entries[0].call;
     bool crowded = span <= MOST_TIMES_PER_ENTRY * count;
     if (!ARRAY_RESERVE(*moments, MAX(crowded ? span + 1 : 0, expected)) ||
         !((crowded && scatter(moments, problem, entries[0].call, span, expected)) ||

@@ -14,11 +14,10 @@ typedef struct {
 static inline Word moment_entry(Word moment) { return moment >> 1; }
 static inline Word moment_returns(Word moment) { return moment & 1; }
 
-/* One that stops between substeps keeps its slot, which holds its progress. */
-static inline bool entry_returns(const Entry *entry) {
-    return (entry->kind == ENTRY_LIVE) | ((entry->kind == ENTRY_OPTIONAL) & (entry->due != TIME_NEVER) &
-                                          !(entry->action.traits & TRAIT_SUBSTEPS));
+static inline Time entry_return(const Entry *entry) {
+    return entry->due | -(Time)(entry->kind == ENTRY_CRASHED);
 }
+static inline bool entry_returns(const Entry *entry) { return entry_return(entry) != TIME_NEVER; }
 
 /* Ends with the last return. A call comes before a return at the same time. False without memory. */
 bool timeline_fill(Timeline *timeline, const Problem *problem);
