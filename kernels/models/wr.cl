@@ -12,3 +12,5 @@ static inline StepResult model_step(Step step) {
 }
 
 #define MODEL_GLANCES(step) ((step).progress[0] != 0)
+/* An operation reads only after its own write, so a crashed write can serve only one that is open. */
+#define MODEL_SERVES(step, other) ((other).b == (step).action.a)

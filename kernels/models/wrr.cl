@@ -14,3 +14,6 @@ static inline StepResult model_step(Step step) {
 }
 
 #define MODEL_GLANCES(step) ((step).progress[0] != 0)
+/* As in wr. */
+#define MODEL_SERVES(step, other)                                                                            \
+    ((step).pool[(other).b] == (step).action.a || (step).pool[(other).b + 1] == (step).action.a)
