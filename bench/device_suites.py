@@ -10,11 +10,17 @@ from pathlib import Path
 from harness import VERDICT_STATUSES, Bench, BenchError, Ours, Word, require, run_once
 from page import Table, figure, ratio, seconds
 from size_suites import synthetic_pack
-from workloads import BULK, HARD, Workload
+from workloads import BULK, Workload
 
 BUDGET_SECONDS = 60
 CLIENTS = (5, 10, 15, 20, 25, 30, 40, 50, 64, 80, 100, 128, 160, 200, 256)
 MANY = {"quiet": 10_000_000, "faulty": 10_000_000, "busy": 1_000_000}
+
+EXACT = ("--tune", "no-narrow,no-loose,no-windows")  # the bounds would leave little to search
+LARGE_SEARCHES = {
+    "80 clients, 30 values, exact": Workload("keys", 8, 1000, 80, 0, 0, values="30"),
+    "90 clients, 30 values, exact": Workload("keys", 1, 3000, 90, 0, 0, values="30"),
+}
 
 
 def digest(path: Path) -> bytes:
@@ -48,11 +54,11 @@ def gpu_bulk(bench: Bench) -> Table:
 
 def gpu_search(bench: Bench) -> Table:
     table = Table("gpu-search", ["Class", "Configurations", "CPU", "GPU", "Ratio", "Undecided, CPU and GPU"])
-    for name in filter(bench.wants, ("crowd", "wide", "widest")):
-        path = HARD[name].write(bench)
-        on_cpu = bench.check(path)
+    for name in filter(bench.wants, LARGE_SEARCHES):
+        path = LARGE_SEARCHES[name].write(bench)
+        on_cpu = bench.check(*EXACT, path)
         failing, undecided = set(on_cpu.keys("invalid")), set(on_cpu.keys("unknown"))
-        on_gpu = bench.check(path, device=bench.gpu)
+        on_gpu = bench.check(*EXACT, path, device=bench.gpu)
         if (failing ^ set(on_gpu.keys("invalid"))) - undecided - set(on_gpu.keys("unknown")):
             raise BenchError(f"the GPU's and the CPU's verdicts differ on {name}")
         table.add(

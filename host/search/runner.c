@@ -8,6 +8,9 @@ enum {
     LANES_PER_UNIT = 16,     /* and with fewer sweeps than this, so is any */
     CROWDED_CAPACITY = 1 << 16,
     FEWEST_CORES_FOR_WIDE = 4,
+    GPU_CROWD = 512, /* configurations in a round that is worth several launches */
+    CPU_CROWD = 2048,
+    TINY_CROWD = 4,
     LEAST_BUDGET = 1 << 12,
     FIRST_CPU_BUDGET = 1 << 20,
     FIRST_GPU_BUDGET = 1 << 14,
@@ -62,9 +65,10 @@ static Word choose_crowd(const Runner *runner, const Plan *plan) {
     if (plan->flags & SWEEP_TRACE || tuned(options, TUNE_LANE) || tuned(options, TUNE_GROUP))
         return NONE;
     if (tuned(options, TUNE_TINY))
-        return 4;
+        return TINY_CROWD;
     bool has_room = traits->units >= FEWEST_CORES_FOR_WIDE && runner->job_count * 2 <= traits->units;
-    return has_room && plan->capacity >= CROWDED_CAPACITY ? MAX(traits->team * 4, 256U) : NONE;
+    Word crowd = traits->is_parallel ? GPU_CROWD : CPU_CROWD;
+    return has_room && plan->capacity >= CROWDED_CAPACITY ? crowd : NONE;
 }
 
 static Fleet fleet_for(const Runner *runner, const Plan *plan) {
