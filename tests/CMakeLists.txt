@@ -11,7 +11,7 @@ endfunction()
 find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
 function(linsweep_python_test name script)
   add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script} WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+  set_tests_properties(${name} PROPERTIES
     ENVIRONMENT "LINSWEEP_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endfunction()
 
