@@ -1,15 +1,14 @@
 /* Prints Jepsen operations on COUNT cas-registers, one register after another: as the independent keys of one
  * history, or as a stream of separate histories.
  *
- *     generate [-v VALUES|distinct] [-p PLOT] keys|histories COUNT OPERATIONS CLIENTS CRASH_RATE BUG_RATE
- * SEED
+ *   generate [-v VALUES|distinct] [-p PLOT] keys|histories COUNT OPERATIONS CLIENTS CRASH_RATE BUG_RATE SEED
  *
  * Clients run against a correct register. A share BUG_RATE of the registers follow the plot:
  *
- *   lie    one read returns another ordinary value, which overlap may still excuse, or else does as in
- * `stale` stale  one read returns a rare value that was written once, long before: invalid twice  one crashed
- * write of the rare value lands twice, far apart, and is read each time: invalid twins  two crashed writes of
- * the rare value land once each, at those same moments: valid
+ *   lie    one read returns another ordinary value, which overlap may excuse, or else does as in `stale`
+ *   stale  one read returns a rare value that was written once, long before: invalid
+ *   twice  one crashed write of the rare value lands twice, far apart, and is read each time: invalid
+ *   twins  two crashed writes of the rare value land once each, at those same moments: valid
  *
  * Published figures depend on the exact output, so the order of random draws must not change. */
 #include <limits.h>

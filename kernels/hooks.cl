@@ -1,12 +1,11 @@
-/* What a model may define besides its step, the defaults, and the one layer through which the search calls
- * it.
+/* What a model may define besides its step, the defaults, and the one layer through which the search calls.
  *
- * MODEL_TRANSITIONS            every action is a transition on one word, so the search can index them by
- * state MODEL_CHOICES(step)          how many successors to try MODEL_GLANCES(step)          the next step
- * only looks at the state, and taking it early can never hurt MODEL_HIDES(step, other)     this overwrite
- * wipes out the whole effect of that hideable action MODEL_SERVES(step, other)    false if, for that open
- * action's sake, this one could as well wait or be hidden MODEL_DOOMS(step, other)     after this step that
- * action can never take effect */
+ * MODEL_TRANSITIONS          every action is a transition on one word, so the search can index them by state
+ * MODEL_CHOICES(step)        how many successors to try
+ * MODEL_GLANCES(step)        the next step only looks at the state, and taking it early can never hurt
+ * MODEL_HIDES(step, other)   this overwrite wipes out the whole effect of that hideable action
+ * MODEL_SERVES(step, other)  false if, for that open action's sake, this one could as well wait or be hidden
+ * MODEL_DOOMS(step, other)   after this step that action can never take effect */
 
 #ifndef MODEL_CHOICES
 #define MODEL_CHOICES(step) 1U
