@@ -52,12 +52,24 @@ def scaling(bench: Bench) -> Iterator[Table]:
     yield table
 
 
+def append_disagreement(path: Path) -> None:
+    """Two readers see two new writes in opposite orders, though each process alone makes sense."""
+    writes = [(0, "write", 98), (1, "write", 99)]
+    reads = [(2, "read", 98), (2, "read", 99), (3, "read", 99), (3, "read", 98)]
+    with path.open("a") as file:
+        for process, f, value in writes + reads:
+            for kind in ("invoke", "ok"):
+                file.write(f"{{:history 0, :type :{kind}, :process {process}, :f :{f}, :value {value}}}\n")
+
+
 def first_with_verdict(
     bench: Bench, shape: list[Word], options: list[Word], falsify: bool
 ) -> tuple[Ours, str]:
     path = bench.work / "model.edn"
     for seed in range(1, SEEDS_TRIED + 1):
         bench.linsweep("generate", "-o", path, *shape, "--bug-rate", int(falsify), "--seed", seed)
+        if falsify and "sequential" in options:  # which excuses a stale read
+            append_disagreement(path)
         ours = bench.check(*options, path)
         verdict = next(ours.lines())["verdict"]
         if verdict != "valid" or not falsify:
@@ -66,7 +78,7 @@ def first_with_verdict(
 
 
 def models(bench: Bench) -> Iterator[Table]:
-    """one large history per model and condition, correct and with one result falsified"""
+    """one large history per model and condition, correct and falsified"""
     columns = ["Model", "Operations", "Clients", "Correct", "Operations/s", "Falsified", "Memory"]
     table = Table("models", columns)
     for model, condition, size, clients in SIZES:

@@ -12,7 +12,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { DEFAULT_TIMEOUT = 60, MOST_JOBS = 1024 };
+enum { MOST_JOBS = 1024 };
 
 static const char *const conditions[] = {"linearizable", "substep",    "interval",     "set",
                                          "quiescent",    "sequential", "serializable", NULL};

@@ -4,6 +4,8 @@
 
 #include "linsweep.h"
 
+enum { DEFAULT_TIMEOUT = 60 };
+
 typedef enum {
     CONDITION_LINEARIZABLE,
     CONDITION_SUBSTEP,
@@ -37,7 +39,7 @@ typedef enum {
     TUNE_NO_REFINEMENT,
     TUNE_NO_WINDOWS,
     TUNE_NO_PIECES,
-    TUNE_NO_SHORTCUTS, /* weaker conditions: no stronger one first, and no projection on one process */
+    TUNE_NO_SHORTCUTS, /* weaker conditions: no stronger one first, and no projections */
     /* Tables, launches, windows and pieces start as small as they can be. */
     TUNE_TINY,
     /* Every sweep runs in this kernel. */

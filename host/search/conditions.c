@@ -2,16 +2,11 @@
 #include "search/conditions.h"
 
 #include "base/status.h"
-#include "search/joint.h"
 #include "search/retime.h"
+#include "search/sequential.h"
 #include "search/witness.h"
 
-enum { MOST_SHARES = 32 };
-static const double SHORTCUT_SHARE = 0.25, LONGEST_SHORTCUT = 15, PROJECTIONS_SHARE = 0.125;
-
-static double shortcut_seconds(Request request, double share) {
-    return share * (request.timeout > 0 ? request.timeout : LONGEST_SHORTCUT / SHORTCUT_SHARE);
-}
+static const double SHORTCUT_SHARE = 0.25;
 
 static bool is_settled(const Subject *part) {
     return part->ruling.verdict == LINSWEEP_VALID || part->ruling.verdict == LINSWEEP_ERROR;
@@ -19,7 +14,7 @@ static bool is_settled(const Subject *part) {
 
 static linsweep_status try_linearizable(Decider *decider, const Rules *rules, Subject *parts, size_t count,
                                         Request request) {
-    request.timeout = shortcut_seconds(request, SHORTCUT_SHARE);
+    request.timeout = share_of_timeout(request, SHORTCUT_SHARE);
     if (!tuned(decider->engine.options, TUNE_NO_SHORTCUTS))
         return decide_objects(decider, rules, parts, count, request);
     for (size_t i = 0; i < count; i++)
@@ -79,60 +74,6 @@ static void gather(Subject *subject, Subject *parts, Request request) {
         subject->ruling = unknown_for(REASON_MEMORY);
 }
 
-/* Its seconds are the subject's. The ruling is the subject's too if it is invalid, or of the whole. */
-static linsweep_status try_projection(Decider *decider, const Joint *joint, Projection projection,
-                                      Subject *subject, Request request) {
-    bool whole = projection.process == NONE && projection.object == NONE;
-    double began = clock_seconds();
-    Case task = {.wants_path = request.witness};
-    bool room = joint_project(joint, projection, &task.problem);
-    task.account = open_account(subject->seconds + clock_seconds() - began, request.timeout);
-    linsweep_status status = room ? climb_ladder(&decider->engine, &(Cases){&task, 1, 1}) : LINSWEEP_OK;
-    subject->seconds = task.account.spent;
-    if (room && status == LINSWEEP_OK && (whole || task.ruling.verdict == LINSWEEP_INVALID) &&
-        joint_witness(joint, &task.path, &subject->witness))
-        subject->ruling = task.ruling;
-    problem_free(&task.problem);
-    ARRAY_FREE(task.path);
-    return status;
-}
-
-/* Most violations show in one object, or in one process, where the search is far smaller. */
-static linsweep_status try_projections(Decider *decider, const Joint *joint, Subject *subject,
-                                       const Subject *parts, Request request) {
-    Word objects = subject->object_count > 1 ? subject->object_count : 0;
-    Word count = objects + (joint->process_count > 1 ? joint->process_count : 0);
-    double budget = shortcut_seconds(request, PROJECTIONS_SHARE), until = subject->seconds + budget;
-    linsweep_status status = LINSWEEP_OK;
-    for (Word i = 0; i < count && subject->seconds < until && status == LINSWEEP_OK &&
-                     subject->ruling.verdict != LINSWEEP_INVALID;
-         i++) {
-        Projection projection = i < objects ? (Projection){NONE, i} : (Projection){i - objects, NONE};
-        Request brief = {subject->seconds + budget / MIN(count, (Word)MOST_SHARES), false};
-        if (i >= objects || !is_settled(&parts[i]))
-            status = try_projection(decider, joint, projection, subject, brief);
-    }
-    return status;
-}
-
-static linsweep_status try_jointly(Decider *decider, const Rules *rules, Subject *subject,
-                                   const Subject *parts, Request request) {
-    Joint joint = {0};
-    linsweep_status status = LINSWEEP_OK;
-    subject->ruling = unknown_for(REASON_MEMORY);
-    if (joint_read(&joint, &decider->encoder, rules, subject)) {
-        for (size_t i = 0; i < joint.objects.count; i++)
-            if (joint.objects.items[i].impossible != TIME_NEVER)
-                subject->ruling.verdict = LINSWEEP_INVALID;
-        if (subject->ruling.verdict != LINSWEEP_INVALID && !tuned(decider->engine.options, TUNE_NO_SHORTCUTS))
-            status = try_projections(decider, &joint, subject, parts, request);
-        if (subject->ruling.verdict != LINSWEEP_INVALID && status == LINSWEEP_OK)
-            status = try_projection(decider, &joint, (Projection){NONE, NONE}, subject, request);
-    }
-    joint_free(&joint);
-    return status;
-}
-
 linsweep_status decide_weakly(Decider *decider, const Rules *rules, Subject *subjects, size_t count,
                               Request request) {
     size_t part_count = 0;
@@ -156,7 +97,7 @@ linsweep_status decide_weakly(Decider *decider, const Rules *rules, Subject *sub
             continue;
         gather(subject, part, request);
         if (rules->condition == CONDITION_SEQUENTIAL && !is_settled(subject))
-            status = try_jointly(decider, rules, subject, part, request);
+            status = decide_sequential(decider, rules, subject, part, request);
         if (!splits_by_object(rules->condition))
             subject->ruling.time = TIME_NEVER;
     }

@@ -20,6 +20,10 @@ Account open_account(double spent, double timeout) {
     return (Account){.spent = spent, .allowed = timeout > 0 ? timeout : INFINITY};
 }
 
+double share_of_timeout(Request request, double share) {
+    return share * (request.timeout > 0 ? request.timeout : DEFAULT_TIMEOUT);
+}
+
 static Ruling settled(linsweep_settler settler, Time wrong_by) {
     return (Ruling){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
                     .time = wrong_by,

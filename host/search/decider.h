@@ -25,6 +25,8 @@ bool decider_encode(Decider *decider, const Rules *rules, Subject *subject);
 void decider_free(Decider *decider);
 
 Account open_account(double spent, double timeout);
+/* Seconds for a shortcut, which must end even if the request has no timeout. */
+double share_of_timeout(Request request, double share);
 
 static inline Ruling unknown_for(Reason reason) {
     return (Ruling){.verdict = LINSWEEP_UNKNOWN, .time = TIME_NEVER, .reason = reason};

@@ -13,6 +13,24 @@ static int by_process(const void *a, const void *b) {
     return (one > other) - (one < other);
 }
 
+static bool number_actions(Joint *joint) {
+    Index halves = {0}, actions = {0};
+    for (size_t i = 0; i < joint->deeds.count; i++) {
+        Deed *deed = &joint->deeds.items[i];
+        Action own = deed->entry->action;
+        Word operands = index_add(&halves, pair_key(own.a, own.b));
+        Word kind = index_add(&halves, pair_key(own.f, own.traits));
+        Word action = index_add(&halves, pair_key(kind, operands));
+        deed->action = index_add(&actions, pair_key(deed->object, action));
+    }
+    bool room = !halves.failed && !actions.failed && words_fill(&joint->uses, actions.keys.count, 0);
+    for (size_t i = 0; room && i < joint->deeds.count; i++)
+        joint->uses.items[joint->deeds.items[i].action]++;
+    index_free(&halves);
+    index_free(&actions);
+    return room;
+}
+
 /* An object is encoded as if nothing ordered its operations, so that the model assumes nothing from time. */
 bool joint_read(Joint *joint, Encoder *encoder, const Rules *rules, const Subject *subject) {
     Retimed retimed = {0};
@@ -28,10 +46,10 @@ bool joint_read(Joint *joint, Encoder *encoder, const Rules *rules, const Subjec
             const Entry *entry = &problem->entries.items[i];
             const Operation *operation = &subject->objects[object].operations[entry->origin];
             room = ARRAY_PUSH(joint->deeds, (Deed){index_add(&processes, operation->process), object,
-                                                   operation->call, entry});
+                                                   operation->call, entry, NONE});
         }
     }
-    room = room && !processes.failed;
+    room = room && !processes.failed && number_actions(joint);
     joint->process_count = (Word)processes.keys.count;
     if (room && joint->deeds.count)
         qsort(joint->deeds.items, joint->deeds.count, sizeof(Deed), by_process);
@@ -40,18 +58,27 @@ bool joint_read(Joint *joint, Encoder *encoder, const Rules *rules, const Subjec
     return room;
 }
 
+static bool admits(Word chosen, Word one) { return chosen == NONE || chosen == one; }
+
+static bool is_ordered(const Joint *joint, Projection projection, const Deed *deed) {
+    return admits(projection.object, deed->object) && admits(projection.process, deed->process) &&
+           joint->uses.items[deed->action] <= projection.most_uses;
+}
+
+size_t joint_count_ordered(const Joint *joint, Projection projection) {
+    size_t count = 0;
+    for (size_t i = 0; i < joint->deeds.count; i++)
+        count += is_ordered(joint, projection, &joint->deeds.items[i]);
+    return count;
+}
+
 typedef struct {
     const Joint *joint;
     Projection projection;
     Problem *problem;
     Words states, pools; /* by object: where its part begins */
-    Index halves, loose; /* number the actions that no process orders, so that equal ones form a class */
-    Words loose_offsets;
+    Words loose_offsets; /* by action: the instruction that its stragglers share, to form a class; or NONE */
 } Builder;
-
-static bool is_projected(const Builder *builder, Word object) {
-    return builder->projection.object == NONE || builder->projection.object == object;
-}
 
 static bool place_objects(Builder *builder) {
     const Joint *joint = builder->joint;
@@ -61,7 +88,7 @@ static bool place_objects(Builder *builder) {
         const Problem *object = &joint->objects.items[i];
         room = ARRAY_PUSH(builder->states, (Word)problem->start.count) &&
                ARRAY_PUSH(builder->pools, (Word)problem->pool.count);
-        if (!room || !is_projected(builder, i))
+        if (!room || !admits(builder->projection.object, i))
             continue;
         room = words_append(&problem->start, object->start.items, object->start.count) &&
                words_append(&problem->pool, object->pool.items, object->pool.count);
@@ -86,46 +113,47 @@ static bool add_straggler(Builder *builder, const Deed *deed, Word after) {
     Action own = deed->entry->action;
     if (own.traits & TRAIT_READ_ONLY)
         return true;
-    Word offset = (Word)builder->problem->pool.count;
-    Word operands = index_add(&builder->halves, pair_key(own.a, own.b));
-    Word kind = index_add(&builder->halves, pair_key(own.f, own.traits));
-    Word action = index_add(&builder->halves, pair_key(kind, operands));
-    Word number = index_add(&builder->loose, pair_key(deed->object, action));
-    if (number == builder->loose_offsets.count &&
-        !(ARRAY_PUSH(builder->loose_offsets, offset) && put_instruction(builder, deed)))
-        return false;
+    Word *offset = &builder->loose_offsets.items[deed->action];
+    if (*offset == NONE) {
+        *offset = (Word)builder->problem->pool.count;
+        if (!put_instruction(builder, deed))
+            return false;
+    }
     Word substeps = own.traits & TRAIT_SUBSTEPS;
-    Entry entry = {
-        {after ? deed->process : 0, builder->loose_offsets.items[number], after, TRAIT_STRAGGLER | substeps},
-        0,
-        TIME_NEVER,
-        substeps ? ENTRY_OPTIONAL : ENTRY_CRASHED,
-        (uint32_t)(deed - builder->joint->deeds.items)};
+    Entry entry = {{after ? deed->process : 0, *offset, after, TRAIT_STRAGGLER | substeps},
+                   0,
+                   TIME_NEVER,
+                   substeps ? ENTRY_OPTIONAL : ENTRY_CRASHED,
+                   (uint32_t)(deed - builder->joint->deeds.items)};
     return ARRAY_PUSH(builder->problem->entries, entry);
+}
+
+static bool is_in_sequence(const Builder *builder, const Deed *deed) {
+    return is_live(deed) && is_ordered(builder->joint, builder->projection, deed);
 }
 
 static bool add_process(Builder *builder, const Deed *first, const Deed *end) {
     Problem *problem = builder->problem;
-    bool ordered = builder->projection.process == NONE || builder->projection.process == first->process;
     Entry sequence = {{first->process, (Word)problem->pool.count, 0, TRAIT_SEQUENCE | TRAIT_SUBSTEPS},
                       0,
                       1,
                       ENTRY_LIVE,
                       (uint32_t)(first - builder->joint->deeds.items)};
-    const Deed *before = first;
-    Word after = 0;
     bool room = true;
-    for (const Deed *deed = first; room && deed < end; deed++) {
-        if (!is_projected(builder, deed->object))
-            continue;
-        if (ordered && is_live(deed)) {
+    for (const Deed *deed = first; room && deed < end; deed++)
+        if (is_in_sequence(builder, deed)) {
             sequence.action.b++;
             room = put_instruction(builder, deed);
-            continue;
         }
+    const Deed *before = first;
+    Word after = 0;
+    for (const Deed *deed = first; room && deed < end; deed++) {
+        if (!admits(builder->projection.object, deed->object) || is_in_sequence(builder, deed))
+            continue;
+        bool ordered = is_ordered(builder->joint, builder->projection, deed);
         for (; ordered && is_live(before) && before->call < deed->call; before++)
-            after += is_projected(builder, before->object);
-        room = add_straggler(builder, deed, after);
+            after += is_in_sequence(builder, before);
+        room = add_straggler(builder, deed, ordered ? after : 0);
     }
     return room && (!sequence.action.b || ARRAY_PUSH(problem->entries, sequence));
 }
@@ -134,18 +162,15 @@ bool joint_project(const Joint *joint, Projection projection, Problem *problem) 
     Builder builder = {.joint = joint, .projection = projection, .problem = problem};
     problem_clear(problem);
     problem->atomic = problem->finite = true;
-    bool room = place_objects(&builder);
+    bool room = words_fill(&builder.loose_offsets, joint->uses.count, NONE) && place_objects(&builder);
     const Deed *deeds = joint->deeds.items;
     for (size_t first = 0, end = 0; room && first < joint->deeds.count; first = end) {
         while (end < joint->deeds.count && deeds[end].process == deeds[first].process)
             end++;
         room = add_process(&builder, deeds + first, deeds + end);
     }
-    room = room && !builder.halves.failed && !builder.loose.failed;
     ARRAY_FREE(builder.states);
     ARRAY_FREE(builder.pools);
-    index_free(&builder.halves);
-    index_free(&builder.loose);
     ARRAY_FREE(builder.loose_offsets);
     return room;
 }
@@ -168,4 +193,5 @@ void joint_free(Joint *joint) {
         problem_free(&joint->objects.items[i]);
     ARRAY_FREE(joint->objects);
     ARRAY_FREE(joint->deeds);
+    ARRAY_FREE(joint->uses);
 }

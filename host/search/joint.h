@@ -12,20 +12,26 @@ typedef struct {
     Word process, object;
     Time call;
     const Entry *entry;
+    Word action; /* a number, which equal actions on one object share */
 } Deed;
 
 /* A zeroed one is empty. */
 typedef struct {
     ARRAY(Problem) objects;
     ARRAY(Deed) deeds; /* by process, completed before crashed, and then by call */
+    Words uses;        /* by action: how many deeds have it */
     Word process_count;
 } Joint;
 
-/* Asks less than the history does, so its failure is the history's. NONE stands for all. */
+/* Asks less than the history does, so its failure is the history's. It leaves out the other objects. The
+ * operations of other processes, and those with commoner actions, may take effect at any time or never. NONE
+ * stands for all. */
 typedef struct {
-    Word process; /* the operations of the others may take effect at any time, or never */
-    Word object;
+    Word process, object;
+    Word most_uses;
 } Projection;
+
+size_t joint_count_ordered(const Joint *joint, Projection projection);
 
 /* Each is false without memory. */
 bool joint_read(Joint *joint, Encoder *encoder, const Rules *rules, const Subject *subject);

@@ -43,6 +43,23 @@ class Workloads(ProgramTest):
             for bug_rate, keys in ((0, set()), (1, {0, 1})):
                 self.assert_failing(keys, "-v", values, "-p", "stale", "keys", 2, 1000, 10, 0.05, bug_rate, 1)
 
+    def test_readers_that_disagree_are_found_among_hundreds_of_operations(self):
+        """Each process alone makes sense, and the whole search is out of reach."""
+        shape = ("--histories", 1, "--operations", 200, "--clients", 5, "--bug-rate", 0, "--crash-rate", 0)
+        background = self.linsweep("generate", *shape).stdout
+        for seen, status in (((98, 99), 0), ((99, 98), 1)):
+            plot = [(0, "write", 98), (1, "write", 99), (2, "read", 98), (2, "read", 99)]
+            plot += [(3, "read", value) for value in seen]
+            events = (
+                f"{{:history 0, :type :{kind}, :process {process}, :f :{f}, :value {value}}}\n"
+                for process, f, value in plot
+                for kind in ("invoke", "ok")
+            )
+            Path("h.edn").write_text(background + "".join(events))
+            for device in ("host", "cpu"):
+                with self.subTest(seen=seen, device=device):
+                    self.linsweep("check", "--condition", "sequential", "--device", device, "h.edn", status=status)
+
 
 if __name__ == "__main__":
     unittest.main()
