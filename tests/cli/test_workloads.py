@@ -58,7 +58,8 @@ class Workloads(ProgramTest):
             Path("h.edn").write_text(background + "".join(events))
             for device in ("host", "cpu"):
                 with self.subTest(seen=seen, device=device):
-                    self.linsweep("check", "--condition", "sequential", "--device", device, "h.edn", status=status)
+                    options = ("--condition", "sequential", "--device", device)
+                    self.linsweep("check", *options, "h.edn", status=status)
 
 
 if __name__ == "__main__":
