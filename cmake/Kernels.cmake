@@ -2,7 +2,12 @@
 # A program is the prelude, one model's files and the search, in that order.
 set(prelude layout.h portable.h model.h)
 set(search hooks.cl sweep/slots.cl sweep/search.cl sweep/trail.cl sweep/frontier.cl sweep/trim.cl
-           sweep/events.cl sweep/moves.cl sweep/sweep.cl replay.cl)
+           sweep/events.cl sweep/moves.cl sweep/sweep.cl sweep/launches.cl replay.cl)
+set(columns columns/layout.h columns/cursor.cl columns/rows.cl columns/nil_reads.cl columns/scan.cl
+            columns/bitmap.cl columns/list.cl)
+# In the order of Kernel in device/kernels.h.
+set(column_kernels "scan_columns, check_by_bitmap, check_by_list")
+set(search_kernels "NULL, NULL, NULL, sweep_lane, sweep_group, sweep_wide, sweep_promote, sweep_advance, replay")
 set(generated ${PROJECT_BINARY_DIR}/kernels)
 set(kernel_sources)
 set(embedded "#include \"device/kernels.h\"\n")
@@ -43,7 +48,7 @@ function(kernel_set name)
   embed("static const" text_${name} "${prefix}" ${files})
   foreach(words 1 4)
     build_for_host(host_${name}_${words} "${prefix}#define SLOT_WORDS ${words}\n"
-                   "NULL, sweep_lane, sweep_group, sweep_wide, sweep_advance, replay" ${files} ${search})
+                   "${search_kernels}" ${files} ${search})
   endforeach()
   string(APPEND embedded
          "const KernelSet kernels_${name} = {text_${name}, search_source, {&host_${name}_1, &host_${name}_4}};\n")
@@ -55,9 +60,9 @@ embed(const prelude_source "" ${prelude})
 embed(const search_source "" ${search})
 embed(const user_source "" models/user.cl)
 
-embed("static const" text_dense "" dense.cl)
-build_for_host(host_dense "#define DENSE_CELLS DENSE_CPU_CELLS\n" dense dense.cl)
-string(APPEND embedded "const KernelSet kernels_dense = {\"\", text_dense, {&host_dense, NULL}};\n")
+embed("static const" text_columns "" ${columns})
+build_for_host(host_columns "#define BITMAP_CELLS BITMAP_CPU_CELLS\n" "${column_kernels}" ${columns})
+string(APPEND embedded "const KernelSet kernels_columns = {\"\", text_columns, {&host_columns, NULL}};\n")
 
 kernel_set(register register.cl)
 kernel_set(register_unindexed DEFINE UNINDEXED register.cl)

@@ -53,7 +53,11 @@ void linsweep_options_free(linsweep_options *options);
 
 /* Names and values are those of the command line: "model", "condition", "initial", "keys", "nil-reads",
  * "failed-cas", "format", "device", "timeout", "memory", "jobs", "shard", "verify" ("true" or "false") and
- * "tune". "sentences" is the number of failures, from the start of a run, that get a sentence: "0". */
+ * "tune". Three more shape the results:
+ *   "sentences"   how many failures, from the start of a run, get a sentence: "0".
+ *   "json"        "true" gives each result its line of JSON, written on the checker's threads: "false".
+ *   "omit-valid"  after so many histories of a run, one that is valid and has no warning is only counted, in
+ *                 the stats: "never". */
 linsweep_status linsweep_options_set(linsweep_options *options, const char *name, const char *value,
                                      linsweep_error *error);
 
@@ -85,13 +89,15 @@ typedef struct {
     const char *error_message; /* LINSWEEP_ERROR only */
     int64_t error_line;        /* or -1 */
     double seconds;            /* of search spent on this history; a share of its batch's, if it was easy */
+    const char *json;          /* with the option "json": what linsweep_result_json would write; or NULL */
+    size_t json_length;
 } linsweep_result;
 
 /* What can settle an object. */
 typedef enum {
     LINSWEEP_BY_INSPECTION, /* nothing was left to search */
     LINSWEEP_BY_MONITOR,
-    LINSWEEP_BY_DENSE,
+    LINSWEEP_BY_DENSE, /* the column kernels: the bitmap or the list */
     LINSWEEP_BY_LANE,
     LINSWEEP_BY_GROUP,
     LINSWEEP_BY_WIDE,
@@ -107,6 +113,7 @@ typedef struct {
     double progress;    /* the share of the current call's input that is done, or -1 if that is not known */
     const char *device; /* what did the work; valid until the next call on the checker */
     const char *notice; /* one line for the user, such as why no OpenCL device was used; or NULL */
+    uint64_t omitted_histories, omitted_operations; /* those that the option "omit-valid" kept back */
 } linsweep_stats;
 
 /* Callbacks come one at a time, from any thread; what they receive is valid until they return. Any may be
@@ -131,6 +138,7 @@ typedef struct linsweep_checker linsweep_checker;
 /* Fails on options that contradict each other, and on a device that was named and is absent. */
 linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **made,
                                      linsweep_error *error);
+/* Waits for a driver that is still starting or compiling in the background, as no other call does. */
 void linsweep_checker_free(linsweep_checker *checker);
 
 /* A path is a file, a folder, an archive, a pack, or "-" for standard input. */

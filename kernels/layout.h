@@ -8,6 +8,7 @@ typedef ushort Half;
 typedef uint Word;
 typedef ulong Bits;
 #else
+#include <stdbool.h>
 #include <stdint.h>
 typedef uint16_t Half;
 typedef uint32_t Word;
@@ -16,6 +17,22 @@ typedef uint64_t Bits;
 
 #define NONE 0xffffffffU
 #define WORDS_IN(Type) ((Word)(sizeof(Type) / sizeof(Word)))
+
+/* ---- Launches ---- */
+
+/* Every kernel takes an input, a workspace and a control buffer, a count, a budget of work and a stamp. The
+ * control buffer is an array of records, which go to the device and come back. Each starts with this header,
+ * and its other offsets count from the two here, so that the work of many threads can share a launch.
+ *
+ * Stamps keep what an earlier launch left in a buffer from being believed. The host gives each upload a new
+ * one. A kernel touches a record only if it and its input have the stamps expected, and adds one to the
+ * record's when it is done. The host accepts no other. */
+typedef struct {
+    Word input, space;
+    Word input_stamp, stamp;
+} RecordHeader;
+
+enum { INPUT_HEADER_WORDS = 2 }; /* an input starts with its stamp, in a whole Bits */
 
 /* ---- Actions: operations as a model sees them ---- */
 
@@ -57,28 +74,6 @@ typedef enum {
 #define WORD_FIRST_OPAQUE 0x80000003U
 #define WORD_LAST_OPAQUE 0xbfffffffU
 
-/* ---- The dense kernel ---- */
-
-/* An event is one Half. A call names its transition's rows; the last row stands for every state. */
-enum {
-    DENSE_FIELD_BITS = 4,
-    DENSE_FIELD_MASK = 15,
-    DENSE_FROM_SHIFT = 4,
-    DENSE_TO_SHIFT = 8,
-    DENSE_RETURN = 1 << 12,
-    DENSE_FEW_ROWS = 8,
-    DENSE_MANY_ROWS = 16,
-    DENSE_WORD_SLOTS = 6, /* the subsets of this many slots fill one Bits */
-    DENSE_MOST_SLOTS = 14,
-    DENSE_CPU_CELLS = 2048, /* Bits of private memory for a work-item */
-    DENSE_GPU_CELLS = 256,
-};
-
-typedef struct {
-    Word first, count; /* of events, in Halves from the start of the input */
-    Half rows, slots, start, unused;
-} DenseObject;
-
 /* ---- The sweep ---- */
 
 typedef enum {
@@ -118,14 +113,15 @@ typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_
 
 typedef enum { LOSS_NONE, LOSS_TRIMMED, LOSS_NO_ROOM } Loss;
 
+/* sweep/sweep.cl says which follows which. */
 typedef enum {
     PHASE_CLEAR,
     PHASE_ADMIT,
     PHASE_EXPAND,
-    PHASE_LINK,
-    PHASE_PRUNE,
     PHASE_TALLY,
-    PHASE_DROP
+    PHASE_DROP,
+    PHASE_RANK,
+    PHASE_CHOOSE
 } Phase;
 
 /* One step of a recorded path. A hidden operation has the result STEP_REFUSED. */
@@ -145,38 +141,50 @@ enum { TALLY_BINS = 16, SLOTS_PER_WORD = 64, MOST_SLOTS = 256 };
 #define TABLE_WORDS(n) (16 * (n) + 3 * TALLY_BINS)
 #define STATE_ENTRY_WORDS(n) (2 * (n) + 2)
 #define CLASS_ENTRY_WORDS(n) (2 * (n) + 4)
+#define FRONTIER_CELL_WORDS(n) (2 * (n) + 2)
 
 /* One sweep: its task, and all that is needed to resume it in any kernel. The host zeroes what it leaves. */
 typedef struct {
+    RecordHeader header;
     /* Offsets in the input. `guards` and `counted` mask the count words: guard bits, and the counts that are
      * binding. A class that is not counted can be spent without end, which sets its guard. */
     Word events, actions, fields, pool, start, guards, counted;
     /* Offsets in the workspace. */
-    Word table, slots, states, classes, retained, buckets, halves, drafts, trail;
+    Word table, slots, states, classes, retained, cells, halves, trail;
     Word event_count, class_count, slot_count, state_count;
     Word count_words, state_words, progress_words, stride;
     Word flags;
     Word width;    /* configurations kept after each round */
     Word slack;    /* once lossy: how many more crashed operations than the thriftiest one may spend */
     Word capacity; /* configurations in each half */
-    Word bucket_count, trail_capacity;
-    Word crowd; /* a round of this many pauses the launch, to go on in the wide kernel */
+    Word cell_count, trail_capacity;
+    Word large_round; /* so many configurations left to expand end the launch, to go on in the wide kernel */
+
+    /* Of a team: see sweep/frontier.cl. The first two are offsets in the workspace. */
+    Word candidates, candidate_cells;
+    Word candidate_capacity, candidate_cell_count;
+    Word candidate_run; /* places that a work-item takes at a time */
 
     Word status;
     Word lossy;    /* the worst Loss so far */
     Word position; /* events handled; the last of them is the return being served */
     Word returning;
-    Word phase, producer; /* the producer is the admission or expansion that linking interrupted */
-    Word cursor, end;     /* what is left of the phase's range */
-    Word half_index, base, count, linked, finished;
+    Word phase;
+    Word cursor, end; /* what is left of the phase's range */
+    Word grain;       /* configurations that a team expands in one step */
+    Word half_index, base, count, finished;
+    Word candidate_base, candidate_count;
     Word round_end;
     Word seeded, active_count, menu_count, menu_position;
     Word crashed_floor, crashed_fewest, crashed_limit;
     Word trimming_finished, trim_from, trim_low, trim_high, trim_room;
     Word trail_count, trail_threshold;
-    Word work, paused;
-    Word kept_low, kept_high; /* configurations kept so far */
-    Word winner;              /* once passed: the workspace offset of the best survivor's counts */
+    Word kept_low, kept_high;   /* configurations kept so far */
+    Word fewest_overused, best; /* of the last survivors: the fewest classes, and the first with so few */
+    Word winner;                /* once passed: the workspace offset of that one's counts */
+
+    /* Of one launch. The host zeroes them. */
+    Word work, work_before_step, paused, groups_run;
 } Sweep;
 
 /* ---- Replay ---- */
@@ -187,9 +195,12 @@ typedef struct {
     Word progress; /* a workspace offset */
 } ReplayStep;
 
-/* Starts the input. The state starts the workspace; the output gets each step's result. */
+/* The one record. The workspace starts with the state, and has a word for each step's result. */
 typedef struct {
-    Word steps, pool;
+    RecordHeader header;
+    Word steps, pool; /* offsets in the input */
+    Word results;     /* an offset in the workspace */
+    Word from, to;    /* the steps to take */
 } Replay;
 
 #endif

@@ -1,5 +1,5 @@
-/* Lets the kernels build both as OpenCL C 1.2 and as host C. On the host one thread runs the work-items one
- * after another, and a work-group has one member. */
+/* Lets the kernels build both as OpenCL C 1.2 and as host C. On the host a work-group has one member, and
+ * threads take the work-items between them. */
 #ifndef KERNELS_PORTABLE_H
 #define KERNELS_PORTABLE_H
 
@@ -14,12 +14,13 @@
 
 #define KERNEL(group_size) static
 #define global
+#define local
+#define LANE_GROUP_SIZE 1U
 
 /* Set by whoever calls a kernel. */
-extern _Thread_local size_t host_global_id, host_global_size;
+extern _Thread_local size_t host_global_id;
 
 #define get_global_id(dimension) host_global_id
-#define get_global_size(dimension) host_global_size
 #define get_group_id(dimension) host_global_id
 #define get_local_id(dimension) 0U
 #define get_local_size(dimension) 1U
@@ -29,16 +30,30 @@ extern _Thread_local size_t host_global_id, host_global_size;
 static inline Word min(Word a, Word b) { return a < b ? a : b; }
 static inline Word max(Word a, Word b) { return a > b ? a : b; }
 
-static inline Word atomic_xchg(Word *place, Word value) {
-    Word old = *place;
-    *place = value;
-    return old;
+static inline Word atomic_add(Word *place, Word value) {
+    return __atomic_fetch_add(place, value, __ATOMIC_RELAXED);
 }
 
-static inline Word atomic_add(Word *place, Word value) { return atomic_xchg(place, *place + value); }
-static inline Word atomic_or(Word *place, Word value) { return atomic_xchg(place, *place | value); }
-static inline Word atomic_min(Word *place, Word value) { return atomic_xchg(place, min(*place, value)); }
-static inline Word atomic_max(Word *place, Word value) { return atomic_xchg(place, max(*place, value)); }
+static inline Word atomic_or(Word *place, Word value) {
+    return value ? __atomic_fetch_or(place, value, __ATOMIC_RELAXED) : __atomic_load_n(place, __ATOMIC_RELAXED);
+}
+
+static inline Word atomic_cmpxchg(Word *place, Word expected, Word value) {
+    Word seen = __atomic_load_n(place, __ATOMIC_RELAXED);
+    if (seen == expected)
+        __atomic_compare_exchange_n(place, &seen, value, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    return seen;
+}
+
+static inline void atomic_min(Word *place, Word value) {
+    for (Word seen = NONE, before = value; seen > value && seen != before;)
+        seen = atomic_cmpxchg(place, before = seen, value);
+}
+
+static inline void atomic_max(Word *place, Word value) {
+    for (Word seen = 0, before = value; seen < value && seen != before;)
+        seen = atomic_cmpxchg(place, before = seen, value);
+}
 
 #endif
 
@@ -50,5 +65,12 @@ static inline Word lowest_bit(Bits bits) { return (Word)popcount(~bits & (bits -
 static inline Word highest_bit(Word bits) { return 31 - (Word)__builtin_clz(bits); }
 static inline Word lowest_bit(Bits bits) { return (Word)__builtin_ctzll(bits); }
 #endif
+
+/* See RecordHeader. */
+static inline bool record_is_current(global const RecordHeader *header, global const Word *input, Word stamp) {
+    return header->stamp == stamp && input[header->input] == header->input_stamp;
+}
+
+static inline void record_mark_done(global RecordHeader *header) { header->stamp++; }
 
 #endif

@@ -2,15 +2,21 @@
 
 #ifdef WITH_REPLAY
 KERNEL(1)
-void replay(global const Word *input, global Word *space, global Word *results, Word from, Word to) {
-    global const Replay *header = (global const Replay *)input;
-    global const ReplayStep *steps = (global const ReplayStep *)(input + header->steps);
-    for (Word i = from; i < to; i++) {
-        Step step = {steps[i].action, space, space + steps[i].progress, input + header->pool,
+void replay(global const Word *input, global Word *space, global Word *control, Word count, Word budget,
+            Word stamp) {
+    (void)count, (void)budget;
+    global Replay *record = (global Replay *)control;
+    if (!record_is_current(&record->header, input, stamp))
+        return;
+    global const ReplayStep *steps = (global const ReplayStep *)(input + record->steps);
+    for (Word i = record->from; i < record->to; i++) {
+        Step step = {steps[i].action, space, space + steps[i].progress, input + record->pool,
                      steps[i].choice};
-        results[i] = step.choice < MODEL_CHOICES(step) ? model_step(step) : STEP_REFUSED;
-        if (results[i] == STEP_REFUSED)
-            return;
+        StepResult result = step.choice < MODEL_CHOICES(step) ? model_step(step) : STEP_REFUSED;
+        space[record->results + i] = result;
+        if (result == STEP_REFUSED)
+            break;
     }
+    record_mark_done(&record->header);
 }
 #endif

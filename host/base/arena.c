@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FIRST_BLOCK = 1 << 12, LARGEST_BLOCK = 1 << 20 };
+enum { FIRST_BLOCK = 1 << 12, LARGEST_BLOCK = 1 << 20, LARGEST_KEPT = 8 << 20 };
 
 typedef struct ArenaBlock {
     struct ArenaBlock *older;
@@ -66,9 +66,12 @@ static void free_blocks(ArenaBlock *block) {
 }
 
 void arena_clear(Arena *arena) {
-    if (arena->blocks) {
-        free_blocks(arena->blocks->older);
-        arena->blocks->older = NULL;
+    size_t size = 0;
+    for (const ArenaBlock *block = arena->blocks; block; block = block->older)
+        size += block->size;
+    if (arena->blocks && arena->blocks->older) {
+        arena_free(arena);
+        arena_allocate(arena, MIN(size, (size_t)LARGEST_KEPT));
     }
     arena->used = 0;
 }

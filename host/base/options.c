@@ -22,9 +22,10 @@ static const char *const failed_cas[] = {"ignore", "observe", NULL};
 static const char *const formats[] = {"auto", "edn", "json", "log", "jepsen", NULL};
 static const char *const devices[] = {"auto", "gpu", "cpu", "host", NULL};
 static const char *const booleans[] = {"false", "true", NULL};
+static const char *const never[] = {"never", NULL};
 static const char *const tunes[TUNE_COUNT + 1] = {
     "no-dominance",  "no-eager",      "no-hiding",  "no-twins",  "no-wanted",
-    "no-unobserved", "no-monitors",   "no-dense",   "no-narrow", "no-loose",
+    "no-unobserved", "no-monitors",   "no-dense", "no-bitmap", "no-list",  "no-narrow", "no-loose",
     "no-relaxed",    "no-refinement", "no-windows", "no-pieces", "no-shortcuts",
     "tiny",          "lane",          "group",      "wide",      NULL};
 
@@ -63,6 +64,14 @@ static bool set_model(Options *options, const char *text) { return replace(&opti
 static bool set_initial(Options *options, const char *text) { return replace(&options->initial, text); }
 static bool set_sentences(Options *options, const char *text) {
     return read_count(text, '\0', &options->sentences);
+}
+
+static bool set_omit_valid(Options *options, const char *text) {
+    uint32_t count;
+    if (!read_count(text, '\0', &count))
+        return false;
+    options->omit_valid_from = count;
+    return true;
 }
 
 static bool set_device_index(Options *options, const char *text) {
@@ -135,6 +144,12 @@ static void choose_failed_cas(Options *options, int word) { options->observe_fai
 static void choose_format(Options *options, int word) { options->format = (Format)word; }
 static void choose_device(Options *options, int word) { options->device = (DeviceChoice)word; }
 static void choose_verify(Options *options, int word) { options->verify = word; }
+static void choose_json(Options *options, int word) { options->json = word; }
+
+static void choose_omit_none(Options *options, int word) {
+    (void)word;
+    options->omit_valid_from = UINT64_MAX;
+}
 
 /* An option takes one of its words, or else what its parser accepts. */
 typedef struct {
@@ -160,6 +175,8 @@ static const Option table[] = {
     {"shard", NULL, NULL, set_shard, "I/N, with I from 0 to N-1"},
     {"verify", booleans, choose_verify, NULL, NULL},
     {"sentences", NULL, NULL, set_sentences, "a count"},
+    {"json", booleans, choose_json, NULL, NULL},
+    {"omit-valid", never, choose_omit_none, set_omit_valid, "or a count"},
     {"tune", tunes, NULL, set_tuning, "or several with commas"},
 };
 
@@ -205,6 +222,7 @@ Options *linsweep_options_new(void) {
             .memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2,
             .jobs = usable_cores(),
             .shard_count = 1,
+            .omit_valid_from = UINT64_MAX,
         };
     return options;
 }

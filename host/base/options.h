@@ -32,7 +32,9 @@ typedef enum {
     TUNE_NO_UNOBSERVED,
     /* Rungs of the ladder. */
     TUNE_NO_MONITORS,
-    TUNE_NO_DENSE,
+    TUNE_NO_DENSE, /* neither of the next two */
+    TUNE_NO_BITMAP,
+    TUNE_NO_LIST,
     TUNE_NO_NARROW,
     TUNE_NO_LOOSE,
     TUNE_NO_RELAXED,
@@ -53,7 +55,7 @@ struct linsweep_options {
     char *model, *initial; /* owned; NULL for the default */
     Condition condition;
     Keys keys;
-    bool exact_nil_reads, observe_failed_cas, verify;
+    bool exact_nil_reads, observe_failed_cas, verify, json;
     Format format;
     DeviceChoice device;
     uint32_t device_index;
@@ -62,11 +64,16 @@ struct linsweep_options {
     uint32_t jobs;
     uint32_t shard, shard_count;
     uint32_t sentences;
+    uint64_t omit_valid_from; /* an ordinal */
     uint32_t tuning; /* a bit per Tune */
 };
 typedef struct linsweep_options Options;
 
 static inline bool tuned(const Options *options, Tune tune) { return options->tuning >> tune & 1; }
+
+static inline bool forces_a_kernel(const Options *options) {
+    return tuned(options, TUNE_LANE) || tuned(options, TUNE_GROUP) || tuned(options, TUNE_WIDE);
+}
 
 Options *options_copy(const Options *options); /* NULL without memory */
 const char *condition_name(Condition condition);

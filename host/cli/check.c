@@ -6,16 +6,30 @@
 #include "cli/terminal.h"
 
 #define FAILURES_WITH_SENTENCES "5"
+#define TEXT_OF(number) #number
+#define NUMBER(macro) TEXT_OF(macro)
 
-linsweep_checker *checker_open(const Arguments *arguments, bool sentences) {
+/* Asks for no more of the results than the outputs need. */
+static bool shape_results(linsweep_options *options, const Arguments *arguments, bool is_check) {
+    const char *const *values = arguments->values;
+    bool needs_json = is_check && (values[OPTION_JSON] || values[OPTION_OUTPUT]);
+    bool needs_all = !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT];
+    const char *const settings[][2] = {{"sentences", is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
+                                       {"json", needs_json ? "true" : "false"},
+                                       {"omit-valid", needs_all ? "never" : NUMBER(HISTORIES_TO_TELL_MANY)}};
+    linsweep_error error;
+    for (size_t i = 0; i < LENGTH(settings); i++)
+        if (!succeeded(linsweep_options_set(options, settings[i][0], settings[i][1], &error), &error))
+            return false;
+    return true;
+}
+
+linsweep_checker *checker_open(const Arguments *arguments, bool is_check) {
     interrupt_watch(NULL);
     linsweep_options *options = arguments_options(arguments);
     linsweep_checker *checker = NULL;
     linsweep_error error;
-    if (options &&
-        succeeded(
-            linsweep_options_set(options, "sentences", sentences ? FAILURES_WITH_SENTENCES : "0", &error),
-            &error) &&
+    if (options && shape_results(options, arguments, is_check) &&
         succeeded(linsweep_checker_new(options, &checker, &error), &error))
         interrupt_watch(checker);
     linsweep_options_free(options);
@@ -49,19 +63,18 @@ bool check_into(Report *report, linsweep_checker *checker) {
            (report->tally.histories || may_be_empty || complain("no history found"));
 }
 
-int run_with_checker(const Arguments *arguments, bool sentences, bool (*work)(Report *, linsweep_checker *)) {
+int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Report *, linsweep_checker *)) {
     double started = clock_seconds();
     /* The checker comes first, so that a mistyped option does not empty an output file. */
-    linsweep_checker *checker = checker_open(arguments, sentences);
+    linsweep_checker *checker = checker_open(arguments, is_check);
     if (!checker)
         return EXIT_ERROR;
     Report report;
     bool complete = report_open(&report, arguments, started) && work(&report, checker);
-    int status = report_close(&report, complete, linsweep_checker_stats(checker));
-    checker_close(checker);
-    return status;
+    /* The process is about to end, and freeing the checker would wait for its drivers. */
+    return report_close(&report, complete, linsweep_checker_stats(checker));
 }
 
 int run_check(const Arguments *arguments) {
-    return run_with_checker(arguments, !arguments->values[OPTION_JSON], check_into);
+    return run_with_checker(arguments, true, check_into);
 }

@@ -4,8 +4,8 @@
 
 #include "cli/report.h"
 
-/* A checker that Ctrl-C cancels. With `sentences`, the first few failures are put into words. */
-linsweep_checker *checker_open(const Arguments *arguments, bool sentences);
+/* A checker that Ctrl-C cancels. With `is_check`, its results suit the outputs of that command. */
+linsweep_checker *checker_open(const Arguments *arguments, bool is_check);
 void checker_close(linsweep_checker *checker);
 
 /* Like `succeeded`, for a call that Ctrl-C or a listener may have stopped; a listener has said why. */
@@ -14,7 +14,7 @@ bool finished(linsweep_status status, const linsweep_error *error);
 /* Checks the report's paths. True if every history has its result. */
 bool check_into(Report *report, linsweep_checker *checker);
 
-/* Does `work` between opening and closing a checker and a report. Returns the exit status. */
-int run_with_checker(const Arguments *arguments, bool sentences, bool (*work)(Report *, linsweep_checker *));
+/* Does `work` with a checker and a report. Returns the exit status, with which the process must end. */
+int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Report *, linsweep_checker *));
 
 #endif

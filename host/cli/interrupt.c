@@ -1,5 +1,5 @@
 /* A signal asks the library to stop, and the run then closes in good order. A driver that is compiling, or a
- * reader that has stalled, cannot be asked, so the process ends regardless within the second.
+ * reader that has stalled, cannot be asked, so the process ends regardless within half a second.
  *
  * The signals are blocked, and one thread waits for them. A handler would not do: a driver's compiler
  * installs its own over it, and Ctrl-C would also kill the linker that PoCL runs, upon which PoCL aborts. */
@@ -14,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { GRACE_NANOSECONDS = 800 * 1000 * 1000 };
+enum { GRACE_NANOSECONDS = 400 * 1000 * 1000 };
 
 static sigset_t signals;
 static atomic_bool signalled, found_invalid;
@@ -38,7 +38,7 @@ static void *await_signal(void *unused) {
     if (scratch)
         remove_folder(scratch);
     inform_at_once("interrupted");
-    _exit(found_invalid ? EXIT_INVALID : EXIT_ERROR);
+    _exit(interrupt_exit_status());
 }
 
 static void start_waiting(void) {
@@ -69,6 +69,8 @@ void interrupt_watch(linsweep_checker *checker) {
 }
 
 bool interrupted(void) { return signalled; }
+
+int interrupt_exit_status(void) { return found_invalid ? EXIT_INVALID : EXIT_ERROR; }
 
 void interrupt_note_invalid(void) { atomic_store_explicit(&found_invalid, true, memory_order_relaxed); }
 

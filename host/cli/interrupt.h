@@ -16,4 +16,6 @@ bool interrupted(void);
 void interrupt_note_invalid(void);
 void interrupt_note_scratch(const char *folder);
 
+int interrupt_exit_status(void); /* of a run that ends now, unfinished */
+
 #endif

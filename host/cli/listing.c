@@ -3,7 +3,7 @@
 #include "cli/result_text.h"
 #include "cli/terminal.h"
 
-enum { FEW_HISTORIES = 20, WARNINGS_SHOWN = 10 };
+enum { FEW_HISTORIES = HISTORIES_TO_TELL_MANY - 1, WARNINGS_SHOWN = 10 };
 
 static void add_warnings(Listing *listing, const linsweep_result *result) {
     for (size_t i = 0; i < result->warning_count; i++) {

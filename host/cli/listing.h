@@ -5,6 +5,9 @@
 #include "cli/lines.h"
 #include "linsweep.h"
 
+/* After so many results it needs only those that are not valid or have warnings, unless it is verbose. */
+#define HISTORIES_TO_TELL_MANY 21
+
 typedef struct {
     Lines *lines;
     bool colour, verbose;

@@ -1,5 +1,6 @@
 /* The linsweep program: a client of include/linsweep.h. */
 #include "cli/commands.h"
+#include "cli/exit.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 
@@ -81,10 +82,11 @@ int main(int count, char **words) {
     if (!occupy_closed_streams())
         return EXIT_ERROR;
     interrupt_ignore_output_signals();
+    exit_guard();
     int status = dispatch(count, words);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("cannot write standard output: %s", strerror(errno));
-        return status == EXIT_INVALID ? status : EXIT_ERROR;
+        status = status == EXIT_INVALID ? status : EXIT_ERROR;
     }
-    return status;
+    exit_now(status);
 }

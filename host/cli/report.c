@@ -42,16 +42,17 @@ bool report_open(Report *report, const Arguments *arguments, double started) {
 }
 
 static bool add_json(Report *report, const linsweep_result *result) {
-    size_t length;
-    while ((length = linsweep_result_json(result, report->line.items, report->line.capacity)) >=
-           report->line.capacity)
+    const char *line = result->json;
+    size_t length = result->json_length;
+    while (!line && (length = linsweep_result_json(result, report->line.items, report->line.capacity)) >= report->line.capacity)
         if (!ARRAY_RESERVE(report->line, length + 1))
             return complain_of_memory();
+    line = line ? line : report->line.items;
     if (report->showing == SHOW_JSON)
-        text_append(&report->out.pending, report->line.items, length);
+        text_append(&report->out.pending, line, length);
     if (!report->file.path)
         return true;
-    text_append(&report->file.lines.pending, report->line.items, length);
+    text_append(&report->file.lines.pending, line, length);
     return lines_flush_if_full(&report->file.lines);
 }
 
@@ -68,8 +69,18 @@ bool report_result(void *context, const linsweep_result *result) {
     return lines_flush_if_full(&report->out);
 }
 
+static void count_omitted(Report *report, const linsweep_stats *stats) {
+    uint64_t more = stats->omitted_histories - report->omitted_histories;
+    report->tally.histories += more;
+    report->tally.verdicts[LINSWEEP_VALID] += more;
+    report->tally.operations += stats->omitted_operations - report->omitted_operations;
+    report->omitted_histories = stats->omitted_histories;
+    report->omitted_operations = stats->omitted_operations;
+}
+
 bool report_progress(void *context, const linsweep_stats *stats) {
     Report *report = context;
+    count_omitted(report, stats);
     double elapsed = clock_seconds() - report->started;
     if (report->interactive && elapsed > PATIENCE)
         listing_release(&report->listing);

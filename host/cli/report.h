@@ -17,6 +17,7 @@ typedef struct {
     ResultFile file;
     Junit junit;
     Tally tally;
+    uint64_t omitted_histories, omitted_operations; /* that are in the tally */
     ARRAY(char) line;
     double started;
     bool opened;

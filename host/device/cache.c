@@ -3,21 +3,30 @@
 
 #include "base/text.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 #include <xxhash.h>
 
-static bool find_path(const char *const *key, Text *path) {
+static bool find_root(Text *path) {
     const char *root = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
     if (root && *root == '/')
         text_add(path, root);
     else if (home && *home)
         text_format(path, "%s/.cache", home);
     else
+        return false;
+    return !path->failed;
+}
+
+static bool find_path(const char *const *key, Text *path) {
+    if (!find_root(path))
         return false;
     XXH128_hash_t hash = {0};
     for (; *key; key++) {
@@ -74,4 +83,19 @@ void cache_store(const char *const *key, const unsigned char *bytes, size_t size
     }
     text_free(&draft);
     text_free(&path);
+}
+
+bool cache_has_room(const char *folder, uint64_t bytes, Text *cause) {
+    Text path = {0};
+    if (folder)
+        text_add(&path, folder);
+    struct statvfs disk;
+    struct rlimit file_size;
+    if ((folder || find_root(&path)) && statvfs(text_string(&path), &disk) == 0 && disk.f_blocks &&
+        (uint64_t)(geteuid() ? disk.f_bavail : disk.f_bfree) * disk.f_frsize < bytes)
+        text_format(cause, "%s: %s", text_string(&path), strerror(ENOSPC));
+    else if (getrlimit(RLIMIT_FSIZE, &file_size) == 0 && file_size.rlim_cur < bytes)
+        text_format(cause, "%s (see ulimit -f)", strerror(EFBIG));
+    text_free(&path);
+    return !cause->length;
 }

@@ -3,10 +3,15 @@
 #ifndef DEVICE_CACHE_H
 #define DEVICE_CACHE_H
 
-#include <stddef.h>
+#include "base/text.h"
+
+#include <stdint.h>
 
 /* A key is a list of strings that ends with NULL. The caller frees what is loaded. */
 unsigned char *cache_load(const char *const *key, size_t *size);
 void cache_store(const char *const *key, const unsigned char *bytes, size_t size);
+
+/* False, with the cause, if a file of so many bytes cannot be written in a folder; NULL is the cache's own. */
+bool cache_has_room(const char *folder, uint64_t bytes, Text *cause);
 
 #endif

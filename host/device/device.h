@@ -2,6 +2,7 @@
 #ifndef DEVICE_DEVICE_H
 #define DEVICE_DEVICE_H
 
+#include "base/cores.h"
 #include "device/kernels.h"
 #include "linsweep.h"
 
@@ -11,53 +12,92 @@ typedef struct Queue Queue;
 typedef struct {
     const char *name;
     bool is_host;
-    bool is_parallel;     /* work-items of a group really run side by side, as on a GPU */
-    uint32_t units;       /* work-groups that can run at once */
-    uint32_t lane_group;  /* the group size of the dense, lane and wide kernels */
-    uint32_t team;        /* the group size of the group kernel */
-    uint32_t crowd;       /* work-items in a launch of the wide kernel */
-    uint32_t dense_cells; /* private memory for the dense kernel, in Bits */
+    bool is_parallel;      /* work-items of a group really run side by side, as on a GPU */
+    uint32_t units;        /* compute units */
+    uint32_t lane_group;   /* the group size of the column, lane and wide kernels */
+    uint32_t team;         /* the group size of the group kernel... */
+    uint32_t small_team;   /* ...and the same where sweeps are many and small */
+    uint32_t bitmap_cells; /* local memory for each work-item of the bitmap kernel, in Bits */
     uint64_t memory, largest_buffer;
 } DeviceTraits;
 
+/* A program is built as a whole, and launching it runs each of its kernels in turn. */
+typedef enum {
+    PROGRAM_COLUMNS, /* scan, bitmap and list */
+    PROGRAM_LANE,
+    PROGRAM_GROUP,
+    PROGRAM_SMALL_GROUP,
+    PROGRAM_WIDE, /* wide, promote and advance */
+    PROGRAM_REPLAY,
+    PROGRAM_KIND_COUNT
+} ProgramKind;
+
 typedef struct {
     const KernelSet *set;
-    Kernel kernel;
+    ProgramKind kind;
     bool many_slots;
 } Program;
 
-typedef enum { BUFFER_INPUT, BUFFER_SPACE, BUFFER_CONTROL, BUFFER_COUNT } Buffer;
+static inline bool same_program(Program a, Program b) {
+    return a.set == b.set && a.kind == b.kind && a.many_slots == b.many_slots;
+}
 
-/* Checks a program that has just been built and is loaded on the queue. It may overwrite the buffers. */
-typedef linsweep_status (*SelfTest)(Queue *queue, Program program, linsweep_error *error);
+static inline bool runs_on_host(const KernelSet *set) { return set->host[0]; }
 
-/* The host is always there, and needs no closing. `index` is one of linsweep_device_at. */
+/* The size of the groups that each take one sweep, or 0 in a program of another kind. */
+uint32_t team_size(const DeviceTraits *traits, ProgramKind kind);
+
+/* ---- Devices ---- */
+
+/* The host is always there, and needs no closing. */
 Device *device_host(void);
-linsweep_status device_open(size_t index, Device **device, linsweep_error *error);
+/* `index` is one of linsweep_device_at. This does not start the driver. Checkers share a device, and so its
+ * programs, unless one has programs of its own. Closing it for the last time waits for any build. */
+linsweep_status device_open(size_t index, bool is_shared, Device **device, linsweep_error *error);
 void device_close(Device *device);
+void device_stop_sharing(Device *device); /* after it has failed */
 const DeviceTraits *device_traits(const Device *device);
 
-linsweep_status queue_open(Device *device, Queue **queue, linsweep_error *error);
+/* Of listed devices. */
+bool devices_are_one_card(size_t first, size_t second);
+
+/* Checks a program that has just been built, on a queue of its own. */
+typedef linsweep_status (*SelfTest)(Queue *queue, Program program, linsweep_error *error);
+
+/* Has a program made ready in the background, from the cache or by building and testing it, and waits up to
+ * so many seconds for that. Fails if the build has. */
+linsweep_status device_prepare(Device *device, Program program, SelfTest test, double seconds, bool *ready,
+                               linsweep_error *error);
+
+/* ---- Queues. Sizes and offsets are in words. ---- */
+
+typedef enum { BUFFER_INPUT, BUFFER_SPACE, BUFFER_CONTROL, BUFFER_COUNT } Buffer;
+
+/* An OpenCL device must have a program ready. The host lends `cores` to its launches. */
+linsweep_status queue_open(Device *device, Cores *cores, Queue **queue, linsweep_error *error);
 void queue_close(Queue *queue);
 const DeviceTraits *queue_traits(const Queue *queue);
 
-/* Any of these fails with LINSWEEP_NO_MEMORY when the device lacks room, after which the queue is still
- * usable, and with LINSWEEP_DEVICE_FAILED for anything else. Sizes and offsets are in words. */
+/* Commands return at once and report nothing. After one fails, the rest are dropped until the next wait. The
+ * memory that they name must be left alone until then. */
 
-/* Makes a program ready to launch, from the cache or by building and testing it. Load before filling buffers.
- */
-linsweep_status queue_load(Queue *queue, Program program, SelfTest test, linsweep_error *error);
-/* Growing a buffer loses its contents. */
-linsweep_status queue_reserve(Queue *queue, Buffer buffer, size_t words, linsweep_error *error);
+void queue_reserve(Queue *queue, Buffer buffer, size_t words); /* growing a buffer loses its contents */
+void queue_write(Queue *queue, Buffer buffer, size_t offset, const void *words, size_t count);
+void queue_zero(Queue *queue, Buffer buffer, size_t offset, size_t count);
+/* `count` is of records; for the wide program, of work-items, in whole groups. */
+void queue_launch(Queue *queue, Program program, Word count, Word budget, Word stamp);
+void queue_read(Queue *queue, Buffer buffer, size_t offset, void *words, size_t count);
+
+/* Starts the commands, and says whether a wait would return at once. */
+bool queue_poll(Queue *queue);
+/* Waits for every command, and asks each how it ended. Fails with LINSWEEP_NO_MEMORY if the device lacked
+ * room, after which the queue is still usable, and with LINSWEEP_DEVICE_FAILED for anything else. */
+linsweep_status queue_wait(Queue *queue, linsweep_error *error);
+
+/* These need a queue with no commands. */
 void queue_release(Queue *queue, Buffer buffer);
-/* `words` must not change before the next read. */
-linsweep_status queue_write(Queue *queue, Buffer buffer, const void *words, size_t count,
-                            linsweep_error *error);
-/* Returns before the kernel has run. `items` is rounded up to whole groups. */
-linsweep_status queue_launch(Queue *queue, Program program, size_t items, Word first, Word second,
-                             linsweep_error *error);
-/* Waits for all that was queued. */
-linsweep_status queue_read(Queue *queue, Buffer buffer, size_t offset, void *words, size_t count,
-                           linsweep_error *error);
+Word *queue_host_buffer(Queue *queue, Buffer buffer); /* of the host's queue */
+/* Memory that the device copies fast, which lasts as long as the queue. Once for each queue. */
+linsweep_status queue_pin(Queue *queue, size_t words, Word **memory, linsweep_error *error);
 
 #endif

@@ -1,11 +1,15 @@
 /* The OpenCL devices of every platform, listed once for the process. */
 #include "device/opencl.h"
 
+#include <CL/cl_ext.h>
+
 enum { MOST_PLATFORMS = 16, MOST_DEVICES = 64, LONGEST_NAME = 256 };
+enum { NO_PCI_BUS = -1, NVIDIA_PCI_BUS_ID = 0x4008 };
 
 typedef struct {
     linsweep_device_info info;
     cl_device_id id;
+    cl_platform_id platform_id;
     char name[LONGEST_NAME], platform[LONGEST_NAME], driver[LONGEST_NAME];
 } Listing;
 
@@ -31,6 +35,7 @@ static void list_device(cl_platform_id platform, cl_device_id id) {
     clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
     const char *kind = type & CL_DEVICE_TYPE_GPU ? "gpu" : type & CL_DEVICE_TYPE_CPU ? "cpu" : "other";
     listing->id = id;
+    listing->platform_id = platform;
     listing->info =
         (linsweep_device_info){listing->name, listing->platform, listing->driver, kind, memory, units};
 }
@@ -57,3 +62,30 @@ const linsweep_device_info *linsweep_device_at(size_t index) {
 }
 
 cl_device_id opencl_device_id(size_t index) { return listings[index].id; }
+
+/* A driver answers the standard question, or its vendor's, or neither. */
+static int64_t pci_bus(cl_device_id id) {
+    cl_device_pci_bus_info_khr standard = {0};
+    cl_uint nvidia = 0;
+    if (clGetDeviceInfo(id, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof standard, &standard, NULL) == CL_SUCCESS)
+        return standard.pci_bus;
+    return clGetDeviceInfo(id, NVIDIA_PCI_BUS_ID, sizeof nvidia, &nvidia, NULL) == CL_SUCCESS ? (int64_t)nvidia
+                                                                                              : NO_PCI_BUS;
+}
+
+static cl_uint vendor(cl_device_id id) {
+    cl_uint number = 0;
+    clGetDeviceInfo(id, CL_DEVICE_VENDOR_ID, sizeof number, &number, NULL);
+    return number;
+}
+
+/* Platforms give one card different names. Without its address, one vendor's devices on two platforms are
+ * taken for the same, which at worst leaves a card unused. */
+bool devices_are_one_card(size_t first, size_t second) {
+    const Listing *a = &listings[first], *b = &listings[second];
+    if (a->platform_id == b->platform_id)
+        return a->id == b->id;
+    if (pci_bus(a->id) != NO_PCI_BUS && pci_bus(b->id) != NO_PCI_BUS)
+        return pci_bus(a->id) == pci_bus(b->id);
+    return vendor(a->id) == vendor(b->id);
+}

@@ -1,14 +1,12 @@
-/* The kernels built as C, run by the thread that launches them. */
+/* The kernels built as C, run by the thread that launches them and by any idle cores. */
 #include "base/status.h"
+#include "columns/layout.h"
 #include "device/backend.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* The wide kernel's work-items run in turn, so a few are enough to exercise its strides. */
-enum { HOST_CROWD = 4 };
-
-_Thread_local size_t host_global_id, host_global_size;
+_Thread_local size_t host_global_id;
 
 typedef struct {
     Queue queue;
@@ -16,6 +14,8 @@ typedef struct {
 } HostQueue;
 
 static Word **buffers_of(Queue *queue) { return ((HostQueue *)queue)->buffers; }
+
+Word *queue_host_buffer(Queue *queue, Buffer buffer) { return buffers_of(queue)[buffer]; }
 
 static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error *error) {
     HostQueue *own = calloc(1, sizeof *own);
@@ -28,55 +28,64 @@ static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error 
 
 static void close_queue(Queue *queue) { free(queue); }
 
-static linsweep_status load(Queue *queue, Program program, SelfTest test, linsweep_error *error) {
-    (void)queue, (void)test;
-    return program.set->host[program.many_slots] ? LINSWEEP_OK
-                                                 : FAIL(error, LINSWEEP_BAD_USAGE, "this model needs OpenCL");
-}
-
-static linsweep_status allocate(Queue *queue, Buffer buffer, size_t bytes, linsweep_error *error) {
+static void allocate(Queue *queue, Buffer buffer, size_t bytes) {
     buffers_of(queue)[buffer] = malloc(bytes);
-    return buffers_of(queue)[buffer] ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+    if (!buffers_of(queue)[buffer])
+        queue->status = FAIL_NO_MEMORY(&queue->error);
 }
 
 static void release(Queue *queue, Buffer buffer) { free(buffers_of(queue)[buffer]); }
 
-static linsweep_status copy_in(Queue *queue, Buffer buffer, const void *from, size_t bytes,
-                               linsweep_error *error) {
-    (void)error;
-    memcpy(buffers_of(queue)[buffer], from, bytes);
-    return LINSWEEP_OK;
+static void copy_in(Queue *queue, Buffer buffer, size_t offset, const void *from, size_t bytes) {
+    char *to = (char *)buffers_of(queue)[buffer] + offset;
+    if (from)
+        memcpy(to, from, bytes);
+    else
+        memset(to, 0, bytes);
 }
 
-static linsweep_status launch(Queue *queue, Program program, size_t items, Word first, Word second,
-                              linsweep_error *error) {
-    (void)error;
-    Word **buffers = buffers_of(queue);
-    host_global_size = items;
-    for (host_global_id = 0; host_global_id < items; host_global_id++)
-        program.set->host[program.many_slots]->run[program.kernel](
-            buffers[BUFFER_INPUT], buffers[BUFFER_SPACE], buffers[BUFFER_CONTROL], first, second);
-    return LINSWEEP_OK;
-}
-
-static linsweep_status copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_t bytes,
-                                linsweep_error *error) {
-    (void)error;
+static void copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_t bytes) {
     memcpy(to, (const char *)buffers_of(queue)[buffer] + offset, bytes);
-    return LINSWEEP_OK;
 }
+
+typedef struct {
+    HostKernel kernel;
+    Word **buffers;
+    const Word *arguments;
+} HostLaunch;
+
+static void run_items(void *context, size_t first, size_t end) {
+    const HostLaunch *launch = context;
+    for (host_global_id = first; host_global_id < end; host_global_id++)
+        launch->kernel(launch->buffers[BUFFER_INPUT], launch->buffers[BUFFER_SPACE], launch->buffers[BUFFER_CONTROL],
+                       launch->arguments[0], launch->arguments[1], launch->arguments[2]);
+}
+
+static void launch_kernel(Queue *queue, Program program, Kernel kernel, size_t items, size_t group,
+                          const Word arguments[3]) {
+    (void)group;
+    HostLaunch launch = {program.set->host[program.many_slots]->run[kernel], buffers_of(queue), arguments};
+    cores_share(queue->cores, items, run_items, &launch);
+}
+
+static bool poll_queue(Queue *queue) {
+    (void)queue;
+    return true;
+}
+
+static void await_queue(Queue *queue) { (void)queue; }
 
 Device *device_host(void) {
-    static const Backend backend = {NULL,    open_queue, close_queue, load,    allocate,
-                                    release, copy_in,    launch,      copy_out};
+    static const Backend backend = {open_queue,    close_queue, allocate,   release,    copy_in,
+                                    launch_kernel, copy_out,    poll_queue, await_queue};
     static Device host = {&backend,
                           {.name = "host",
                            .is_host = true,
                            .units = 1,
                            .lane_group = 1,
                            .team = 1,
-                           .crowd = HOST_CROWD,
-                           .dense_cells = DENSE_CPU_CELLS,
+                           .small_team = 1,
+                           .bitmap_cells = BITMAP_CPU_CELLS,
                            .memory = UINT64_MAX,
                            .largest_buffer = UINT64_MAX}};
     return &host;

@@ -7,18 +7,23 @@
 #include <stddef.h>
 
 typedef enum {
-    KERNEL_DENSE,
+    KERNEL_SCAN,
+    KERNEL_BITMAP,
+    KERNEL_LIST,
     KERNEL_LANE,
     KERNEL_GROUP,
     KERNEL_WIDE,
-    KERNEL_ADVANCE, /* in the wide kernel's program */
+    KERNEL_PROMOTE,
+    KERNEL_ADVANCE,
     KERNEL_REPLAY,
     KERNEL_COUNT
 } Kernel;
 
-/* Every kernel takes three buffers and two numbers. */
+/* RecordHeader describes the arguments. */
+typedef void (*HostKernel)(const Word *input, Word *space, Word *control, Word count, Word budget, Word stamp);
+
 typedef struct {
-    void (*run[KERNEL_COUNT])(const Word *input, Word *space, Word *control, Word first, Word second);
+    HostKernel run[KERNEL_COUNT];
 } HostKernels;
 
 /* A program's text is the prelude, `model` and `search`. */
@@ -29,7 +34,7 @@ typedef struct {
 
 extern const char prelude_source[], search_source[], user_source[];
 
-extern const KernelSet kernels_dense, kernels_register, kernels_register_unindexed, kernels_counter,
+extern const KernelSet kernels_columns, kernels_register, kernels_register_unindexed, kernels_counter,
     kernels_kv, kernels_set, kernels_container, kernels_multi_register, kernels_snapshot_isolation,
     kernels_concurrent_queue, kernels_wr, kernels_wr_interval, kernels_wrr, kernels_wrr_interval,
     kernels_exchanger, kernels_exchanger_interval, kernels_exchanger_set;

@@ -6,42 +6,48 @@
 
 #include "base/array.h"
 #include "device/backend.h"
+#include "device/submitter.h"
 
 #include <CL/cl.h>
 #include <pthread.h>
 
-typedef struct {
+/* A program that has been asked for. */
+typedef struct Build {
+    struct Build *next;
     Program key;
-    cl_program program;
-} BuiltProgram;
+    SelfTest test;
+    cl_program program; /* from when its test begins */
+    bool is_over;
+    linsweep_status status;
+    linsweep_error error;
+} Build;
 
 typedef struct {
     Device device;
+    size_t index, references;
     const linsweep_device_info *info;
     cl_device_id id;
-    cl_context context;
-    pthread_mutex_t building; /* guards `programs` */
-    ARRAY(BuiltProgram) programs;
+    cl_context context; /* made for the first build */
+    Submitter *submitter;
+
+    pthread_mutex_t lock; /* of what follows */
+    pthread_cond_t built;
+    Build *builds; /* in the order in which they are done */
+    pthread_t builder;
+    bool has_builder, is_building, is_closing;
 } OpenclDevice;
 
-typedef struct {
-    Program key;
-    cl_kernel kernel;
-} LoadedKernel;
-
-typedef struct {
-    Queue queue;
-    cl_command_queue commands;
-    cl_mem buffers[BUFFER_COUNT];
-    cl_mem pinned;                /* on GPUs, which copy from it ten times as fast */
-    char *staging;                /* where that is mapped */
-    size_t staging_bytes, staged; /* bytes of it that queued writes may still be reading */
-    ARRAY(LoadedKernel) kernels;
-} OpenclQueue;
+extern const Backend opencl_backend;
 
 cl_device_id opencl_device_id(size_t index);
 linsweep_status opencl_status(cl_int code, const Device *device, const char *doing, linsweep_error *error);
-linsweep_status opencl_load(Queue *queue, Program program, SelfTest test, linsweep_error *error);
-cl_kernel opencl_kernel(const OpenclQueue *queue, Program program); /* NULL unless it is loaded */
+
+/* Makes a program from the cache or from its source. One from source is to be tested, and then stored. */
+linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program, bool *is_fresh,
+                                    linsweep_error *error);
+void opencl_store_program(const OpenclDevice *device, Program key, cl_program program);
+
+cl_program opencl_built_program(OpenclDevice *device, Program key);
+void opencl_end_builds(OpenclDevice *device); /* waits for the one in progress, and frees them all */
 
 #endif

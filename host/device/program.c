@@ -1,18 +1,10 @@
-/* OpenCL programs. Each holds one kernel for one model and width, so that only what is used is ever compiled.
- * A program enters the cache only after it has passed its known-answer test on the device. */
+/* OpenCL programs from source, or from the cache. Each is for one model, width and kind of launch, so that only
+ * what is used is ever compiled. */
 #include "base/status.h"
 #include "device/cache.h"
 #include "device/opencl.h"
 
 #include <string.h>
-
-static const struct {
-    const char *name, *macro;
-} kernels[KERNEL_COUNT] = {
-    [KERNEL_DENSE] = {"dense", "WITH_DENSE"},          [KERNEL_LANE] = {"sweep_lane", "WITH_LANE"},
-    [KERNEL_GROUP] = {"sweep_group", "WITH_GROUP"},    [KERNEL_WIDE] = {"sweep_wide", "WITH_WIDE"},
-    [KERNEL_ADVANCE] = {"sweep_advance", "WITH_WIDE"}, [KERNEL_REPLAY] = {"replay", "WITH_REPLAY"},
-};
 
 enum { SOURCE_PARTS = 3, KEY_PARTS = SOURCE_PARTS + 5, LONGEST_FLAGS = 256 };
 
@@ -25,38 +17,13 @@ typedef struct {
 static void write_recipe(const OpenclDevice *device, Program program, Recipe *recipe) {
     const DeviceTraits *traits = &device->device.traits;
     snprintf(recipe->flags, sizeof recipe->flags,
-             "-cl-std=CL1.2 -w -D%s -DSLOT_WORDS=%d -DLANE_GROUP_SIZE=%u -DTEAM_SIZE=%u -DDENSE_CELLS=%u",
-             kernels[program.kernel].macro, program.many_slots ? MOST_SLOTS / SLOTS_PER_WORD : 1,
-             traits->lane_group, traits->team, traits->dense_cells);
+             "-cl-std=CL1.2 -w -D%s -DSLOT_WORDS=%d -DLANE_GROUP_SIZE=%u -DTEAM_SIZE=%u -DBITMAP_CELLS=%u",
+             program_kernels[program.kind].macro, program.many_slots ? MOST_SLOTS / SLOTS_PER_WORD : 1,
+             traits->lane_group, team_size(traits, program.kind), traits->bitmap_cells);
     const char *key[KEY_PARTS] = {
         prelude_source,     program.set->model,     program.set->search,  recipe->flags,
         device->info->name, device->info->platform, device->info->driver, NULL};
     memcpy((void *)recipe->key, (const void *)key, sizeof key);
-}
-
-static bool same_program(Program a, Program b) {
-    return a.set == b.set && a.kernel == b.kernel && a.many_slots == b.many_slots;
-}
-
-cl_kernel opencl_kernel(const OpenclQueue *queue, Program program) {
-    for (size_t i = 0; i < queue->kernels.count; i++)
-        if (same_program(queue->kernels.items[i].key, program))
-            return queue->kernels.items[i].kernel;
-    return NULL;
-}
-
-static linsweep_status load_kernels(OpenclQueue *queue, Program key, cl_program program,
-                                    linsweep_error *error) {
-    Kernel last = key.kernel == KERNEL_WIDE ? KERNEL_ADVANCE : key.kernel;
-    if (!ARRAY_RESERVE(queue->kernels, queue->kernels.count + 2))
-        return FAIL_NO_MEMORY(error);
-    cl_int code = CL_SUCCESS;
-    for (; key.kernel <= last && code == CL_SUCCESS; key.kernel++) {
-        cl_kernel kernel = clCreateKernel(program, kernels[key.kernel].name, &code);
-        if (code == CL_SUCCESS)
-            queue->kernels.items[queue->kernels.count++] = (LoadedKernel){key, kernel};
-    }
-    return opencl_status(code, queue->queue.device, "loading a kernel", error);
 }
 
 static cl_program from_cache(const OpenclDevice *device, const Recipe *recipe) {
@@ -75,13 +42,15 @@ static cl_program from_cache(const OpenclDevice *device, const Recipe *recipe) {
     return program;
 }
 
-static void to_cache(cl_program program, const Recipe *recipe) {
+void opencl_store_program(const OpenclDevice *device, Program key, cl_program program) {
+    Recipe recipe;
+    write_recipe(device, key, &recipe);
     size_t size = 0;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size ? malloc(size) : NULL;
     if (binary &&
         clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL) == CL_SUCCESS)
-        cache_store(recipe->key, binary, size);
+        cache_store(recipe.key, binary, size);
     free(binary);
 }
 
@@ -97,54 +66,39 @@ static linsweep_status report_build_log(const OpenclDevice *device, cl_program p
     return LINSWEEP_DEVICE_FAILED;
 }
 
+/* PoCL compiles by way of files in its own cache, and ends the process if it cannot write one. */
+static linsweep_status check_disk(const OpenclDevice *device, linsweep_error *error) {
+    enum { BYTES_POCL_WRITES = 1 << 20 };
+    Text cause = {0};
+    bool has_room = strcmp(device->info->platform, "Portable Computing Language") != 0 ||
+                    cache_has_room(getenv("POCL_CACHE_DIR"), BYTES_POCL_WRITES, &cause);
+    if (!has_room)
+        error_describe(error, "%s cannot compile, since it cannot write its kernel cache: %s", device->info->name,
+                       text_string(&cause));
+    text_free(&cause);
+    return has_room ? LINSWEEP_OK : LINSWEEP_DEVICE_FAILED;
+}
+
 static linsweep_status compile(const OpenclDevice *device, Recipe *recipe, cl_program *program,
                                linsweep_error *error) {
+    if (check_disk(device, error) != LINSWEEP_OK)
+        return LINSWEEP_DEVICE_FAILED;
     cl_int code;
     *program = clCreateProgramWithSource(device->context, SOURCE_PARTS, recipe->key, NULL, &code);
     if (code == CL_SUCCESS)
         code = clBuildProgram(*program, 1, &device->id, recipe->flags, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_build_log(device, *program, error);
+    if (code == CL_INVALID_BUILD_OPTIONS)
+        return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s cannot build the kernels, which need OpenCL C 1.2", device->info->name);
     return opencl_status(code, &device->device, "building a program", error);
 }
 
-static linsweep_status build(OpenclQueue *queue, Program key, SelfTest test, linsweep_error *error) {
-    OpenclDevice *device = (OpenclDevice *)queue->queue.device;
-    if (!ARRAY_RESERVE(device->programs, device->programs.count + 1))
-        return FAIL_NO_MEMORY(error);
+linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program, bool *is_fresh,
+                                    linsweep_error *error) {
     Recipe recipe;
     write_recipe(device, key, &recipe);
-    cl_program program = from_cache(device, &recipe);
-    bool fresh = !program;
-    linsweep_status status = fresh ? compile(device, &recipe, &program, error) : LINSWEEP_OK;
-    if (status == LINSWEEP_OK)
-        status = load_kernels(queue, key, program, error);
-    if (status == LINSWEEP_OK && fresh)
-        status = test(&queue->queue, key, error);
-    if (status == LINSWEEP_OK && fresh)
-        to_cache(program, &recipe);
-    if (status == LINSWEEP_OK)
-        device->programs.items[device->programs.count++] = (BuiltProgram){key, program};
-    else if (program)
-        clReleaseProgram(program);
-    return status;
-}
-
-linsweep_status opencl_load(Queue *queue, Program program, SelfTest test, linsweep_error *error) {
-    OpenclQueue *own = (OpenclQueue *)queue;
-    OpenclDevice *device = (OpenclDevice *)queue->device;
-    if (opencl_kernel(own, program))
-        return LINSWEEP_OK;
-    size_t loaded = own->kernels.count;
-    pthread_mutex_lock(&device->building);
-    cl_program built = NULL;
-    for (size_t i = 0; i < device->programs.count; i++)
-        if (same_program(device->programs.items[i].key, program))
-            built = device->programs.items[i].program;
-    linsweep_status status =
-        built ? load_kernels(own, program, built, error) : build(own, program, test, error);
-    pthread_mutex_unlock(&device->building);
-    while (status != LINSWEEP_OK && own->kernels.count > loaded)
-        clReleaseKernel(own->kernels.items[--own->kernels.count].kernel);
-    return status;
+    *program = from_cache(device, &recipe);
+    *is_fresh = !*program;
+    return *is_fresh ? compile(device, &recipe, program, error) : LINSWEEP_OK;
 }

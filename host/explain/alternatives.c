@@ -1,4 +1,4 @@
-/* Order alone rules out most values. For each of the rest, the judge is asked whether the history would have
+/* Order alone rules out most values. For each of the rest, the solver is asked whether the history would have
  * been valid had the failing operation returned that one. */
 #include "explain/alternatives.h"
 
@@ -71,7 +71,7 @@ static void probe(Inquiry *inquiry, const Excerpt *prefix, uint32_t culprit, con
                 operation->f = exact.rules.functions[f];
         operation->outcome = OUTCOME_OK;
         operation->output = (Value)candidates->keys.items[i];
-        linsweep_verdict verdict = judge_excerpt(&exact, &probed, PROBES_SHARE);
+        linsweep_verdict verdict = solve_excerpt(&exact, &probed, PROBES_SHARE);
         if (verdict == LINSWEEP_VALID)
             alternatives->values[alternatives->count++] = operation->output;
         complete = verdict == LINSWEEP_VALID || verdict == LINSWEEP_INVALID;

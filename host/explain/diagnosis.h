@@ -1,4 +1,4 @@
-/* Why a subject is invalid. */
+/* Why a task is invalid. */
 #ifndef EXPLAIN_DIAGNOSIS_H
 #define EXPLAIN_DIAGNOSIS_H
 
@@ -18,7 +18,7 @@ typedef struct {
 } Diagnosis;
 
 /* Each takes up to `seconds`, and keeps the best that it has by then. The second needs the first.
- * `guess` is the ruling's time. Both are false if the inquiry has failed. */
+ * `guess` is the decision's time. Both are false if the inquiry has failed. */
 bool diagnose_failure(Inquiry *inquiry, Time guess, double seconds, Diagnosis *diagnosis);
 bool diagnose_cause(Inquiry *inquiry, double seconds, Diagnosis *diagnosis);
 void diagnosis_free(Diagnosis *diagnosis);

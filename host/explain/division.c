@@ -13,7 +13,7 @@ linsweep_status divide(const Rules *rules, const History *history, Division *div
         for (uint32_t i = 0; i < split.object_count; next += split_room(&split, i++))
             division->objects.items[i] = split_object(rules, &split, i, next);
         division->keys = split.keys;
-        division->subject_count =
+        division->task_count =
             splits_by_object(rules->condition) ? split.object_count : split.object_count > 0;
     }
     text_free(&fault.message);

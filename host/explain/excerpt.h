@@ -1,7 +1,7 @@
-/* Some of a subject's operations, with the order that its condition puts them in.
+/* Some of a task's operations, with the order that its condition puts them in.
  *
- * Every excerpt is made from a subject by moves that cannot turn a valid history invalid. So if an excerpt is
- * invalid, that is a reason why the subject is. */
+ * Every excerpt is made from a task by moves that cannot turn a valid history invalid. So if an excerpt is
+ * invalid, that is a reason why the task is. */
 #ifndef EXPLAIN_EXCERPT_H
 #define EXPLAIN_EXCERPT_H
 
@@ -44,7 +44,7 @@ bool changes_nothing(const Rules *rules, const Operation *operation);
 
 /* Those that return a bool are false, and fail the inquiry, without memory. */
 
-/* All that constrains the subject: no failed operation, crashed read or read that matches anything. */
+/* All that constrains the task: no failed operation, crashed read or read that matches anything. */
 bool excerpt_whole(Inquiry *inquiry, Excerpt *excerpt);
 bool excerpt_copy(Inquiry *inquiry, const Excerpt *from, Excerpt *to);
 /* What is known once the event at `time` has happened. Later completions are weakened. `to` may be `from`. */

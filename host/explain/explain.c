@@ -1,7 +1,7 @@
 /* The public face of explanations. The verdict is an ordinary check's. Everything is rendered at once, so
  * that an explanation outlives its checker and holds nothing of the history. */
 #include "base/status.h"
-#include "checker/checker.h"
+#include "pipeline/checker.h"
 #include "explain/fetch.h"
 #include "explain/render/render.h"
 
@@ -45,6 +45,7 @@ static bool keep_result(void *context, const linsweep_result *result) {
     for (size_t i = 0; warnings && i < result->warning_count; i++)
         warnings[i] = keep_string(explanation, warnings[i]);
     explanation->result = *result;
+    explanation->result.json = keep_string(explanation, result->json);
     explanation->result.warnings = warnings;
     explanation->result.history = keep_string(explanation, result->history);
     explanation->result.error_message = keep_string(explanation, result->error_message);
@@ -68,7 +69,7 @@ static linsweep_status tell_story(linsweep_checker *checker, Batch *batch, const
                                   linsweep_explanation *explanation, linsweep_error *error) {
     Story story = {.result = &explanation->result,
                    .options = checker_options(checker),
-                   .inquiry = {.judge = checker_judge(checker),
+                   .inquiry = {.solver = checker_solver(checker),
                                .values = batch->values,
                                .history = batch->histories.items,
                                .error = error}};

@@ -39,7 +39,7 @@ static Failure bisect(Inquiry *inquiry, const Excerpt *excerpt, const Completion
     bool low_is_valid = true;
     for (size_t stride = 1; low + 1 < high && inquiry_goes_on(inquiry); stride = MIN(2 * stride, high)) {
         excerpt_until(inquiry, excerpt, completions->items[next - 1].time, &prefix);
-        linsweep_verdict verdict = judge_excerpt(inquiry, &prefix, PROBES_SHARE);
+        linsweep_verdict verdict = solve_excerpt(inquiry, &prefix, PROBES_SHARE);
         if (verdict == LINSWEEP_INVALID) {
             high = next;
             next = high - MIN(stride, (high - low) / 2);

@@ -1,5 +1,5 @@
 /* What operations need of an object and what they leave in it, in terms that the built-in models share. This
- * is all that explanations know of a model's meaning; every verdict still comes from the judge. */
+ * is all that explanations know of a model's meaning; every verdict still comes from the solver. */
 #ifndef EXPLAIN_FOOTPRINT_H
 #define EXPLAIN_FOOTPRINT_H
 

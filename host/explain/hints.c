@@ -22,19 +22,19 @@ static linsweep_verdict verdict_under(Story *story, const Rules *rules, const Hi
         return LINSWEEP_UNKNOWN;
     Division division = {0};
     linsweep_status status = divide(rules, history, &division);
-    Subject *subjects = status == LINSWEEP_OK ? calloc(division.subject_count + 1, sizeof *subjects) : NULL;
+    Task *tasks = status == LINSWEEP_OK ? calloc(division.task_count + 1, sizeof *tasks) : NULL;
     size_t count = 0, tally[LINSWEEP_ERROR + 1] = {
-                          [LINSWEEP_ERROR] = status == LINSWEEP_BAD_INPUT, [LINSWEEP_UNKNOWN] = !subjects};
-    for (size_t i = 0; subjects && i < division.subject_count; i++)
+                          [LINSWEEP_ERROR] = status == LINSWEEP_BAD_INPUT, [LINSWEEP_UNKNOWN] = !tasks};
+    for (size_t i = 0; tasks && i < division.task_count; i++)
         if (key == VALUE_ABSENT || division.objects.items[i].key == key)
-            subjects[count++] = division_subject(&division, i);
+            tasks[count++] = division_task(&division, i);
     if (count)
-        inquiry_rule(&trial, subjects, count, GUESSES_SHARE, false);
+        inquiry_rule(&trial, tasks, count, GUESSES_SHARE, false);
     for (size_t i = 0; i < count; i++) {
-        tally[subjects[i].ruling.verdict]++;
-        subject_free(&subjects[i]);
+        tally[tasks[i].decision.verdict]++;
+        task_free(&tasks[i]);
     }
-    free(subjects);
+    free(tasks);
     division_free(&division);
     if (trial.status == LINSWEEP_CANCELLED)
         story->inquiry.status = trial.status;
@@ -54,7 +54,7 @@ static bool say_if_passes(Story *story, const Rules *rules, const History *histo
     Value key = story_key(story);
     if (verdict_under(story, rules, history, key) != LINSWEEP_VALID)
         return false;
-    if (story->division.subject_count == 1 || all_passes(story, rules, history)) {
+    if (story->division.task_count == 1 || all_passes(story, rules, history)) {
         text_add(&story->hints, "it passes ");
     } else {
         text_add(&story->hints, "key ");
@@ -136,7 +136,7 @@ static bool mentions(const Values *values, Value value, Value wanted) {
     return value == wanted;
 }
 
-/* Tries an operation of the subject in focus as crashed. `operations` is a copy of the history's. */
+/* Tries an operation of the task in focus as crashed. `operations` is a copy of the history's. */
 static bool try_fail(Story *story, Operation *operations, Locus place) {
     History history = *story->inquiry.history;
     history.operations = operations;

@@ -10,14 +10,14 @@ bool inquiry_got(Inquiry *inquiry, bool memory) {
     return memory;
 }
 
-void inquiry_rule(Inquiry *inquiry, Subject *subjects, size_t count, double share, bool witness) {
+void inquiry_rule(Inquiry *inquiry, Task *tasks, size_t count, double share, bool witness) {
     bool asked = inquiry_goes_on(inquiry);
     if (asked) {
         double timeout = share * (inquiry->deadline - clock_seconds());
-        Request request = {MAX(timeout, SHORTEST_TIMEOUT), witness};
+        Request request = {.timeout = MAX(timeout, SHORTEST_TIMEOUT), .witness = witness};
         inquiry->status =
-            judge_subjects(inquiry->judge, &inquiry->rules, subjects, count, request, inquiry->error);
+            solve_tasks(inquiry->solver, &inquiry->rules, tasks, count, request, inquiry->error);
     }
     for (size_t i = 0; i < count && (!asked || inquiry->status != LINSWEEP_OK); i++)
-        subjects[i].ruling = (Ruling){.verdict = LINSWEEP_UNKNOWN, .time = TIME_NEVER};
+        tasks[i].decision = (Decision){.verdict = LINSWEEP_UNKNOWN, .time = TIME_NEVER};
 }

@@ -1,13 +1,13 @@
-/* One subject under study, and the means to ask about it. Asking has a deadline, and the first failure
+/* One task under study, and the means to ask about it. Asking has a deadline, and the first failure
  * sticks: after either, every answer is "unknown", so callers need only keep the best that they have. */
 #ifndef EXPLAIN_INQUIRY_H
 #define EXPLAIN_INQUIRY_H
 
 #include "base/clock.h"
-#include "search/judge.h"
+#include "solve/solver.h"
 
 typedef struct {
-    Judge *judge;
+    Solver *solver;
     Rules rules;
     Values *values; /* the rules' table */
     const History *history;
@@ -19,7 +19,7 @@ typedef struct {
     linsweep_error *error; /* says why, once the status is a failure; may be NULL */
 } Inquiry;
 
-/* An operation's place in a subject. */
+/* An operation's place in a task. */
 typedef struct {
     uint32_t object, operation;
 } Locus;
@@ -39,8 +39,8 @@ static inline bool inquiry_goes_on(const Inquiry *inquiry) {
 /* Passes on whether an allocation worked, and fails the inquiry if it did not. */
 bool inquiry_got(Inquiry *inquiry, bool memory);
 
-/* Rules on subjects, each within `share` of the time that is left. Those that it does not reach are unknown.
+/* Rules on tasks, each within `share` of the time that is left. Those that it does not reach are unknown.
  */
-void inquiry_rule(Inquiry *inquiry, Subject *subjects, size_t count, double share, bool witness);
+void inquiry_rule(Inquiry *inquiry, Task *tasks, size_t count, double share, bool witness);
 
 #endif

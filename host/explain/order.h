@@ -18,8 +18,8 @@ typedef struct {
     Remarks states;
 } Ordering;
 
-/* The beginning of a valid subject's witness. */
-void order_of_subject(Inquiry *inquiry, const Subject *subject, Ordering *order);
+/* The beginning of a valid task's witness. */
+void order_of_task(Inquiry *inquiry, const Task *task, Ordering *order);
 /* Finds the end of an order that explains a prefix up to, but not including, the event at `time`. */
 void order_before(Inquiry *inquiry, const Excerpt *prefix, Time time, Ordering *order);
 void order_free(Ordering *order);

@@ -72,16 +72,16 @@ bool phrase_diagnosis(const Inquiry *inquiry, const Diagnosis *diagnosis, Text *
     return false;
 }
 
-void explain_in_a_sentence(Judge *judge, const Rules *rules, Values *values, const History *history,
-                           const Subject *subject, Text *sentence) {
-    Inquiry inquiry = {.judge = judge,
+void explain_in_a_sentence(Solver *solver, const Rules *rules, Values *values, const History *history,
+                           const Task *task, Text *sentence) {
+    Inquiry inquiry = {.solver = solver,
                        .rules = *rules,
                        .values = values,
                        .history = history,
-                       .objects = subject->objects,
-                       .object_count = subject->object_count};
+                       .objects = task->objects,
+                       .object_count = task->object_count};
     Diagnosis diagnosis = {0};
-    bool works = diagnose_failure(&inquiry, subject->ruling.time, MOMENT, &diagnosis) &&
+    bool works = diagnose_failure(&inquiry, task->decision.time, MOMENT, &diagnosis) &&
                  (alternatives_tell(&inquiry, &diagnosis) || diagnose_cause(&inquiry, MOMENT, &diagnosis));
     if (works && (diagnosis.failure.is_first || diagnosis.is_minimal || diagnosis.reasons.decisive.length))
         phrase_diagnosis(&inquiry, &diagnosis, sentence);

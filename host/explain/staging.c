@@ -93,28 +93,28 @@ void staging_free(Staging *staging) {
 
 size_t batch_size_for(size_t parts) { return MIN(1 + PARTS_IN_A_BATCH / (parts + 1), (size_t)LARGEST_BATCH); }
 
-void judge_excerpts(Inquiry *inquiry, const Excerpt *excerpts, size_t count, double share,
+void solve_excerpts(Inquiry *inquiry, const Excerpt *excerpts, size_t count, double share,
                     linsweep_verdict *verdicts) {
     Staging stagings[LARGEST_BATCH] = {0};
-    Subject subjects[LARGEST_BATCH] = {0};
+    Task tasks[LARGEST_BATCH] = {0};
     size_t staged = 0;
     for (size_t i = 0; i < count; i++)
         if (excerpts[i].count && stage(inquiry, &excerpts[i], &stagings[i]))
-            subjects[staged++] = staged_subject(&stagings[i]);
+            tasks[staged++] = staged_task(&stagings[i]);
     if (staged)
-        inquiry_rule(inquiry, subjects, staged, share, false);
+        inquiry_rule(inquiry, tasks, staged, share, false);
     for (size_t i = 0, next = 0; i < count; i++) {
         if (inquiry->status != LINSWEEP_OK)
             verdicts[i] = LINSWEEP_UNKNOWN;
         else
-            verdicts[i] = excerpts[i].count ? subjects[next++].ruling.verdict : LINSWEEP_VALID;
-        subject_free(&subjects[i]);
+            verdicts[i] = excerpts[i].count ? tasks[next++].decision.verdict : LINSWEEP_VALID;
+        task_free(&tasks[i]);
         staging_free(&stagings[i]);
     }
 }
 
-linsweep_verdict judge_excerpt(Inquiry *inquiry, const Excerpt *excerpt, double share) {
+linsweep_verdict solve_excerpt(Inquiry *inquiry, const Excerpt *excerpt, double share) {
     linsweep_verdict verdict;
-    judge_excerpts(inquiry, excerpt, 1, share, &verdict);
+    solve_excerpts(inquiry, excerpt, 1, share, &verdict);
     return verdict;
 }

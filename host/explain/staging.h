@@ -1,4 +1,4 @@
-/* Excerpts as objects again, for the judge to rule on and for writing out. */
+/* Excerpts as objects again, for the solver to rule on and for writing out. */
 #ifndef EXPLAIN_STAGING_H
 #define EXPLAIN_STAGING_H
 
@@ -15,18 +15,18 @@ typedef struct {
 bool stage(Inquiry *inquiry, const Excerpt *excerpt, Staging *staging);
 void staging_free(Staging *staging);
 
-static inline Subject staged_subject(const Staging *staging) {
-    return (Subject){.objects = staging->objects.items, .object_count = (uint32_t)staging->objects.count};
+static inline Task staged_task(const Staging *staging) {
+    return (Task){.objects = staging->objects.items, .object_count = (uint32_t)staging->objects.count};
 }
 
 enum { LARGEST_BATCH = 16 };
 
-/* How many excerpts of this size are worth one call of judge_excerpts. */
+/* How many excerpts of this size are worth one call of solve_excerpts. */
 size_t batch_size_for(size_t parts);
 
 /* Gives each of at most LARGEST_BATCH excerpts its verdict. `share` is as for inquiry_rule. */
-void judge_excerpts(Inquiry *inquiry, const Excerpt *excerpts, size_t count, double share,
+void solve_excerpts(Inquiry *inquiry, const Excerpt *excerpts, size_t count, double share,
                     linsweep_verdict *verdicts);
-linsweep_verdict judge_excerpt(Inquiry *inquiry, const Excerpt *excerpt, double share);
+linsweep_verdict solve_excerpt(Inquiry *inquiry, const Excerpt *excerpt, double share);
 
 #endif

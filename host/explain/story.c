@@ -32,8 +32,8 @@ static const linsweep_finding *find_finding(const linsweep_finding *const *findi
     return NULL;
 }
 
-/* The index of the subject with a key, which is given as EDN. */
-static linsweep_status find_subject(const Story *story, const char *text, size_t *index) {
+/* The index of the task with a key, which is given as EDN. */
+static linsweep_status find_task(const Story *story, const char *text, size_t *index) {
     const Inquiry *inquiry = &story->inquiry;
     if (!splits_by_object(inquiry->rules.condition))
         return FAIL(inquiry->error, LINSWEEP_BAD_USAGE,
@@ -63,7 +63,7 @@ static linsweep_status find_subject(const Story *story, const char *text, size_t
 static size_t index_of_key(Story *story, const char *key) {
     Text printed = {0};
     size_t index = 0;
-    for (; key && index + 1 < story->division.subject_count; index++) {
+    for (; key && index + 1 < story->division.task_count; index++) {
         text_clear(&printed);
         value_print(story->inquiry.values, story->division.objects.items[index].key, &printed);
         if (strcmp(text_string(&printed), key) == 0)
@@ -83,14 +83,14 @@ static Time time_of_event(const Inquiry *inquiry, int64_t event) {
     return TIME_NEVER;
 }
 
-/* Puts in focus the subject that was asked for, or else the first that is invalid, or unknown, or there at
+/* Puts in focus the task that was asked for, or else the first that is invalid, or unknown, or there at
  * all. */
 static linsweep_status choose_focus(Story *story, const char *key, size_t *index) {
     const linsweep_result *result = story->result;
     Inquiry *inquiry = &story->inquiry;
     Text printed = {0};
     if (key) {
-        linsweep_status status = find_subject(story, key, index);
+        linsweep_status status = find_task(story, key, index);
         if (status != LINSWEEP_OK)
             return status;
         value_print(inquiry->values, story->division.objects.items[*index].key, &printed);
@@ -102,35 +102,35 @@ static linsweep_status choose_focus(Story *story, const char *key, size_t *index
     text_free(&printed);
     if (!key)
         *index = index_of_key(story, story->finding ? story->finding->key : NULL);
-    Subject subject = division_subject(&story->division, *index);
-    inquiry->objects = subject.objects;
-    inquiry->object_count = subject.object_count;
+    Task task = division_task(&story->division, *index);
+    inquiry->objects = task.objects;
+    inquiry->object_count = task.object_count;
     story->time = time_of_event(inquiry, story->finding ? story->finding->event : -1);
     return inquiry->status;
 }
 
-/* The first of these subjects is in focus. */
+/* The first of these tasks is in focus. */
 static void find_witnesses(Story *story, size_t first, size_t end) {
     Inquiry *inquiry = &story->inquiry;
-    Subject *subjects = calloc(WITNESSES_AT_ONCE, sizeof *subjects);
+    Task *tasks = calloc(WITNESSES_AT_ONCE, sizeof *tasks);
     for (size_t next = first;
-         inquiry_got(inquiry, subjects) && next < end && inquiry->status == LINSWEEP_OK;) {
+         inquiry_got(inquiry, tasks) && next < end && inquiry->status == LINSWEEP_OK;) {
         size_t count = MIN(end - next, (size_t)WITNESSES_AT_ONCE);
         for (size_t i = 0; i < count; i++)
-            subjects[i] = division_subject(&story->division, next + i);
+            tasks[i] = division_task(&story->division, next + i);
         inquiry_allow(inquiry, timeout_of(story));
-        inquiry_rule(inquiry, subjects, count, 1, true);
+        inquiry_rule(inquiry, tasks, count, 1, true);
         for (size_t i = 0; i < count; i++, next++) {
-            if (next == first && subjects[i].ruling.verdict == LINSWEEP_VALID)
-                order_of_subject(inquiry, &subjects[i], &story->order);
-            if (subjects[i].ruling.verdict == LINSWEEP_INVALID)
+            if (next == first && tasks[i].decision.verdict == LINSWEEP_VALID)
+                order_of_task(inquiry, &tasks[i], &story->order);
+            if (tasks[i].decision.verdict == LINSWEEP_INVALID)
                 inquiry->status =
                     FAIL(inquiry->error, LINSWEEP_INTERNAL_ERROR, "a valid object has no witness");
-            render_witness(inquiry, &subjects[i], &story->witnesses);
-            subject_free(&subjects[i]);
+            render_witness(inquiry, &tasks[i], &story->witnesses);
+            task_free(&tasks[i]);
         }
     }
-    free(subjects);
+    free(tasks);
 }
 
 static void find_cause(Story *story) {
@@ -146,12 +146,12 @@ static void find_cause(Story *story) {
     }
 }
 
-static linsweep_status study_subject(Story *story, const char *key) {
+static linsweep_status study_task(Story *story, const char *key) {
     Inquiry *inquiry = &story->inquiry;
     linsweep_status status = divide(&inquiry->rules, inquiry->history, &story->division);
     if (status != LINSWEEP_OK)
         return FAIL_NO_MEMORY(inquiry->error);
-    if (!story->division.subject_count && !key)
+    if (!story->division.task_count && !key)
         return LINSWEEP_OK;
     size_t index = 0;
     status = choose_focus(story, key, &index);
@@ -160,7 +160,7 @@ static linsweep_status study_subject(Story *story, const char *key) {
     if (story->verdict == LINSWEEP_INVALID)
         find_cause(story);
     else if (story->verdict == LINSWEEP_VALID)
-        find_witnesses(story, index, key ? index + 1 : story->division.subject_count);
+        find_witnesses(story, index, key ? index + 1 : story->division.task_count);
     return inquiry->status;
 }
 
@@ -169,7 +169,7 @@ linsweep_status story_find(Story *story, const char *key) {
     story->time = TIME_NEVER;
     if (story->inquiry.history->error)
         return LINSWEEP_OK;
-    linsweep_status status = story->verdict == LINSWEEP_ERROR ? LINSWEEP_OK : study_subject(story, key);
+    linsweep_status status = story->verdict == LINSWEEP_ERROR ? LINSWEEP_OK : study_task(story, key);
     if (status != LINSWEEP_OK)
         return status;
     inquiry_allow(&story->inquiry, budget(story, HINTING_SECONDS, SEARCHES_ALLOWED));

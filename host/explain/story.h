@@ -12,7 +12,7 @@ typedef struct {
     Division division;
     Remarks hints;
 
-    /* The subject in focus. Its inquiry has no objects if the history is empty or an error. */
+    /* The task in focus. Its inquiry has no objects if the history is empty or an error. */
     Inquiry inquiry;
     linsweep_verdict verdict;
     const linsweep_finding *finding; /* unless it is valid */
@@ -23,14 +23,14 @@ typedef struct {
     Text witnesses; /* of a valid history: the items of a JSON list */
 } Story;
 
-/* The key of the subject in focus, or VALUE_ABSENT if it has none or is not one object. */
+/* The key of the task in focus, or VALUE_ABSENT if it has none or is not one object. */
 static inline Value story_key(const Story *story) {
     const Inquiry *inquiry = &story->inquiry;
     return inquiry->objects && splits_by_object(inquiry->rules.condition) ? inquiry->objects->key
                                                                           : VALUE_ABSENT;
 }
 
-/* The caller sets the result and the options, and the inquiry's judge, rules, values, history and error.
+/* The caller sets the result and the options, and the inquiry's solver, rules, values, history and error.
  * `key` is as for linsweep_explain. */
 linsweep_status story_find(Story *story, const char *key);
 void story_free(Story *story);

@@ -16,6 +16,8 @@ void batch_seal(Batch *batch) {
     size_t first = 0;
     for (size_t i = 0; i < batch->histories.count; i++) {
         History *history = &batch->histories.items[i];
+        if (history->packed)
+            continue;
         history->operations = batch->operations.items ? batch->operations.items + first : NULL;
         first += history->operation_count;
     }

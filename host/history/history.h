@@ -42,6 +42,8 @@ typedef struct {
     const char *name;
     const Operation *operations; /* of clients, in order of call */
     uint32_t operation_count;
+    /* If set, the operations, events and lines are still in a pack's columns: see input/pack/rows.h. */
+    const struct PackedRows *packed;
     const Disturbance *disturbances;
     uint32_t disturbance_count;
     Time duration; /* every event's time is less */

@@ -259,8 +259,8 @@ bool feed_next(Feed *feed, size_t *budget, Buffer *buffer, Piece *piece) {
     if (document->kind == DOCUMENT_TEXT) {
         cost = take_text(feed, *budget, buffer, piece);
     } else if (document->kind == DOCUMENT_PACK) {
-        feed->next = piece->end =
-            pack_extent(&document->pack, feed->next, feed->end, *budget / TEXT_PER_OPERATION);
+        uint64_t operations = *budget / (feed->keeps_packed ? TEXT_PER_PACKED_OPERATION : TEXT_PER_OPERATION);
+        feed->next = piece->end = pack_extent(&document->pack, feed->next, feed->end, operations);
         piece->is_last = piece->end == feed->end;
     }
     if (feed->out_of_memory)

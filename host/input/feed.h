@@ -8,15 +8,16 @@
 #include "input/files/walk.h"
 
 /* Sizes are reckoned in bytes of EDN. */
-enum { TEXT_PER_OPERATION = 180, LEAST_FILE_COST = 1 << 10 };
+enum { TEXT_PER_OPERATION = 180, TEXT_PER_PACKED_OPERATION = TEXT_PER_OPERATION / 4, LEAST_FILE_COST = 1 << 10 };
 
 typedef ARRAY(char) Buffer;
 
-/* Zeroed, apart from the first three fields. */
+/* Zeroed, apart from the first four fields. */
 typedef struct {
     const Options *options;
     const atomic_bool *stop;
     Found found; /* owned */
+    bool keeps_packed;
 
     bool has_begun, out_of_memory;
     int file;

@@ -28,6 +28,7 @@ typedef struct Job {
 struct Source {
     const Options *options;
     const atomic_bool *stop;
+    RowHandling row_handling;
     uint64_t total_cost; /* or UNKNOWN_SIZE */
     atomic_bool out_of_memory;
 
@@ -79,11 +80,7 @@ linsweep_status source_open(const Options *options, const char *const *paths, si
     return LINSWEEP_OK;
 }
 
-uint64_t source_estimate(Source *source) {
-    if (source->total_cost == UNKNOWN_SIZE)
-        return UINT64_MAX;
-    return source->total_cost / TEXT_PER_OPERATION / source->options->shard_count;
-}
+void source_keep_packed(Source *source, RowHandling handling) { source->row_handling = handling; }
 
 /* ---- Claiming ---- */
 
@@ -106,7 +103,7 @@ static bool claim_files(Source *source, Job *job) {
             left -= (size_t)cost;
         } else {
             if (!job->files.count) {
-                source->feed = (Feed){.options = source->options, .stop = source->stop, .found = *found};
+                source->feed = (Feed){.options = source->options, .stop = source->stop, .found = *found, .keeps_packed = source->row_handling != ROWS_UNPACKED};
                 found->path = NULL;
             }
             return true;
@@ -220,6 +217,7 @@ static Job *take_job(Source *source) {
     if (!job && (job = calloc(1, sizeof *job))) {
         job->reader.options = source->options;
         job->reader.stop = source->stop;
+        job->reader.unpacker.handling = source->row_handling;
     }
     return job;
 }

@@ -6,7 +6,7 @@
 #define INPUT_SOURCE_H
 
 #include "base/options.h"
-#include "history/history.h"
+#include "input/pack/decode.h"
 
 #include <stdatomic.h>
 
@@ -17,13 +17,13 @@ typedef struct Source Source;
 linsweep_status source_open(const Options *options, const char *const *paths, size_t count,
                             const atomic_bool *stop, Source **source, linsweep_error *error);
 
+/* Before the first batch: lets the histories of packs stay packed. They then count for less in a batch. */
+void source_keep_packed(Source *source, RowHandling handling);
+
 /* Replaces the batch's contents, reusing its memory, with the next histories: about `operations` of them in
  * all, or one larger history whole. The batch may be empty. False at the end, on `*stop`, or on failure; a
  * path that cannot be read is not a failure but a history with an error. Safe from many threads at once. */
 bool source_next(Source *source, size_t operations, Batch *batch);
-
-/* A rough count of the input's operations, from the sizes of files; UINT64_MAX where there is no telling. */
-uint64_t source_estimate(Source *source);
 
 /* After a failure or `*stop`, some batch numbers may never be delivered, though later ones were. */
 bool source_has_failed(const Source *source);

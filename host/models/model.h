@@ -4,9 +4,23 @@
 #define MODELS_MODEL_H
 
 #include "base/options.h"
-#include "models/problem.h"
+#include "problem/problem.h"
 
 typedef struct Encoder Encoder;
+typedef struct Rules Rules;
+
+/* What one operation comes to, in a model whose state is one word. */
+typedef struct {
+    enum {
+        TRANSITION_NONE, /* it constrains nothing */
+        TRANSITION_TAKEN,
+        TRANSITION_NIL_READ, /* it would be taken, but the rules let it match any state */
+        TRANSITION_UNKNOWN_FUNCTION,
+        TRANSITION_NOT_A_PAIR
+    } kind;
+    Action action;
+    bool changes_write; /* its completion names another written value than its invocation */
+} Transition;
 
 /* How an invocation's value can show that it is [key value]. */
 typedef enum {
@@ -37,6 +51,9 @@ typedef struct Model {
     void (*encode)(Encoder *encoder);
     /* Optional: the part of encoding that only the sweep and the replay need. False without memory. */
     bool (*prepare)(Problem *problem, bool may_prune);
+    /* Optional, both or neither: what lets the column kernels check its histories with no encoding. */
+    Transition (*transition)(const Rules *rules, const Operation *operation);
+    Word (*first_state)(const Rules *rules);
     void (*describe)(const Problem *problem, const Values *values, const Word *state, Text *text);
 } Model;
 
@@ -48,7 +65,7 @@ void model_free(Model *model);
 const char *model_initial(const Model *model); /* a user's default for --initial, or NULL */
 
 /* All that decides what a history's operations mean. It holds values, so it is made for one table of them. */
-typedef struct {
+struct Rules {
     const Model *model;
     Condition condition;
     Keys keys;
@@ -57,7 +74,7 @@ typedef struct {
     Value initial; /* VALUE_ABSENT for the model's own */
     Value functions[MOST_FUNCTIONS];
     uint32_t function_count;
-} Rules;
+};
 
 /* Fails if the options do not suit the model. */
 linsweep_status rules_make(const Model *model, const Options *options, Values *values, Rules *rules,

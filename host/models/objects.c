@@ -20,7 +20,7 @@ static bool is_pair(const Values *values, Value value) {
     return value_as_pair(values, value, &first, &second);
 }
 
-static bool shows_tuple(const Rules *rules, const History *history, const Operation *operation) {
+static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation *operation) {
     const Values *values = rules->values;
     uint32_t function = rules_function(rules, operation->f);
     Value key, rest;
@@ -28,7 +28,7 @@ static bool shows_tuple(const Rules *rules, const History *history, const Operat
         return false;
     switch (rules->model->functions[function].argument) {
     case ARGUMENT_NONE:
-        return !history->inputs_copied;
+        return !inputs_copied;
     case ARGUMENT_PAIR:
         return is_pair(values, rest);
     case ARGUMENT_STEPS:
@@ -72,7 +72,7 @@ static linsweep_status detect_keys(const Rules *rules, const History *history, K
     Time lacks_pair = TIME_NEVER, lacks_field = TIME_NEVER;
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &history->operations[i];
-        shows_pair = shows_pair || shows_tuple(rules, history, operation);
+        shows_pair = shows_pair || shows_tuple(rules, history->inputs_copied, operation);
         shows_field |= operation->key != VALUE_ABSENT;
         if (lacks_pair == TIME_NEVER && !is_pair(rules->values, operation->input))
             lacks_pair = operation->call;
@@ -89,20 +89,38 @@ static linsweep_status detect_keys(const Rules *rules, const History *history, K
     return LINSWEEP_OK;
 }
 
-/* Finds an operation's key. One that failed may have none, and then belongs to no object. */
-static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *operation, Value *key,
-                                Fault *fault) {
+typedef enum { KEY_FOUND, KEY_MISSING, KEY_LOST } KeyOutcome;
+
+/* One that failed may have no key, and then belongs to no object. */
+static inline KeyOutcome read_key(const Values *values, Keys keys, const Operation *operation, Value *key) {
     Value rest, completed_key;
     *key = operation->key;
-    if (keys == KEYS_TUPLE && !value_as_pair(rules->values, operation->input, key, &rest))
+    if (keys == KEYS_TUPLE && !value_as_pair(values, operation->input, key, &rest))
         *key = VALUE_ABSENT;
     if (*key == VALUE_ABSENT && operation->outcome != OUTCOME_FAIL)
+        return KEY_MISSING;
+    bool is_kept = keys == KEYS_FIELD || operation->outcome != OUTCOME_OK ||
+                   (value_as_pair(values, operation->output, &completed_key, &rest) && completed_key == *key);
+    return is_kept ? KEY_FOUND : KEY_LOST;
+}
+
+static inline void strip_key(const Values *values, Keys keys, Operation *operation) {
+    Value key;
+    if (keys == KEYS_TUPLE) {
+        value_as_pair(values, operation->input, &key, &operation->input);
+        value_as_pair(values, operation->output, &key, &operation->output);
+    }
+}
+
+static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *operation, Value *key,
+                                Fault *fault) {
+    KeyOutcome outcome = read_key(rules->values, keys, operation, key);
+    if (outcome == KEY_FOUND)
+        return LINSWEEP_OK;
+    if (outcome == KEY_MISSING)
         return complain(fault, operation->call,
                         keys == KEYS_TUPLE ? "with --keys tuple, an invocation's value must be [key value]"
                                            : "with --keys field, an operation must have a :key");
-    if (keys == KEYS_FIELD || operation->outcome != OUTCOME_OK ||
-        (value_as_pair(rules->values, operation->output, &completed_key, &rest) && completed_key == *key))
-        return LINSWEEP_OK;
     complain(fault, operation->completion, "the operation was invoked on key ");
     quote_value(rules->values, *key, &fault->message);
     text_add(&fault->message, ", so its completion must be [key value] with that key, not ");
@@ -170,11 +188,27 @@ Object split_object(const Rules *rules, const Split *split, uint32_t object, Ope
     const Word *order = split->order.items + split->starts.items[object];
     for (uint32_t i = 0; i < count; i++) {
         room[i] = history->operations[order[i]];
-        Value key;
-        if (split->keys == KEYS_TUPLE) {
-            value_as_pair(rules->values, room[i].input, &key, &room[i].input);
-            value_as_pair(rules->values, room[i].output, &key, &room[i].output);
-        }
+        strip_key(rules->values, split->keys, &room[i]);
     }
     return (Object){room, count, (Value)split->index.keys.items[object], history->inputs_copied};
+}
+
+/* ---- Keys without the history ---- */
+
+Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_copied) {
+    return shows_tuple(rules, inputs_copied, operation) ? KEYS_TUPLE : operation->key != VALUE_ABSENT ? KEYS_FIELD : KEYS_NONE;
+}
+
+/* This follows detect_keys. With no contradiction, none has a key or shows a tuple; or all have a field and none
+ * shows a tuple; or all are pairs. */
+bool take_key(const Rules *rules, Keys keys, bool inputs_copied, Operation *operation, Value *key) {
+    *key = VALUE_ABSENT;
+    bool contradicts = keys == KEYS_TUPLE ? !is_pair(rules->values, operation->input)
+                                          : keys_shown_by(rules, operation, inputs_copied) != keys;
+    if (rules->keys == KEYS_AUTO && contradicts)
+        return false;
+    if (keys != KEYS_NONE && read_key(rules->values, keys, operation, key) != KEY_FOUND)
+        return false;
+    strip_key(rules->values, keys, operation);
+    return true;
 }

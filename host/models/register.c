@@ -1,73 +1,59 @@
-/* register, cas-register and mutex, as transitions. Most of the operations that linsweep ever sees pass
- * through the loop here, in an order that no branch predictor can learn, so it selects rather than branches.
- */
+/* register, cas-register and mutex, as transitions. */
 #include "models/builtin.h"
 
-#include <string.h>
-
-enum { READ, WRITE, CAS, UNKNOWN };
+enum { READ, WRITE, CAS };
 enum { ACQUIRE, RELEASE };
 enum { FREE, HELD };
 enum { MOST_EXPIRY_PASSES = 16 };
 
-/* Nil and the smallest naturals are their own state numbers, the same as a pair's halves. Every other value
- * gets a large number, and then the states are renumbered. */
-static inline Word state_of(Value value) {
-    return (value - value_natural(0) + 1) & -(Word)(value != VALUE_NIL);
-}
+/* Nil and the smallest naturals are their own state numbers. Every other value gets a large number, and then
+ * the states are renumbered. */
+static inline Word state_of(Value value) { return value == VALUE_NIL ? 0 : value - value_natural(0) + 1; }
 static Value value_of(Word state) { return state ? state - 1 + value_natural(0) : VALUE_NIL; }
 #define NO_VALUES_STATE state_of(VALUE_ABSENT)
 
-static inline Word choose(Word mask, Word yes, Word no) { return no ^ ((yes ^ no) & mask); }
-
-/* What the main loop leaves to this: values that are not small, changed writes, a failed cas that is
- * observed, and mistakes. */
-static __attribute__((noinline)) bool encode_rarity(Encoder *encoder, const Operation *operation,
-                                                    Word function, Action *action) {
-    Value value = operation->outcome == OUTCOME_OK ? operation->output : operation->input, expected, next;
-    if (function == UNKNOWN) {
-        encoder_unknown_function(encoder, operation);
-        return false;
-    }
-    encoder->changed_writes += value != operation->input;
-    if (function != CAS)
-        return true;
-    if (!value_as_pair(encoder->values, value, &expected, &next)) {
-        encoder_bad_value(encoder, operation, false, "[old new]");
-        return false;
-    }
-    bool refused = operation->outcome == OUTCOME_FAIL;
-    *action =
-        (Action){0, state_of(expected), state_of(refused ? expected : next), refused ? TRAIT_NEGATED : 0};
-    return true;
+static Word register_start(const Rules *rules) {
+    return state_of(rules->initial == VALUE_ABSENT ? VALUE_NIL : rules->initial);
 }
 
-/* What a function with an outcome comes to. The masks are all ones or all zeros. */
-typedef struct {
-    Word kept, traits;
-    Word takes_pair, from_any, crashed; /* masks */
-    Word keeps_input;                   /* a mask: the completion should repeat the invocation's value */
-    Word rare;
-    Value excused; /* a value that makes it constrain nothing, or VALUE_ABSENT */
-} Reading;
+static inline Transition cas_transition(const Rules *rules, const Operation *operation, Value value) {
+    Value expected, next;
+    if (!value_as_pair(rules->values, value, &expected, &next))
+        return (Transition){.kind = TRANSITION_NOT_A_PAIR};
+    bool refused = operation->outcome == OUTCOME_FAIL, only_reads = refused || expected == next;
+    Word traits = (refused ? TRAIT_NEGATED : 0) | (only_reads ? TRAIT_READ_ONLY : 0);
+    return (Transition){only_reads && operation->outcome == OUTCOME_INFO ? TRANSITION_NONE : TRANSITION_TAKEN,
+                        {0, state_of(expected), state_of(refused ? expected : next), traits},
+                        value != operation->input};
+}
 
-enum { OUTCOMES = 4, BLIND = TRAIT_OVERWRITE | TRAIT_HIDEABLE };
+static inline Transition register_transition(const Rules *rules, const Operation *operation) {
+    bool is_cas = rules->function_count > CAS && operation->f == rules->functions[CAS];
+    Value value = operation->outcome == OUTCOME_OK ? operation->output : operation->input;
+    if (operation->outcome == OUTCOME_FAIL && !(is_cas && rules->observe_failed_cas))
+        return (Transition){.kind = TRANSITION_NONE};
+    if (operation->f == rules->functions[WRITE])
+        return (Transition){TRANSITION_TAKEN, {0, NONE, state_of(value), TRAIT_OVERWRITE | TRAIT_HIDEABLE}, value != operation->input};
+    if (is_cas)
+        return cas_transition(rules, operation, value);
+    if (operation->f != rules->functions[READ])
+        return (Transition){.kind = TRANSITION_UNKNOWN_FUNCTION};
+    if (operation->outcome == OUTCOME_INFO)
+        return (Transition){.kind = TRANSITION_NONE};
+    return (Transition){value == VALUE_NIL && !rules->exact_nil_reads ? TRANSITION_NIL_READ : TRANSITION_TAKEN,
+                        {0, state_of(value), state_of(value), TRAIT_READ_ONLY}, false};
+}
 
-static void write_readings(const Rules *rules, Reading readings[][OUTCOMES]) {
-    static const Reading usual[UNKNOWN + 1][OUTCOMES] = {
-        [READ][OUTCOME_OK] = {1, 0, 0, 0, 0, 0, 0, VALUE_NIL},
-        [WRITE][OUTCOME_OK] = {1, BLIND, 0, NONE, 0, NONE, 0, VALUE_ABSENT},
-        [WRITE][OUTCOME_INFO] = {1, BLIND, 0, NONE, NONE, 0, 0, VALUE_ABSENT},
-        [CAS][OUTCOME_OK] = {1, 0, NONE, 0, 0, NONE, 0, VALUE_ABSENT},
-        [CAS][OUTCOME_INFO] = {1, 0, NONE, 0, NONE, 0, 0, VALUE_ABSENT},
-        [UNKNOWN][OUTCOME_OK] = {1, 0, 0, 0, 0, 0, 1, VALUE_ABSENT},
-        [UNKNOWN][OUTCOME_INFO] = {1, 0, 0, 0, 0, 0, 1, VALUE_ABSENT},
-    };
-    memcpy(readings, usual, sizeof usual);
-    if (rules->exact_nil_reads)
-        readings[READ][OUTCOME_OK].excused = VALUE_ABSENT;
-    if (rules->observe_failed_cas)
-        readings[CAS][OUTCOME_FAIL] = readings[UNKNOWN][OUTCOME_OK];
+static Word mutex_start(const Rules *rules) { return rules->initial == VALUE_TRUE ? HELD : FREE; }
+
+static inline Transition mutex_transition(const Rules *rules, const Operation *operation) {
+    if (operation->outcome == OUTCOME_FAIL)
+        return (Transition){.kind = TRANSITION_NONE};
+    if (operation->f == rules->functions[ACQUIRE])
+        return (Transition){TRANSITION_TAKEN, {0, FREE, HELD, 0}, false};
+    if (operation->f == rules->functions[RELEASE])
+        return (Transition){TRANSITION_TAKEN, {0, HELD, FREE, 0}, false};
+    return (Transition){.kind = TRANSITION_UNKNOWN_FUNCTION};
 }
 
 /* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil. */
@@ -78,51 +64,43 @@ static bool leans_on_nil(const Problem *problem, Time last_call) {
     return problem->start.items[0];
 }
 
-/* Fills the entries, and returns the highest state that they name. */
-static Word encode_transitions(Encoder *encoder, Entry *entries) {
-    const Rules *rules = encoder->rules;
-    const Value read = rules->functions[READ], write = rules->functions[WRITE];
-    const Value cas = rules->function_count > CAS ? rules->functions[CAS] : VALUE_ABSENT;
-    Reading readings[UNKNOWN + 1][OUTCOMES];
-    write_readings(rules, readings);
-    const Operation *operations = encoder->object->operations;
-    Entry *entry = entries;
-    Word highest = 0;
+/* Fills the first state and the entries, and returns the highest state that they name. It is inlined so that
+ * the model's function can be. */
+static inline __attribute__((always_inline)) Word
+encode_transitions(Encoder *encoder, Word start, Transition (*transition_of)(const Rules *, const Operation *)) {
+    Problem *problem = encoder->problem;
+    const Object *object = encoder->object;
+    encoder_start(encoder, 1);
+    encoder->no_memory |= !ARRAY_RESERVE(problem->entries, object->count);
+    if (encoder->no_memory)
+        return 0;
+    problem->start.items[0] = start;
+    problem->finite = true;
+    Word highest = start;
+    size_t count = 0;
     Time last_nil_call = TIME_NEVER;
-    for (uint32_t i = 0, count = encoder->object->count; i < count; i++) {
-        const Operation *operation = &operations[i];
-        Value f = operation->f;
-        Word function =
-            UNKNOWN - (UNKNOWN - READ) * (f == read) - (UNKNOWN - WRITE) * (f == write) - (f == cas);
-        const Reading *reading = &readings[function][operation->outcome];
-        Value value = choose(reading->crashed, operation->input, operation->output);
-        Word state = state_of(value);
-        Word from = choose(reading->takes_pair, value >> HALF_BITS & HALF_MASK, state);
-        Word to = choose(reading->takes_pair, value & HALF_MASK, state);
-        *entry = (Entry){{0, from | reading->from_any, to, reading->traits},
-                         operation->call,
-                         operation->completion | reading->crashed,
-                         ENTRY_CRASHED & reading->crashed,
-                         i};
-        Word odd = reading->rare | ((value ^ operation->input) & reading->keeps_input) |
-                   ((value_tag(value) ^ TAG_PAIR) & reading->takes_pair);
-        if (__builtin_expect(odd, 0)) {
-            if (!encode_rarity(encoder, operation, function, &entry->action))
-                break;
-            from = entry->action.a & ~reading->from_any;
-            to = entry->action.b;
-        }
-        if (__builtin_expect((value == reading->excused) & reading->kept, 0)) {
+    for (uint32_t i = 0; i < object->count; i++) {
+        const Operation *operation = &object->operations[i];
+        Transition transition = transition_of(encoder->rules, operation);
+        encoder->changed_writes += transition.changes_write;
+        if (transition.kind == TRANSITION_TAKEN) {
+            Action action = transition.action;
+            bool crashed = operation->outcome == OUTCOME_INFO;
+            problem->entries.items[count++] = (Entry){action, operation->call, crashed ? TIME_NEVER : operation->completion,
+                                                      crashed ? ENTRY_CRASHED : ENTRY_LIVE, i};
+            highest = MAX(highest, MAX(action.a == NONE ? 0 : action.a, action.b));
+        } else if (transition.kind == TRANSITION_NIL_READ) {
             last_nil_call = operation->call;
-            continue;
+        } else if (transition.kind == TRANSITION_UNKNOWN_FUNCTION) {
+            encoder_unknown_function(encoder, operation);
+            break;
+        } else if (transition.kind == TRANSITION_NOT_A_PAIR) {
+            encoder_bad_value(encoder, operation, false, "[old new]");
+            break;
         }
-        Word still = (from | reading->from_any) == to, kept = reading->kept & ~(still & reading->crashed);
-        entry->action.traits |= still * TRAIT_READ_ONLY;
-        highest = MAX(highest, MAX(from, to) & -kept);
-        entry += kept;
     }
-    encoder->problem->entries.count = (size_t)(entry - entries);
-    encoder->leans_on_nil = last_nil_call != TIME_NEVER && leans_on_nil(encoder->problem, last_nil_call);
+    problem->entries.count = count;
+    encoder->leans_on_nil = last_nil_call != TIME_NEVER && leans_on_nil(problem, last_nil_call);
     return highest;
 }
 
@@ -138,26 +116,20 @@ static void add_excused_reads(Encoder *encoder) {
         if (visit.function == READ && visit.value == VALUE_NIL)
             encoder_add(encoder, visit, always);
     Problem *problem = encoder->problem;
-    qsort(problem->entries.items, problem->entries.count, sizeof(Entry), by_origin);
+    if (problem->entries.count)
+        qsort(problem->entries.items, problem->entries.count, sizeof(Entry), by_origin);
 }
 
 static void encode_register(Encoder *encoder) {
     Problem *problem = encoder->problem;
-    Value initial = encoder->rules->initial;
-    encoder_start(encoder, 1);
-    if (encoder->no_memory || !ARRAY_RESERVE(problem->entries, encoder->object->count + 1)) {
-        encoder->no_memory = true;
+    Word highest = encode_transitions(encoder, register_start(encoder->rules), register_transition);
+    if (!encoder_works(encoder))
         return;
-    }
-    problem->start.items[0] = state_of(initial == VALUE_ABSENT ? VALUE_NIL : initial);
-    problem->finite = true;
     problem->monitor = encoder->rules->observe_failed_cas ? MONITOR_NONE : MONITOR_REGISTER;
-    Word highest = encode_transitions(encoder, problem->entries.items);
-    highest = MAX(highest, problem->start.items[0]);
     bool literal = encoder->fidelity == FIDELITY_LITERAL;
     if (literal && !encoder->rules->exact_nil_reads)
         add_excused_reads(encoder);
-    if (highest >= DENSE_MANY_ROWS - 1 || literal)
+    if (highest >= FEW_STATES || literal)
         encoder->no_memory |= !problem_renumber_states(problem);
     else
         problem->state_count = highest + 1;
@@ -221,15 +193,8 @@ static void describe_register(const Problem *problem, const Values *values, cons
 }
 
 static void encode_mutex(Encoder *encoder) {
-    encoder_start(encoder, 1);
-    if (encoder->no_memory)
-        return;
-    encoder->problem->start.items[0] = encoder->rules->initial == VALUE_TRUE ? HELD : FREE;
-    encoder->problem->state_count = 2;
-    encoder->problem->finite = true;
-    for (Visit visit = {0}; encoder_next(encoder, &visit);)
-        encoder_add(encoder, visit,
-                    visit.function == ACQUIRE ? (Action){0, FREE, HELD, 0} : (Action){0, HELD, FREE, 0});
+    encode_transitions(encoder, mutex_start(encoder->rules), mutex_transition);
+    encoder->problem->state_count = HELD + 1;
 }
 
 static bool is_truth(const Values *values, Value value) {
@@ -247,6 +212,8 @@ const Model model_register = {
     .kernels = &kernels_register,
     .encode = encode_register,
     .prepare = expire_crashed,
+    .transition = register_transition,
+    .first_state = register_start,
     .describe = describe_register,
 };
 
@@ -259,6 +226,8 @@ const Model model_cas_register = {
     .kernels = &kernels_register,
     .encode = encode_register,
     .prepare = expire_crashed,
+    .transition = register_transition,
+    .first_state = register_start,
     .describe = describe_register,
 };
 
@@ -272,5 +241,7 @@ const Model model_mutex = {
     .can_start_as = is_truth,
     .encode = encode_mutex,
     .prepare = expire_crashed,
+    .transition = mutex_transition,
+    .first_state = mutex_start,
     .describe = describe_mutex,
 };

@@ -1,11 +1,14 @@
 /* The set of configurations, kept free of duplicates and of dominated members.
  *
- * Configurations that could dominate one another hash alike and share a chain. The hash only finds
- * candidates: a full comparison decides. A chain's links are serial numbers that grow for the whole sweep, so
- * those left from earlier returns are below `base`, and the buckets need no clearing.
+ * Configurations that could dominate one another hash alike, and so lie side by side in an open hash table.
+ * A cell has the hash and a signature, which rule out nearly every member without a look at it; a full
+ * comparison decides. A cell names its member by a serial number that grows for the whole sweep, so those
+ * left from earlier returns are below `base`, and the table needs no clearing.
  *
- * A work-item that is alone links a newcomer at once. A team must not read what another member is writing, so
- * it appends newcomers, links them in a second phase, and compares them with one another in a third. */
+ * A work-item that is alone adds a newcomer at once. A team must not read what another member is writing, so
+ * it takes two passes. In the first the frontier is only read, and what it does not dominate becomes a
+ * candidate, in an array and a table of their own. In the second the candidates are only read, and those that
+ * no other dominates join the frontier. */
 
 static inline bool spent_no_more(const Search *s, global Configuration *a, global Configuration *b) {
     for (Word i = 0; i < s->count_words; i++) {
@@ -50,96 +53,190 @@ static inline Word hash_of(const Search *s, global Configuration *c) {
     return (Word)hash;
 }
 
-static inline global Word *bucket_of(const Search *s, global Configuration *c) {
-    return &s->buckets[c->hash & (s->sweep->bucket_count - 1)];
+/* If A dominates B, then A's signature is a subset of B's. The halves of `spent` are swapped because the low
+ * slots are the ones in use. */
+static inline Slots dominance_signature(global Configuration *c) {
+    Slots signature = c->owed;
+    for (Word i = 0; i < SLOT_WORDS; i++)
+        signature.bits[i] |= c->spent.bits[i] << 32 | c->spent.bits[i] >> 32;
+    return signature;
 }
 
-/* Where to build a configuration that may be offered. */
-static inline global Configuration *draft(const Search *s) {
-    return s->shared ? (global Configuration *)s->draft : at(s, s->sweep->count);
+static inline Word first_frontier_cell(Word hash, Word cell_count) { return (Word)((Bits)hash * cell_count >> 32); }
+static inline Word next_frontier_cell(Word cell, Word cell_count) { return cell + 1 == cell_count ? 0 : cell + 1; }
+
+static inline void fill_frontier_cell(global FrontierCell *cell, global Configuration *c) {
+    cell->hash = c->hash;
+    cell->signature = dominance_signature(c);
 }
 
-/* False if a member dominates the newcomer. One that is sure of a place retires those that it dominates. */
-static inline bool is_new(Search *s, global Configuration *c, bool retires) {
-    Word base = s->sweep->base;
-    global Word *first = (global Word *)at(s, 0);
-    global Word *link = bucket_of(s, c);
-    while (*link >= base) {
-        global Configuration *member = (global Configuration *)(first + (size_t)(*link - base) * s->stride);
-        s->work++;
-        if (member->hash == c->hash) {
-            s->work += s->stride / 8;
-            if (dominates(s, member, c))
-                return false;
-            if (retires && dominates(s, c, member)) {
-                member->gone = true;
-                *link = member->next;
-                continue;
-            }
+/* For a team: gives a configuration the first free cell from a place on. */
+static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_count, Word place, Word base, Word index,
+                              global Configuration *c) {
+    for (Word expected = 0, seen; (seen = atomic_cmpxchg(&cells[place].serial, expected, base + index)) != expected;)
+        if (seen < base)
+            expected = seen;
+        else
+            place = next_frontier_cell(place, cell_count);
+    fill_frontier_cell(&cells[place], c);
+}
+
+/* A member that a team expands may be retired at that very time. */
+static inline bool member_is_gone(const Search *s, global Configuration *c) {
+    return s->shared ? atomic_or(&c->gone, false) : c->gone;
+}
+
+/* What the members with a newcomer's hash say about it. */
+typedef struct {
+    bool dominated;
+    bool may_dominate; /* by the signatures */
+    Word free_cell;
+} DominanceLookup;
+
+enum { CELLS_PER_WORK = 4 };
+
+static inline DominanceLookup look_up_dominance(Search *s, global Configuration *c) {
+    Word base = s->sweep->base, cell_count = s->sweep->cell_count, hash = c->hash, looked_at = 0;
+    Slots signature = dominance_signature(c);
+    DominanceLookup found = {false, false, first_frontier_cell(hash, cell_count)};
+    for (; s->cells[found.free_cell].serial >= base && !found.dominated; looked_at++) {
+        FrontierCell cell = s->cells[found.free_cell];
+        found.free_cell = next_frontier_cell(found.free_cell, cell_count);
+        bool alike = cell.hash == hash;
+        found.may_dominate |= alike & is_empty(without(signature, cell.signature));
+        if (alike & is_empty(without(cell.signature, signature))) {
+            s->work += 1 + s->stride / 8;
+            found.dominated = dominates(s, at(s, cell.serial - base), c);
         }
-        link = &member->next;
     }
-    return true;
+    s->work += looked_at / CELLS_PER_WORK;
+    return found;
+}
+
+/* Retires the members that a newcomer dominates, once it is sure of a place. Returns the cell of one of them,
+ * or else the free one. */
+static inline Word retire_dominated(Search *s, global Configuration *c, DominanceLookup found) {
+    Word base = s->sweep->base, cell_count = s->sweep->cell_count, vacant = found.free_cell;
+    Slots signature = dominance_signature(c);
+    for (Word place = first_frontier_cell(c->hash, cell_count); found.may_dominate && place != found.free_cell;
+         place = next_frontier_cell(place, cell_count)) {
+        FrontierCell cell = s->cells[place];
+        if (cell.hash != c->hash || !is_empty(without(signature, cell.signature)))
+            continue;
+        global Configuration *member = at(s, cell.serial - base);
+        s->work += 1 + s->stride / 8;
+        if (!dominates(s, c, member))
+            continue;
+        if (s->shared) {
+            atomic_or(&member->gone, true);
+        } else {
+            member->gone = true;
+            s->cells[place].hash = ~c->hash; /* so that nothing is compared with it again */
+            vacant = place;
+        }
+    }
+    return vacant;
 }
 
 static inline void note_loss(const Search *s, Loss loss) { raise_to(s, &s->sweep->lossy, loss); }
 
-/* Adds the draft to the frontier, unless it is dominated or there is no room. */
+/* Where to build a configuration that may be offered. A team that has no place left gets NULL, and will take
+ * the step again in smaller parts. */
+static inline global Configuration *draft(Search *s) {
+    global Sweep *sweep = s->sweep;
+    if (!s->shared)
+        return at(s, sweep->count);
+    if (s->draft == s->drafts_end) {
+        s->draft = atomic_add(&sweep->candidate_count, sweep->candidate_run);
+        s->drafts_end = s->draft + sweep->candidate_run;
+    }
+    return s->draft < sweep->candidate_capacity ? candidate_at(s, s->draft) : 0;
+}
+
+/* After a team's first pass. */
+static inline void discard_drafts(Search *s) {
+    for (; s->draft < min(s->drafts_end, s->sweep->candidate_capacity); s->draft++)
+        candidate_at(s, s->draft)->gone = true;
+    s->draft = s->drafts_end = 0;
+}
+
+/* Adds the draft to the frontier or to the candidates, unless it is dominated or there is no room. */
 static inline bool offer(Search *s, global Configuration *c) {
     global Sweep *sweep = s->sweep;
     c->hash = hash_of(s, c);
+    DominanceLookup found = look_up_dominance(s, c);
+    if (found.dominated)
+        return false;
     /* A sweep that may lose configurations saves its last places for those that can survive the return. */
-    Word room = s->capacity - (c->finished || s->flags & SWEEP_LOSSLESS ? 0 : s->capacity / 4);
-    bool full = (s->shared ? sweep->linked : sweep->count) >= room;
-    if (!is_new(s, c, !s->shared && !full))
-        return false;
-    if (full) {
+    if (sweep->count >= s->capacity - (c->finished || s->flags & SWEEP_LOSSLESS ? 0 : s->capacity / 4)) {
         note_loss(s, LOSS_NO_ROOM);
         return false;
     }
-    Word index = add_to(s, &sweep->count, 1);
-    if (index >= s->capacity) {
-        note_loss(s, LOSS_NO_ROOM);
-        return false;
-    }
-    global Configuration *member = at(s, index);
+    Word vacant = retire_dominated(s, c, found);
+    c->gone = false;
     if (s->shared) {
-        copy_configuration(s, member, c);
-        member->hash = c->hash;
-    } else {
-        member->next = *bucket_of(s, c);
-        *bucket_of(s, c) = sweep->base + index;
+        c->free_cell = vacant;
+        claim_frontier_cell(s->candidate_cells, sweep->candidate_cell_count, first_frontier_cell(c->hash, sweep->candidate_cell_count),
+                   sweep->candidate_base, s->draft++, c);
+        return true;
     }
-    member->gone = false;
+    s->cells[vacant].serial = sweep->base + sweep->count++;
+    fill_frontier_cell(&s->cells[vacant], c);
     if (c->finished) {
-        add_to(s, &sweep->finished, 1);
-        lower_to(s, &sweep->crashed_fewest, c->crashed);
+        sweep->finished++;
+        sweep->crashed_fewest = min(sweep->crashed_fewest, c->crashed);
     }
     return true;
 }
 
-static inline void link_newcomer(const Search *s, Word index) {
-    global Configuration *c = at(s, index);
-    c->next = atomic_xchg(bucket_of(s, c), s->sweep->base + index);
+/* Whether another candidate dominates this one. Of equal ones, that in the first cell stays. */
+static inline bool is_outdone(Search *s, Word index) {
+    global Configuration *c = candidate_at(s, index);
+    Word base = s->sweep->candidate_base, cell_count = s->sweep->candidate_cell_count, looked_at = 0;
+    Slots signature = dominance_signature(c);
+    bool outdone = false, past_own_cell = false;
+    for (Word place = first_frontier_cell(c->hash, cell_count); s->candidate_cells[place].serial >= base && !outdone;
+         place = next_frontier_cell(place, cell_count), looked_at++) {
+        FrontierCell cell = s->candidate_cells[place];
+        if (cell.serial == base + index) {
+            past_own_cell = true;
+        } else if (cell.hash == c->hash && is_empty(without(cell.signature, signature))) {
+            global Configuration *other = candidate_at(s, cell.serial - base);
+            s->work += 1 + s->stride / 8;
+            outdone = dominates(s, other, c) && !(past_own_cell && dominates(s, c, other));
+        }
+    }
+    s->work += looked_at / CELLS_PER_WORK;
+    return outdone;
 }
 
-/* Of two equal newcomers, the earlier stays. */
-static inline void prune_around(Search *s, Word index) {
-    global Configuration *c = at(s, index);
-    Word base = s->sweep->base;
-    for (Word link = *bucket_of(s, c); link >= base; link = at(s, link - base)->next) {
-        Word other = link - base;
-        global Configuration *member = at(s, other);
-        s->work++;
-        if (other == index || member->hash != c->hash)
+/* Moves the best of a run of candidates to the frontier, with one update of each shared count. */
+static inline void promote_run(Search *s, Word first, Word end) {
+    global Sweep *sweep = s->sweep;
+    Word kept = 0, finished = 0, crashed_fewest = NONE;
+    for (Word i = first; i < end; i++) {
+        global Configuration *c = candidate_at(s, i);
+        c->gone = c->gone || is_outdone(s, i);
+        kept += !c->gone;
+    }
+    if (!kept)
+        return;
+    Word index = atomic_add(&sweep->count, kept);
+    if (index + kept > s->capacity)
+        note_loss(s, LOSS_NO_ROOM);
+    for (Word i = first; i < end && index < s->capacity; i++) {
+        global Configuration *c = candidate_at(s, i), *member = at(s, index);
+        if (c->gone)
             continue;
-        s->work += s->stride / 8;
-        if (other < s->sweep->linked) {
-            if (dominates(s, c, member))
-                atomic_or(&member->gone, true);
-        } else if (dominates(s, member, c) && (other < index || !dominates(s, c, member))) {
-            atomic_or(&c->gone, true);
-            return;
-        }
+        copy_configuration(s, member, c);
+        member->hash = c->hash;
+        member->gone = false;
+        claim_frontier_cell(s->cells, sweep->cell_count, c->free_cell, sweep->base, index++, c);
+        finished += c->finished;
+        crashed_fewest = min(crashed_fewest, c->finished ? c->crashed : NONE);
+    }
+    if (finished) {
+        atomic_add(&sweep->finished, finished);
+        atomic_min(&sweep->crashed_fewest, crashed_fewest);
     }
 }

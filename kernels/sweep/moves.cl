@@ -157,6 +157,8 @@ static inline void try_slot(Search *s, global Configuration *parent, Word slot) 
         return;
     for (Word choice = 0, choices = count_choices(before); choice < choices; choice++) {
         global Configuration *c = draft(s);
+        if (!c)
+            return;
         copy_configuration(s, c, parent);
         Step step = step_of(s, c, action, slot);
         step.choice = choice;
@@ -187,6 +189,8 @@ static inline void try_class(Search *s, global Configuration *parent, Word class
         return;
     for (Word choice = 0, choices = count_choices(before); choice < choices; choice++) {
         global Configuration *c = draft(s);
+        if (!c)
+            return;
         copy_configuration(s, c, parent);
         Step step = step_of(s, c, action, 0);
         step.choice = choice;
@@ -221,7 +225,7 @@ static inline Slots movable(const Search *s, global Configuration *c) {
 static void expand(Search *s, Word index, Word part, Word parts) {
     global Sweep *sweep = s->sweep;
     global Configuration *parent = at(s, index);
-    if (parent->gone || parent->finished || parent->crashed > sweep->crashed_limit)
+    if (parent->finished || parent->crashed > sweep->crashed_limit || member_is_gone(s, parent))
         return;
     Word turn = 0;
     Slots slots = movable(s, parent);
@@ -254,6 +258,8 @@ static void admit(Search *s, Word index) {
         return;
     for (bool first = true, again = true; again; first = false) {
         global Configuration *c = draft(s);
+        if (!c)
+            return;
         if (sweep->seeded)
             copy_configuration(s, c, survivor);
         else

@@ -8,7 +8,8 @@ typedef struct {
     Word holder;   /* one more than the slot that is between two substeps of an atomic operation, or 0 */
     Word crashed;  /* crashed operations spent, in all */
     Word trail;
-    Word hash, next, score;
+    Word hash, score;
+    Word free_cell; /* of a candidate: where the members with its hash ended */
     Word gone; /* dominated, or dropped */
 } Configuration;
 
@@ -46,6 +47,13 @@ typedef struct {
     Word menu;   /* those worth trying at this return */
 } ClassEntry;
 
+/* A place in a hash table of configurations: see frontier.cl. */
+typedef struct {
+    Word serial, hash;
+    Slots signature;
+} FrontierCell;
+
+_Static_assert(WORDS_IN(FrontierCell) == FRONTIER_CELL_WORDS(SLOT_WORDS), "layout.h is out of step");
 _Static_assert(WORDS_IN(Configuration) == CONFIGURATION_WORDS(SLOT_WORDS), "layout.h is out of step");
 _Static_assert(WORDS_IN(SlotEntry) == SLOT_ENTRY_WORDS(SLOT_WORDS), "layout.h is out of step");
 _Static_assert(WORDS_IN(Table) == TABLE_WORDS(SLOT_WORDS), "layout.h is out of step");
@@ -63,18 +71,22 @@ typedef struct {
     global StateEntry *states;
     global ClassEntry *classes;
     global Word *retained; /* masks the counts of the classes that have not expired */
-    global Word *buckets, *halves, *draft;
+    global FrontierCell *cells, *candidate_cells;
+    global Word *halves, *candidates;
     global Footprint *trail;
     Word flags, stride, capacity, count_words, state_words, progress_words;
     Word exact_words; /* the state and all progress */
     Word id, size;    /* this work-item among those that share the sweep */
     bool shared;
+    Word draft, drafts_end; /* in a team: the places for candidates that it has taken and not yet filled */
     Word work;
 } Search;
 
 static inline Search open_search(global const Word *input, global Word *space, global Sweep *sweep, Word id,
                                  Word size, bool shared) {
     Search s;
+    input += sweep->header.input;
+    space += sweep->header.space;
     s.sweep = sweep;
     s.events = (global const Event *)(input + sweep->events);
     s.actions = (global const Action *)(input + sweep->actions);
@@ -88,9 +100,10 @@ static inline Search open_search(global const Word *input, global Word *space, g
     s.states = (global StateEntry *)(space + sweep->states);
     s.classes = (global ClassEntry *)(space + sweep->classes);
     s.retained = space + sweep->retained;
-    s.buckets = space + sweep->buckets;
+    s.cells = (global FrontierCell *)(space + sweep->cells);
+    s.candidate_cells = (global FrontierCell *)(space + sweep->candidate_cells);
     s.halves = space + sweep->halves;
-    s.draft = space + sweep->drafts + (size_t)id * sweep->stride;
+    s.candidates = space + sweep->candidates;
     s.trail = (global Footprint *)(space + sweep->trail);
     s.flags = sweep->flags;
     s.stride = sweep->stride;
@@ -107,7 +120,7 @@ static inline Search open_search(global const Word *input, global Word *space, g
     s.id = id;
     s.size = size;
     s.shared = shared;
-    s.work = 0;
+    s.draft = s.drafts_end = s.work = 0;
     return s;
 }
 
@@ -118,6 +131,10 @@ static inline global Configuration *in_half(const Search *s, Word half_index, Wo
 
 static inline global Configuration *at(const Search *s, Word index) {
     return in_half(s, s->sweep->half_index, index);
+}
+
+static inline global Configuration *candidate_at(const Search *s, Word index) {
+    return (global Configuration *)(s->candidates + (size_t)index * s->stride);
 }
 
 static inline global Word *counts_of(global Configuration *c) { return (global Word *)(c + 1); }

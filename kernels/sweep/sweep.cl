@@ -3,26 +3,44 @@
  * At each return the survivors of the last one are admitted, and expanded round by round until the returning
  * operation has taken effect in each. If none gets that far, the sweep dies.
  *
- * It is written as phases. In each, every work-item runs a strided loop over a range (run_phase); then one of
- * them decides what comes next (advance). The three kernels differ only in what separates the two: nothing, a
- * barrier, or the end of a launch. All state is in global memory, so any kernel can resume any sweep. */
+ * It is written as phases, each a loop over a range, which is taken in steps. In a step every work-item runs
+ * its part of the loop (run_sweep_step), a team then promotes its candidates, and one work-item decides what comes
+ * next (advance):
+ *
+ *     after     comes
+ *     CLEAR     ADMIT
+ *     ADMIT     EXPAND, a round over what has just been added; TALLY first, if that is too much. When nothing
+ *     EXPAND    is left to expand, the return ends; TALLY first, if too many have survived
+ *     TALLY     TALLY of a narrower range of scores, DROP, or what was put off for it
+ *     DROP      what was put off for it
+ *     RANK      CHOOSE, and then the sweep has passed
+ *
+ * After a return comes ADMIT for the next, CLEAR first if serial numbers are running out, or RANK after the
+ * last. All state is in global memory, so any of the kernels in launches.cl can resume any sweep. */
 
-enum { COSTLY_GRAIN = 8, CHEAP_GRAIN = 4096, MOST_PARTS = 16, MOST_CONTENDERS = 4096 };
+enum { LANE_GRAIN = 8, CHEAP_GRAIN = 4096, MOST_TEAM_CHEAP_GRAIN = 1 << 23, MOST_PARTS = 64 };
 #define BASE_LIMIT 0x80000000U
+#define SERIAL_LIMIT 0xf0000000U
 
-/* How far a phase gets in one go. Bounding it keeps launches short, and lets a team prune as it expands. */
-static inline Word phase_stop(const Search *s) {
+static inline bool phase_is_producing(global const Sweep *sweep) {
+    return sweep->phase == PHASE_ADMIT || sweep->phase == PHASE_EXPAND;
+}
+
+/* How far a phase gets in one step. Bounding it keeps launches short, and lets a team prune as it expands. */
+static inline Word sweep_step_end(const Search *s) {
     global const Sweep *sweep = s->sweep;
-    bool costly = sweep->phase == PHASE_ADMIT || sweep->phase == PHASE_EXPAND;
-    if (sweep->phase == PHASE_LINK || sweep->phase == PHASE_PRUNE)
-        return sweep->count;
-    return sweep->cursor + min(sweep->end - sweep->cursor, s->size * (costly ? COSTLY_GRAIN : CHEAP_GRAIN));
+    Word grain = !phase_is_producing(sweep) ? min(s->size * CHEAP_GRAIN, (Word)MOST_TEAM_CHEAP_GRAIN)
+                 : s->shared          ? sweep->grain
+                                      : LANE_GRAIN;
+    return sweep->cursor + min(sweep->end - sweep->cursor, grain);
 }
 
 static inline void clear_cell(const Search *s, Word i) {
     global const Sweep *sweep = s->sweep;
-    if (i < sweep->bucket_count)
-        s->buckets[i] = 0;
+    if (i < sweep->cell_count)
+        s->cells[i].serial = 0;
+    if (i < sweep->candidate_cell_count)
+        s->candidate_cells[i].serial = 0;
     if (sweep->seeded)
         return;
     StateEntry state = {no_slots(), 0, 0};
@@ -42,53 +60,69 @@ static inline void expand_range(Search *s, Word from, Word to) {
         expand(s, from + (i >> shift), i & ((1U << shift) - 1), 1U << shift);
 }
 
-static inline void run_phase(Search *s) {
-    Phase phase = (Phase)s->sweep->phase;
-    Word from = phase == PHASE_LINK || phase == PHASE_PRUNE ? s->sweep->linked : s->sweep->cursor;
-    Word to = phase_stop(s);
-    if (phase == PHASE_EXPAND) {
-        expand_range(s, from, to);
-    } else {
-        for (Word i = from + s->id; i < to; i += s->size, s->work++) {
-            if (phase == PHASE_ADMIT)
-                admit(s, i);
-            else if (phase == PHASE_TALLY)
-                tally(s, i);
-            else if (phase == PHASE_DROP)
-                drop_if_poor(s, i);
-            else if (phase == PHASE_CLEAR)
-                clear_cell(s, i);
-            else if (phase == PHASE_LINK)
-                link_newcomer(s, i);
-            else
-                prune_around(s, i);
-        }
-    }
+/* How many classes a last survivor has overused, or NONE for any other configuration. */
+static inline Word count_overused(const Search *s, global Configuration *c) {
+    if (c->gone || !c->finished)
+        return NONE;
+    Word overused = 0;
+    for (Word word = 0; word < s->count_words; word++)
+        overused += popcount(counts_of(c)[word] & s->guards[word]);
+    return overused;
+}
+
+static inline void run_cheap_phase(const Search *s, Phase phase, Word i) {
+    if (phase == PHASE_CLEAR)
+        clear_cell(s, i);
+    else if (phase == PHASE_TALLY)
+        tally(s, i);
+    else if (phase == PHASE_DROP)
+        drop_if_poor(s, i);
+    else if (phase == PHASE_RANK)
+        lower_to(s, &s->sweep->fewest_overused, count_overused(s, at(s, i)));
+    else if (count_overused(s, at(s, i)) == s->sweep->fewest_overused)
+        lower_to(s, &s->sweep->best, i);
+}
+
+static inline void report_sweep_work(Search *s) {
     if (s->work)
         add_to(s, &s->sweep->work, s->work);
     s->work = 0;
 }
 
+static inline void run_sweep_step(Search *s) {
+    Phase phase = (Phase)s->sweep->phase;
+    Word from = s->sweep->cursor, to = sweep_step_end(s);
+    if (phase == PHASE_EXPAND) {
+        expand_range(s, from, to);
+    } else if (phase == PHASE_ADMIT) {
+        for (Word i = from + s->id; i < to; i += s->size, s->work++)
+            admit(s, i);
+    } else {
+        /* Neighbours share a cache line, so on a CPU each work-item takes a run of them. */
+        Word run = s->shared ? s->sweep->candidate_run : CHEAP_GRAIN;
+        for (Word first = from + s->id * run; first < to; first += s->size * run)
+            for (Word i = first; i < min(first + run, to); i++, s->work++)
+                run_cheap_phase(s, phase, i);
+    }
+    if (s->shared)
+        discard_drafts(s);
+    report_sweep_work(s);
+}
+
+/* A team's second pass. */
+static inline void promote_candidates(Search *s) {
+    Word run = s->sweep->candidate_run, count = min(s->sweep->candidate_count, s->sweep->candidate_capacity);
+    for (Word first = s->id * run; first < count; first += s->size * run)
+        promote_run(s, first, min(first + run, count));
+    report_sweep_work(s);
+}
+
 /* The best survivor has overused the fewest classes. */
 static void declare_passed(Search *s) {
     global Sweep *sweep = s->sweep;
-    Word best = 0, fewest = NONE;
-    for (Word i = 0, seen = 0; i < sweep->count && fewest && seen < MOST_CONTENDERS; i++) {
-        global Configuration *c = at(s, i);
-        if (c->gone || !c->finished)
-            continue;
-        Word overused = 0;
-        for (Word word = 0; word < s->count_words; word++)
-            overused += popcount(counts_of(c)[word] & s->guards[word]);
-        if (overused < fewest) {
-            fewest = overused;
-            best = i;
-        }
-        seen++;
-    }
     if (s->flags & SWEEP_TRACE)
-        compact_trail(s, best, best + 1);
-    sweep->winner = sweep->halves + (Word)(counts_of(at(s, best)) - s->halves);
+        compact_trail(s, sweep->best, sweep->best + 1);
+    sweep->winner = sweep->halves + (Word)(counts_of(at(s, sweep->best)) - s->halves);
     sweep->status = SWEEP_PASSED;
 }
 
@@ -97,7 +131,7 @@ static void begin_return(const Search *s) {
     Word survivors = sweep->seeded ? sweep->count : s->flags & SWEEP_ANY_START ? sweep->state_count : 1;
     read_to_return(s);
     sweep->half_index = !sweep->half_index;
-    sweep->count = sweep->linked = sweep->finished = sweep->round_end = 0;
+    sweep->count = sweep->finished = sweep->round_end = 0;
     sweep->crashed_floor = sweep->crashed_fewest;
     sweep->crashed_fewest = sweep->crashed_limit = NONE;
     if (s->flags & SWEEP_THRIFTY && sweep->active_count) {
@@ -116,15 +150,16 @@ static void end_return(Search *s) {
         return;
     }
     if (sweep->position == sweep->event_count) {
-        declare_passed(s);
+        sweep->fewest_overused = sweep->best = NONE;
+        begin_phase(s, PHASE_RANK, 0, sweep->count);
         return;
     }
     if (s->flags & SWEEP_TRACE && sweep->trail_count > sweep->trail_threshold)
         compact_trail(s, 0, sweep->count);
     close_slot(s, sweep->returning);
     sweep->base += sweep->count;
-    if (sweep->base >= BASE_LIMIT)
-        begin_phase(s, PHASE_CLEAR, 0, sweep->bucket_count);
+    if (max(sweep->base, sweep->candidate_base) >= BASE_LIMIT)
+        begin_phase(s, PHASE_CLEAR, 0, max(sweep->cell_count, sweep->candidate_cell_count));
     else
         begin_return(s);
 }
@@ -173,101 +208,47 @@ static inline void end_clear(const Search *s) {
         table->open = table->reads = table->hideable = table->strict = no_slots();
         table->watchful = table->unconditional = table->negated = no_slots();
     }
-    s->sweep->base = 1;
+    s->sweep->base = s->sweep->candidate_base = 1;
     begin_return(s);
 }
 
-static inline void advance(Search *s) {
+/* Sizes a team's next step so that its candidates fit, and it takes well under the budget of a launch. A step
+ * whose candidates did not fit is taken again. Those that did have joined the frontier, so that makes progress. */
+static inline void end_team_step(const Search *s, Word budget) {
     global Sweep *sweep = s->sweep;
-    if (sweep->lossy && s->flags & SWEEP_LOSSLESS)
+    Word taken = sweep_step_end(s) - sweep->cursor, work = sweep->work - sweep->work_before_step;
+    Word candidates = min(sweep->candidate_count, sweep->candidate_capacity);
+    bool fitted = sweep->candidate_count <= sweep->candidate_capacity;
+    if (fitted)
+        sweep->cursor += taken;
+    if (!fitted || work > budget / 2)
+        sweep->grain = max(taken / 2, 1U);
+    else if (taken == sweep->grain && work < budget / 8 && candidates < sweep->candidate_capacity / 5 * 2)
+        sweep->grain *= 2;
+    sweep->count = min(sweep->count, s->capacity);
+    sweep->candidate_base += candidates;
+    sweep->candidate_count = 0;
+}
+
+static inline void advance(Search *s, Word budget) {
+    global Sweep *sweep = s->sweep;
+    if (s->shared && phase_is_producing(sweep))
+        end_team_step(s, budget);
+    else
+        sweep->cursor = sweep_step_end(s);
+    sweep->work_before_step = sweep->work;
+    if ((sweep->lossy && s->flags & SWEEP_LOSSLESS) || sweep->candidate_base >= SERIAL_LIMIT)
         sweep->status = SWEEP_OVERFLOWED;
-    if (sweep->status != SWEEP_RUNNING)
-        return;
-    if (sweep->phase == PHASE_LINK) {
-        sweep->phase = PHASE_PRUNE;
-        return;
-    }
-    if (sweep->phase == PHASE_PRUNE) {
-        sweep->phase = sweep->producer;
-    } else {
-        sweep->cursor = phase_stop(s);
-        sweep->count = min(sweep->count, s->capacity);
-        if (s->shared && sweep->linked < sweep->count) {
-            sweep->producer = sweep->phase;
-            sweep->phase = PHASE_LINK;
-            return;
-        }
-    }
-    sweep->linked = sweep->count;
-    if (sweep->cursor < sweep->end)
+    if (sweep->status != SWEEP_RUNNING || sweep->cursor < sweep->end)
         return;
     if (sweep->phase == PHASE_CLEAR)
         end_clear(s);
-    else if (sweep->phase == PHASE_ADMIT || sweep->phase == PHASE_EXPAND)
+    else if (phase_is_producing(sweep))
         end_round(s);
+    else if (sweep->phase == PHASE_RANK)
+        begin_phase(s, PHASE_CHOOSE, 0, sweep->count);
+    else if (sweep->phase == PHASE_CHOOSE)
+        declare_passed(s);
     else if (sweep->phase == PHASE_DROP || !continue_trim(s))
         end_trim(s);
 }
-
-static inline bool should_pause(global const Sweep *sweep, Word budget) {
-    return sweep->status != SWEEP_RUNNING || sweep->work >= budget ||
-           (sweep->phase == PHASE_EXPAND && sweep->end - sweep->cursor >= sweep->crowd);
-}
-
-#ifdef WITH_LANE
-/* A work-item for each sweep. */
-KERNEL(LANE_GROUP_SIZE)
-void sweep_lane(global const Word *input, global Word *space, global Word *sweeps, Word count, Word budget) {
-    if (get_global_id(0) >= count)
-        return;
-    global Sweep *sweep = (global Sweep *)sweeps + get_global_id(0);
-    Search s = open_search(input, space, sweep, 0, 1, false);
-    sweep->work = 0;
-    for (bool paused = sweep->status != SWEEP_RUNNING; !paused; paused = should_pause(sweep, budget)) {
-        run_phase(&s);
-        advance(&s);
-    }
-}
-#endif
-
-#ifdef WITH_GROUP
-/* A work-group for each sweep. Every member reads the same `paused`, so all reach each barrier. */
-KERNEL(TEAM_SIZE)
-void sweep_group(global const Word *input, global Word *space, global Word *sweeps, Word count, Word budget) {
-    (void)count;
-    global Sweep *sweep = (global Sweep *)sweeps + get_group_id(0);
-    Search s = open_search(input, space, sweep, (Word)get_local_id(0), (Word)get_local_size(0), true);
-    if (s.id == 0) {
-        sweep->work = 0;
-        sweep->paused = sweep->status != SWEEP_RUNNING;
-    }
-    barrier(CLK_GLOBAL_MEM_FENCE);
-    while (!sweep->paused) {
-        run_phase(&s);
-        barrier(CLK_GLOBAL_MEM_FENCE);
-        if (s.id == 0) {
-            advance(&s);
-            sweep->work += s.size; /* the members that waited */
-            sweep->paused = should_pause(sweep, budget);
-        }
-        barrier(CLK_GLOBAL_MEM_FENCE);
-    }
-}
-#endif
-
-#ifdef WITH_WIDE
-/* The whole device for one sweep. The host queues these two in turn, so no work-group waits for another. */
-KERNEL(LANE_GROUP_SIZE)
-void sweep_wide(global const Word *input, global Word *space, global Word *sweeps, Word index, Word size) {
-    global Sweep *sweep = (global Sweep *)sweeps + index;
-    Search s = open_search(input, space, sweep, (Word)get_global_id(0), size, true);
-    if (sweep->status == SWEEP_RUNNING)
-        run_phase(&s);
-}
-
-KERNEL(1)
-void sweep_advance(global const Word *input, global Word *space, global Word *sweeps, Word index, Word size) {
-    Search s = open_search(input, space, (global Sweep *)sweeps + index, 0, size, true);
-    advance(&s);
-}
-#endif

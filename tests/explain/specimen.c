@@ -1,6 +1,6 @@
 #include "specimen.h"
 
-#include "checker/checker.h"
+#include "pipeline/checker.h"
 #include "explain/diagnosis.h"
 #include "explain/division.h"
 #include "explain/fetch.h"
@@ -28,7 +28,7 @@ static void specimen_read(linsweep_checker *checker, const char *path, Specimen 
     Batch *batch = &specimen->batch;
     assert_int_equal(fetch_history(options, path, checker_stop(checker), batch, NULL), LINSWEEP_OK);
     Inquiry *inquiry = &specimen->inquiry;
-    *inquiry = (Inquiry){.judge = checker_judge(checker),
+    *inquiry = (Inquiry){.solver = checker_solver(checker),
                          .values = batch->values,
                          .history = batch->histories.items,
                          .error = &specimen->error};
@@ -40,9 +40,9 @@ static void specimen_read(linsweep_checker *checker, const char *path, Specimen 
 }
 
 static void specimen_focus(Specimen *specimen, size_t index, Excerpt *whole) {
-    Subject subject = division_subject(&specimen->division, index);
-    specimen->inquiry.objects = subject.objects;
-    specimen->inquiry.object_count = subject.object_count;
+    Task task = division_task(&specimen->division, index);
+    specimen->inquiry.objects = task.objects;
+    specimen->inquiry.object_count = task.object_count;
     assert_true(excerpt_whole(&specimen->inquiry, whole));
 }
 
@@ -118,7 +118,7 @@ const char *specimen_move_at_random(linsweep_checker *checker, const char *path,
     Specimen specimen = {0};
     Excerpt excerpt = {0}, result = {0};
     specimen_read(checker, path, &specimen);
-    if (specimen.division.subject_count)
+    if (specimen.division.task_count)
         specimen_focus(&specimen, 0, &excerpt);
     Turn turn = {&specimen.inquiry, &excerpt, chance};
     const char *unsound = NULL;
@@ -127,7 +127,7 @@ const char *specimen_move_at_random(linsweep_checker *checker, const char *path,
         if (!moves[move].make(turn, &result))
             continue;
         assert_true(excerpt_copy(turn.inquiry, &result, &excerpt));
-        if (judge_excerpt(turn.inquiry, &excerpt, 1) != LINSWEEP_VALID)
+        if (solve_excerpt(turn.inquiry, &excerpt, 1) != LINSWEEP_VALID)
             unsound = moves[move].name;
     }
     specimen_finish(&specimen, &excerpt, fates);
@@ -165,7 +165,7 @@ static bool can_lose_a_part(Inquiry *inquiry, Excerpt *excerpt) {
         } else {
             assert_true(support_without(&support, i, i + 1, &smaller));
         }
-        can = smaller.count < excerpt->count && judge_excerpt(inquiry, &smaller, 1) == LINSWEEP_INVALID;
+        can = smaller.count < excerpt->count && solve_excerpt(inquiry, &smaller, 1) == LINSWEEP_INVALID;
     }
     support_free(&support);
     ARRAY_FREE(smaller);
@@ -175,14 +175,14 @@ static bool can_lose_a_part(Inquiry *inquiry, Excerpt *excerpt) {
 static linsweep_verdict verdict_until(Inquiry *inquiry, const Excerpt *excerpt, Time time) {
     Excerpt prefix = {0};
     assert_true(excerpt_until(inquiry, excerpt, time, &prefix));
-    linsweep_verdict verdict = judge_excerpt(inquiry, &prefix, 1);
+    linsweep_verdict verdict = solve_excerpt(inquiry, &prefix, 1);
     ARRAY_FREE(prefix);
     return verdict;
 }
 
 static const char *find_fault(Inquiry *inquiry, const Excerpt *whole, Diagnosis *diagnosis) {
     Time time = diagnosis->failure.time;
-    if (judge_excerpt(inquiry, &diagnosis->minimal, 1) != LINSWEEP_INVALID)
+    if (solve_excerpt(inquiry, &diagnosis->minimal, 1) != LINSWEEP_INVALID)
         return "it is not invalid";
     if (!is_sub_history(inquiry, &diagnosis->minimal))
         return "it is not a sub-history";
@@ -211,9 +211,9 @@ const char *specimen_shrink(linsweep_checker *checker, const char *path, Fates *
     specimen_read(checker, path, &specimen);
     size_t index = 0;
     do {
-        assert_true(index < specimen.division.subject_count);
+        assert_true(index < specimen.division.task_count);
         specimen_focus(&specimen, index++, &whole);
-    } while (judge_excerpt(inquiry, &whole, 1) == LINSWEEP_VALID);
+    } while (solve_excerpt(inquiry, &whole, 1) == LINSWEEP_VALID);
     /* No guess, however bad, may change what is found. */
     Time guess = inquiry->history->duration / 2;
     bool diagnosed = diagnose_failure(inquiry, guess, AMPLE_SECONDS, &diagnosis) &&

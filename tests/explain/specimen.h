@@ -20,11 +20,11 @@ typedef struct {
     void *dice;
 } Chance;
 
-/* Makes random moves on a valid history's first subject. Returns the move after which it was no longer valid,
+/* Makes random moves on a valid history's first task. Returns the move after which it was no longer valid,
  * or NULL. */
 const char *specimen_move_at_random(linsweep_checker *checker, const char *path, Chance chance, Fates *fates);
 
-/* Shrinks an invalid history's first invalid subject. Returns what is wrong with the result, or NULL. */
+/* Shrinks an invalid history's first invalid task. Returns what is wrong with the result, or NULL. */
 const char *specimen_shrink(linsweep_checker *checker, const char *path, Fates *fates);
 
 #endif

@@ -101,7 +101,7 @@ static void transcribe_packed(const Batch *batch, Text *text) {
     REQUIRE(pack_encode(&packer, batch, &blocks, &index) && batch_clear(&copy));
     for (size_t entry = 0, offset = 0; entry < index.length; entry += ENTRY_SIZE) {
         uint64_t size = load_64(index.bytes + entry), count = load_64(index.bytes + entry + WORD);
-        uint8_t *block = unpacker_block(&unpacker, size);
+        uint8_t *block = unpacker_block(&unpacker, size, NULL);
         REQUIRE(block);
         memcpy(block, blocks.bytes + offset, size);
         REQUIRE(pack_decode(&unpacker, count, 0, count, &copy));

@@ -2,7 +2,7 @@
 add_library(oracle STATIC trial.c spelling.c specification.c oracle.c intervals.c maker.c mutation.c)
 target_include_directories(oracle PUBLIC .)
 
-if(NOT TARGET linsweep_checker)
+if(NOT TARGET linsweep_pipeline)
   return()
 endif()
 

@@ -30,19 +30,19 @@ static void add_event(Text *text, bool first, const History *history, Time time)
     text_append(text, digits, decimal.length);
 }
 
-void render_witness(const Inquiry *inquiry, const Subject *subject, Text *list) {
+void render_witness(const Inquiry *inquiry, const Task *task, Text *list) {
     text_add(list, list->length ? "," : "");
     add_key(list, inquiry->values,
-            splits_by_object(inquiry->rules.condition) ? subject->objects->key : VALUE_ABSENT);
-    if (subject->ruling.verdict != LINSWEEP_VALID) {
+            splits_by_object(inquiry->rules.condition) ? task->objects->key : VALUE_ABSENT);
+    if (task->decision.verdict != LINSWEEP_VALID) {
         text_add(list, ",\"order\":null}");
         return;
     }
     text_add(list, ",\"order\":[");
-    for (size_t i = 0; i < subject->witness.count; i++) {
-        WitnessStep step = subject->witness.items[i];
+    for (size_t i = 0; i < task->witness.count; i++) {
+        WitnessStep step = task->witness.items[i];
         add_event(list, i == 0, inquiry->history,
-                  subject->objects[step.object].operations[step.operation].call);
+                  task->objects[step.object].operations[step.operation].call);
     }
     text_add(list, "]}");
 }

@@ -101,10 +101,10 @@ static void add_window_note(Page *page, const Scene *scene) {
     text_add(page->text, "</p>\n");
 }
 
-static void add_subject(Page *page) {
+static void add_task(Page *page) {
     const Story *story = page->story;
     Scene scene = {0};
-    scene_of_subject(story, page->most, &scene);
+    scene_of_task(story, page->most, &scene);
     if (story->verdict == LINSWEEP_INVALID)
         text_format(page->text, "<h2>What led up to it</h2>\n<p>%s",
                     story->order.steps.count ? "One order that explains everything before the failure."
@@ -152,7 +152,7 @@ static void add_body(Page *page) {
     if (story->verdict == LINSWEEP_INVALID)
         add_counterexample(page);
     if (story->inquiry.objects) {
-        add_subject(page);
+        add_task(page);
         add_legend(page);
         if (story->order.steps.count)
             add_order(page);

@@ -15,7 +15,7 @@ typedef struct {
 bool prose_write(const Story *story, Prose *prose); /* false without memory */
 void prose_free(Prose *prose);
 
-/* An operation's name on a timeline or in a list, with its key if the subject has several. */
+/* An operation's name on a timeline or in a list, with its key if the task has several. */
 void phrase_label(const Story *story, Locus place, const Operation *operation, const char *arrow, Text *text);
 /* What there is to add about a bar, or "". */
 const char *phrase_note(const Scene *scene, const Bar *bar);

@@ -7,9 +7,9 @@
 void render_text(const Story *story, Text *text);
 void render_json(const Story *story, Text *text);
 void render_page(const Story *story, Text *text);
-void render_minimal(Story *story, Text *text); /* the subject in focus must be invalid */
+void render_minimal(Story *story, Text *text); /* the task in focus must be invalid */
 
-/* Adds an item to the JSON list of witnesses. Its order is null unless the subject's ruling is valid. */
-void render_witness(const Inquiry *inquiry, const Subject *subject, Text *list);
+/* Adds an item to the JSON list of witnesses. Its order is null unless the task's decision is valid. */
+void render_witness(const Inquiry *inquiry, const Task *task, Text *list);
 
 #endif

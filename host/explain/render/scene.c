@@ -81,7 +81,7 @@ static int part_by_call(const void *call, const void *part) {
     return (first > second) - (first < second);
 }
 
-/* Sets the times between which `most` of the subject's operations are invoked. */
+/* Sets the times between which `most` of the task's operations are invoked. */
 static void choose_times(const Story *story, size_t most, Scene *scene) {
     const Inquiry *inquiry = &story->inquiry;
     ARRAY(uint64_t) calls = {0};
@@ -153,7 +153,7 @@ static void choose_bars(const Story *story, size_t most, Scene *scene) {
     index_free(&stepping);
 }
 
-void scene_of_subject(const Story *story, size_t most, Scene *scene) {
+void scene_of_task(const Story *story, size_t most, Scene *scene) {
     enum { STEPS_PER_OPERATION = 4 };
     choose_times(story, most, scene);
     choose_steps(story, STEPS_PER_OPERATION * most, scene);

@@ -27,7 +27,7 @@ typedef struct {
 /* The counterexample, or its last `most` parts. */
 void scene_of_counterexample(const Story *story, size_t most, Scene *scene);
 /* About `most` operations: those that lead up to the story's time if it has one, and else the first. */
-void scene_of_subject(const Story *story, size_t most, Scene *scene);
+void scene_of_task(const Story *story, size_t most, Scene *scene);
 void scene_free(Scene *scene);
 
 uint32_t event_column(const Scene *scene, Time time);

@@ -148,7 +148,7 @@ void render_text(const Story *story, Text *text) {
         add_witness(story, text);
     add_remarks(text, &prose.reasons, "why: ");
     add_remarks(text, &story->hints, "hint: ");
-    if (story->division.subject_count > 1)
+    if (story->division.task_count > 1)
         text_add(text, "\n--key K explains another key.\n");
     prose_free(&prose);
 }

@@ -105,7 +105,7 @@ static bool narrow(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidat
 /* Returns the index of the first candidate that is invalid, or `count`. */
 static size_t first_invalid(Shrinker *shrinker, size_t count) {
     linsweep_verdict verdicts[LARGEST_BATCH];
-    judge_excerpts(shrinker->inquiry, shrinker->candidates, count, CANDIDATES_SHARE, verdicts);
+    solve_excerpts(shrinker->inquiry, shrinker->candidates, count, CANDIDATES_SHARE, verdicts);
     size_t index = 0;
     for (; index < count && verdicts[index] != LINSWEEP_INVALID; index++)
         shrinker->undecided |= verdicts[index] != LINSWEEP_VALID;

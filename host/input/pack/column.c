@@ -13,35 +13,19 @@ const uint8_t *column_read(const uint8_t *at, const uint8_t *end, Column *column
     return column->bytes + column->count * column->width;
 }
 
-/* The two usual widths have loops that the compiler can vectorise. */
-bool column_expand(const Column *column, uint32_t limit, uint32_t *restrict numbers) {
-    const uint8_t *restrict bytes = column->bytes;
-    const uint64_t count = column->count;
-    const uint32_t base = (uint32_t)column->base;
+/* The usual width has a loop that the compiler can vectorise. */
+bool column_is_below(const Column *column, uint64_t limit) {
     uint64_t most = 0;
     if (column->width == 1) {
         uint8_t most_byte = 0;
-        for (uint64_t i = 0; i < count; i++) {
-            numbers[i] = base + bytes[i];
-            most_byte = MAX(most_byte, bytes[i]);
-        }
+        for (uint64_t i = 0; i < column->count; i++)
+            most_byte = MAX(most_byte, column->bytes[i]);
         most = most_byte;
-    } else if (column->width == 2) {
-        uint16_t most_pair = 0;
-        for (uint64_t i = 0; i < count; i++) {
-            uint16_t offset = (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
-            numbers[i] = base + offset;
-            most_pair = MAX(most_pair, offset);
-        }
-        most = most_pair;
     } else {
-        for (uint64_t i = 0; i < count; i++) {
-            uint64_t offset = column_at(column, i) - column->base;
-            numbers[i] = base + (uint32_t)offset;
-            most = MAX(most, offset);
-        }
+        for (uint64_t i = 0; i < column->count; i++)
+            most = MAX(most, column_at(column, i) - column->base);
     }
-    return !count || (column->base < limit && most < limit - column->base);
+    return !column->count || (column->base < limit && most < limit - column->base);
 }
 
 void word_write(uint64_t word, Text *to) {

@@ -15,8 +15,7 @@ static inline uint64_t column_at(const Column *column, uint64_t index) {
     return column->base + (load_64(column->bytes + index * column->width) & column->mask);
 }
 
-/* Copies the numbers, and says whether all of them are less than `limit`. */
-bool column_expand(const Column *column, uint32_t limit, uint32_t *numbers);
+bool column_is_below(const Column *column, uint64_t limit); /* whether every number is */
 
 /* Returns what follows the column, or NULL if it does not fit. */
 const uint8_t *column_read(const uint8_t *at, const uint8_t *end, Column *column);

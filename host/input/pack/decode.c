@@ -1,7 +1,4 @@
-/* Blocks into histories. A checksum guards against accidents only, so nothing in a block is trusted.
- *
- * The search needs a history's times to be distinct. Each event marks its time without looking, and if there
- * were exactly `duration` events and every time is marked, they are. */
+/* Blocks into histories. A checksum guards against accidents only, so nothing in a block is trusted. */
 #include "input/pack/decode.h"
 
 #include "history/pairing.h"
@@ -17,21 +14,21 @@ static bool has_memory(Unpacker *unpacker, bool succeeded) {
 }
 
 static uint64_t cell(const Unpacker *unpacker, ColumnName name, uint64_t row) {
-    return column_at(&unpacker->columns[name], row);
+    return column_at(&unpacker->block.columns[name], row);
 }
 
 static bool have_rows(const Unpacker *unpacker, ColumnName first, ColumnName last, uint64_t count) {
     for (ColumnName name = first; name <= last; name++)
-        if (unpacker->columns[name].count != count)
+        if (unpacker->block.columns[name].count != count)
             return false;
     return true;
 }
 
 static bool read_columns(Unpacker *unpacker, uint64_t history_count) {
-    const Column *columns = unpacker->columns;
-    const uint8_t *at = unpacker->block.items, *end = at + unpacker->block.count;
+    const Column *columns = unpacker->block.columns;
+    const uint8_t *at = unpacker->bytes, *end = at + unpacker->size;
     for (ColumnName name = 0; at && name < COLUMN_COUNT; name++)
-        at = column_read(at, end, &unpacker->columns[name]);
+        at = column_read(at, end, &unpacker->block.columns[name]);
     if (at != end)
         return false;
     const Column *strings = &columns[COLUMN_STRINGS];
@@ -57,7 +54,7 @@ static Value value_at(const Unpacker *unpacker, ColumnName name, uint64_t row) {
 
 static Value read_scalar(Unpacker *unpacker, Values *values, ValueKind kind, uint64_t length,
                          uint64_t *done) {
-    const Column *column = &unpacker->columns[COLUMN_VALUE_BYTES];
+    const Column *column = &unpacker->block.columns[COLUMN_VALUE_BYTES];
     if (length > column->count - *done || (kind == KIND_INTEGER && length != WORD))
         return VALUE_ABSENT;
     const uint8_t *bytes = column->bytes + *done;
@@ -70,7 +67,7 @@ static Value read_scalar(Unpacker *unpacker, Values *values, ValueKind kind, uin
 
 static Value read_collection(Unpacker *unpacker, Values *values, ValueKind kind, uint64_t length,
                              uint64_t *done) {
-    if (length > unpacker->columns[COLUMN_VALUE_ITEMS].count - *done || (kind == KIND_MAP && length % 2) ||
+    if (length > unpacker->block.columns[COLUMN_VALUE_ITEMS].count - *done || (kind == KIND_MAP && length % 2) ||
         (kind == KIND_TAGGED && length != 2) || !has_memory(unpacker, ARRAY_RESERVE(unpacker->items, length)))
         return VALUE_ABSENT;
     for (uint64_t i = 0; i < length; i++)
@@ -79,7 +76,7 @@ static Value read_collection(Unpacker *unpacker, Values *values, ValueKind kind,
 }
 
 static bool read_values(Unpacker *unpacker, Values *values) {
-    uint64_t count = unpacker->columns[COLUMN_VALUE_KIND].count, bytes = 0, items = 0;
+    uint64_t count = unpacker->block.columns[COLUMN_VALUE_KIND].count, bytes = 0, items = 0;
     if (!has_memory(unpacker, ARRAY_RESERVE(unpacker->values, count + VALUE_TRUE + 1)))
         return false;
     for (unpacker->values.count = 0; unpacker->values.count <= VALUE_TRUE; unpacker->values.count++)
@@ -99,7 +96,7 @@ static bool read_values(Unpacker *unpacker, Values *values) {
 }
 
 static bool read_processes(Unpacker *unpacker) {
-    uint64_t count = unpacker->columns[COLUMN_PROCESSES].count;
+    uint64_t count = unpacker->block.columns[COLUMN_PROCESSES].count;
     if (!has_memory(unpacker, ARRAY_RESIZE(unpacker->processes, count)))
         return false;
     for (uint64_t row = 0; row < count; row++)
@@ -113,9 +110,9 @@ static bool read_optional(const Unpacker *unpacker, ColumnName name, uint64_t ro
     return *value != VALUE_ABSENT || cell(unpacker, name, row) == VALUE_ABSENT;
 }
 
-/* An action is an operation to be copied. Its completion is TIME_NEVER, or 0 until that is known. */
+/* An action is an operation to be copied. */
 static bool read_actions(Unpacker *unpacker, const Values *values) {
-    uint64_t count = unpacker->columns[COLUMN_ENDING].count;
+    uint64_t count = unpacker->block.columns[COLUMN_ENDING].count;
     if (!has_memory(unpacker, ARRAY_RESIZE(unpacker->actions, count)))
         return false;
     for (uint64_t row = 0; row < count; row++) {
@@ -136,54 +133,37 @@ static bool read_actions(Unpacker *unpacker, const Values *values) {
     return true;
 }
 
-static bool read_rows(Unpacker *unpacker) {
-    const size_t limits[] = {TIME_NEVER, TIME_NEVER, unpacker->processes.count, unpacker->actions.count};
-    uint64_t count = unpacker->columns[COLUMN_WAIT].count;
-    if (!has_memory(unpacker, ARRAY_RESERVE(unpacker->rows, LENGTH(limits) * count + 1)))
-        return false;
-    for (size_t i = 0; i < LENGTH(limits); i++)
-        if (!column_expand(&unpacker->columns[COLUMN_WAIT + i], (uint32_t)limits[i],
-                           unpacker->rows.items + i * count))
-            return false;
-    return true;
-}
-
-/* ---- Histories ---- */
-
-/* Returns how many events it marked, or more than any duration if it met a time that is out of range. */
-__attribute__((noinline)) static uint64_t read_operations(const Unpacker *unpacker, uint64_t first,
-                                                          const History *history,
-                                                          Operation *restrict operations) {
-    const uint64_t height = unpacker->columns[COLUMN_WAIT].count, duration = history->duration;
-    const uint32_t *waits = unpacker->rows.items + first, *spans = waits + height;
-    const uint32_t *whos = spans + height, *whats = whos + height;
-    const Operation *actions = unpacker->actions.items;
-    const Value *processes = unpacker->processes.items;
-    uint8_t *restrict is_taken = unpacker->is_taken.items;
-    uint64_t call = UINT64_MAX;
-    uint32_t events = 2 * history->operation_count;
-    for (size_t i = 0, count = history->operation_count; i < count; i++) {
-        const Operation *action = &actions[whats[i]];
-        Time never = action->completion;
-        call += (uint64_t)waits[i] + 1;
-        uint64_t completion = call + (spans[i] & ~never);
-        if (completion >= duration)
-            return UINT64_MAX;
-        operations[i] = *action;
-        operations[i].call = (Time)call;
-        operations[i].completion = (Time)completion | never;
-        operations[i].process = processes[whos[i]];
-        is_taken[call] = is_taken[completion] = 1;
-        events += never; /* one less */
-    }
-    return events;
-}
-
 static void *allocate(Unpacker *unpacker, Batch *batch, size_t size) {
     void *bytes = arena_allocate(&batch->arena, size);
     has_memory(unpacker, bytes != NULL);
     return bytes;
 }
+
+static void *keep(Unpacker *unpacker, Batch *batch, const void *bytes, size_t size) {
+    void *copy = allocate(unpacker, batch, size);
+    return copy && size ? memcpy(copy, bytes, size) : copy;
+}
+
+static bool can_stay_packed(const Unpacker *unpacker) {
+    static const ColumnName narrow[] = {COLUMN_WAIT, COLUMN_SPAN, COLUMN_ACTION};
+    bool can = unpacker->is_in_batch && unpacker->block.columns[COLUMN_WAIT].count <= MOST_PACKED_ROWS;
+    for (size_t i = 0; i < LENGTH(narrow); i++) {
+        const Column *column = &unpacker->block.columns[narrow[i]];
+        can &= column->width <= PACKED_NUMBER_BYTES && column->base < PACKED_BASE_LIMIT;
+    }
+    return can;
+}
+
+/* A copy of the block that lasts as long as the batch. NULL without memory. */
+static const PackedBlock *keep_block(Unpacker *unpacker, Batch *batch) {
+    PackedBlock block = unpacker->block;
+    block.actions = keep(unpacker, batch, block.actions, unpacker->actions.count * sizeof *block.actions);
+    block.processes = keep(unpacker, batch, block.processes, unpacker->processes.count * sizeof *block.processes);
+    block.place.path = keep(unpacker, batch, block.place.path, strlen(block.place.path) + 1);
+    return keep(unpacker, batch, &block, sizeof block);
+}
+
+/* ---- Histories ---- */
 
 static bool read_disturbances(Unpacker *unpacker, uint64_t first, History *history, Batch *batch) {
     if (!history->disturbance_count)
@@ -196,42 +176,34 @@ static bool read_disturbances(Unpacker *unpacker, uint64_t first, History *histo
         if (time >= history->duration || (i && time < disturbances[i - 1].time) ||
             disturbances[i].f == VALUE_ABSENT || disturbances[i].value == VALUE_ABSENT)
             return false;
-        unpacker->is_taken.items[time] = 1;
     }
     history->disturbances = disturbances;
     return disturbances != NULL;
 }
 
-static bool read_origins(Unpacker *unpacker, Position at, uint64_t flags, History *history, Batch *batch) {
-    uint32_t *events =
-        flags & FLAG_EVENTS ? allocate(unpacker, batch, history->duration * sizeof *events) : NULL;
-    uint64_t *lines =
-        flags & FLAG_LINES ? allocate(unpacker, batch, history->duration * sizeof *lines) : NULL;
-    for (Time time = 0; events && time < history->duration; time++)
-        events[time] = (uint32_t)cell(unpacker, COLUMN_EVENTS, at.event + time);
-    for (Time time = 0; lines && time < history->duration; time++)
-        lines[time] = cell(unpacker, COLUMN_LINES, at.line + time);
-    history->events = events;
-    history->lines = lines;
-    return !unpacker->out_of_memory;
+/* Into the room past the batch's last operation. */
+static bool read_operations(Unpacker *unpacker, const PackedRows *rows, const History *history, Batch *batch) {
+    size_t first = batch->operations.count;
+    return has_memory(unpacker, ARRAY_RESERVE(batch->operations, first + history->operation_count + 1) &&
+                                    ARRAY_RESERVE(unpacker->is_taken, history->duration + 1)) &&
+           rows_read_operations(rows, history, unpacker->is_taken.items, batch->operations.items + first);
 }
 
-static bool read_events(Unpacker *unpacker, Position at, uint64_t flags, History *history, Batch *batch) {
-    size_t first = batch->operations.count;
-    if (!has_memory(unpacker, ARRAY_RESERVE(batch->operations, first + history->operation_count + 1) &&
-                                  ARRAY_RESERVE(unpacker->is_taken, history->duration + 1)))
+/* `kept` is where the rows' description can stay, or NULL if they are to be unpacked. */
+static bool read_rows(Unpacker *unpacker, PackedRows rows, PackedRows *kept, History *history, Batch *batch) {
+    if (kept && history->operation_count) {
+        *kept = rows;
+        history->packed = kept;
+        return unpacker->handling != ROWS_PACKED_AND_CHECKED || read_operations(unpacker, &rows, history, batch);
+    }
+    if (!read_operations(unpacker, &rows, history, batch))
         return false;
-    memset(unpacker->is_taken.items, 0, history->duration);
-    uint64_t events = read_operations(unpacker, at.operation, history, batch->operations.items + first);
     batch->operations.count += history->operation_count;
-    return events == history->duration - history->disturbance_count &&
-           read_disturbances(unpacker, at.disturbance, history, batch) &&
-           !memchr(unpacker->is_taken.items, 0, history->duration) &&
-           read_origins(unpacker, at, flags, history, batch);
+    return has_memory(unpacker, rows_read_origins(&rows, history, &batch->arena));
 }
 
 static bool advance(const Unpacker *unpacker, ColumnName name, uint64_t *position, uint64_t count) {
-    if (count > unpacker->columns[name].count - *position)
+    if (count > unpacker->block.columns[name].count - *position)
         return false;
     *position += count;
     return true;
@@ -254,11 +226,12 @@ static bool read_extent(const Unpacker *unpacker, uint64_t row, History *history
            duration <= 2 * operations + disturbances;
 }
 
+/* All but its rows. */
 static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const char *strings, History *history,
                          Batch *batch) {
     uint64_t flags = cell(unpacker, COLUMN_FLAGS, row), line = cell(unpacker, COLUMN_LINE, row);
     uint64_t name = cell(unpacker, COLUMN_NAME, row), error = cell(unpacker, COLUMN_ERROR, row);
-    if (MAX(name, error) >= unpacker->columns[COLUMN_STRINGS].count)
+    if (MAX(name, error) >= unpacker->block.columns[COLUMN_STRINGS].count)
         return false;
     history->name = strings + name;
     if (flags & FLAG_ERROR) {
@@ -272,50 +245,73 @@ static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const ch
         *history = (History){.name = history->name, .error = TOO_LARGE_MESSAGE, .too_large = true};
         return true;
     }
-    uint64_t kinds = unpacker->columns[COLUMN_WARNINGS].count / unpacker->columns[COLUMN_NAME].count;
+    uint64_t kinds = unpacker->block.columns[COLUMN_WARNINGS].count / unpacker->block.columns[COLUMN_NAME].count;
     for (uint64_t i = 0; i < MIN(kinds, (uint64_t)READER_WARNING_COUNT); i++)
         history->warnings[i] = (uint32_t)cell(unpacker, COLUMN_WARNINGS, row * kinds + i);
     history->first_line = line;
     history->inputs_copied = flags & FLAG_INPUTS_COPIED;
     history->values_are_keyed = flags & FLAG_VALUES_KEYED;
-    return read_events(unpacker, at, flags, history, batch);
+    return read_disturbances(unpacker, at.disturbance, history, batch);
 }
 
-uint8_t *unpacker_block(Unpacker *unpacker, size_t size) {
-    if (!ARRAY_RESERVE(unpacker->block, size + WORD))
-        return NULL;
-    unpacker->block.count = size;
-    store_64(unpacker->block.items + size, 0);
-    return unpacker->block.items;
+uint8_t *unpacker_block(Unpacker *unpacker, size_t size, Batch *batch) {
+    uint8_t *bytes = batch                                               ? arena_allocate(&batch->arena, size + WORD)
+                     : ARRAY_RESERVE(unpacker->own_bytes, size + WORD) ? unpacker->own_bytes.items
+                                                                         : NULL;
+    if (bytes)
+        store_64(bytes + size, 0);
+    unpacker->bytes = bytes;
+    unpacker->size = size;
+    unpacker->is_in_batch = batch;
+    unpacker->has_read_tables = false;
+    return bytes;
+}
+
+static bool read_tables(Unpacker *unpacker, uint64_t history_count, Values *values) {
+    if (!read_columns(unpacker, history_count) || !read_values(unpacker, values) || !read_processes(unpacker) ||
+        !read_actions(unpacker, values))
+        return false;
+    unpacker->block.actions = unpacker->actions.items;
+    unpacker->block.processes = unpacker->processes.items;
+    unpacker->block.place = unpacker->place;
+    return column_is_below(&unpacker->block.columns[COLUMN_PROCESS], unpacker->processes.count);
 }
 
 bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t end, Batch *batch) {
-    if (!read_columns(unpacker, count) || !read_values(unpacker, batch->values) ||
-        !read_processes(unpacker) || !read_actions(unpacker, batch->values) || !read_rows(unpacker))
+    if (!(unpacker->has_read_tables = read_tables(unpacker, count, batch->values)))
         return false;
-    const Column *column = &unpacker->columns[COLUMN_STRINGS];
-    const char *strings = arena_copy(&batch->arena, (const char *)column->bytes, column->count);
-    if (!has_memory(unpacker,
-                    strings && ARRAY_RESERVE(batch->histories, batch->histories.count + end - first)))
+    const Column *column = &unpacker->block.columns[COLUMN_STRINGS];
+    const char *strings = unpacker->is_in_batch ? (const char *)column->bytes : keep(unpacker, batch, column->bytes, column->count);
+    unpacker->block.first_in_batch = batch->histories.count;
+    unpacker->block.end_in_batch = batch->histories.count + end - first;
+    bool stays_packed = can_stay_packed(unpacker);
+    const PackedBlock *block = stays_packed ? keep_block(unpacker, batch) : &unpacker->block;
+    PackedRows *kept = stays_packed ? allocate(unpacker, batch, (end - first) * sizeof *kept) : NULL;
+    if (unpacker->out_of_memory ||
+        !has_memory(unpacker, ARRAY_RESERVE(batch->histories, batch->histories.count + end - first)))
         return false;
     Position next = {0};
     for (uint64_t row = 0; row < end; row++) {
         Position at = next;
         History *history = &batch->histories.items[batch->histories.count];
-        if (!read_extent(unpacker, row, history, &next) ||
-            (row >= first && !read_history(unpacker, row, at, strings, history, batch)))
+        if (!read_extent(unpacker, row, history, &next))
             return false;
-        batch->histories.count += row >= first;
+        if (row < first)
+            continue;
+        PackedRows rows = {block, cell(unpacker, COLUMN_FLAGS, row), at.operation, at.event, at.line};
+        if (!read_history(unpacker, row, at, strings, history, batch) ||
+            (!history->error && !read_rows(unpacker, rows, kept ? kept + (row - first) : NULL, history, batch)))
+            return false;
+        batch->histories.count++;
     }
     return true;
 }
 
 void unpacker_free(Unpacker *unpacker) {
-    ARRAY_FREE(unpacker->block);
+    ARRAY_FREE(unpacker->own_bytes);
     ARRAY_FREE(unpacker->values);
     ARRAY_FREE(unpacker->items);
     ARRAY_FREE(unpacker->processes);
     ARRAY_FREE(unpacker->actions);
-    ARRAY_FREE(unpacker->rows);
     ARRAY_FREE(unpacker->is_taken);
 }

@@ -1,25 +1,40 @@
 #ifndef INPUT_PACK_DECODE_H
 #define INPUT_PACK_DECODE_H
 
-#include "input/pack/column.h"
+#include "input/pack/rows.h"
+
+/* What is done with a history's rows. */
+typedef enum {
+    ROWS_UNPACKED,
+    /* They stay packed where they can. A block may then turn out to be malformed after its histories have been
+     * counted... */
+    ROWS_PACKED,
+    ROWS_PACKED_AND_CHECKED /* ...unless they are checked all the same */
+} RowHandling;
 
 /* A zeroed one is ready, and its memory is reused. */
 typedef struct {
     uint64_t memory; /* the cap; 0 is none */
+    RowHandling handling;
+    BlockPlace place; /* of the next block */
     bool out_of_memory;
+    bool has_read_tables; /* so what was wrong with the last block was in the histories that were asked for */
 
-    ARRAY(uint8_t) block;
-    Column columns[COLUMN_COUNT];
+    const uint8_t *bytes; /* of the block */
+    size_t size;
+    bool is_in_batch;
+    ARRAY(uint8_t) own_bytes;
+    PackedBlock block;
     ARRAY(Value) values; /* the batch's, by the block's word */
     ARRAY(Value) items;
     ARRAY(Value) processes;
     ARRAY(Operation) actions;
-    ARRAY(uint32_t) rows;    /* the operations' four columns, one after another */
     ARRAY(uint8_t) is_taken; /* by time */
 } Unpacker;
 
-/* Where to put the next block's bytes; NULL without memory. */
-uint8_t *unpacker_block(Unpacker *unpacker, size_t size);
+/* Where to put the next block's bytes; NULL without memory. Its histories can stay packed only if it is given
+ * the batch that they are for. */
+uint8_t *unpacker_block(Unpacker *unpacker, size_t size, Batch *batch);
 
 /* Adds histories `first` to `end` of the `count` in that block. False without memory, or if the block is not
  * sound; then the batch has gained junk. */

@@ -102,23 +102,14 @@ static bool add_too_large(const Pack *pack, const Block *block, Batch *batch) {
     return history.name && ARRAY_PUSH(batch->histories, history);
 }
 
-static bool add_damage(const Block *block, const char *path, const char *problem, Batch *batch) {
-    History history = {
-        .name = arena_copy(&batch->arena, path, strlen(path)),
-        .error = arena_format(&batch->arena,
-                              "the pack is damaged: the block at byte %" PRIu64 " %s, so histories %" PRIu64
-                              " to %" PRIu64 " are lost",
-                              block->offset, problem, block->first_history + 1, end_of(block)),
-    };
-    return history.name && history.error && ARRAY_PUSH(batch->histories, history);
-}
-
 static bool read_block(const Pack *pack, const Block *block, const char *path, uint64_t first, uint64_t end,
                        Unpacker *unpacker, Batch *batch) {
     const IndexEntry *entry = &block->entry;
     if (entry->history_count == 1 && outgrows(entry->operation_count * sizeof(Operation), unpacker->memory))
         return add_too_large(pack, block, batch);
-    uint8_t *bytes = unpacker_block(unpacker, entry->size);
+    bool may_stay_packed = unpacker->handling != ROWS_UNPACKED && entry->operation_count <= MOST_PACKED_ROWS;
+    unpacker->place = (BlockPlace){path, block->offset, block->first_history, end_of(block)};
+    uint8_t *bytes = unpacker_block(unpacker, entry->size, may_stay_packed ? batch : NULL);
     if (!bytes)
         return false;
     size_t history_count = batch->histories.count, operation_count = batch->operations.count;
@@ -128,12 +119,15 @@ static bool read_block(const Pack *pack, const Block *block, const char *path, u
     else if (XXH3_64bits(bytes, entry->size) != entry->checksum)
         problem = "does not match its checksum";
     else if (!pack_decode(unpacker, entry->history_count, first, end, batch))
-        problem = "is malformed";
+        problem = BLOCK_IS_MALFORMED;
     else
         return true;
     batch->histories.count = history_count;
     batch->operations.count = operation_count;
-    return !unpacker->out_of_memory && (first > 0 || add_damage(block, path, problem, batch));
+    if (unpacker->out_of_memory || (first > 0 && !unpacker->has_read_tables))
+        return !unpacker->out_of_memory;
+    History damage;
+    return describe_damage(unpacker->place, problem, &batch->arena, &damage) && ARRAY_PUSH(batch->histories, damage);
 }
 
 bool pack_read(const Pack *pack, const char *path, uint64_t first, uint64_t end, Unpacker *unpacker,

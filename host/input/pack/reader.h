@@ -24,7 +24,7 @@ void pack_close(Pack *pack);
 uint64_t pack_extent(const Pack *pack, uint64_t first, uint64_t end, uint64_t operations);
 
 /* Adds these histories to the batch. A damaged block adds one error named `path` in place of all of its own,
- * when its first is asked for. False without memory. */
+ * when its first is asked for, or when only those who ask for these could know. False without memory. */
 bool pack_read(const Pack *pack, const char *path, uint64_t first, uint64_t end, Unpacker *unpacker,
                Batch *batch);
 

@@ -1,0 +1,176 @@
+#include "base/cores.h"
+
+#include "base/array.h"
+#include "base/clock.h"
+
+#include <stdatomic.h>
+
+enum { RANGES_PER_CORE = 16 };
+static const double SECONDS_WORTH_HELP = 100e-6; /* about what it takes to wake a thread */
+
+/* One call of cores_share. */
+typedef struct Loop {
+    struct Loop *next;
+    RangeFunction run;
+    void *context;
+    size_t count, range;
+    atomic_size_t taken;
+    size_t helpers; /* at work on it; under the lock */
+} Loop;
+
+struct Cores {
+    uint32_t count;
+    atomic_uint workers, helpers; /* on a core; changed under the lock */
+
+    pthread_mutex_t lock;
+    pthread_cond_t vacated, posted, helped;
+    Loop *loops;
+    ARRAY(pthread_t) threads;
+    size_t sleeping;
+    bool closing;
+};
+
+Cores *cores_new(uint32_t count) {
+    Cores *cores = malloc(sizeof *cores);
+    if (cores)
+        *cores = (Cores){.count = count,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .vacated = PTHREAD_COND_INITIALIZER,
+                         .posted = PTHREAD_COND_INITIALIZER,
+                         .helped = PTHREAD_COND_INITIALIZER};
+    return cores;
+}
+
+void cores_free(Cores *cores) {
+    if (!cores)
+        return;
+    pthread_mutex_lock(&cores->lock);
+    cores->closing = true;
+    pthread_cond_broadcast(&cores->posted);
+    pthread_mutex_unlock(&cores->lock);
+    for (size_t i = 0; i < cores->threads.count; i++)
+        pthread_join(cores->threads.items[i], NULL);
+    ARRAY_FREE(cores->threads);
+    pthread_mutex_destroy(&cores->lock);
+    pthread_cond_destroy(&cores->vacated);
+    pthread_cond_destroy(&cores->posted);
+    pthread_cond_destroy(&cores->helped);
+    free(cores);
+}
+
+static void occupy(Cores *cores, bool waits) {
+    pthread_mutex_lock(&cores->lock);
+    while (waits && cores->workers >= cores->count)
+        pthread_cond_wait(&cores->vacated, &cores->lock);
+    cores->workers++;
+    pthread_mutex_unlock(&cores->lock);
+}
+
+void cores_enter(Cores *cores) { occupy(cores, true); }
+void cores_resume(Cores *cores) { occupy(cores, false); }
+
+void cores_leave(Cores *cores) {
+    pthread_mutex_lock(&cores->lock);
+    cores->workers--;
+    pthread_cond_signal(&cores->vacated);
+    pthread_mutex_unlock(&cores->lock);
+}
+
+bool cores_have_too_many_workers(const Cores *cores) { return cores->workers > cores->count; }
+
+uint32_t cores_idle(const Cores *cores) {
+    uint32_t busy = cores->workers + cores->helpers;
+    return cores->count - MIN(busy, cores->count);
+}
+
+bool cores_borrow(Cores *cores) {
+    pthread_mutex_lock(&cores->lock);
+    bool is_idle = cores_idle(cores);
+    cores->helpers += is_idle;
+    pthread_mutex_unlock(&cores->lock);
+    return is_idle;
+}
+
+void cores_give_back(Cores *cores) {
+    pthread_mutex_lock(&cores->lock);
+    cores->helpers--;
+    pthread_mutex_unlock(&cores->lock);
+}
+
+/* ---- Sharing a loop ---- */
+
+/* False if none was left. */
+static bool run_next_range(Loop *loop) {
+    size_t first = atomic_fetch_add(&loop->taken, loop->range);
+    if (first < loop->count)
+        loop->run(loop->context, first, MIN(first + loop->range, loop->count));
+    return first < loop->count;
+}
+
+static void *help(void *argument) {
+    Cores *cores = argument;
+    pthread_mutex_lock(&cores->lock);
+    while (!cores->closing) {
+        Loop *loop = cores->loops;
+        while (loop && loop->taken >= loop->count)
+            loop = loop->next;
+        if (!loop || !cores_idle(cores)) {
+            cores->sleeping++;
+            pthread_cond_wait(&cores->posted, &cores->lock);
+            cores->sleeping--;
+            continue;
+        }
+        cores->helpers++;
+        loop->helpers++;
+        pthread_mutex_unlock(&cores->lock);
+        while (run_next_range(loop))
+            continue;
+        pthread_mutex_lock(&cores->lock);
+        cores->helpers--;
+        if (--loop->helpers == 0)
+            pthread_cond_broadcast(&cores->helped);
+    }
+    pthread_mutex_unlock(&cores->lock);
+    return NULL;
+}
+
+/* A thread that cannot be started is only help that does not come. */
+static void post(Cores *cores, Loop *loop) {
+    pthread_mutex_lock(&cores->lock);
+    loop->next = cores->loops;
+    cores->loops = loop;
+    for (size_t ready = cores->sleeping; ready < cores_idle(cores) && cores->threads.count < cores->count - 1; ready++)
+        if (ARRAY_RESERVE(cores->threads, cores->threads.count + 1))
+            cores->threads.count +=
+                pthread_create(&cores->threads.items[cores->threads.count], NULL, help, cores) == 0;
+    pthread_cond_broadcast(&cores->posted);
+    pthread_mutex_unlock(&cores->lock);
+}
+
+static void withdraw(Cores *cores, Loop *loop) {
+    pthread_mutex_lock(&cores->lock);
+    Loop **link = &cores->loops;
+    while (*link != loop)
+        link = &(*link)->next;
+    *link = loop->next;
+    while (loop->helpers)
+        pthread_cond_wait(&cores->helped, &cores->lock);
+    pthread_mutex_unlock(&cores->lock);
+}
+
+void cores_share(Cores *cores, size_t count, RangeFunction run, void *context) {
+    if (count < 2 || cores->count < 2) {
+        run(context, 0, count);
+        return;
+    }
+    Loop loop = {.run = run, .context = context, .count = count, .range = count / RANGES_PER_CORE / cores->count + 1};
+    double began = clock_seconds();
+    bool is_posted = false;
+    while (run_next_range(&loop))
+        if (!is_posted && loop.taken < count && cores_idle(cores) && clock_seconds() - began > SECONDS_WORTH_HELP) {
+            post(cores, &loop);
+            is_posted = true;
+        }
+    if (is_posted)
+        withdraw(cores, &loop);
+}

@@ -1,0 +1,32 @@
+/* The cores that a checker may use, and the means to lend the idle ones to one task.
+ *
+ * A worker occupies a core while it computes, and not while it waits for work or for a device. Helpers take
+ * only cores that are idle. Workers never wait for helpers, so for a moment there can be more threads running
+ * than cores. All of this is safe from any thread. */
+#ifndef BASE_CORES_H
+#define BASE_CORES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Cores Cores;
+
+Cores *cores_new(uint32_t count); /* NULL without memory */
+void cores_free(Cores *cores);
+
+void cores_enter(Cores *cores);  /* a worker waits for a core, and occupies it */
+void cores_resume(Cores *cores); /* the same without waiting, for work that is under way */
+void cores_leave(Cores *cores);
+bool cores_have_too_many_workers(const Cores *cores);
+
+uint32_t cores_idle(const Cores *cores);
+bool cores_borrow(Cores *cores); /* for a helper; false if none is idle */
+void cores_give_back(Cores *cores);
+
+/* Calls `run` on ranges that together cover 0 to `count`, and returns when all are done. If that takes more
+ * than a moment, idle cores join in. */
+typedef void (*RangeFunction)(void *context, size_t first, size_t end);
+void cores_share(Cores *cores, size_t count, RangeFunction run, void *context);
+
+#endif

@@ -1,0 +1,62 @@
+#include "device/memory.h"
+
+#include "base/array.h"
+#include "base/clock.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { CPU_ALLOWANCE = 16 << 20, GPU_ALLOWANCE = 1 << 30, ALLOWANCES_IN_CAP = 8 };
+static const double SECONDS_BETWEEN_LOOKS = 0.1;
+
+static uint64_t resident_bytes(void) {
+    char line[128] = "";
+    FILE *file = fopen("/proc/self/statm", "re");
+    const char *pages = file && fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    if (file)
+        fclose(file);
+    return pages ? strtoull(pages, NULL, 10) * (uint64_t)sysconf(_SC_PAGESIZE) : 0;
+}
+
+void memory_open(MemoryBudget *memory, uint64_t cap, const atomic_bool *stop) {
+    *memory = (MemoryBudget){.cap = cap, .resident_at_start = resident_bytes(), .stop = stop};
+    pthread_mutex_init(&memory->lock, NULL);
+    clock_init_condition(&memory->repaid);
+}
+
+void memory_close(MemoryBudget *memory) {
+    pthread_mutex_destroy(&memory->lock);
+    pthread_cond_destroy(&memory->repaid);
+}
+
+uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits, uint32_t users) {
+    uint64_t share = MIN(MIN(memory->cap, traits->memory) / ALLOWANCES_IN_CAP / users, traits->largest_buffer / 2);
+    return MIN(share, (uint64_t)(traits->is_parallel ? GPU_ALLOWANCE : CPU_ALLOWANCE));
+}
+
+/* The cap, less what histories and drivers have taken and what the threads may. A driver alone can exceed a
+ * small cap, so some room is always left. */
+static uint64_t measure_room(const MemoryBudget *memory, const DeviceTraits *traits) {
+    uint64_t resident = resident_bytes(), cap = MIN(memory->cap, traits->memory);
+    uint64_t taken = resident - MIN(resident, memory->resident_at_start) + cap / ALLOWANCES_IN_CAP;
+    return MAX(cap - MIN(cap, taken), cap / ALLOWANCES_IN_CAP);
+}
+
+uint64_t memory_borrow(MemoryBudget *memory, const DeviceTraits *traits, uint64_t bytes) {
+    pthread_mutex_lock(&memory->lock);
+    while (memory->lent && memory->lent + bytes > memory->room && !*memory->stop)
+        clock_wait(&memory->repaid, &memory->lock, SECONDS_BETWEEN_LOOKS);
+    if (!memory->lent)
+        memory->room = measure_room(memory, traits);
+    bytes = *memory->stop ? 0 : MIN(bytes, memory->room);
+    memory->lent += bytes;
+    pthread_mutex_unlock(&memory->lock);
+    return bytes;
+}
+
+void memory_repay(MemoryBudget *memory, uint64_t bytes) {
+    pthread_mutex_lock(&memory->lock);
+    memory->lent -= bytes;
+    pthread_cond_broadcast(&memory->repaid);
+    pthread_mutex_unlock(&memory->lock);
+}

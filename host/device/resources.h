@@ -1,0 +1,34 @@
+/* What all of a checker's threads share. */
+#ifndef DEVICE_RESOURCES_H
+#define DEVICE_RESOURCES_H
+
+#include "device/memory.h"
+#include "device/pool.h"
+
+/* Beside a GPU, threads spend most of their time waiting for it, so there are more of them than cores. */
+enum { THREADS_PER_CORE_BESIDE_GPU = 4 };
+
+typedef struct Resources {
+    const Options *options;
+    atomic_bool cancelled; /* for good */
+    atomic_bool stop;      /* the call in progress */
+    Cores *cores;
+    DevicePool pool;
+    MemoryBudget memory;
+    atomic_size_t sessions;
+
+    pthread_mutex_t totals_lock;
+    linsweep_stats totals;
+} Resources;
+
+/* They need closing even if this fails. The calling thread occupies a core. */
+linsweep_status resources_open(Resources *resources, const Options *options, bool needs_opencl,
+                               linsweep_error *error);
+void resources_close(Resources *resources);
+
+uint32_t resources_threads(Resources *resources); /* how many workers a run should have by now */
+
+void resources_add_totals(Resources *resources, linsweep_stats *counts); /* and zeroes them */
+linsweep_stats resources_totals(Resources *resources);
+
+#endif

@@ -1,0 +1,240 @@
+#include "device/session.h"
+
+#include "base/array.h"
+#include "base/status.h"
+#include "device/submitter.h"
+
+#include <math.h>
+
+enum { SUBMISSIONS_IN_ALLOWANCE = 4, MOST_SLOWNESS = 8 };
+static const double SECONDS_BETWEEN_LOOKS = 0.05, LEAST_PATIENCE = 0.01, LEAST_SECONDS_FOR_A_LAUNCH = 0.4;
+
+void session_open(DeviceSession *session, Resources *resources, SelfTest test) {
+    size_t seat = resources->sessions++;
+    *session = (DeviceSession){.resources = resources, .options = resources->options, .test = test, .seat = seat, .turn = seat};
+}
+
+void session_close(DeviceSession *session) {
+    queue_close(session->host_queue);
+    queue_close(session->device_queue);
+}
+
+void session_begin_call(DeviceSession *session, double delay, linsweep_error *error) {
+    session->error = error ? error : &session->unread_error;
+    session->delay = delay;
+    session->lap_began = clock_seconds();
+}
+
+void session_end_call(DeviceSession *session) {
+    session_lap(session, &session->counts.encoding_seconds);
+    resources_add_totals(session->resources, &session->counts);
+}
+
+linsweep_status session_check_stop(DeviceSession *session) {
+    return session->resources->stop ? FAIL(session->error, LINSWEEP_CANCELLED, "cancelled") : LINSWEEP_OK;
+}
+
+double session_seconds_left(const DeviceSession *session) {
+    return session->options->timeout > 0 ? session->options->timeout - session->delay : INFINITY;
+}
+
+/* ---- Waiting for programs ---- */
+
+/* Where the host could do the work, a checker waits for compilers for half of one timeout, in all. */
+static double compiler_patience(DeviceSession *session) {
+    const DevicePool *pool = &session->resources->pool;
+    if (pool_is_optional(pool))
+        return 0;
+    if (pool->needs_opencl || session->options->timeout == 0)
+        return session_seconds_left(session);
+    return session->options->timeout / 2 - pool->compiler_wait;
+}
+
+/* Finds a device with the program ready, or NULL. Threads that wait at the same time count once. */
+static linsweep_status find_ready(DeviceSession *session, Program program, size_t turn, PoolEntry **entry) {
+    DevicePool *pool = &session->resources->pool;
+    session_lap(session, &session->counts.encoding_seconds);
+    linsweep_status status = LINSWEEP_OK;
+    double waited = pool->compiler_wait, seconds = 0;
+    for (bool ready = false; status == LINSWEEP_OK && (*entry = pool_entry(pool, turn));) {
+        status = device_prepare((*entry)->device, program, session->test, seconds, &ready, session->error);
+        double lap = session_lap(session, &session->counts.startup_seconds);
+        if (seconds > 0) {
+            session->delay += lap;
+            waited += lap;
+            pool->compiler_wait = fmax(pool->compiler_wait, waited);
+        }
+        if (ready)
+            return LINSWEEP_OK;
+        seconds = MIN(compiler_patience(session), SECONDS_BETWEEN_LOOKS);
+        if (status != LINSWEEP_OK)
+            status = pool_note_failure(pool, *entry, status, session->error);
+        else if (seconds > 0)
+            status = session_check_stop(session);
+        else
+            break;
+    }
+    if (status == LINSWEEP_OK && *entry && !pool_is_optional(pool)) {
+        linsweep_error notice;
+        error_describe(&notice, "%s was still compiling when --timeout left no more time to wait%s",
+                       device_traits((*entry)->device)->name, pool->needs_opencl ? "" : ", so kernels ran on the host");
+        pool_note(pool, notice.message);
+    }
+    *entry = NULL;
+    return status;
+}
+
+/* ---- Queues ---- */
+
+linsweep_status session_host_queue(DeviceSession *session, Queue **queue) {
+    linsweep_status status = LINSWEEP_OK;
+    if (!session->host_queue)
+        status = queue_open(device_host(), session->resources->cores, &session->host_queue, session->error);
+    *queue = session->host_queue;
+    return status;
+}
+
+static linsweep_status find_device_queue(DeviceSession *session, Program program, Queue **queue) {
+    *queue = NULL;
+    PoolEntry *entry;
+    linsweep_status status = find_ready(session, program, session->seat, &entry);
+    if (!entry)
+        return status;
+    if (entry != session->entry) {
+        queue_close(session->device_queue);
+        session->device_queue = NULL;
+        status = queue_open(entry->device, NULL, &session->device_queue, session->error);
+        session->entry = status == LINSWEEP_OK ? entry : NULL;
+        session_lap(session, &session->counts.startup_seconds);
+    }
+    *queue = session->device_queue;
+    if (status != LINSWEEP_OK)
+        return pool_is_optional(&session->resources->pool)
+                   ? pool_note_failure(&session->resources->pool, entry, status, session->error)
+                   : status;
+    pool_note_work(&session->resources->pool, entry);
+    return LINSWEEP_OK;
+}
+
+const DeviceTraits *session_home_traits(DeviceSession *session, const KernelSet *set) {
+    DevicePool *pool = &session->resources->pool;
+    const PoolEntry *entry = pool_is_optional(pool) ? NULL : pool_entry(pool, session->seat);
+    bool on_device = entry && (!runs_on_host(set) || forces_a_kernel(session->options) || !device_traits(entry->device)->is_parallel);
+    return device_traits(on_device ? entry->device : device_host());
+}
+
+linsweep_status session_home_queue(DeviceSession *session, Program program, Queue **queue) {
+    *queue = NULL;
+    session->out_of_time = false;
+    linsweep_status status = session_check_stop(session);
+    if (status == LINSWEEP_OK && !session_home_traits(session, program.set)->is_host)
+        status = find_device_queue(session, program, queue);
+    if (status != LINSWEEP_OK || *queue)
+        return status;
+    if (runs_on_host(program.set))
+        return session_host_queue(session, queue);
+    session->out_of_time = true;
+    return FAIL(session->error, LINSWEEP_DEVICE_FAILED, "the model took longer than --timeout to compile");
+}
+
+linsweep_status session_prepare_on(DeviceSession *session, Program program, Queue **queue) {
+    PoolEntry *entry;
+    linsweep_status status = find_ready(session, program, session->seat, &entry);
+    *queue = entry == session->entry ? session->device_queue : NULL;
+    return status;
+}
+
+void session_release_space(DeviceSession *session) {
+    if (session->host_queue)
+        queue_release(session->host_queue, BUFFER_SPACE);
+    if (session->device_queue)
+        queue_release(session->device_queue, BUFFER_SPACE);
+}
+
+linsweep_status session_gpu_queue(DeviceSession *session, Program program, Queue **queue) {
+    *queue = NULL;
+    pool_start(&session->resources->pool);
+    const PoolEntry *entry = pool_entry(&session->resources->pool, session->seat);
+    return entry && device_traits(entry->device)->is_parallel ? find_device_queue(session, program, queue) : LINSWEEP_OK;
+}
+
+linsweep_status session_note_failure(DeviceSession *session, const Queue *queue, linsweep_status status) {
+    if (status != LINSWEEP_DEVICE_FAILED || queue != session->device_queue)
+        return status;
+    return pool_note_failure(&session->resources->pool, session->entry, status, session->error);
+}
+
+/* ---- Submissions ---- */
+
+linsweep_status session_find_submitter(DeviceSession *session, Program program, PoolEntry **entry) {
+    DevicePool *pool = &session->resources->pool;
+    *entry = NULL;
+    /* Under `auto` as many threads as there are cores keep working, on the host. */
+    if (!pool->count ||
+        (pool_is_optional(pool) && pool->waiting >= (THREADS_PER_CORE_BESIDE_GPU - 1) * session->options->jobs))
+        return LINSWEEP_OK;
+    linsweep_status status = find_ready(session, program, session->turn++, entry);
+    if (*entry && clock_seconds() < (*entry)->avoided_until)
+        *entry = NULL;
+    return status;
+}
+
+uint64_t session_submission_space(DeviceSession *session, const PoolEntry *entry) {
+    return memory_allowance(&session->resources->memory, device_traits(entry->device), SUBMISSIONS_IN_ALLOWANCE) /
+           sizeof(Word);
+}
+
+typedef struct {
+    DeviceSession *session;
+    double patience;
+} Wait;
+
+/* Waiting costs nothing while other threads have a use for the core. Once they have none, a thread under
+ * `auto` waits no longer than it would have taken by itself. */
+static bool gives_up(void *context, double seconds) {
+    const Wait *wait = context;
+    Resources *resources = wait->session->resources;
+    bool has_no_use = !cores_have_too_many_workers(resources->cores);
+    return resources->stop || seconds > MAX(session_seconds_left(wait->session), LEAST_SECONDS_FOR_A_LAUNCH) ||
+           (pool_is_optional(&resources->pool) && seconds > wait->patience && has_no_use);
+}
+
+/* A device that was too slow is left alone, for twice as long each time. */
+static void note_pace(PoolEntry *entry, bool was_in_time, double patience) {
+    unsigned slowness = was_in_time ? 0 : MIN(entry->slowness + 1, (unsigned)MOST_SLOWNESS);
+    if (clock_seconds() < entry->avoided_until)
+        return;
+    entry->slowness = slowness;
+    if (slowness)
+        entry->avoided_until = clock_seconds() + patience * (1U << slowness);
+}
+
+linsweep_status session_submit(DeviceSession *session, PoolEntry *entry, const Submission *submission,
+                               double host_seconds, bool *done) {
+    DevicePool *pool = &session->resources->pool;
+    Wait wait = {session, MAX(host_seconds, LEAST_PATIENCE)};
+    /* A CPU device works on the very core that the thread leaves. */
+    Waiting waiting = {session_submission_space(session, entry),
+                       device_traits(entry->device)->is_parallel ? session->resources->cores : NULL, gives_up, &wait};
+    double waited;
+    session_lap(session, &session->counts.encoding_seconds);
+    pool->waiting++;
+    linsweep_status status =
+        submitter_run(device_submitter(entry->device), submission, waiting, done, &waited, session->error);
+    pool->waiting--;
+    session->lap_began += waited;
+    session->counts.kernel_seconds += waited;
+    session_lap(session, &session->counts.transfer_seconds);
+    if (*done)
+        pool_note_work(pool, entry);
+    if (status == LINSWEEP_DEVICE_FAILED)
+        return pool_note_failure(pool, entry, status, session->error);
+    if (pool_is_optional(pool)) {
+        note_pace(entry, *done, wait.patience);
+    } else if (!*done && !session->resources->stop) {
+        session->delay += waited;
+        pool_note(pool, status == LINSWEEP_OK ? "a launch outlasted --timeout, so its kernels ran on the host"
+                                              : "the device ran out of memory, so some kernels ran on the host");
+    }
+    return session_check_stop(session);
+}

@@ -1,0 +1,31 @@
+/* The one thread that gives an OpenCL device its bulk work. Other threads copy their submissions into pinned
+ * memory, side by side, and the submitter makes one launch of all that have gathered. A few launches are under
+ * way at once, each with a queue and buffers that are used again, so copies overlap kernels. */
+#ifndef DEVICE_SUBMITTER_H
+#define DEVICE_SUBMITTER_H
+
+#include "device/submission.h"
+
+typedef struct Submitter Submitter;
+
+Submitter *submitter_new(Device *device); /* NULL without memory */
+void submitter_free(Submitter *submitter);
+Submitter *device_submitter(Device *device); /* of an OpenCL device */
+
+/* How a thread waits. The device never touches a submission's own memory, so it can stop at any time. */
+typedef struct {
+    uint64_t most_space; /* words, for the whole launch */
+    Cores *cores;        /* on which the thread leaves its place meanwhile; or NULL */
+    /* Asked every few milliseconds. */
+    bool (*gives_up)(void *context, double seconds_waited);
+    void *context;
+} Waiting;
+
+/* Whether a launch can hold so much. */
+bool submitter_can_take(const Submitter *submitter, size_t input_words, size_t record_words);
+
+/* Runs a submission whose program is ready. Unless `*done`, its records are as they were. */
+linsweep_status submitter_run(Submitter *submitter, const Submission *submission, Waiting waiting, bool *done,
+                              double *seconds_waited, linsweep_error *error);
+
+#endif

@@ -1,0 +1,241 @@
+#include "pipeline/results.h"
+
+#include "explain/sentence.h"
+#include "input/pack/rows.h"
+#include "report/json.h"
+
+#include <string.h>
+
+enum { MOST_WARNINGS = READER_WARNING_COUNT + 3, BYTES_PER_FINDING = 128, BYTES_PER_CHUNK = 4096 };
+
+typedef struct {
+    SplitBatch *split;
+    ResultChunk *chunk;
+    Sentences sentences;
+    Text text;
+    bool failed;
+    const char *warnings[MOST_WARNINGS];
+} ChunkWriter;
+
+static void *kept(ChunkWriter *writer, void *allocation) {
+    writer->failed |= !allocation;
+    return allocation;
+}
+
+static const char *keep(ChunkWriter *writer, const char *string) {
+    return kept(writer, arena_copy(&writer->chunk->arena, string, strlen(string)));
+}
+
+static const char *keep_text(ChunkWriter *writer) {
+    writer->failed |= writer->text.failed;
+    const char *copy = writer->text.length ? keep(writer, text_string(&writer->text)) : NULL;
+    text_clear(&writer->text);
+    return copy;
+}
+
+static void warn(ChunkWriter *writer, linsweep_result *result, uint64_t count, const char *one,
+                 const char *several, const char *rest) {
+    if (count)
+        writer->warnings[result->warning_count++] =
+            kept(writer, arena_format(&writer->chunk->arena, "%llu %s%s", (unsigned long long)count,
+                                      count == 1 ? one : several, rest));
+}
+
+static bool has_success(const History *history) {
+    for (uint32_t i = 0; i < history->operation_count; i++)
+        if (history->operations[i].outcome == OUTCOME_OK)
+            return true;
+    return false;
+}
+
+static void add_warnings(ChunkWriter *writer, const History *history, const HistoryProgress *progress,
+                         linsweep_result *result) {
+    uint64_t changed = 0, leaning = progress->leaning_in_columns;
+    for (size_t i = progress->first; i < progress->first + progress->count; i++) {
+        changed += writer->split->tasks.items[i].task.changed_writes;
+        leaning += writer->split->tasks.items[i].task.leans_on_nil;
+    }
+    warn(writer, result, history->warnings[WARNING_REINVOKED], "invocation", "invocations",
+         " by a process after its :info; the earlier operation stays open");
+    warn(writer, result, history->warnings[WARNING_HIDDEN_FILES], "other history file", "other history files",
+         " in this run's folder went unchecked; name a file to check it");
+    warn(writer, result, history->warnings[WARNING_UNSEALED_CHUNK], "stretch", "stretches",
+         " of test.jepsen after its last index went unread; the test may have been cut short");
+    warn(writer, result, changed, "completion names", "completions name",
+         " another written value than the invocation; the completion's was used");
+    warn(writer, result, leaning, "object is", "objects are",
+         " valid only because a read of nil matches anything; try --nil-reads exact");
+    if (!history->operation_count && !progress->too_large)
+        writer->warnings[result->warning_count++] = "0 client operations: the history is empty";
+    else if (!progress->has_success && !has_success(history))
+        warn(writer, result, history->operation_count, "operation", "operations", ", and none succeeded");
+    if (!result->warning_count)
+        return;
+    size_t bytes = result->warning_count * sizeof *writer->warnings;
+    void *list = kept(writer, arena_allocate(&writer->chunk->arena, bytes));
+    result->warnings = list ? (const char **)memcpy(list, (const void *)writer->warnings, bytes) : NULL;
+}
+
+static void add_sentence(ChunkWriter *writer, const History *history, const BatchTask *entry, linsweep_finding *finding) {
+    SplitBatch *split = writer->split;
+    Slice *slice = writer->sentences.slice;
+    if (writer->chunk->with_sentences.count >= writer->sentences.count || !split_batch_unpack(split, entry->history) ||
+        !words_fill(&slice->indices, 1, (Word)(entry - split->tasks.items)) || !slice_fill(slice, split) ||
+        !ARRAY_PUSH(writer->chunk->with_sentences, finding))
+        return;
+    slice->tasks.items->decision = entry->task.decision;
+    explain_in_a_sentence(writer->sentences.solver, &split->rules, split->batch->values, history, slice->tasks.items,
+                          &writer->text);
+    finding->sentence = keep_text(writer);
+}
+
+static const linsweep_finding *make_finding(ChunkWriter *writer, const History *history, const BatchTask *entry) {
+    static const char *const reasons[] = {
+        [REASON_TIMEOUT] = "timeout", [REASON_MEMORY] = "memory", [REASON_LIMIT] = "limit"};
+    const Decision *decision = &entry->task.decision;
+    linsweep_finding *finding = kept(writer, arena_allocate(&writer->chunk->arena, sizeof *finding));
+    if (!finding)
+        return NULL;
+    if (entry->key != VALUE_ABSENT)
+        value_print(writer->split->rules.values, entry->key, &writer->text);
+    *finding =
+        (linsweep_finding){.key = keep_text(writer),
+                           .event = -1,
+                           .line = -1,
+                           .reason = decision->verdict == LINSWEEP_UNKNOWN ? reasons[decision->reason] : NULL,
+                           .open = decision->open,
+                           .crashed = decision->crashed};
+    if (decision->time != TIME_NEVER)
+        history_locate(history, decision->time, &finding->event, &finding->line);
+    if (decision->verdict == LINSWEEP_INVALID)
+        add_sentence(writer, history, entry, finding);
+    writer->chunk->bytes += BYTES_PER_FINDING;
+    return finding;
+}
+
+static const linsweep_finding *const *list_findings(ChunkWriter *writer, const History *history,
+                                                    const HistoryProgress *progress, linsweep_verdict verdict,
+                                                    size_t count) {
+    if (!count)
+        return NULL;
+    const linsweep_finding **list = (const linsweep_finding **)kept(
+        writer, arena_allocate(&writer->chunk->arena, count * sizeof(void *)));
+    const BatchTask *entry = &writer->split->tasks.items[progress->first];
+    for (size_t listed = 0; list && listed < count; entry++)
+        if (entry->task.decision.verdict == verdict)
+            list[listed++] = make_finding(writer, history, entry);
+    return list;
+}
+
+/* The earliest thing that is wrong with the history itself, or NULL. */
+static const Fault *find_fault(const SplitBatch *split, const HistoryProgress *progress) {
+    const Fault *first = progress->objects && progress->objects->fault.message.length ? &progress->objects->fault : NULL;
+    for (size_t i = progress->first; i < progress->first + progress->count; i++) {
+        const Task *task = &split->tasks.items[i].task;
+        if (task->decision.verdict == LINSWEEP_ERROR && (!first || task->fault.time < first->time))
+            first = &task->fault;
+    }
+    return first;
+}
+
+static void add_decisions(ChunkWriter *writer, const History *history, const HistoryProgress *progress,
+                        linsweep_result *result) {
+    static const linsweep_finding too_large = {.event = -1, .line = -1, .reason = "memory"};
+    static const linsweep_finding *const only_too_large[] = {&too_large};
+    result->seconds = progress->has_success ? writer->split->seconds_each : 0;
+    writer->chunk->counts.settled[LINSWEEP_BY_DENSE] += progress->valid_in_columns;
+    for (size_t i = progress->first; i < progress->first + progress->count; i++) {
+        const Task *task = &writer->split->tasks.items[i].task;
+        result->invalid_count += task->decision.verdict == LINSWEEP_INVALID;
+        result->unknown_count += task->decision.verdict == LINSWEEP_UNKNOWN;
+        result->seconds += task->seconds;
+        if (task->decision.verdict != LINSWEEP_UNKNOWN)
+            writer->chunk->counts.settled[task->decision.settler] += task->object_count;
+    }
+    result->invalid = list_findings(writer, history, progress, LINSWEEP_INVALID, result->invalid_count);
+    result->unknown = list_findings(writer, history, progress, LINSWEEP_UNKNOWN, result->unknown_count);
+    if (progress->too_large) {
+        result->unknown = only_too_large;
+        result->unknown_count = 1;
+    }
+    result->verdict = result->invalid_count   ? LINSWEEP_INVALID
+                      : result->unknown_count ? LINSWEEP_UNKNOWN
+                                              : LINSWEEP_VALID;
+}
+
+static linsweep_result make_result(ChunkWriter *writer, const History *history, const HistoryProgress *progress) {
+    linsweep_result result = {.verdict = LINSWEEP_ERROR, .error_line = -1};
+    const Fault *fault = find_fault(writer->split, progress);
+    if (fault) {
+        result.error_message = keep(writer, text_string(&fault->message));
+        result.error_line = fault->time == TIME_NEVER ? -1 : history_line(history, fault->time);
+    } else if (history->error && !history->too_large) {
+        result.error_message = keep(writer, history->error);
+        result.error_line = history->error_line ? (int64_t)history->error_line : -1;
+    } else {
+        result.operations = history->operation_count;
+        result.objects = progress->object_count;
+        add_decisions(writer, history, progress, &result);
+        add_warnings(writer, history, progress, &result);
+    }
+    return result;
+}
+
+static void add_json(ChunkWriter *writer, linsweep_result *result) {
+    result_json_begin(&writer->text, result);
+    text_append(&writer->text, "}\n", 2);
+    result->json_length = writer->text.length;
+    result->json = kept(writer, arena_copy(&writer->chunk->arena, writer->text.bytes, writer->text.length));
+    writer->failed |= writer->text.failed;
+    writer->chunk->bytes += result->json_length;
+    text_clear(&writer->text);
+}
+
+static void add_result(ChunkWriter *writer, size_t index, const Options *options) {
+    ResultChunk *chunk = writer->chunk;
+    const Batch *batch = writer->split->batch;
+    const History *history = &batch->histories.items[index];
+    linsweep_result result = make_result(writer, history, &writer->split->histories.items[index]);
+    chunk->counts.histories++;
+    chunk->counts.operations += result.operations;
+    chunk->counts.objects += result.objects;
+    if (result.verdict == LINSWEEP_VALID && !result.warning_count && batch->first_ordinal + index >= options->omit_valid_from) {
+        chunk->counts.omitted_histories++;
+        chunk->counts.omitted_operations += result.operations;
+        return;
+    }
+    result.history = keep(writer, history->name);
+    if (options->json && !writer->failed)
+        add_json(writer, &result);
+    writer->failed |= !ARRAY_PUSH(chunk->results, result);
+    chunk->bytes += sizeof result + strlen(history->name);
+}
+
+ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, const Options *options, Sentences sentences) {
+    const Batch *batch = split->batch;
+    ResultChunk *chunk = calloc(1, sizeof *chunk);
+    ChunkWriter writer = {.split = split, .chunk = chunk, .sentences = sentences};
+    writer.failed = !chunk || (options->omit_valid_from == UINT64_MAX && !ARRAY_RESERVE(chunk->results, end - first));
+    for (size_t i = first; i < end && !writer.failed; i++)
+        if (!split->histories.items[i].skipped)
+            add_result(&writer, i, options);
+    text_free(&writer.text);
+    if (!chunk || writer.failed) {
+        chunk_free(chunk);
+        return NULL;
+    }
+    chunk->first_ordinal = batch->first_ordinal + first;
+    chunk->history_count = end - first;
+    chunk->progress = end == batch->histories.count ? batch->progress : -1;
+    chunk->bytes += BYTES_PER_CHUNK;
+    return chunk;
+}
+
+void chunk_free(ResultChunk *chunk) {
+    if (!chunk)
+        return;
+    ARRAY_FREE(chunk->results);
+    ARRAY_FREE(chunk->with_sentences);
+    arena_free(&chunk->arena);
+    free(chunk);
+}

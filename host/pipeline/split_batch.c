@@ -1,0 +1,224 @@
+#include "pipeline/split_batch.h"
+
+#include "base/clock.h"
+#include "base/status.h"
+#include "input/pack/rows.h"
+
+static void clear(SplitBatch *split) {
+    for (size_t i = 0; i < split->tasks.count; i++)
+        task_free(&split->tasks.items[i].task);
+    for (size_t i = 0; i < split->histories.count; i++) {
+        Objects *objects = split->histories.items[i].objects;
+        if (objects && objects->split.keys != KEYS_NONE)
+            split_free(&objects->split);
+        if (objects && objects->fault.message.bytes)
+            text_free(&objects->fault.message);
+    }
+    arena_clear(&split->arena);
+    split->tasks.count = split->histories.count = split->undecided.count = split->operations = 0;
+    split->solver_seconds = split->seconds_each = 0;
+}
+
+void split_batch_free(SplitBatch *split) {
+    clear(split);
+    ARRAY_FREE(split->histories);
+    ARRAY_FREE(split->tasks);
+    ARRAY_FREE(split->undecided);
+    packed_results_free(&split->packed);
+    arena_free(&split->arena);
+}
+
+/* Of a history that is not packed. */
+static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
+    Objects *objects = split->histories.items[index].objects = arena_allocate(&split->arena, sizeof *objects);
+    if (!objects)
+        return LINSWEEP_NO_MEMORY;
+    *objects = (Objects){.split.keys = KEYS_NONE};
+    return split_history(&split->rules, &split->batch->histories.items[index], &objects->split, &objects->fault);
+}
+
+bool split_batch_unpack(SplitBatch *split, uint32_t history) {
+    const HistoryProgress *progress = &split->histories.items[history];
+    if (!progress->objects && (history_unpack(&split->batch->histories.items[history], &split->batch->arena) != UNPACKED ||
+                               find_objects(split, history) != LINSWEEP_OK))
+        return false;
+    return progress->objects && progress->objects->split.object_count == progress->object_count &&
+           (progress->objects->split.keys == KEYS_NONE || progress->objects->split.starts.count);
+}
+
+/* ---- Tasks ---- */
+
+static bool reserve_tasks(SplitBatch *split, size_t count) {
+    return ARRAY_RESERVE(split->tasks, split->tasks.count + count) &&
+           ARRAY_RESERVE(split->undecided, split->undecided.count + count);
+}
+
+static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bool skips_columns) {
+    HistoryProgress *progress = &split->histories.items[index];
+    const Split *objects = &progress->objects->split;
+    bool is_apart = splits_by_object(split->rules.condition) && objects->keys != KEYS_NONE;
+    BatchTask *task = &split->tasks.items[split->tasks.count];
+    *task = (BatchTask){.history = index,
+                        .object = object,
+                        .operations = is_apart ? (uint32_t)split_room(objects, object) : objects->history->operation_count,
+                        .key = is_apart ? (Value)objects->index.keys.items[object] : VALUE_ABSENT,
+                        .task.skips_columns = skips_columns};
+    split->undecided.items[split->undecided.count++] = (Word)split->tasks.count++;
+    split->operations += task->operations;
+    progress->count++;
+    progress->pending++;
+}
+
+static void add_every_task(SplitBatch *split, uint32_t index) {
+    HistoryProgress *progress = &split->histories.items[index];
+    linsweep_status status = find_objects(split, index);
+    progress->object_count = progress->objects ? progress->objects->split.object_count : 0;
+    bool is_apart = splits_by_object(split->rules.condition);
+    uint32_t count = is_apart ? progress->object_count : MIN(progress->object_count, 1U);
+    progress->too_large = status == LINSWEEP_NO_MEMORY || !reserve_tasks(split, count);
+    for (uint32_t object = 0; status == LINSWEEP_OK && !progress->too_large && object < count; object++)
+        add_undecided(split, index, object, false);
+}
+
+/* False without memory. */
+static bool add_findings(SplitBatch *split, uint32_t index, const PackedFinding *findings) {
+    const PackedResult *result = &split->packed.histories.items[index];
+    HistoryProgress *progress = &split->histories.items[index];
+    progress->object_count = result->object_count;
+    progress->valid_in_columns = result->object_count - result->finding_count;
+    progress->leaning_in_columns = result->leaning;
+    progress->has_success = true;
+    if (!reserve_tasks(split, result->finding_count))
+        return false;
+    for (const PackedFinding *finding = findings; finding < findings + result->finding_count; finding++) {
+        if (finding->wrong_by == TIME_NEVER) {
+            if (!split_batch_unpack(split, index))
+                return false;
+            add_undecided(split, index, finding->object, true);
+            continue;
+        }
+        Decision decision = {.verdict = LINSWEEP_INVALID, .time = finding->wrong_by, .settler = LINSWEEP_BY_DENSE};
+        split->tasks.items[split->tasks.count++] = (BatchTask){
+            .history = index, .object = finding->object, .key = finding->key, .task = {.object_count = 1, .decision = decision}};
+        progress->count++;
+        progress->has_failure = true;
+    }
+    return true;
+}
+
+/* ---- Packed histories ---- */
+
+/* One error takes the place of all the histories of a block, which lie from `first` up to `end`. */
+static bool discard_block(SplitBatch *split, BlockPlace place, size_t first, size_t end) {
+    for (size_t i = first; i < end; i++)
+        split->histories.items[i] = (HistoryProgress){.skipped = i > first};
+    return describe_damage(place, BLOCK_IS_MALFORMED, &split->batch->arena, &split->batch->histories.items[first]);
+}
+
+/* Unpacks what the kernels could not take, which checks the last of the rows. False without memory. */
+static bool unpack_the_rest(SplitBatch *split) {
+    History *histories = split->batch->histories.items;
+    for (size_t i = 0; i < split->histories.count; i++) {
+        const PackedRows *rows = histories[i].packed;
+        PackedOutcome outcome = split->packed.histories.items[i].outcome;
+        if (!rows || split->histories.items[i].skipped || outcome == PACKED_SPLIT)
+            continue;
+        UnpackOutcome unpacked = outcome == PACKED_MALFORMED ? UNPACK_MALFORMED : history_unpack(&histories[i], &split->batch->arena);
+        split->histories.items[i].too_large = unpacked == UNPACK_NO_MEMORY;
+        split->histories.items[i].has_success = unpacked == UNPACK_NO_MEMORY;
+        if (unpacked == UNPACK_MALFORMED &&
+            !discard_block(split, rows->block->place, rows->block->first_in_batch, rows->block->end_in_batch))
+            return false;
+    }
+    return true;
+}
+
+static linsweep_status try_columns(SplitBatch *split, Solver *solver, linsweep_error *error) {
+    size_t count = split->histories.count, wanted = 0;
+    if (!ARRAY_RESIZE(split->packed.histories, count))
+        return FAIL_NO_MEMORY(error);
+    for (size_t i = 0; i < count; i++) {
+        bool is_wanted = split->batch->histories.items[i].packed && !split->histories.items[i].skipped;
+        split->packed.histories.items[i] = (PackedResult){.is_wanted = is_wanted};
+        wanted += is_wanted;
+    }
+    if (!wanted)
+        return LINSWEEP_OK;
+    double began = clock_seconds();
+    linsweep_status status = solve_packed(solver, &split->rules, split->batch, &split->packed, error);
+    split->solver_seconds = clock_seconds() - began;
+    split->seconds_each = split->solver_seconds / (double)wanted;
+    return status == LINSWEEP_OK && !unpack_the_rest(split) ? FAIL_NO_MEMORY(error) : status;
+}
+
+linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *model, const Options *options,
+                                 const linsweep_listener *listener, Solver *solver, linsweep_error *error) {
+    clear(split);
+    split->batch = batch;
+    linsweep_status status = rules_make(model, options, batch->values, &split->rules, error);
+    if (status != LINSWEEP_OK)
+        return status;
+    if (!ARRAY_RESIZE(split->histories, batch->histories.count))
+        return FAIL_NO_MEMORY(error);
+    const History *histories = batch->histories.items;
+    for (size_t i = 0; i < batch->histories.count; i++)
+        split->histories.items[i] = (HistoryProgress){
+            .skipped = listener->skip && listener->skip(listener->context, batch->first_ordinal + i, histories[i].name),
+            .too_large = histories[i].too_large};
+    status = try_columns(split, solver, error);
+    size_t findings = 0;
+    for (uint32_t i = 0; i < batch->histories.count && status == LINSWEEP_OK; i++) {
+        HistoryProgress *progress = &split->histories.items[i];
+        const PackedResult *packed = &split->packed.histories.items[i];
+        progress->first = (uint32_t)split->tasks.count;
+        bool is_checked = !progress->skipped && !histories[i].error && !progress->too_large;
+        if (is_checked && packed->outcome == PACKED_SPLIT)
+            progress->too_large = !add_findings(split, i, packed->finding_count ? &split->packed.findings.items[findings] : NULL);
+        else if (is_checked)
+            add_every_task(split, i);
+        findings += packed->finding_count;
+    }
+    return status;
+}
+
+/* ---- Slices ---- */
+
+static uint32_t count_objects(const SplitBatch *split, const BatchTask *task) {
+    return splits_by_object(split->rules.condition) ? 1 : split->histories.items[task->history].object_count;
+}
+
+static const Split *objects_of(const SplitBatch *split, const BatchTask *task) {
+    return &split->histories.items[task->history].objects->split;
+}
+
+bool slice_fill(Slice *slice, const SplitBatch *split) {
+    size_t objects = 0, operations = 0;
+    for (size_t i = 0; i < slice->indices.count; i++) {
+        const BatchTask *task = &split->tasks.items[slice->indices.items[i]];
+        objects += count_objects(split, task);
+        for (uint32_t object = task->object; object < task->object + count_objects(split, task); object++)
+            operations += split_room(objects_of(split, task), object);
+    }
+    if (!ARRAY_RESIZE(slice->tasks, slice->indices.count) || !ARRAY_RESIZE(slice->objects, objects) ||
+        !ARRAY_RESIZE(slice->operations, operations + 1))
+        return false;
+    Object *object = slice->objects.items;
+    Operation *room = slice->operations.items;
+    for (size_t i = 0; i < slice->indices.count; i++) {
+        const BatchTask *task = &split->tasks.items[slice->indices.items[i]];
+        uint32_t count = count_objects(split, task);
+        slice->tasks.items[i] = (Task){.objects = object, .object_count = count, .skips_columns = task->task.skips_columns};
+        for (uint32_t index = task->object; index < task->object + count; index++) {
+            *object++ = split_object(&split->rules, objects_of(split, task), index, room);
+            room += split_room(objects_of(split, task), index);
+        }
+    }
+    return true;
+}
+
+void slice_free(Slice *slice) {
+    ARRAY_FREE(slice->indices);
+    ARRAY_FREE(slice->tasks);
+    ARRAY_FREE(slice->objects);
+    ARRAY_FREE(slice->operations);
+}

@@ -1,0 +1,69 @@
+#include "problem/problem.h"
+
+#include "base/index.h"
+
+#include <string.h>
+
+void problem_clear(Problem *problem) {
+    problem->entries.count = problem->pool.count = problem->start.count = problem->names.count = 0;
+    problem->progress_words = problem->state_count = 0;
+    problem->finite = problem->atomic = problem->any_start = problem->foresees = problem->beyond_limit =
+        false;
+    problem->monitor = MONITOR_NONE;
+    problem->impossible = TIME_NEVER;
+}
+
+bool problem_copy(Problem *to, const Problem *from) {
+    *to = *from;
+    to->entries.items = NULL;
+    to->entries.count = to->entries.capacity = 0;
+    to->pool = to->start = to->names = (Words){0};
+    if (!ARRAY_RESIZE(to->entries, from->entries.count))
+        return false;
+    if (from->entries.count)
+        memcpy(to->entries.items, from->entries.items, from->entries.count * sizeof(Entry));
+    return words_append(&to->pool, from->pool.items, from->pool.count) &&
+           words_append(&to->start, from->start.items, from->start.count);
+}
+
+void problem_free(Problem *problem) {
+    ARRAY_FREE(problem->entries);
+    ARRAY_FREE(problem->pool);
+    ARRAY_FREE(problem->start);
+    ARRAY_FREE(problem->names);
+}
+
+bool problem_renumber_states(Problem *problem) {
+    Index states = {0};
+    problem->start.items[0] = index_add(&states, problem->start.items[0]);
+    for (size_t i = 0; i < problem->entries.count; i++) {
+        Action *action = &problem->entries.items[i].action;
+        if (action->a != NONE)
+            action->a = index_add(&states, action->a);
+        action->b = index_add(&states, action->b);
+    }
+    bool numbered = !states.failed && ARRAY_RESIZE(problem->names, states.keys.count);
+    for (size_t i = 0; numbered && i < states.keys.count; i++)
+        problem->names.items[i] = (Word)states.keys.items[i];
+    /* Where it may start anywhere, one more state stands for all those that nothing names. */
+    problem->state_count = (Word)states.keys.count + problem->any_start;
+    index_free(&states);
+    return numbered;
+}
+
+bool words_append(Words *words, const void *more, size_t count) {
+    if (!ARRAY_RESERVE(*words, words->count + count))
+        return false;
+    if (count)
+        memcpy(words->items + words->count, more, count * sizeof(Word));
+    words->count += count;
+    return true;
+}
+
+bool words_fill(Words *words, size_t count, Word word) {
+    if (!ARRAY_RESIZE(*words, count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        words->items[i] = word;
+    return true;
+}

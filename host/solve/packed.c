@@ -1,0 +1,220 @@
+/* A block's operations are rows that name a few distinct actions. The host translates those actions, copies
+ * three columns as they are, and writes a record for each history. The kernels do the rest.
+ *
+ * All of a block's histories are taken to have keys of one form. An action that contradicts this, or that
+ * would give an error or a warning, is marked as unfit, and a history that has one goes the general way. */
+#include "solve/packed.h"
+
+#include "base/status.h"
+#include "input/pack/rows.h"
+#include "solve/methods.h"
+
+enum { SMALL_STATES = 256 };
+/* Where a block has more keys than a history has rows, the history gets records for this many times its
+ * share. */
+enum { SHARES_OF_KEYS = 4 };
+
+typedef struct {
+    Solver *solver;
+    const Rules *rules;
+    PackedResults *results;
+
+    /* Of the block in hand. */
+    const PackedBlock *block;
+    Keys keys;
+    bool inputs_copied;
+    Word place; /* of its ColumnBlock */
+    uint32_t first_key;
+    Half small_states[SMALL_STATES]; /* a number plus one, or 0; saves most lookups in the index */
+} Translator;
+
+bool can_solve_packed(const Rules *rules, const Options *options) {
+    return rules->model->transition && keeps_real_time(rules->condition) && !options->verify &&
+           !tuned(options, TUNE_NO_DENSE);
+}
+
+/* ---- Blocks ---- */
+
+/* The form that most of a sample of the actions point to. */
+static Keys choose_keys(const Translator *translator, const History *first) {
+    enum { SAMPLE = 32 };
+    if (translator->rules->keys != KEYS_AUTO)
+        return translator->rules->keys;
+    if (first->values_are_keyed)
+        return KEYS_TUPLE;
+    uint64_t count = translator->block->columns[COLUMN_ENDING].count, votes[KEYS_FIELD + 1] = {0};
+    for (uint64_t row = 0; row < count; row += count / SAMPLE + 1) {
+        const Operation *action = &translator->block->actions[row];
+        Keys shown = keys_shown_by(translator->rules, action, translator->inputs_copied);
+        Value key, rest;
+        bool may_be_tuple = value_as_pair(translator->rules->values, action->input, &key, &rest);
+        votes[shown] += shown != KEYS_NONE || !may_be_tuple;
+    }
+    Keys keyed = votes[KEYS_TUPLE] >= votes[KEYS_FIELD] ? KEYS_TUPLE : KEYS_FIELD;
+    return votes[keyed] > votes[KEYS_NONE] ? keyed : KEYS_NONE;
+}
+
+/* CODE_ANY_STATE or more if the block has too many. */
+static inline Word number_state(Translator *translator, Word state) {
+    if (state < SMALL_STATES && translator->small_states[state])
+        return translator->small_states[state] - 1U;
+    Word number = index_add(&translator->solver->block_states, state);
+    if (state < SMALL_STATES && number < CODE_ANY_STATE)
+        translator->small_states[state] = (Half)(number + 1);
+    return number;
+}
+
+static ActionCode translate_action(Translator *translator, Operation action) {
+    const Rules *rules = translator->rules;
+    Word flags = (action.completion == TIME_NEVER ? CODE_NEVER_ENDS : 0) | (action.outcome == OUTCOME_OK ? CODE_SUCCEEDED : 0);
+    if (translator->keys == KEYS_TUPLE && keys_shown_by(rules, &action, translator->inputs_copied) == KEYS_TUPLE)
+        flags |= CODE_SHOWS_KEY;
+    ActionCode unfit = {0, 0, (Word)CODE_NO_KEY << CODE_KEY_SHIFT | flags | CODE_UNFIT};
+    Value key;
+    if (!take_key(rules, translator->keys, translator->inputs_copied, &action, &key))
+        return unfit;
+    Word key_number = key == VALUE_ABSENT ? CODE_NO_KEY : index_add(&translator->solver->block_keys, key);
+    flags |= key_number << CODE_KEY_SHIFT;
+    Transition transition = rules->model->transition(rules, &action);
+    if (transition.changes_write || transition.kind > TRANSITION_NIL_READ)
+        return unfit;
+    if (transition.kind == TRANSITION_NONE)
+        return (ActionCode){0, 0, flags};
+    flags |= transition.kind == TRANSITION_NIL_READ ? CODE_NIL_READ : action.outcome == OUTCOME_INFO ? CODE_CRASHED : CODE_LIVE;
+    flags |= transition.action.traits & TRAIT_NEGATED ? CODE_NEGATED : 0;
+    Word from = transition.action.a == NONE ? CODE_ANY_STATE : number_state(translator, transition.action.a);
+    Word to = number_state(translator, transition.action.b);
+    return translator->solver->block_states.keys.count < CODE_ANY_STATE ? (ActionCode){(Half)from, (Half)to, flags} : unfit;
+}
+
+static bool copy_column(ColumnBatch *columns, const Column *column, NarrowColumn *narrow) {
+    size_t size = column->count * column->width;
+    Word offset = columns_allocate(columns, size);
+    if (offset)
+        memcpy(columns->input.items + offset, column->bytes, size);
+    *narrow = (NarrowColumn){offset * sizeof(Word), (Word)column->width, (Word)column->base};
+    return offset;
+}
+
+/* `first` is the first of its histories that is wanted. False without memory. */
+static bool add_block(Translator *translator, const History *first) {
+    Solver *solver = translator->solver;
+    ColumnBatch *columns = &solver->columns;
+    const PackedBlock *block = translator->block = first->packed->block;
+    translator->inputs_copied = first->inputs_copied;
+    translator->keys = choose_keys(translator, first);
+    index_clear(&solver->block_states);
+    index_clear(&solver->block_keys);
+    memset(translator->small_states, 0, sizeof translator->small_states);
+    number_state(translator, translator->rules->model->first_state(translator->rules));
+
+    uint64_t code_count = block->columns[COLUMN_ENDING].count;
+    ColumnBlock header = {.code_count = (Word)code_count, .flags = columns->flags | (translator->keys == KEYS_NONE ? 0 : BLOCK_KEYED)};
+    if (code_count >= CODE_NO_KEY || !(translator->place = columns_allocate(columns, sizeof header)) ||
+        !(header.codes = columns_allocate(columns, code_count * sizeof(ActionCode))) ||
+        !copy_column(columns, &block->columns[COLUMN_WAIT], &header.waits) ||
+        !copy_column(columns, &block->columns[COLUMN_SPAN], &header.spans) ||
+        !copy_column(columns, &block->columns[COLUMN_ACTION], &header.actions))
+        return false;
+    for (uint64_t row = 0; row < code_count; row++) {
+        ActionCode code = translate_action(translator, block->actions[row]);
+        memcpy(columns->input.items + header.codes + row * WORDS_IN(ActionCode), &code, sizeof code);
+    }
+    header.state_count = (Word)solver->block_states.keys.count;
+    memcpy(columns->input.items + translator->place, &header, sizeof header);
+
+    translator->first_key = (uint32_t)translator->results->keys.count;
+    bool ok = !solver->block_states.failed && !solver->block_keys.failed;
+    for (size_t i = 0; ok && i < solver->block_keys.keys.count; i++)
+        ok = ARRAY_PUSH(translator->results->keys, (Value)solver->block_keys.keys.items[i]);
+    return ok;
+}
+
+/* ---- Histories ---- */
+
+static Word count_records(const Translator *translator, const History *history) {
+    uint64_t keys = translator->solver->block_keys.keys.count, rows = history->operation_count;
+    if (keys <= rows)
+        return (Word)MAX(keys, (uint64_t)1);
+    return (Word)MIN(SHARES_OF_KEYS * (keys * rows / translator->block->columns[COLUMN_WAIT].count + 1), rows);
+}
+
+static bool add_extras(ColumnBatch *columns, const History *history, Word needed_flags, Word *offset) {
+    if (!needed_flags && !history->disturbance_count)
+        return true;
+    HistoryExtras extras = {needed_flags, history->disturbance_count};
+    if (!(*offset = columns_allocate(columns, sizeof extras + history->disturbance_count * sizeof(Word))))
+        return false;
+    Word *words = memcpy(columns->input.items + *offset, &extras, sizeof extras);
+    for (uint32_t i = 0; i < history->disturbance_count; i++)
+        words[WORDS_IN(HistoryExtras) + i] = history->disturbances[i].time;
+    return true;
+}
+
+static bool add_history(Translator *translator, const History *history, PackedResult *result) {
+    ColumnBatch *columns = &translator->solver->columns;
+    if (history->packed->block != translator->block && !add_block(translator, history))
+        return false;
+    bool detects_keys = translator->rules->keys == KEYS_AUTO, is_tuple = translator->keys == KEYS_TUPLE;
+    if (history->duration >= COLUMN_TIME_LIMIT ||
+        (detects_keys && (history->inputs_copied != translator->inputs_copied || (history->values_are_keyed && !is_tuple))))
+        return true;
+    ObjectRecord record = {.block = translator->place,
+                           .first = (Word)history->packed->operation,
+                           .count = history->operation_count,
+                           .duration = history->duration,
+                           .capacity = count_records(translator, history)};
+    *result = (PackedResult){.outcome = PACKED_SPLIT, .first_record = (uint32_t)columns->records.count,
+                             .first_key = translator->keys == KEYS_NONE ? NONE : translator->first_key};
+    return add_extras(columns, history, detects_keys && is_tuple && !history->values_are_keyed ? CODE_SHOWS_KEY : 0, &record.extras) &&
+           columns_add_history(columns, record);
+}
+
+static bool read_records(const ObjectRecord *records, PackedResult *result, PackedResults *results) {
+    if (records->status >= HISTORY_UNFIT) {
+        result->outcome = records->status == HISTORY_UNFIT ? PACKED_NOT_TRIED : PACKED_MALFORMED;
+        return true;
+    }
+    result->object_count = records->object_count;
+    for (uint32_t object = 0; object < records->object_count; object++) {
+        const ObjectRecord *record = &records[object];
+        result->leaning += record->status == OBJECT_VALID_BY_NIL;
+        if (record->status == OBJECT_VALID || record->status == OBJECT_VALID_BY_NIL)
+            continue;
+        uint64_t key = (uint64_t)result->first_key + record->key;
+        PackedFinding finding = {object, key < results->keys.count ? results->keys.items[key] : VALUE_ABSENT,
+                                 record->status == OBJECT_INVALID ? record->time : TIME_NEVER};
+        if (!ARRAY_PUSH(results->findings, finding))
+            return false;
+        result->finding_count++;
+    }
+    return true;
+}
+
+linsweep_status solve_packed(Solver *solver, const Rules *rules, const Batch *batch, PackedResults *results,
+                             linsweep_error *error) {
+    Translator translator = {.solver = solver, .rules = rules, .results = results};
+    PackedResult *histories = results->histories.items;
+    session_begin_call(&solver->session, 0, error);
+    columns_clear(&solver->columns, solver->session.options);
+    results->findings.count = results->keys.count = 0;
+    bool ok = true;
+    for (size_t i = 0; ok && i < batch->histories.count; i++)
+        ok = !histories[i].is_wanted || add_history(&translator, &batch->histories.items[i], &histories[i]);
+    linsweep_status status = ok ? columns_run(&solver->session, &solver->columns) : LINSWEEP_NO_MEMORY;
+    for (size_t i = 0; status == LINSWEEP_OK && i < batch->histories.count; i++)
+        if (histories[i].outcome == PACKED_SPLIT &&
+            !read_records(&solver->columns.records.items[histories[i].first_record], &histories[i], results))
+            status = LINSWEEP_NO_MEMORY;
+    /* The general path makes each object unknown by itself, if it too has no room. */
+    for (size_t i = 0; status == LINSWEEP_NO_MEMORY && i < batch->histories.count; i++)
+        histories[i] = (PackedResult){.outcome = PACKED_NOT_TRIED};
+    session_end_call(&solver->session);
+    return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK : status;
+}
+
+void packed_results_free(PackedResults *results) {
+    ARRAY_FREE(results->histories);
+    ARRAY_FREE(results->findings);
+    ARRAY_FREE(results->keys);
+}

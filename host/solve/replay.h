@@ -1,0 +1,19 @@
+/* Runs a witness through the model, with none of the search's rules: to check it, or to show its states. */
+#ifndef SOLVE_REPLAY_H
+#define SOLVE_REPLAY_H
+
+#include "models/encoder.h"
+#include "device/session.h"
+#include "solve/task.h"
+
+/* The steps whose states are wanted, as in solver_describe. */
+typedef struct {
+    size_t from, to;
+    Text *states;
+} Showing;
+
+/* Fails with LINSWEEP_INTERNAL_ERROR if the witness does not hold. */
+linsweep_status replay_witness(DeviceSession *session, Encoder *encoder, const Rules *rules, const Task *task,
+                               Showing showing);
+
+#endif

@@ -1,0 +1,67 @@
+#include "solve/solver.h"
+
+#include "solve/conditions.h"
+#include "solve/replay.h"
+#include "sweep/selftest.h"
+
+Solver *solver_new(Resources *resources) {
+    Solver *solver = calloc(1, sizeof *solver);
+    if (solver)
+        session_open(&solver->session, resources, test_program);
+    return solver;
+}
+
+void solver_free(Solver *solver) {
+    if (!solver)
+        return;
+    session_close(&solver->session);
+    encoder_free(&solver->encoder);
+    problem_free(&solver->problem);
+    columns_free(&solver->columns);
+    ARRAY_FREE(solver->column_tasks);
+    ARRAY_FREE(solver->searches);
+    index_free(&solver->block_states);
+    index_free(&solver->block_keys);
+    free(solver);
+}
+
+static void count_hardships(Task *task) {
+    Decision *decision = &task->decision;
+    for (const Object *object = task->objects; object < task->objects + task->object_count; object++)
+        for (uint32_t i = 0; i < object->count && object->operations[i].call < decision->time; i++) {
+            const Operation *operation = &object->operations[i];
+            decision->crashed += operation->outcome == OUTCOME_INFO;
+            decision->open += operation->outcome == OUTCOME_OK && operation->completion >= decision->time;
+        }
+}
+
+linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                               Request request, linsweep_error *error) {
+    DeviceSession *session = &solver->session;
+    session_begin_call(session, request.delay, error);
+    linsweep_status status = keeps_real_time(rules->condition)
+                                 ? decide_objects(solver, rules, tasks, count, request)
+                                 : decide_weakly(solver, rules, tasks, count, request);
+    for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
+        if (task->decision.verdict == LINSWEEP_VALID && request.witness)
+            status = replay_witness(session, &solver->encoder, rules, task, (Showing){0});
+        if (status == LINSWEEP_NO_MEMORY || (status == LINSWEEP_DEVICE_FAILED && session->out_of_time)) {
+            task->decision = unknown_for(status == LINSWEEP_NO_MEMORY ? REASON_MEMORY : REASON_TIMEOUT);
+            status = LINSWEEP_OK;
+        }
+        if (task->decision.verdict == LINSWEEP_UNKNOWN)
+            count_hardships(task);
+    }
+    session_end_call(session);
+    return status;
+}
+
+linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from,
+                               size_t to, Text *states, linsweep_error *error) {
+    DeviceSession *session = &solver->session;
+    session_begin_call(session, 0, error);
+    linsweep_status status =
+        replay_witness(session, &solver->encoder, rules, task, (Showing){from, to, states});
+    session_end_call(session);
+    return status;
+}

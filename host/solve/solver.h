@@ -1,0 +1,29 @@
+/* Decides tasks, many at a time. A solver belongs to one thread. */
+#ifndef SOLVE_SOLVER_H
+#define SOLVE_SOLVER_H
+
+#include "solve/task.h"
+
+typedef struct Solver Solver;
+typedef struct Resources Resources;
+
+Solver *solver_new(Resources *resources); /* NULL without memory */
+void solver_free(Solver *solver);
+
+typedef struct {
+    double timeout; /* seconds for each task; 0 is none */
+    bool witness;   /* a valid task gets one, which has been replayed */
+    double delay;   /* seconds of --timeout that the tasks have already lost to a compiler */
+} Request;
+
+/* Gives every task its decision. The rules may be any model's. Running out of time or memory is a decision; a
+ * failure is a lost device, a cancelled run, or a witness that does not hold. */
+linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request,
+                            linsweep_error *error);
+
+/* Replays a valid task's witness. For each of the steps from `from` up to `to`, appends to `states` the
+ * state of that step's object after it, as text with a closing NUL. */
+linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
+                                Text *states, linsweep_error *error);
+
+#endif

@@ -1,0 +1,92 @@
+#include "solve/witness.h"
+
+#include "problem/timeline.h"
+
+#include <assert.h>
+
+/* Each goes just before the first step that it must precede, and so after all that must precede it. */
+static void interleave(const Problem *literal, const Words *moments, const Object *object, const Path *path,
+                       const bool *taken, Witness *witness) {
+    size_t next = 0;
+    for (size_t i = 0; i <= path->count; i++) {
+        Time call = i < path->count ? object->operations[path->items[i].origin].call : TIME_NEVER;
+        for (; next < moments->count; next++) {
+            const Entry *entry = &literal->entries.items[moment_entry(moments->items[next])];
+            if (!moment_returns(moments->items[next]) || taken[entry->origin] || entry->kind != ENTRY_LIVE)
+                continue;
+            if (entry->due >= call)
+                break;
+            witness->items[witness->count++] = (WitnessStep){0, entry->origin, 0};
+        }
+        if (i < path->count)
+            witness->items[witness->count++] = (WitnessStep){0, path->items[i].origin, path->items[i].choice};
+    }
+}
+
+bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *object, const Path *path,
+                       Witness *witness) {
+    Problem literal = {0};
+    Timeline timeline = {0};
+    bool *taken = calloc((size_t)object->count + 1, sizeof *taken);
+    bool room = taken && encode_object(encoder, rules, object, FIDELITY_LITERAL, &literal) == LINSWEEP_OK &&
+                timeline_fill(&timeline, &literal) &&
+                ARRAY_RESERVE(*witness, path->count + literal.entries.count);
+    witness->count = 0;
+    for (size_t i = 0; room && i < path->count; i++)
+        taken[path->items[i].origin] = true;
+    if (room)
+        interleave(&literal, &timeline.moments, object, path, taken, witness);
+    free(taken);
+    timeline_free(&timeline);
+    problem_free(&literal);
+    return room;
+}
+
+/* A step can be placed at the latest call among the steps so far of its object. */
+bool witness_join(Task *task, const Task *parts) {
+    Witness all = {0};
+    ARRAY(uint64_t) places = {0};
+    bool room = true;
+    for (uint32_t object = 0; object < task->object_count; object++) {
+        Time place = 0;
+        for (size_t i = 0; room && i < parts[object].witness.count; i++) {
+            WitnessStep step = parts[object].witness.items[i];
+            step.object = object;
+            place = MAX(place, task->objects[object].operations[step.operation].call);
+            room = ARRAY_PUSH(places, pair_key(place, (uint32_t)all.count)) && ARRAY_PUSH(all, step);
+        }
+    }
+    sort_keys(places.items, places.count);
+    room = room && ARRAY_RESIZE(task->witness, all.count);
+    for (size_t i = 0; room && i < all.count; i++)
+        task->witness.items[i] = all.items[(uint32_t)places.items[i]];
+    ARRAY_FREE(all);
+    ARRAY_FREE(places);
+    return room;
+}
+
+/* Real time binds the steps of one object. A process's own order binds its steps on every object, where a
+ * crashed operation precedes nothing. Either way no step may follow one that was called after it ended. */
+const char *witness_disorder(const Task *task, const Object *objects, Condition condition,
+                             bool *no_memory) {
+    bool by_process = condition == CONDITION_SEQUENTIAL;
+    Index groups = {0};
+    Words latest = {0}; /* by group: the latest call so far */
+    const char *complaint = NULL;
+    for (size_t i = 0; i < task->witness.count && !complaint; i++) {
+        WitnessStep step = task->witness.items[i];
+        const Operation *operation =
+            &(by_process ? task->objects : objects)[step.object].operations[step.operation];
+        Word group = index_add(&groups, by_process ? operation->process : step.object);
+        *no_memory = groups.failed || (group == latest.count && !ARRAY_PUSH(latest, 0));
+        if (*no_memory)
+            break;
+        assert(group < latest.count);
+        if (operation->outcome == OUTCOME_OK && operation->completion < latest.items[group])
+            complaint = "it puts an operation after one that began later than it ended";
+        latest.items[group] = MAX(latest.items[group], operation->call);
+    }
+    index_free(&groups);
+    ARRAY_FREE(latest);
+    return complaint;
+}

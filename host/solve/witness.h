@@ -1,0 +1,22 @@
+/* Orders that explain a history, put together from what the search found. */
+#ifndef SOLVE_WITNESS_H
+#define SOLVE_WITNESS_H
+
+#include "models/encoder.h"
+#include "problem/stream.h"
+#include "solve/task.h"
+
+/* Each is false without memory. */
+
+/* Adds the operations that the search left out because they constrain nothing. */
+bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *object, const Path *path,
+                       Witness *witness);
+/* Joins the witnesses of a task's objects. If each keeps real time, so does the whole. */
+bool witness_join(Task *task, const Task *parts);
+
+/* Why a witness breaks the order that the condition asks for, or NULL. `objects` are retimed for the
+ * condition. */
+const char *witness_disorder(const Task *task, const Object *objects, Condition condition,
+                             bool *no_memory);
+
+#endif

@@ -1,0 +1,251 @@
+/* The third pass: the frontier as a short list in private memory, for the objects that the bitmap left, which
+ * have many operations open or crashed.
+ *
+ * It is the sweep of kernels/sweep with each configuration in one word, and with the same rules: dominance,
+ * eager reads, hiding, twins and wanted (docs/algorithm.md). When a list is full it drops configurations. What
+ * remains is still real, so it can then prove an object valid, but not invalid. */
+
+enum { LIST_SLOTS = 16, LIST_CRASHED = 28, LIST_SURVIVORS = 16, LIST_CANDIDATES = 32 };
+/* With more comparisons than this for each operation, the sweep is faster. */
+enum { MOST_COMPARISONS_PER_OPERATION = 512, LEAST_COMPARISONS = 4096 };
+
+/* From the lowest bit: the slots owed, the slots spent, the crashed operations spent, and the state's row. */
+typedef Bits Packed;
+enum { SPENT_SHIFT = LIST_SLOTS, CRASHED_SHIFT = 2 * LIST_SLOTS, ROW_SHIFT = CRASHED_SHIFT + LIST_CRASHED };
+
+static inline Word owed_in(Packed c) { return (Half)c; }
+static inline Word spent_in(Packed c) { return (Half)(c >> SPENT_SHIFT); }
+static inline Word crashed_in(Packed c) { return (Word)(c >> CRASHED_SHIFT) & ((1U << LIST_CRASHED) - 1); }
+static inline Word row_of(Packed c) { return (Word)(c >> ROW_SHIFT); }
+
+static inline bool packed_dominates(Packed a, Packed b) { return !((a & ~b) | (a ^ b) >> ROW_SHIFT); }
+
+/* The operations that may still take effect. Sets of live ones are by slot, and of crashed ones by arrival. */
+typedef struct {
+    Word open, reads, negated;
+    RowBySlot from, to;
+    Word returns[LIST_SLOTS];
+    Half live_from[MOST_ROWS], live_to[MOST_ROWS];
+    Word crashed_count;
+    Word crashed_from[MOST_ROWS], crashed_to[MOST_ROWS];
+    unsigned char crashed_rows[LIST_CRASHED]; /* from << ROW_BITS | to */
+} Pending;
+
+typedef struct {
+    Packed survivors[LIST_SURVIVORS], candidates[LIST_CANDIDATES];
+    Word survivor_count, candidate_count;
+    Word work;
+    bool lossy;
+} Lists;
+
+/* The open operations, other than writes, that are possible in a state. */
+static inline Word accepted_in(const Pending *p, Word row) { return p->live_from[row] ^ p->negated; }
+
+static inline void add_crashed(Pending *p, Lists *lists, Word from, Word to) {
+    if (p->crashed_count == LIST_CRASHED) {
+        lists->lossy = true;
+        return;
+    }
+    p->crashed_from[from] |= 1U << p->crashed_count;
+    p->crashed_to[to] |= 1U << p->crashed_count;
+    p->crashed_rows[p->crashed_count++] = (unsigned char)(from << ROW_BITS | to);
+}
+
+/* Every survivor owes the operation, unless it is a read that is possible at once. */
+static inline void add_live(Pending *p, Lists *lists, Word slot, Word from, Word to, const Cursor *c) {
+    Word bit = 1U << slot;
+    p->open |= bit;
+    p->reads |= from == to ? bit : 0;
+    p->negated |= c->code.flags_and_key & CODE_NEGATED ? bit : 0;
+    p->from = with_row(p->from, slot, from);
+    p->to = with_row(p->to, slot, to);
+    p->returns[slot] = return_at(c->due, slot);
+    p->live_from[from] |= (Half)bit;
+    p->live_to[to] |= (Half)bit;
+    for (Word i = 0; i < lists->survivor_count; i++)
+        lists->survivors[i] |= bit & ~(p->reads & accepted_in(p, row_of(lists->survivors[i])));
+}
+
+/* Returns the next return. */
+static inline Word remove_live(Pending *p, Word slot) {
+    Word others = ~(1U << slot), earliest = NONE;
+    p->open &= others;
+    p->reads &= others;
+    p->negated &= others;
+    p->live_from[row_in(p->from, slot)] &= (Half)others;
+    p->live_to[row_in(p->to, slot)] &= (Half)others;
+    for (Word rest = p->open; rest; rest &= rest - 1)
+        earliest = min(earliest, p->returns[lowest_bit(rest)]);
+    return earliest;
+}
+
+/* The rows from which crashed transitions lead to one that an open operation accepts. */
+static inline Word rows_that_lead(const Pending *p) {
+    Word leading = 0, rest = ((1U << p->crashed_count) - 1) & ~p->crashed_from[ANY_ROW];
+    for (Word before = 0; rest != before;) {
+        before = rest;
+        for (Word each = rest; each; each &= each - 1) {
+            Word rows = p->crashed_rows[lowest_bit(each)], to = rows & ANY_ROW;
+            if (accepted_in(p, to) || leading >> to & 1) {
+                leading |= 1U << (rows >> ROW_BITS);
+                rest ^= each & -each;
+            }
+        }
+    }
+    return leading;
+}
+
+static inline void add_survivor(Lists *lists, Packed c, Word returning) {
+    c &= ~((Packed)returning << SPENT_SHIFT);
+    Word kept = 0;
+    lists->work += lists->survivor_count;
+    for (Word i = 0; i < lists->survivor_count; i++)
+        if (packed_dominates(lists->survivors[i], c))
+            return;
+    for (Word i = 0; i < lists->survivor_count; i++) {
+        Packed other = lists->survivors[i];
+        lists->survivors[kept] = other;
+        kept += !packed_dominates(c, other);
+    }
+    if (kept < LIST_SURVIVORS)
+        lists->survivors[kept++] = c;
+    else
+        lists->lossy = true;
+    lists->survivor_count = kept;
+}
+
+static inline void add_candidate(Lists *lists, Packed c) {
+    bool dominated = false;
+    lists->work += lists->candidate_count;
+    for (Word i = 0; i < lists->candidate_count; i++)
+        dominated |= packed_dominates(lists->candidates[i], c);
+    if (!dominated && lists->candidate_count < LIST_CANDIDATES)
+        lists->candidates[lists->candidate_count++] = c;
+    else
+        lists->lossy |= !dominated;
+}
+
+/* Completes a step that has been booked: a write hides the other writes, and reads are taken eagerly. The
+ * result survives if the returning operation has now taken effect. */
+static inline void add_successor(const Pending *p, Lists *lists, Packed c, Word from, Word to, Word returning) {
+    Word excused = (from == ANY_ROW ? p->live_from[ANY_ROW] : 0) | (p->reads & accepted_in(p, to));
+    c = (c & ~(Packed)excused & ~((Packed)ANY_ROW << ROW_SHIFT)) | (Packed)to << ROW_SHIFT;
+    if ((spent_in(c) | (p->reads & ~owed_in(c))) & returning)
+        add_survivor(lists, c, returning);
+    else
+        add_candidate(lists, c);
+}
+
+static inline bool has_earlier_twin(const Pending *p, Word slot, Word twins) {
+    bool found = false;
+    for (; twins; twins &= twins - 1)
+        found |= p->returns[lowest_bit(twins)] < p->returns[slot];
+    return found;
+}
+
+static inline void expand_packed(const Pending *p, Lists *lists, Packed c, Word returning, Word leading) {
+    Word row = row_of(c), unspent = p->open & ~p->reads & ~spent_in(c), waiting = owed_in(c) | unspent;
+    for (Word rest = unspent & (p->live_from[row] | p->live_from[ANY_ROW]); rest; rest &= rest - 1) {
+        Word slot = lowest_bit(rest), bit = 1U << slot, from = row_in(p->from, slot), to = row_in(p->to, slot);
+        bool can_wait = from == ANY_ROW && bit != returning;
+        if ((can_wait && !(accepted_in(p, to) & waiting) && !(leading >> to & 1)) ||
+            has_earlier_twin(p, slot, unspent & p->live_from[from] & p->live_to[to] & ~bit))
+            continue;
+        add_successor(p, lists, (c & ~(Packed)bit) | (Packed)bit << SPENT_SHIFT, from, to, returning);
+    }
+    for (Word rest = (p->crashed_from[row] | p->crashed_from[ANY_ROW]) & ~crashed_in(c); rest;) {
+        Word index = lowest_bit(rest), from = p->crashed_rows[index] >> ROW_BITS;
+        Word to = p->crashed_rows[index] & ANY_ROW;
+        rest &= ~(p->crashed_from[from] & p->crashed_to[to]); /* the first of its twins stands for all */
+        if ((accepted_in(p, to) & waiting || leading >> to & 1) &&
+            !(unspent & p->live_from[from] & p->live_to[to]))
+            add_successor(p, lists, c | (Packed)1 << (CRASHED_SHIFT + index), from, to, returning);
+    }
+}
+
+/* A survivor that does not owe the returning operation survives again. If that is a write that was hidden, it
+ * may yet be taken, so the survivor is expanded too. */
+static inline void serve_return(const Pending *p, Lists *lists, Word returning) {
+    Word kept = 0;
+    lists->candidate_count = 0;
+    for (Word i = 0; i < lists->survivor_count; i++) {
+        Packed c = lists->survivors[i];
+        if (owed_in(c) & returning || !((spent_in(c) | p->reads) & returning))
+            lists->candidates[lists->candidate_count++] = c;
+        if (!(owed_in(c) & returning))
+            lists->survivors[kept++] = c;
+    }
+    lists->survivor_count = 0;
+    for (Word i = 0; i < kept; i++)
+        add_survivor(lists, lists->survivors[i], returning);
+    Word leading = lists->candidate_count ? rows_that_lead(p) : 0;
+    for (Word i = 0; i < lists->candidate_count; i++)
+        expand_packed(p, lists, lists->candidates[i], returning, leading);
+    lists->work += 1 + lists->candidate_count;
+}
+
+static inline Word rows_in_lists(const Pending *p, const Lists *lists) {
+    Word rows = rows_named(p->from, p->to, p->open);
+    for (Word row = 0; row < ANY_ROW; row++)
+        rows |= (Word)(p->crashed_from[row] || p->crashed_to[row]) << row;
+    for (Word i = 0; i < lists->survivor_count; i++)
+        rows |= 1U << row_of(lists->survivors[i]);
+    return rows;
+}
+
+static inline ObjectStatus sweep_list(Cursor *c, bool names_rows, Word budget, Word *time) {
+    Pending p = {0};
+    RowNames names = first_row_names();
+    Lists lists = {.survivor_count = 1};
+    for (Word next = NONE; lists.work <= budget; next = remove_live(&p, slot_of(next))) {
+        for (; calls_before(c, next); cursor_next(c)) {
+            Word slot = lowest_bit(~p.open), from = c->code.from & ANY_ROW, to = c->code.to;
+            if (names_rows && !has_rows_for_a_transition(&names))
+                names.used = rows_in_lists(&p, &lists);
+            if (slot == LIST_SLOTS || !has_rows_for_a_transition(&names))
+                return OBJECT_UNDECIDED;
+            if (names_rows) {
+                from = row_for(&names, c->code.from);
+                to = row_for(&names, c->code.to);
+            }
+            if (c->code.flags_and_key & CODE_CRASHED) {
+                add_crashed(&p, &lists, from, to);
+            } else {
+                add_live(&p, &lists, slot, from, to, c);
+                next = min(next, p.returns[slot]);
+            }
+        }
+        if (next == NONE)
+            return OBJECT_VALID;
+        serve_return(&p, &lists, 1U << slot_of(next));
+        if (!lists.survivor_count) {
+            *time = time_of(next);
+            return lists.lossy ? OBJECT_UNDECIDED : OBJECT_INVALID;
+        }
+    }
+    return OBJECT_UNDECIDED;
+}
+
+/* As the last pass, it stamps each record on which the others have run. */
+KERNEL(LANE_GROUP_SIZE)
+void check_by_list(global const Word *input, global Word *space, global Word *control, Word count, Word budget,
+                   Word stamp) {
+    global ObjectRecord *record = (global ObjectRecord *)control + get_global_id(0);
+    if (get_global_id(0) >= count || !record_is_current(&record->header, input, stamp) ||
+        record->status < OBJECT_FOR_LIST)
+        return;
+    if (record->status == OBJECT_FOR_LIST) {
+        input += record->header.input;
+        space += record->header.space;
+        global const ColumnBlock *block = block_of(input, record);
+        budget = min(budget, LEAST_COMPARISONS + MOST_COMPARISONS_PER_OPERATION * record->count);
+        Readings readings = first_reading(!(block->flags & BLOCK_NO_LIST));
+        while (readings.goes_on) {
+            Cursor c = open_cursor(input, space, record, readings.exact_nil_reads);
+            next_reading(&readings, sweep_list(&c, needs_row_names(block), budget, &readings.time), &c);
+        }
+        record->status = readings.status;
+        record->time = readings.time;
+    }
+    record_mark_done(&record->header);
+}

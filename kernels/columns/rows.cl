@@ -1,0 +1,53 @@
+/* The bitmap and the list name a state by a row, which is four bits. A block with few states uses their
+ * numbers. Otherwise a state gets a row when it is first needed, and loses it once no configuration is in it
+ * and no operation that may still take effect names it. So an object can go through any number of values. */
+
+enum { ROW_BITS = 4, MOST_ROWS = 1 << ROW_BITS, ANY_ROW = MOST_ROWS - 1 };
+
+typedef struct {
+    Half states[ANY_ROW];
+    Word used; /* a bit for each row */
+} RowNames;
+
+static inline bool needs_row_names(global const ColumnBlock *block) { return block->state_count > ANY_ROW; }
+
+static inline RowNames first_row_names(void) {
+    RowNames names = {{0}, 1};
+    return names;
+}
+
+static inline bool has_rows_for_a_transition(const RowNames *names) {
+    return popcount(names->used) + 2 <= ANY_ROW;
+}
+
+/* Needs a free row, unless the state has one. */
+static inline Word row_for(RowNames *names, Word state) {
+    if (state == CODE_ANY_STATE)
+        return ANY_ROW;
+    Word found = 0;
+#pragma unroll
+    for (Word row = 0; row < ANY_ROW; row++)
+        found |= (Word)(names->states[row] == state) << row;
+    found &= names->used;
+    Word row = lowest_bit(found ? found : ~names->used);
+    names->states[row] = (Half)state;
+    names->used |= 1U << row;
+    return row;
+}
+
+/* A row for each of 16 slots, in one word that can stay in a register. */
+typedef Bits RowBySlot;
+
+static inline Word row_in(RowBySlot rows, Word slot) { return (Word)(rows >> ROW_BITS * slot) & ANY_ROW; }
+
+static inline RowBySlot with_row(RowBySlot rows, Word slot, Word row) {
+    return (rows & ~((Bits)ANY_ROW << ROW_BITS * slot)) | (Bits)row << ROW_BITS * slot;
+}
+
+/* A bit for each row that some slots' transitions name, but for ANY_ROW. */
+static inline Word rows_named(RowBySlot from, RowBySlot to, Word slots) {
+    Word rows = 0;
+    for (; slots; slots &= slots - 1)
+        rows |= 1U << row_in(from, lowest_bit(slots)) | 1U << row_in(to, lowest_bit(slots));
+    return rows & ~(1U << ANY_ROW);
+}
