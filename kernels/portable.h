@@ -15,6 +15,7 @@
 #define KERNEL(group_size) static
 #define global
 #define local
+#define constant const
 #define LANE_GROUP_SIZE 1U
 
 /* Set by whoever calls a kernel. */

@@ -8,7 +8,7 @@
 
 enum { GPU_LANE_GROUP = 64, GPU_TEAM = 128, GPU_SMALL_TEAM = 32, CPU_TEAM = 4 };
 /* Local memory that the bitmap kernel needs for each work-item besides its cells, rounded up. */
-enum { BITMAP_OTHER_BYTES = 64 };
+enum { BITMAP_OTHER_BYTES = 192 };
 
 static pthread_mutex_t sharing = PTHREAD_MUTEX_INITIALIZER; /* of this list, and of references */
 static ARRAY(OpenclDevice *) shared;

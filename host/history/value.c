@@ -320,3 +320,15 @@ Value value_item(const Values *values, Value value, size_t index) {
     value_as_pair(values, value, &first, &second);
     return index ? second : first;
 }
+
+bool value_as_vector(const Values *values, Value value, Vector *vector) {
+    if (!has_entry(value)) {
+        vector->count = 2;
+        vector->items = vector->pair;
+        return value_as_pair(values, value, &vector->pair[0], &vector->pair[1]);
+    }
+    const Entry *entry = entry_of(values, value);
+    vector->count = entry->length / sizeof(Value);
+    vector->items = values->words.items + entry->start;
+    return entry->kind == KIND_VECTOR;
+}

@@ -67,6 +67,15 @@ const char *value_text(const Values *values, Value value, size_t *length);
 size_t value_count(const Values *values, Value value); /* of items; 0 for a scalar */
 Value value_item(const Values *values, Value value, size_t index);
 
+/* A vector's items, which are valid until the next constructor. It may point into itself, so it cannot move. */
+typedef struct {
+    const Value *items;
+    size_t count;
+    Value pair[2];
+} Vector;
+
+bool value_as_vector(const Values *values, Value value, Vector *vector); /* false if it is not one */
+
 /* One of the numbers in a word. Within the range, to add one to the number adds `weight` to the word. */
 typedef struct {
     uint32_t number, least, most, weight;

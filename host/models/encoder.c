@@ -34,6 +34,8 @@ void encoder_free(Encoder *encoder) {
     index_free(&encoder->other_ids);
     ARRAY_FREE(encoder->seen);
     ARRAY_FREE(encoder->scratch);
+    for (size_t i = 0; i < LENGTH(encoder->arrays); i++)
+        ARRAY_FREE(encoder->arrays[i]);
 }
 
 bool encoder_next(Encoder *encoder, Visit *visit) {

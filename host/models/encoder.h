@@ -22,11 +22,12 @@ struct Encoder {
     Fault fault;
     bool no_memory;
     uint32_t changed_writes; /* :ok completions that name another value than their invocation wrote */
-    bool leans_on_nil;       /* a read of nil was excused that an exact reading might refuse */
+    bool leans_on_nil;       /* it has a read of nil on which the two values of --nil-reads might disagree */
 
     Index ids, other_ids;
     Words seen; /* by id: one more than the last time that a completion showed it, or 0 */
     Words scratch;
+    Words arrays[3]; /* for a model to use as it likes */
 };
 
 /* LINSWEEP_BAD_INPUT leaves the reason in the encoder's fault. */

@@ -14,7 +14,7 @@ typedef struct {
     enum {
         TRANSITION_NONE, /* it constrains nothing */
         TRANSITION_TAKEN,
-        TRANSITION_NIL_READ, /* it would be taken, but the rules let it match any state */
+        TRANSITION_NIL_READ, /* taken under --nil-reads exact, and otherwise it matches any state */
         TRANSITION_UNKNOWN_FUNCTION,
         TRANSITION_NOT_A_PAIR
     } kind;
@@ -43,6 +43,7 @@ typedef struct Model {
     linsweep_model_info info;
     const Function *functions; /* ends with a NULL name */
     bool has_substeps;
+    bool excuses_nil_reads; /* under --nil-reads any */
     const KernelSet *kernels, *interval_kernels,
         *set_kernels;          /* the last two where it has such a specification */
     uint32_t variant;          /* for an encoder that several models share */

@@ -40,7 +40,7 @@ static inline Transition register_transition(const Rules *rules, const Operation
         return (Transition){.kind = TRANSITION_UNKNOWN_FUNCTION};
     if (operation->outcome == OUTCOME_INFO)
         return (Transition){.kind = TRANSITION_NONE};
-    return (Transition){value == VALUE_NIL && !rules->exact_nil_reads ? TRANSITION_NIL_READ : TRANSITION_TAKEN,
+    return (Transition){value == VALUE_NIL ? TRANSITION_NIL_READ : TRANSITION_TAKEN,
                         {0, state_of(value), state_of(value), TRAIT_READ_ONLY}, false};
 }
 
@@ -56,10 +56,12 @@ static inline Transition mutex_transition(const Rules *rules, const Operation *o
     return (Transition){.kind = TRANSITION_UNKNOWN_FUNCTION};
 }
 
+static bool only_reads_nil(Action action) { return action.a == 0 && action.traits == TRAIT_READ_ONLY; }
+
 /* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil. */
 static bool leans_on_nil(const Problem *problem, Time last_call) {
     for (size_t i = 0; i < problem->entries.count && problem->entries.items[i].call < last_call; i++)
-        if (problem->entries.items[i].due < last_call)
+        if (problem->entries.items[i].due < last_call && !only_reads_nil(problem->entries.items[i].action))
             return true;
     return problem->start.items[0];
 }
@@ -83,14 +85,14 @@ encode_transitions(Encoder *encoder, Word start, Transition (*transition_of)(con
         const Operation *operation = &object->operations[i];
         Transition transition = transition_of(encoder->rules, operation);
         encoder->changed_writes += transition.changes_write;
-        if (transition.kind == TRANSITION_TAKEN) {
+        bool reads_nil = transition.kind == TRANSITION_NIL_READ;
+        last_nil_call = reads_nil ? operation->call : last_nil_call;
+        if (transition.kind == TRANSITION_TAKEN || (reads_nil && encoder->rules->exact_nil_reads)) {
             Action action = transition.action;
             bool crashed = operation->outcome == OUTCOME_INFO;
             problem->entries.items[count++] = (Entry){action, operation->call, crashed ? TIME_NEVER : operation->completion,
                                                       crashed ? ENTRY_CRASHED : ENTRY_LIVE, i};
             highest = MAX(highest, MAX(action.a == NONE ? 0 : action.a, action.b));
-        } else if (transition.kind == TRANSITION_NIL_READ) {
-            last_nil_call = operation->call;
         } else if (transition.kind == TRANSITION_UNKNOWN_FUNCTION) {
             encoder_unknown_function(encoder, operation);
             break;
@@ -209,6 +211,7 @@ static void describe_mutex(const Problem *problem, const Values *values, const W
 const Model model_register = {
     .info = {"register", ":read, :write v", "nil", "linearizable"},
     .functions = (const Function[]){{"read", ARGUMENT_NONE, true, false}, {.name = "write"}, {0}},
+    .excuses_nil_reads = true,
     .kernels = &kernels_register,
     .encode = encode_register,
     .prepare = expire_crashed,
@@ -223,6 +226,7 @@ const Model model_cas_register = {
                                     {.name = "write"},
                                     {"cas", ARGUMENT_PAIR, false, false},
                                     {0}},
+    .excuses_nil_reads = true,
     .kernels = &kernels_register,
     .encode = encode_register,
     .prepare = expire_crashed,

@@ -2,121 +2,156 @@
  * of its values. A state holds a version for each key, plus one, or 0 for any that is never read. */
 #include "models/builtin.h"
 
-#include <assert.h>
 #include <string.h>
 
-enum { MANY_WRITERS = 2 };
+enum { MANY_WRITERS = 2, SPARE_WORDS = 64 };
 
 typedef struct {
     bool writes;
     Value key, value;
 } Effect;
 
-/* One transaction as it is gone through. */
+/* The first pass over an object. It reduces each transaction to the versions that it reads from outside and last
+ * writes, and leaves those in the pool, where the second pass turns them into words. */
 typedef struct {
     Encoder *encoder;
-    Words reads, writes; /* versions: read from outside it, and last written for each key */
-    Words latest;        /* by key: its place in `writes`, if that holds this key */
-    Words writers;       /* by version: how many can install it */
-    bool contradicts_itself;
+    Value read_name, write_name; /* as they were last spelled */
+    Words *writes;               /* of the transaction in hand */
+    Words *latest;               /* by key: its place in `writes`, if that holds this key */
+    Words *writers;              /* by version: how many can install it */
 } Reduction;
 
 /* JSON spells a step's name as a string. */
-static bool read_effect(const Values *values, Value step, Effect *effect) {
-    if (value_kind(values, step) != KIND_VECTOR || value_count(values, step) != 3)
-        return false;
-    Value name = value_item(values, step, 0);
+static bool learn_name(Reduction *reduction, Value name) {
+    const Values *values = reduction->encoder->values;
     if (value_kind(values, name) != KIND_KEYWORD && value_kind(values, name) != KIND_STRING)
         return false;
-    size_t length;
-    const char *text = value_text(values, name, &length);
+    const char *text = value_text(values, name, NULL);
     bool writes = strcmp(text, "w") == 0 || strcmp(text, "write") == 0;
-    *effect = (Effect){writes, value_item(values, step, 1), value_item(values, step, 2)};
-    return writes || strcmp(text, "r") == 0 || strcmp(text, "read") == 0;
+    if (!writes && strcmp(text, "r") != 0 && strcmp(text, "read") != 0)
+        return false;
+    *(writes ? &reduction->write_name : &reduction->read_name) = name;
+    return true;
+}
+
+static inline bool read_effect(Reduction *reduction, Value step, Effect *effect) {
+    Vector parts;
+    if (!value_as_vector(reduction->encoder->values, step, &parts) || parts.count != 3)
+        return false;
+    Value name = parts.items[0];
+    if (!((name == reduction->read_name) | (name == reduction->write_name)) && !learn_name(reduction, name))
+        return false;
+    *effect = (Effect){name == reduction->write_name, parts.items[1], parts.items[2]};
+    return true;
 }
 
 static Word key_of(const Encoder *encoder, Word version) {
     return (Word)(encoder->ids.keys.items[version] >> 32);
 }
 
+/* Makes room for so many, of which the new ones are zero. */
 static bool extend(Words *words, size_t count) {
-    while (words->count < count)
-        if (!ARRAY_PUSH(*words, 0))
-            return false;
+    if (count <= words->count)
+        return true;
+    if (!ARRAY_RESERVE(*words, count + SPARE_WORDS))
+        return false;
+    memset(words->items + words->count, 0, (count + SPARE_WORDS - words->count) * sizeof(Word));
+    words->count = count + SPARE_WORDS;
     return true;
 }
 
-static bool take_effect(Reduction *reduction, Effect effect, bool crashed) {
+/* Gives every array room for what so many more steps can add. */
+static bool make_room(Reduction *reduction, size_t steps) {
     Encoder *encoder = reduction->encoder;
-    bool excused =
-        effect.value == VALUE_NIL && !encoder->rules->exact_nil_reads && !encoder->rules->model->has_substeps;
-    if (!effect.writes && (crashed || excused)) {
-        encoder->leans_on_nil |= !crashed;
+    Problem *problem = encoder->problem;
+    size_t versions = encoder->ids.keys.count + steps, pool = problem->pool.count + TRANSACTION_PAIRS + 2 * steps;
+    bool ok = pool < NONE && ARRAY_RESERVE(problem->pool, pool) && ARRAY_RESERVE(*reduction->writes, steps) &&
+              ARRAY_RESERVE(problem->entries, problem->entries.count + 1) &&
+              extend(reduction->latest, encoder->other_ids.keys.count + steps) && extend(reduction->writers, versions) &&
+              extend(&encoder->seen, versions);
+    encoder->no_memory |= !ok;
+    return ok;
+}
+
+static void put_version(Encoder *encoder, Word version) {
+    Words *pool = &encoder->problem->pool;
+    pool->items[pool->count++] = key_of(encoder, version);
+    pool->items[pool->count++] = version;
+}
+
+/* A read from outside goes straight to the pool. False if it contradicts the transaction's own write. */
+static inline bool take_effect(Reduction *reduction, Effect effect, Visit visit) {
+    Encoder *encoder = reduction->encoder;
+    bool may_excuse = !effect.writes && effect.value == VALUE_NIL && encoder->rules->model->excuses_nil_reads;
+    encoder->leans_on_nil |= may_excuse && !visit.crashed;
+    if ((!effect.writes && visit.crashed) || (may_excuse && !encoder->rules->exact_nil_reads))
         return true;
-    }
     Word key = index_add(&encoder->other_ids, effect.key);
     Word version = index_add(&encoder->ids, pair_key(key, effect.value));
-    if (!encoder_works(encoder) || !extend(&reduction->latest, key + 1))
-        return false;
-    assert(key < reduction->latest.count);
-    Word *place = &reduction->latest.items[key];
-    bool written =
-        *place < reduction->writes.count && key_of(encoder, reduction->writes.items[*place]) == key;
-    if (written && effect.writes)
-        reduction->writes.items[*place] = version;
-    else if (written)
-        reduction->contradicts_itself |= reduction->writes.items[*place] != version;
-    else if (effect.writes)
-        *place = (Word)reduction->writes.count;
-    return written || words_append(effect.writes ? &reduction->writes : &reduction->reads, &version, 1);
+    if (encoder->ids.failed || encoder->other_ids.failed)
+        return true;
+    Words *writes = reduction->writes;
+    Word *place = &reduction->latest->items[key];
+    bool written = *place < writes->count && key_of(encoder, writes->items[*place]) == key;
+    if (effect.writes) {
+        *place = written ? *place : (Word)writes->count++;
+        writes->items[*place] = version;
+    } else if (!written) {
+        put_version(encoder, version);
+        encoder->seen.items[version] = MAX(encoder->seen.items[version], visit.operation->completion + 1);
+    }
+    return effect.writes || !written || writes->items[*place] == version;
 }
 
-static void reduce(Reduction *reduction, Visit visit) {
+/* Whether a step that writes differs from the invocation's step in its place. */
+static bool changes_write(Reduction *reduction, const Vector *asked, size_t index, Value step, Effect done) {
+    Effect effect;
+    return index >= asked->count ||
+           (asked->items[index] != step && !(read_effect(reduction, asked->items[index], &effect) && effect.writes &&
+                                             effect.key == done.key && effect.value == done.value));
+}
+
+/* Adds an entry with no traits, whose pairs in the pool are keys and versions. False if the value is not a
+ * transaction. */
+static bool reduce(Reduction *reduction, Visit visit) {
     Encoder *encoder = reduction->encoder;
-    reduction->reads.count = reduction->writes.count = 0;
-    reduction->contradicts_itself = false;
-    bool well_formed = is_kind(encoder, visit.value, KIND_VECTOR);
-    for (size_t i = 0; well_formed && i < value_count(encoder->values, visit.value); i++) {
+    Problem *problem = encoder->problem;
+    Vector steps, asked;
+    if (!value_as_vector(encoder->values, visit.value, &steps))
+        return false;
+    if (!value_as_vector(encoder->values, visit.operation->input, &asked))
+        asked.count = 0;
+    if (!make_room(reduction, steps.count))
+        return true;
+    Action action = {.f = visit.crashed ? TRANSACTION_CRASHED : TRANSACTION_COMMITTED, .a = (Word)problem->pool.count};
+    problem->pool.count += TRANSACTION_PAIRS;
+    reduction->writes->count = 0;
+    bool changed = false;
+    for (size_t i = 0; i < steps.count; i++) {
         Effect effect;
-        well_formed = read_effect(encoder->values, value_item(encoder->values, visit.value, i), &effect);
-        if (well_formed && !take_effect(reduction, effect, visit.crashed))
-            encoder->no_memory = true;
+        if (!read_effect(reduction, steps.items[i], &effect))
+            return false;
+        if (!take_effect(reduction, effect, visit))
+            action.f = TRANSACTION_IMPOSSIBLE;
+        changed |= effect.writes && changes_write(reduction, &asked, i, steps.items[i], effect);
     }
-    if (!well_formed)
-        encoder_bad_value(encoder, visit.operation, false,
-                          "a vector of [:read key value] and [:write key value]");
-}
-
-static bool changes_a_write(const Values *values, const Operation *operation) {
-    for (size_t i = 0; operation->outcome == OUTCOME_OK && i < value_count(values, operation->output); i++) {
-        Effect done, asked;
-        if (read_effect(values, value_item(values, operation->output, i), &done) && done.writes &&
-            !(value_kind(values, operation->input) == KIND_VECTOR &&
-              i < value_count(values, operation->input) &&
-              read_effect(values, value_item(values, operation->input, i), &asked) && asked.writes &&
-              asked.key == done.key && asked.value == done.value))
-            return true;
+    encoder->changed_writes += changed;
+    problem->pool.items[action.a + TRANSACTION_READS] = (Word)(problem->pool.count - action.a - TRANSACTION_PAIRS) / 2;
+    problem->pool.items[action.a + TRANSACTION_WRITES] = (Word)reduction->writes->count;
+    for (size_t i = 0; i < reduction->writes->count; i++) {
+        put_version(encoder, reduction->writes->items[i]);
+        /* A crashed writer counts twice, since the relaxed sweep may use it again. */
+        reduction->writers->items[reduction->writes->items[i]] += visit.crashed ? MANY_WRITERS : 1;
     }
-    return false;
-}
-
-/* A crashed writer counts twice, since the relaxed sweep may use it again. */
-static void count_writer(Reduction *reduction, Word version, bool crashed) {
-    if (extend(&reduction->writers, (size_t)version + 1))
-        reduction->writers.items[version] += crashed ? MANY_WRITERS : 1;
-    else
-        reduction->encoder->no_memory = true;
-}
-
-static Word writers_of(const Reduction *reduction, Word version) {
-    return version < reduction->writers.count ? reduction->writers.items[version] : 0;
+    problem->entries.items[problem->entries.count++] = (Entry){.action = action, .origin = visit.index};
+    return true;
 }
 
 static Word word_of(const Reduction *reduction, Word version) {
     const Encoder *encoder = reduction->encoder;
-    if (encoder->fidelity == FIDELITY_PRUNED && !encoder_seen_until(encoder, version))
+    if (encoder->fidelity == FIDELITY_PRUNED && !encoder->seen.items[version])
         return 0;
-    return (version + 1) | (writers_of(reduction, version) == 1 ? VALUE_UNIQUE : 0);
+    return (version + 1) | (reduction->writers->items[version] == 1 ? VALUE_UNIQUE : 0);
 }
 
 static void encode_start(Reduction *reduction) {
@@ -124,7 +159,7 @@ static void encode_start(Reduction *reduction) {
     Value initial = encoder->rules->initial == VALUE_ABSENT ? VALUE_NIL : encoder->rules->initial;
     size_t keys = encoder->other_ids.keys.count;
     encoder_start(encoder, keys);
-    if (!encoder_works(encoder))
+    if (!encoder_works(encoder) || !make_room(reduction, keys))
         return;
     Word *start = encoder->problem->start.items;
     for (size_t i = 0; i < value_count(encoder->values, initial); i += 2) {
@@ -134,36 +169,36 @@ static void encode_start(Reduction *reduction) {
     }
     for (Word key = 0; key < keys; key++) {
         Word version = index_add(&encoder->ids, pair_key(key, start[key]));
-        count_writer(reduction, version, false);
+        reduction->writers->items[version]++;
         start[key] = word_of(reduction, version);
     }
 }
 
-static void add_transaction(Reduction *reduction, Visit visit) {
+/* The second pass. It adds the entry again, in place, unless nothing could observe it. */
+static void complete_transaction(Reduction *reduction, Entry reduced) {
     Encoder *encoder = reduction->encoder;
-    const Words *reads = &reduction->reads, *writes = &reduction->writes;
-    bool impossible = reduction->contradicts_itself;
+    Action action = reduced.action;
+    Visit visit = {&encoder->object->operations[reduced.origin], reduced.origin, 0, action.f == TRANSACTION_CRASHED, 0};
+    Word *words = encoder->problem->pool.items + action.a;
+    Word reads = words[TRANSACTION_READS], writes = words[TRANSACTION_WRITES];
+    bool impossible = action.f == TRANSACTION_IMPOSSIBLE;
     Time until = 0;
-    Action action = {.a = encoder_put(encoder, (Word)reads->count)};
-    encoder_put(encoder, (Word)writes->count);
-    for (size_t i = 0; i < reads->count + writes->count; i++) {
-        Word version = i < reads->count ? reads->items[i] : writes->items[i - reads->count];
-        encoder_put(encoder, key_of(encoder, version));
-        encoder_put(encoder, word_of(reduction, version));
-        impossible |= writers_of(reduction, version) == 0;
-        until = MAX(until, encoder_seen_until(encoder, version));
+    for (Word i = 0; i < reads + writes; i++) {
+        Word *version = &words[TRANSACTION_PAIRS + 2 * i + 1];
+        impossible |= reduction->writers->items[*version] == 0;
+        until = MAX(until, encoder->seen.items[*version]);
+        *version = word_of(reduction, *version);
     }
-    action.f = visit.crashed ? TRANSACTION_CRASHED
-               : impossible  ? TRANSACTION_IMPOSSIBLE
-                             : TRANSACTION_COMMITTED;
     if (encoder->rules->model->has_substeps)
         action.traits = visit.crashed ? 0 : TRAIT_SUBSTEPS;
-    else if (writes->count == 0)
+    else if (writes == 0)
         action.traits = TRAIT_READ_ONLY;
-    else if (reads->count == 0 && !impossible)
+    else if (reads == 0 && !impossible)
         action.traits = TRAIT_OVERWRITE | TRAIT_HIDEABLE;
-    if (impossible)
+    if (impossible) {
+        action.f = TRANSACTION_IMPOSSIBLE;
         encoder->problem->impossible = MIN(encoder->problem->impossible, visit.operation->completion);
+    }
     encoder_add_until(encoder, visit, action, until);
 }
 
@@ -179,30 +214,22 @@ static void name_versions(Encoder *encoder) {
 }
 
 static void encode_transactions(Encoder *encoder) {
-    Reduction reduction = {.encoder = encoder};
-    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
-        reduce(&reduction, visit);
-        for (size_t i = 0; i < reduction.reads.count; i++)
-            encoder_see(encoder, reduction.reads.items[i], visit);
-        for (size_t i = 0; i < reduction.writes.count; i++)
-            count_writer(&reduction, reduction.writes.items[i], visit.crashed);
-        encoder->changed_writes +=
-            encoder_works(encoder) && changes_a_write(encoder->values, visit.operation);
-    }
+    Words *arrays = encoder->arrays;
+    Reduction reduction = {encoder, VALUE_ABSENT, VALUE_ABSENT, &arrays[0], &arrays[1], &arrays[2]};
+    reduction.latest->count = reduction.writers->count = 0;
+    for (Visit visit = {0}; encoder_next(encoder, &visit);)
+        if (!reduce(&reduction, visit))
+            encoder_bad_value(encoder, visit.operation, false, "a vector of [:read key value] and [:write key value]");
     encode_start(&reduction);
-    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
-        reduce(&reduction, visit);
-        add_transaction(&reduction, visit);
-    }
+    size_t count = encoder_works(encoder) ? encoder->problem->entries.count : 0;
+    encoder->problem->entries.count = 0;
+    for (size_t i = 0; i < count; i++)
+        complete_transaction(&reduction, encoder->problem->entries.items[i]);
     encoder->problem->finite = encoder->problem->foresees = true;
     encoder->problem->progress_words = encoder->rules->model->has_substeps;
     encoder->problem->beyond_limit = encoder->ids.keys.count >= VALUE_UNIQUE;
     if (encoder->fidelity == FIDELITY_LITERAL)
         name_versions(encoder);
-    ARRAY_FREE(reduction.reads);
-    ARRAY_FREE(reduction.writes);
-    ARRAY_FREE(reduction.latest);
-    ARRAY_FREE(reduction.writers);
 }
 
 static bool is_map(const Values *values, Value value) {
@@ -226,6 +253,7 @@ static const Function functions[] = {{"txn", ARGUMENT_STEPS, false, false}, {0}}
 const Model model_multi_register = {
     .info = {"multi-register", ":txn [[:read k v] [:write k v] ...]", "all nil", "linearizable"},
     .functions = functions,
+    .excuses_nil_reads = true,
     .kernels = &kernels_multi_register,
     .initial_shape = "a map",
     .can_start_as = is_map,

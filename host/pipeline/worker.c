@@ -5,11 +5,12 @@
 #include "base/clock.h"
 #include "base/status.h"
 #include "pipeline/run.h"
+#include "solve/nil_reads.h"
 
 /* In operations. A batch on the host fits its core's cache, and one for a device must be worth a launch. */
 enum { HOST_BATCH = 1 << 14, CPU_BATCH = 1 << 15, GPU_BATCH = 1 << 17, LEAST_SLICE = 1 << 10 };
 enum { BYTES_PER_OPERATION = 1024, SLICES_PER_WORKER = 4 };
-static const double BRIEF_SECONDS = 0.1, BRIEF_SECONDS_PER_OPERATION = 5e-6, SECOND_OPINION_SECONDS = 1;
+static const double BRIEF_SECONDS = 0.1, BRIEF_SECONDS_PER_OPERATION = 5e-6;
 
 /* A batch, and how far the workers have got with it. */
 struct BatchWork {
@@ -111,29 +112,6 @@ static uint32_t claim(BatchWork *work, Words *chosen, bool hard) {
     return largest;
 }
 
-/* A valid task that excused a read of nil is worth a warning only if it would fail without the excuse. */
-static linsweep_status confirm_leaning(Worker *worker, const SplitBatch *split, linsweep_error *error) {
-    Rules exact = split->rules;
-    exact.exact_nil_reads = true;
-    Task *tasks = worker->slice.tasks.items;
-    ARRAY(Task) again = {0};
-    for (Task *task = tasks; task < tasks + worker->slice.tasks.count; task++)
-        task->leans_on_nil = task->leans_on_nil && task->decision.verdict == LINSWEEP_VALID &&
-                             ARRAY_PUSH(again, (Task){.objects = task->objects, .object_count = task->object_count});
-    if (!again.count)
-        return LINSWEEP_OK;
-    double timeout = worker->run->resources->options->timeout;
-    Request request = {.timeout = timeout > 0 ? MIN(timeout / 2, SECOND_OPINION_SECONDS) : SECOND_OPINION_SECONDS};
-    linsweep_status status = solve_tasks(worker->solver, &exact, again.items, again.count, request, error);
-    for (size_t i = 0, next = 0; next < again.count; i++)
-        if (tasks[i].leans_on_nil) {
-            tasks[i].leans_on_nil = again.items[next].decision.verdict == LINSWEEP_INVALID;
-            task_free(&again.items[next++]);
-        }
-    ARRAY_FREE(again);
-    return status;
-}
-
 static linsweep_status solve_slice(Worker *worker, BatchWork *work, double timeout, linsweep_error *error) {
     Resources *resources = worker->run->resources;
     SplitBatch *split = &work->split;
@@ -142,9 +120,7 @@ static linsweep_status solve_slice(Worker *worker, BatchWork *work, double timeo
     if (!slice->indices.count || !slice_fill(slice, split))
         return FAIL_NO_MEMORY(error);
     Request request = {timeout, resources->options->verify, resources->pool.compiler_wait - work->compiler_wait};
-    linsweep_status status = solve_tasks(worker->solver, &split->rules, slice->tasks.items, slice->tasks.count, request, error);
-    if (status == LINSWEEP_OK)
-        status = confirm_leaning(worker, split, error);
+    linsweep_status status = solve_and_weigh_nil_reads(worker->solver, &split->rules, slice->tasks.items, slice->tasks.count, request, error);
     double rest = clock_seconds() - began;
     for (size_t i = 0; i < slice->tasks.count; i++)
         rest -= slice->tasks.items[i].seconds;

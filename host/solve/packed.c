@@ -80,7 +80,7 @@ static ActionCode translate_action(Translator *translator, Operation action) {
         return unfit;
     if (transition.kind == TRANSITION_NONE)
         return (ActionCode){0, 0, flags};
-    flags |= transition.kind == TRANSITION_NIL_READ ? CODE_NIL_READ : action.outcome == OUTCOME_INFO ? CODE_CRASHED : CODE_LIVE;
+    flags |= transition.kind == TRANSITION_NIL_READ && !rules->exact_nil_reads ? CODE_NIL_READ : action.outcome == OUTCOME_INFO ? CODE_CRASHED : CODE_LIVE;
     flags |= transition.action.traits & TRAIT_NEGATED ? CODE_NEGATED : 0;
     Word from = transition.action.a == NONE ? CODE_ANY_STATE : number_state(translator, transition.action.a);
     Word to = number_state(translator, transition.action.b);

@@ -9,6 +9,8 @@
  * of work, and a GPU gets no long history. */
 enum { GPU_BUDGET = 1 << 19, CPU_BUDGET = 1 << 23, LONGEST_GPU_HISTORY = 1 << 16 };
 enum { FEWEST_OPERATIONS_FOR_GPU = 1 << 13, MOST_INPUT_WORDS = 1 << 29 };
+/* Beyond these the kernels seldom decide a problem, and never sooner than the ladder. */
+enum { MOST_CRASHED = 14, MOST_OPEN_ON_AVERAGE = 10 };
 static const double HOST_SECONDS_PER_OPERATION = 100e-9;
 
 const Program columns_program = {&kernels_columns, PROGRAM_COLUMNS, false};
@@ -61,13 +63,25 @@ static ActionCode code_of(const Entry *entry, Word start) {
     return (ActionCode){state_code(action.a, start), state_code(action.b, start), flags};
 }
 
-/* One more than the last time that matters, counting from the first call. */
-static uint64_t duration_of(const Problem *problem) {
+typedef struct {
+    uint64_t duration; /* one more than the last time that matters, counting from the first call */
+    uint64_t spans;    /* of the live entries, in all */
+    Word crashed;
+} Extent;
+
+static Extent extent_of(const Problem *problem) {
     const Entry *entries = problem->entries.items;
+    Extent extent = {0};
     Time last = 0;
-    for (size_t i = 0; i < problem->entries.count; i++)
-        last = MAX(last, entries[i].kind == ENTRY_CRASHED ? entries[i].call : entries[i].due);
-    return (uint64_t)last - entries[0].call + 1;
+    for (size_t i = 0; i < problem->entries.count; i++) {
+        bool crashed = entries[i].kind == ENTRY_CRASHED;
+        Time end = crashed ? entries[i].call : entries[i].due;
+        last = MAX(last, end);
+        extent.spans += end - entries[i].call;
+        extent.crashed += crashed;
+    }
+    extent.duration = (uint64_t)last - entries[0].call + 1;
+    return extent;
 }
 
 static inline void put_number(uint8_t *column, Word width, size_t row, Word number) {
@@ -83,7 +97,10 @@ bool columns_add_problem(ColumnBatch *batch, const Problem *problem) {
     size_t count = problem->entries.count;
     if (!problem->state_count || problem->state_count >= CODE_ANY_STATE || !count || count > CPU_BUDGET)
         return false;
-    uint64_t duration = duration_of(problem);
+    Extent extent = extent_of(problem);
+    uint64_t duration = extent.duration;
+    if (extent.crashed > MOST_CRASHED || extent.spans > MOST_OPEN_ON_AVERAGE * duration)
+        return false;
     Word width = MAX(duration, count) < UINT16_MAX ? sizeof(Half) : sizeof(Word), size = (Word)count * width;
     Word place = duration < COLUMN_TIME_LIMIT ? columns_allocate(batch, sizeof(ColumnBlock)) : 0;
     Word codes = place ? columns_allocate(batch, count * sizeof(ActionCode) + 3 * (size_t)size) : 0;
@@ -109,7 +126,7 @@ bool columns_add_problem(ColumnBatch *batch, const Problem *problem) {
         put_number(bytes + block.actions.offset, width, i, i);
     }
     return columns_add_history(
-        batch, (ObjectRecord){.block = place, .count = (Word)count, .duration = (Word)duration, .capacity = 1});
+        batch, (ObjectRecord){.block = place, .count = (Word)count, .duration = (Word)duration, .capacity = 1, .crashed = extent.crashed});
 }
 
 /* ---- Running ---- */

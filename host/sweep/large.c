@@ -95,7 +95,7 @@ static linsweep_status move(LargeSweep *large, Queue *gpu, bool to_gpu) {
     Range ranges[LIVE_RANGES];
     find_live_ranges(sweep, ranges);
     launch_change_team(large->launch, to_gpu ? wide_team(queue_traits(gpu), 1, sweep->capacity) : large->home_team);
-    linsweep_status status = send_input(session, large->launch, to);
+    linsweep_status status = send_input(session, large->launch, to, true);
     if (status != LINSWEEP_OK)
         return status;
     for (const Range *range = ranges; range < ranges + LIVE_RANGES; range++) {

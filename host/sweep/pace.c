@@ -19,10 +19,10 @@ Pace pace_for(const DeviceSession *session, const Launch *launch, Queue *queue, 
     return (Pace){.queue = queue, .kind = kind, .budget = tuned(session->options, TUNE_TINY) ? TINY_BUDGET : budget};
 }
 
-linsweep_status send_input(DeviceSession *session, Launch *launch, Queue *queue) {
+linsweep_status send_input(DeviceSession *session, Launch *launch, Queue *queue, bool waits) {
     Submission submission = launch_submission(launch, launch->program.kind, 0);
     submission_begin(queue, &submission);
-    linsweep_status status = queue_wait(queue, session->error);
+    linsweep_status status = waits ? queue_wait(queue, session->error) : LINSWEEP_OK;
     double seconds = session_lap(session, &session->counts.transfer_seconds);
     for (size_t i = 0; i < launch->jobs.count; i++)
         launch->jobs.items[i]->budget->spent += seconds / (double)launch->jobs.count;

@@ -17,8 +17,9 @@ typedef struct {
 } Pace;
 
 Pace pace_for(const DeviceSession *session, const Launch *launch, Queue *queue, ProgramKind kind);
-/* Sizes the queue's buffers for the launch, and gives it the input. */
-linsweep_status send_input(DeviceSession *session, Launch *launch, Queue *queue);
+/* Sizes the queue's buffers for the launch, and gives it the input. Unless this waits, the caller must
+ * before it touches the launch's input again. */
+linsweep_status send_input(DeviceSession *session, Launch *launch, Queue *queue, bool waits);
 linsweep_status launch_once(DeviceSession *session, Launch *launch, Pace *pace);
 
 #endif

@@ -165,13 +165,15 @@ static linsweep_status run_launch(Runner *runner) {
     DeviceSession *session = runner->session;
     Launch *launch = &runner->launch;
     Pace pace = pace_for(session, launch, runner->queue, launch->program.kind);
-    linsweep_status status = send_input(session, launch, runner->queue);
+    linsweep_status status = send_input(session, launch, runner->queue, runner->is_large);
     if (status == LINSWEEP_OK && runner->is_large)
         status = run_large(session, launch, &runner->queue);
     while (status == LINSWEEP_OK && launch_is_running(launch))
         status = launch_once(session, launch, &pace);
     for (size_t i = 0; i < launch->jobs.count && status == LINSWEEP_OK; i++)
         status = collect(runner, launch->jobs.items[i], &launch->sweeps.items[i]);
+    if (status != LINSWEEP_OK)
+        queue_wait(runner->queue, NULL);
     session_lap(session, &session->counts.transfer_seconds);
     return status;
 }

@@ -8,170 +8,202 @@
  * Before a return the frontier is closed under the open operations, so that it only has to select. A crashed
  * operation is one that never returns. Nothing is ever dropped: a verdict is exact.
  *
- * The cells are in local memory, where a work-item's are LANE_GROUP_SIZE apart so that neighbours use
- * different banks. */
+ * All of it is in local memory, indexed last by work-item so that neighbours use different banks. */
 
-#define INLINE inline __attribute__((always_inline))
-
-enum { CELL_SLOTS = 6, FEW_ROWS = 8, MOST_BITMAP_SLOTS = 14 };
-/* With more blocks than this for each operation, the list is faster. */
-enum { MOST_BLOCKS_PER_OPERATION = 32 };
+enum { CELL_SLOTS = 6, CELL_SLOT_MASK = (1 << CELL_SLOTS) - 1, FEW_ROWS = 8 };
+enum { USUAL_SLOTS = 3 }; /* so many are open more often than not */
+/* Each slot beyond a cell's doubles the cells. */
+enum { BITMAP_SLOTS = BITMAP_CELLS > BITMAP_LEAST_CELLS ? 14 : CELL_SLOTS + 1 };
+/* With more blocks than this for each return, over more than a short stretch, the list is faster. */
+enum { BLOCKS_PER_RETURN = 32, SPARE_BLOCKS = 2048 };
 
 typedef struct {
-    local Bits *cells;
-    local Word *returns; /* by slot */
-    Word rows;           /* in a block */
-    Word blocks;         /* that have been cleared */
-    RowBySlot from, to;
+    Bits cells[BITMAP_CELLS][LANE_GROUP_SIZE];
+    Bits movable[CELL_SLOTS][LANE_GROUP_SIZE]; /* lacking(slot), or 0 if it is closed or negated */
+    Word returns[BITMAP_SLOTS][LANE_GROUP_SIZE];
+    Half from[BITMAP_SLOTS][LANE_GROUP_SIZE], to[BITMAP_SLOTS][LANE_GROUP_SIZE]; /* rows, by slot */
+} BitmapMemory;
+
+typedef struct {
+    local BitmapMemory *memory;
+    Word rows;          /* in a block */
+    Word blocks;        /* that have been cleared */
     Word open, negated; /* sets of slots */
 } Bitmap;
 
-static inline local Bits *cell(const Bitmap *b, Word block, Word row) {
-    return b->cells + (block * b->rows + row) * LANE_GROUP_SIZE;
-}
+#define OWN(b, field, index) (b)->memory->field[index][get_local_id(0)]
+#define CELL(b, block, row) OWN(b, cells, (block) * (b)->rows + (row))
+#define ANY_STATE(b, block) CELL(b, block, (b)->rows - 1)
 
-static inline local Bits *any_state(const Bitmap *b, Word block) { return cell(b, block, b->rows - 1); }
+static constant Bits lacking_by_slot[CELL_SLOTS] = {0x5555555555555555UL, 0x3333333333333333UL, 0x0f0f0f0f0f0f0f0fUL,
+                                     0x00ff00ff00ff00ffUL, 0x0000ffff0000ffffUL, 0x00000000ffffffffUL};
 
 /* The bits of a cell whose index lacks a slot. */
-static inline Bits lacking(Word slot) {
-    Bits few = slot & 1 ? 0x3333333333333333UL : 0x5555555555555555UL;
-    Bits some = slot & 1 ? 0x00ff00ff00ff00ffUL : 0x0f0f0f0f0f0f0f0fUL;
-    Bits most = slot & 1 ? 0x00000000ffffffffUL : 0x0000ffff0000ffffUL;
-    return slot & 4 ? most : slot & 2 ? some : few;
-}
+static inline Bits lacking(Word slot) { return lacking_by_slot[slot]; }
 
 /* Adds configurations to one row of a block, and returns those that are new. */
-static inline Bits add_to_row(const Bitmap *b, Word block, Word row, Bits reached) {
-    Bits before = *cell(b, block, row);
-    *cell(b, block, row) = before | reached;
-    *any_state(b, block) |= reached;
+static INLINE Bits add_to_row(const Bitmap *b, Word block, Word row, Bits reached) {
+    Bits before = CELL(b, block, row);
+    CELL(b, block, row) = before | reached;
+    ANY_STATE(b, block) |= reached;
     return reached & ~before;
 }
 
-/* What one row of a block gains by a slot's transition from another row. */
-static inline Bits moved(const Bitmap *b, Word block, Word row, Word slot) {
-    if (slot >= CELL_SLOTS)
-        return *cell(b, block ^ 1U << (slot - CELL_SLOTS), row);
-    return (*cell(b, block, row) & lacking(slot)) << (1U << slot);
+/* The configurations in a row that lack a slot, moved to where they are with it. */
+static INLINE Bits with_slot(const Bitmap *b, Word block, Word row, Word slot) {
+    return slot < CELL_SLOTS ? (CELL(b, block, row) & lacking(slot)) << (1U << slot)
+                             : CELL(b, block ^ 1U << (slot - CELL_SLOTS), row);
 }
 
-static inline Bits take(const Bitmap *b, Word block, Word slot) {
-    return add_to_row(b, block, row_in(b->to, slot), moved(b, block, row_in(b->from, slot), slot));
-}
-
-static inline Bits take_negated(const Bitmap *b, Word block, Word slot) {
+static INLINE Bits take(const Bitmap *b, Word block, Word slot) {
+    Word from = OWN(b, from, slot);
+    if (!(b->negated >> slot & 1))
+        return add_to_row(b, block, OWN(b, to, slot), with_slot(b, block, from, slot));
     Bits fresh = 0;
     for (Word row = 0; row < b->rows - 1; row++)
-        if (row != row_in(b->from, slot))
-            fresh |= add_to_row(b, block, row, moved(b, block, row, slot));
+        if (row != from)
+            fresh |= add_to_row(b, block, row, with_slot(b, block, row, slot));
+    return fresh;
+}
+
+/* Takes each of a cell's slots that is open and not negated, and says whether another round could add more.
+ * Which slots are open is as good as random, so rather than ask, it takes a closed one with an empty mask. */
+static INLINE bool take_round(const Bitmap *b, Word block) {
+    Bits fresh = 0, any = ANY_STATE(b, block);
+UNROLLED
+    for (Word slot = 0; slot < CELL_SLOTS; slot++) {
+        if (slot >= USUAL_SLOTS && !((b->open & CELL_SLOT_MASK) >> slot))
+            break;
+        Bits reached = (CELL(b, block, OWN(b, from, slot)) & OWN(b, movable, slot)) << (1U << slot);
+        Bits before = CELL(b, block, OWN(b, to, slot));
+        CELL(b, block, OWN(b, to, slot)) = before | reached;
+        ANY_STATE(b, block) = any |= reached;
+        fresh |= slot ? reached & ~before : 0; /* every other slot comes after the first */
+    }
     return fresh;
 }
 
 static INLINE void close_block(const Bitmap *b, Word block) {
-    Word plain = b->open & ~b->negated, negated = b->negated & ((1U << CELL_SLOTS) - 1);
-    Bits fresh;
-    do {
-        fresh = 0;
-#pragma unroll
-        for (Word slot = 0; slot < CELL_SLOTS; slot++)
-            if (plain >> slot & 1)
-                fresh |= take(b, block, slot);
-        for (Word rest = negated; rest; rest &= rest - 1)
-            fresh |= take_negated(b, block, lowest_bit(rest));
-    } while (fresh);
+    for (bool grew = true; grew;) {
+        grew = take_round(b, block);
+        for (Word rest = b->negated & CELL_SLOT_MASK; rest; rest &= rest - 1)
+            grew |= take(b, block, lowest_bit(rest)) != 0;
+    }
 }
 
 /* Every new configuration includes a slot that has just been called. A block draws only on lower ones, so one
  * pass will do. */
 static INLINE void close_all(const Bitmap *b, Word called) {
-    Word high = b->open >> CELL_SLOTS, within = called & ((1U << CELL_SLOTS) - 1);
-    Word block = 0;
-    do {
-        if (within || block & called >> CELL_SLOTS) {
-            for (Word rest = block; rest; rest &= rest - 1) {
-                Word slot = CELL_SLOTS + lowest_bit(rest);
-                if (b->negated >> slot & 1)
-                    take_negated(b, block, slot);
-                else
-                    take(b, block, slot);
-            }
-            if (*any_state(b, block))
-                close_block(b, block);
-        }
-        block = (block - high) & high; /* the next subset of the open slots */
-    } while (block);
+    Word high = b->open >> CELL_SLOTS;
+    if (called & CELL_SLOT_MASK)
+        close_block(b, 0);
+    for (Word block = high & -high; block; block = (block - high) & high) { /* each subset of the open slots */
+        if (!(called & (CELL_SLOT_MASK | block << CELL_SLOTS)))
+            continue;
+        for (Word rest = block; rest; rest &= rest - 1)
+            take(b, block, CELL_SLOTS + lowest_bit(rest));
+        if (ANY_STATE(b, block))
+            close_block(b, block);
+    }
 }
 
 static inline Word blocks_for(Word open) {
     return open >> CELL_SLOTS ? 2U << highest_bit(open >> CELL_SLOTS) : 1;
 }
 
+static INLINE Bits select_in_block(const Bitmap *b, Word block, Word slot) {
+    Bits kept = lacking(slot);
+    for (Word row = 0; row < b->rows; row++)
+        CELL(b, block, row) = CELL(b, block, row) >> (1U << slot) & kept;
+    return ANY_STATE(b, block);
+}
+
 /* Keeps the configurations that have taken the slot, and frees it. False if there are none. */
 static INLINE bool return_slot(Bitmap *b, Word slot) {
-    Word blocks = blocks_for(b->open), bit = 1U << slot >> CELL_SLOTS;
+    Word high = b->open >> CELL_SLOTS, bit = 1U << slot >> CELL_SLOTS;
     Bits alive = 0;
     if (bit) {
-        for (Word block = bit; block < blocks; block = (block + 1) | bit) {
-            alive |= *any_state(b, block);
+        Word others = high ^ bit, block = 0;
+        do {
+            alive |= ANY_STATE(b, block | bit);
             for (Word row = 0; row < b->rows; row++) {
-                *cell(b, block ^ bit, row) = *cell(b, block, row);
-                *cell(b, block, row) = 0;
+                CELL(b, block, row) = CELL(b, block | bit, row);
+                CELL(b, block | bit, row) = 0;
             }
-        }
+            block = (block - others) & others;
+        } while (block);
     } else {
-        Bits kept = lacking(slot);
-        for (Word block = 0; block < blocks; block++) {
-            for (Word row = 0; row < b->rows; row++)
-                *cell(b, block, row) = *cell(b, block, row) >> (1U << slot) & kept;
-            alive |= *any_state(b, block);
-        }
+        OWN(b, movable, slot) = 0;
+        alive = select_in_block(b, 0, slot);
+        for (Word block = high & -high; block; block = (block - high) & high)
+            alive |= select_in_block(b, block, slot);
     }
     b->open ^= 1U << slot;
     b->negated &= b->open;
-    b->returns[slot * LANE_GROUP_SIZE] = NONE;
     return alive;
 }
 
-static inline Word earliest_return(const Bitmap *b) {
+static INLINE Word earliest_return(const Bitmap *b) {
     Word earliest = NONE;
-#pragma unroll
+UNROLLED
     for (Word slot = 0; slot < CELL_SLOTS; slot++)
-        earliest = min(earliest, b->returns[slot * LANE_GROUP_SIZE]);
+        earliest = min(earliest, OWN(b, returns, slot));
     for (Word rest = b->open >> CELL_SLOTS; rest; rest &= rest - 1)
-        earliest = min(earliest, b->returns[(CELL_SLOTS + lowest_bit(rest)) * LANE_GROUP_SIZE]);
+        earliest = min(earliest, OWN(b, returns, CELL_SLOTS + lowest_bit(rest)));
     return earliest;
 }
 
 /* False if the cells cannot hold so many slots. */
-static inline bool make_room_for(Bitmap *b, Word slot) {
+static INLINE bool make_room_for(Bitmap *b, Word slot) {
     Word blocks = blocks_for(1U << slot);
-    if (slot >= MOST_BITMAP_SLOTS || blocks * b->rows > BITMAP_CELLS)
+    if (slot >= BITMAP_SLOTS || blocks * b->rows > BITMAP_CELLS)
         return false;
     for (; b->blocks < blocks; b->blocks++)
         for (Word row = 0; row < b->rows; row++)
-            *cell(b, b->blocks, row) = 0;
+            CELL(b, b->blocks, row) = 0;
     return true;
 }
 
-static inline Word rows_in_bitmap(const Bitmap *b) {
-    Word rows = rows_named(b->from, b->to, b->open);
+static INLINE Word rows_in_bitmap(const Bitmap *b) {
+    Word rows = 0;
+    for (Word rest = b->open; rest; rest &= rest - 1)
+        rows |= 1U << OWN(b, from, lowest_bit(rest)) | 1U << OWN(b, to, lowest_bit(rest));
     for (Word block = 0; block < blocks_for(b->open); block++)
         for (Word row = 0; row < ANY_ROW; row++)
-            rows |= (Word)(*cell(b, block, row) != 0) << row;
-    return rows;
+            rows |= (Word)(CELL(b, block, row) != 0) << row;
+    return rows & ~(1U << ANY_ROW);
+}
+
+static INLINE Bitmap first_bitmap(local BitmapMemory *memory, Word rows) {
+    Bitmap b = {memory, rows, 0, 0, 0};
+    make_room_for(&b, 0);
+    CELL(&b, 0, 0) = ANY_STATE(&b, 0) = 1;
+    for (Word slot = 0; slot < CELL_SLOTS; slot++) {
+        OWN(&b, returns, slot) = NONE;
+        OWN(&b, movable, slot) = OWN(&b, from, slot) = OWN(&b, to, slot) = 0;
+    }
+    return b;
+}
+
+/* Puts the cursor's operation in a slot, and returns its return. */
+static INLINE Word call_slot(Bitmap *b, Word slot, Word from, Word to, const Cursor *c) {
+    OWN(b, from, slot) = (Half)from;
+    OWN(b, to, slot) = (Half)to;
+    b->open |= 1U << slot;
+    if (c->code.flags_and_key & CODE_NEGATED)
+        b->negated |= 1U << slot;
+    else if (slot < CELL_SLOTS)
+        OWN(b, movable, slot) = lacking(slot);
+    return OWN(b, returns, slot) = c->code.flags_and_key & CODE_CRASHED ? NONE : return_at(c->due, slot);
 }
 
 /* Inlined so that `rows` is a constant. */
-static INLINE ObjectStatus sweep_bitmap(Cursor *c, local Bits *cells, local Word *returns, Word rows,
-                                        bool names_rows, Word budget, Word *time) {
-    Bitmap b = {cells, returns, rows, 0, 0, 0, 0, 0};
+static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, Word rows, bool names_rows, Word budget,
+                                        Word *time) {
+    Bitmap b = first_bitmap(memory, rows);
     RowNames names = first_row_names();
-    make_room_for(&b, 0);
-    add_to_row(&b, 0, 0, 1);
-    for (Word slot = 0; slot < CELL_SLOTS; slot++)
-        returns[slot * LANE_GROUP_SIZE] = NONE;
-    for (Word next = NONE, work = 0; work <= budget; next = earliest_return(&b)) {
-        Word called = 0;
+    for (Word next = NONE, credit = SPARE_BLOCKS;;) {
+        Word was_open = b.open;
         for (; calls_before(c, next); cursor_next(c)) {
             Word slot = lowest_bit(~b.open), from = c->code.from & (rows - 1), to = c->code.to;
             if (slot >= CELL_SLOTS && !make_room_for(&b, slot))
@@ -184,33 +216,41 @@ static INLINE ObjectStatus sweep_bitmap(Cursor *c, local Bits *cells, local Word
                 from = row_for(&names, c->code.from);
                 to = row_for(&names, c->code.to);
             }
-            Word own_return = c->code.flags_and_key & CODE_CRASHED ? NONE : return_at(c->due, slot);
-            returns[slot * LANE_GROUP_SIZE] = own_return;
-            next = min(next, own_return);
-            b.from = with_row(b.from, slot, from);
-            b.to = with_row(b.to, slot, to);
-            b.open |= 1U << slot;
-            b.negated |= c->code.flags_and_key & CODE_NEGATED ? 1U << slot : 0;
-            called |= 1U << slot;
+            next = min(next, call_slot(&b, slot, from, to, c));
         }
         if (next == NONE)
             return OBJECT_VALID;
-        if (called)
-            close_all(&b, called);
-        work += 1 + (b.open >> CELL_SLOTS);
-        if (!return_slot(&b, slot_of(next))) {
-            *time = time_of(next);
+        if (b.open >> CELL_SLOTS) {
+            Word blocks = 1U << popcount(b.open >> CELL_SLOTS);
+            if (blocks > min(credit, budget))
+                return OBJECT_UNDECIDED;
+            credit = min(credit + BLOCKS_PER_RETURN, (Word)SPARE_BLOCKS) - blocks;
+            budget -= blocks;
+        }
+        /* The next return is found first, so that the processor has it by the time that it is needed. */
+        Word returning = next;
+        OWN(&b, returns, slot_of(returning)) = NONE;
+        next = earliest_return(&b);
+        close_all(&b, b.open ^ was_open);
+        if (!return_slot(&b, slot_of(returning))) {
+            *time = time_of(returning);
             return OBJECT_INVALID;
         }
     }
-    return OBJECT_UNDECIDED;
+}
+
+static INLINE void read_by_bitmap(global const Word *input, global const Word *space, global const ObjectRecord *record,
+                                  local BitmapMemory *memory, Word rows, bool is_plain, Word budget, Readings *readings) {
+    Cursor c = open_cursor(input, space, record, readings->exact_nil_reads, is_plain);
+    bool names_rows = rows == MOST_ROWS && needs_row_names(block_of(input, record));
+    ObjectStatus status = sweep_bitmap(&c, memory, rows, names_rows, budget, &readings->time);
+    next_reading(readings, status, c.seen);
 }
 
 KERNEL(LANE_GROUP_SIZE)
 void check_by_bitmap(global const Word *input, global Word *space, global Word *control, Word count,
                      Word budget, Word stamp) {
-    local Bits cells[BITMAP_CELLS * LANE_GROUP_SIZE];
-    local Word returns[MOST_BITMAP_SLOTS * LANE_GROUP_SIZE];
+    local BitmapMemory memory;
     global ObjectRecord *record = (global ObjectRecord *)control + get_global_id(0);
     if (get_global_id(0) >= count || !record_is_current(&record->header, input, stamp) ||
         record->status != OBJECT_FOR_BITMAP)
@@ -218,18 +258,14 @@ void check_by_bitmap(global const Word *input, global Word *space, global Word *
     input += record->header.input;
     space += record->header.space;
     global const ColumnBlock *block = block_of(input, record);
-    local Bits *own_cells = cells + get_local_id(0);
-    local Word *own_returns = returns + get_local_id(0);
-    budget = min(budget, MOST_BLOCKS_PER_OPERATION * record->count);
-    Readings readings = first_reading(!(block->flags & BLOCK_NO_BITMAP));
-    while (readings.goes_on) {
-        Cursor c = open_cursor(input, space, record, readings.exact_nil_reads);
-        ObjectStatus status = block->state_count < FEW_ROWS
-                                  ? sweep_bitmap(&c, own_cells, own_returns, FEW_ROWS, false, budget, &readings.time)
-                                  : sweep_bitmap(&c, own_cells, own_returns, MOST_ROWS, needs_row_names(block),
-                                                 budget, &readings.time);
-        next_reading(&readings, status, &c);
-    }
+    Readings readings = first_reading(!(block->flags & BLOCK_NO_BITMAP) && record->crashed + USUAL_SLOTS <= BITMAP_SLOTS);
+    while (readings.goes_on)
+        if (block->state_count >= FEW_ROWS)
+            read_by_bitmap(input, space, record, &memory, MOST_ROWS, false, budget, &readings);
+        else if (is_plain_block(block))
+            read_by_bitmap(input, space, record, &memory, FEW_ROWS, true, budget, &readings);
+        else
+            read_by_bitmap(input, space, record, &memory, FEW_ROWS, false, budget, &readings);
     record->status = readings.status == OBJECT_UNDECIDED ? OBJECT_FOR_LIST : readings.status;
     record->time = readings.time;
 }

@@ -1,18 +1,32 @@
-/* Reading one object's operations from the columns, in order of call. */
+/* Reading one object's operations from the columns, in order of call.
+ *
+ * Most blocks are plain: they have no keys, and their numbers are one byte each. The loops over rows are
+ * compiled a second time for those, by inlining with `is_plain` as a constant. */
+
+#define INLINE inline __attribute__((always_inline))
+#ifdef __OPENCL_VERSION__
+#define UNROLLED _Pragma("unroll")
+#else
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+static inline bool is_plain_block(global const ColumnBlock *block) {
+    return !(block->flags & BLOCK_KEYED) && (block->waits.width | block->spans.width | block->actions.width) == 1;
+}
 
 typedef struct {
     global const unsigned char *bytes;
     Word width, base;
 } Numbers;
 
-static inline Numbers open_column(global const Word *input, NarrowColumn column, Word first_row) {
-    Numbers numbers = {(global const unsigned char *)input + column.offset + first_row * column.width, column.width,
+static INLINE Numbers open_column(global const Word *input, NarrowColumn column, Word first_row, bool is_plain) {
+    Numbers numbers = {(global const unsigned char *)input + column.offset + first_row * column.width, is_plain ? 1 : column.width,
                        column.base};
     return numbers;
 }
 
 /* A byte at a time, since a column has no alignment. */
-static inline Word number_at(Numbers numbers, Word row) {
+static INLINE Word number_at(Numbers numbers, Word row) {
     if (numbers.width == 1)
         return numbers.base + numbers.bytes[row];
     global const unsigned char *bytes = numbers.bytes + row * numbers.width;
@@ -33,11 +47,11 @@ static inline global const ColumnBlock *block_of(global const Word *input,
     return (global const ColumnBlock *)(input + record->block);
 }
 
-static inline Columns open_columns(global const Word *input, global const ObjectRecord *record) {
+static INLINE Columns open_columns(global const Word *input, global const ObjectRecord *record, bool is_plain) {
     global const ColumnBlock *block = block_of(input, record);
     Word first = record->first;
-    Columns columns = {open_column(input, block->waits, first), open_column(input, block->spans, first),
-                       open_column(input, block->actions, first),
+    Columns columns = {open_column(input, block->waits, first, is_plain), open_column(input, block->spans, first, is_plain),
+                       open_column(input, block->actions, first, is_plain),
                        (global const ActionCode *)(input + block->codes)};
     return columns;
 }
@@ -56,7 +70,7 @@ typedef struct {
     ActionCode code;
 } Cursor;
 
-static inline void cursor_next(Cursor *c) {
+static INLINE void cursor_next(Cursor *c) {
     while (c->row != c->end) {
         Word row = c->row;
         if (c->keyed) {
@@ -77,10 +91,10 @@ static inline void cursor_next(Cursor *c) {
     c->call = NONE;
 }
 
-static inline Cursor open_cursor(global const Word *input, global const Word *space,
-                                 global const ObjectRecord *record, bool exact_nil_reads) {
-    bool keyed = block_of(input, record)->flags & BLOCK_KEYED;
-    Cursor c = {open_columns(input, record),
+static INLINE Cursor open_cursor(global const Word *input, global const Word *space,
+                                 global const ObjectRecord *record, bool exact_nil_reads, bool is_plain) {
+    bool keyed = !is_plain && block_of(input, record)->flags & BLOCK_KEYED;
+    Cursor c = {open_columns(input, record, is_plain),
                 (global const Link *)(space + record->space),
                 keyed,
                 keyed ? record->head : 0,

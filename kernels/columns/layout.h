@@ -66,7 +66,7 @@ typedef enum {
 } ObjectStatus;
 
 /* A history has a run of records, with room for one object in each. The host fills the fields up to
- * `capacity` in the first of them, and zeroes all else. */
+ * `capacity` in the first of them, and in a trusted block `crashed`, and zeroes all else. */
 typedef struct {
     RecordHeader header;
     Word block;        /* an offset in the input */
@@ -77,6 +77,7 @@ typedef struct {
     Word capacity;
 
     Word object_count; /* in the first record */
+    Word crashed;      /* operations of the object that may take effect */
     Word key, head;    /* in a keyed block: the object's key, and its first Link or NONE */
     Word status;
     Word time; /* once invalid: the first return that no order explains */

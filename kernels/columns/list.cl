@@ -20,6 +20,23 @@ static inline Word row_of(Packed c) { return (Word)(c >> ROW_SHIFT); }
 
 static inline bool packed_dominates(Packed a, Packed b) { return !((a & ~b) | (a ^ b) >> ROW_SHIFT); }
 
+/* A row for each of 16 slots, in one word that can stay in a register. */
+typedef Bits RowBySlot;
+
+static inline Word row_in(RowBySlot rows, Word slot) { return (Word)(rows >> ROW_BITS * slot) & ANY_ROW; }
+
+static inline RowBySlot with_row(RowBySlot rows, Word slot, Word row) {
+    return (rows & ~((Bits)ANY_ROW << ROW_BITS * slot)) | (Bits)row << ROW_BITS * slot;
+}
+
+/* A bit for each row that some slots' transitions name, but for ANY_ROW. */
+static inline Word rows_named(RowBySlot from, RowBySlot to, Word slots) {
+    Word rows = 0;
+    for (; slots; slots &= slots - 1)
+        rows |= 1U << row_in(from, lowest_bit(slots)) | 1U << row_in(to, lowest_bit(slots));
+    return rows & ~(1U << ANY_ROW);
+}
+
 /* The operations that may still take effect. Sets of live ones are by slot, and of crashed ones by arrival. */
 typedef struct {
     Word open, reads, negated;
@@ -41,11 +58,7 @@ typedef struct {
 /* The open operations, other than writes, that are possible in a state. */
 static inline Word accepted_in(const Pending *p, Word row) { return p->live_from[row] ^ p->negated; }
 
-static inline void add_crashed(Pending *p, Lists *lists, Word from, Word to) {
-    if (p->crashed_count == LIST_CRASHED) {
-        lists->lossy = true;
-        return;
-    }
+static inline void add_crashed(Pending *p, Word from, Word to) {
     p->crashed_from[from] |= 1U << p->crashed_count;
     p->crashed_to[to] |= 1U << p->crashed_count;
     p->crashed_rows[p->crashed_count++] = (unsigned char)(from << ROW_BITS | to);
@@ -209,7 +222,7 @@ static inline ObjectStatus sweep_list(Cursor *c, bool names_rows, Word budget, W
                 to = row_for(&names, c->code.to);
             }
             if (c->code.flags_and_key & CODE_CRASHED) {
-                add_crashed(&p, &lists, from, to);
+                add_crashed(&p, from, to);
             } else {
                 add_live(&p, &lists, slot, from, to, c);
                 next = min(next, p.returns[slot]);
@@ -239,10 +252,11 @@ void check_by_list(global const Word *input, global Word *space, global Word *co
         space += record->header.space;
         global const ColumnBlock *block = block_of(input, record);
         budget = min(budget, LEAST_COMPARISONS + MOST_COMPARISONS_PER_OPERATION * record->count);
-        Readings readings = first_reading(!(block->flags & BLOCK_NO_LIST));
+        Readings readings = first_reading(!(block->flags & BLOCK_NO_LIST) && record->crashed <= LIST_CRASHED);
         while (readings.goes_on) {
-            Cursor c = open_cursor(input, space, record, readings.exact_nil_reads);
-            next_reading(&readings, sweep_list(&c, needs_row_names(block), budget, &readings.time), &c);
+            Cursor c = open_cursor(input, space, record, readings.exact_nil_reads, false);
+            ObjectStatus status = sweep_list(&c, needs_row_names(block), budget, &readings.time);
+            next_reading(&readings, status, c.seen);
         }
         record->status = readings.status;
         record->time = readings.time;

@@ -13,11 +13,11 @@ static inline Readings first_reading(bool goes_on) {
     return readings;
 }
 
-/* Takes what a reading came to, and the cursor with which it ended. */
-static inline void next_reading(Readings *readings, ObjectStatus status, const Cursor *c) {
+/* Takes what a reading came to, and the flags of the actions that it met. */
+static inline void next_reading(Readings *readings, ObjectStatus status, Word seen_flags) {
     if (!readings->exact_nil_reads && status == OBJECT_VALID)
         status = readings->status == OBJECT_INVALID ? OBJECT_VALID_BY_NIL : OBJECT_UNDECIDED;
-    readings->goes_on = readings->exact_nil_reads && status != OBJECT_VALID && c->seen & CODE_NIL_READ;
+    readings->goes_on = readings->exact_nil_reads && status != OBJECT_VALID && seen_flags & CODE_NIL_READ;
     readings->exact_nil_reads = false;
     readings->status = status;
 }

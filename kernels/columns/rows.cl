@@ -25,7 +25,7 @@ static inline Word row_for(RowNames *names, Word state) {
     if (state == CODE_ANY_STATE)
         return ANY_ROW;
     Word found = 0;
-#pragma unroll
+UNROLLED
     for (Word row = 0; row < ANY_ROW; row++)
         found |= (Word)(names->states[row] == state) << row;
     found &= names->used;
@@ -33,21 +33,4 @@ static inline Word row_for(RowNames *names, Word state) {
     names->states[row] = (Half)state;
     names->used |= 1U << row;
     return row;
-}
-
-/* A row for each of 16 slots, in one word that can stay in a register. */
-typedef Bits RowBySlot;
-
-static inline Word row_in(RowBySlot rows, Word slot) { return (Word)(rows >> ROW_BITS * slot) & ANY_ROW; }
-
-static inline RowBySlot with_row(RowBySlot rows, Word slot, Word row) {
-    return (rows & ~((Bits)ANY_ROW << ROW_BITS * slot)) | (Bits)row << ROW_BITS * slot;
-}
-
-/* A bit for each row that some slots' transitions name, but for ANY_ROW. */
-static inline Word rows_named(RowBySlot from, RowBySlot to, Word slots) {
-    Word rows = 0;
-    for (; slots; slots &= slots - 1)
-        rows |= 1U << row_in(from, lowest_bit(slots)) | 1U << row_in(to, lowest_bit(slots));
-    return rows & ~(1U << ANY_ROW);
 }

@@ -24,12 +24,15 @@ static inline void move_marks_to(Marks *marks, Word word) {
 
 static inline void mark_operation(Marks *marks, Word call, Word completion) {
     move_marks_to(marks, call / 64);
+    marks->current |= bit_of_time(call);
     Word ahead = completion / 64 - marks->word;
-    Bits in_next = bit_of_time(completion) & -(Bits)(ahead == 1);
-    marks->current |= bit_of_time(call) | (bit_of_time(completion) & -(Bits)(ahead == 0));
-    marks->next |= in_next;
-    if (ahead > 1)
+    if (ahead > 1) {
         marks->far[completion / 64] |= bit_of_time(completion);
+        return;
+    }
+    Bits in_next = bit_of_time(completion) & -(Bits)ahead;
+    marks->current |= bit_of_time(completion) ^ in_next;
+    marks->next |= in_next;
 }
 
 /* Times from `duration` on count as marked. The host has checked that those of disturbances are less. */
@@ -76,16 +79,18 @@ static inline bool add_to_object(KeyedObjects *objects, Word row, Word call, Wor
         *(cell.last == NONE ? &record->head : &objects->links[cell.last].next) = row;
         cell.last = row;
         record->count++;
+        if (flags_and_key & CODE_CRASHED)
+            record->crashed++;
     }
     objects->cells[place] = cell;
     return true;
 }
 
-static inline ObjectStatus scan_history(global const Word *input, global Word *space,
-                                        global ObjectRecord *records) {
+static INLINE ObjectStatus scan_history(global const Word *input, global Word *space,
+                                        global ObjectRecord *records, bool is_plain) {
     global const ColumnBlock *block = block_of(input, records);
     Word count = records->count, duration = records->duration, code_count = block->code_count;
-    bool keyed = block->flags & BLOCK_KEYED;
+    bool keyed = !is_plain && block->flags & BLOCK_KEYED;
     HistorySpace layout = history_space(block->flags, count, duration, records->capacity);
     global const HistoryExtras *more = (global const HistoryExtras *)(input + records->extras);
     HistoryExtras extras = {0, 0};
@@ -100,8 +105,8 @@ static inline ObjectStatus scan_history(global const Word *input, global Word *s
     for (Word i = 0; i < objects.cell_count; i++)
         objects.cells[i] = empty;
 
-    Columns columns = open_columns(input, records);
-    Word call = NONE, events = extras.disturbance_count, flags = 0;
+    Columns columns = open_columns(input, records, is_plain);
+    Word call = NONE, events = extras.disturbance_count, flags = 0, crashed = 0;
     for (Word row = 0; row < count; row++) {
         Word action = number_at(columns.actions, row);
         if (action >= code_count)
@@ -115,6 +120,7 @@ static inline ObjectStatus scan_history(global const Word *input, global Word *s
         mark_operation(&marks, call, completion);
         events += 1 + ends;
         flags |= flags_and_key;
+        crashed += (flags_and_key & CODE_CRASHED) != 0;
         if (keyed && !add_to_object(&objects, row, call, flags_and_key))
             flags |= CODE_UNFIT;
     }
@@ -125,6 +131,8 @@ static inline ObjectStatus scan_history(global const Word *input, global Word *s
     if (flags & CODE_UNFIT || (extras.needed_flags | CODE_SUCCEEDED) & ~flags)
         return HISTORY_UNFIT;
     records->object_count = keyed ? objects.count : 1;
+    if (!keyed)
+        records->crashed = crashed;
     return OBJECT_FOR_BITMAP;
 }
 
@@ -136,11 +144,14 @@ void scan_columns(global const Word *input, global Word *space, global Word *con
     if (get_global_id(0) >= count || !record_is_current(&records->header, input, stamp) || !records->capacity)
         return;
     input += records->header.input;
+    space += records->header.space + records->space;
     ObjectStatus status = OBJECT_FOR_BITMAP;
     if (block_of(input, records)->flags & BLOCK_TRUSTED)
         records->object_count = 1;
+    else if (is_plain_block(block_of(input, records)))
+        status = scan_history(input, space, records, true);
     else
-        status = scan_history(input, space + records->header.space + records->space, records);
+        status = scan_history(input, space, records, false);
     records->status = status;
     for (Word i = 1; i < records->capacity; i++) {
         records[i].block = records->block;
