@@ -15,7 +15,28 @@ typedef struct {
     bool failed;
 } Index;
 
-uint32_t index_add(Index *index, uint64_t key);
+/* The two halves of index_add. */
+bool index_grow(Index *index);
+
+static inline uint32_t *index_cell(const Index *index, uint64_t key) {
+    size_t mask = index->cells.count - 1;
+    size_t place = (size_t)((key ^ key >> 29) * 0x9e3779b97f4a7c15U >> 32) & mask;
+    while (index->cells.items[place] && index->keys.items[index->cells.items[place] - 1] != key)
+        place = (place + 1) & mask;
+    return &index->cells.items[place];
+}
+
+static inline uint32_t index_add(Index *index, uint64_t key) {
+    if (2 * index->keys.count >= index->cells.count && !index_grow(index))
+        return 0;
+    uint32_t *cell = index_cell(index, key);
+    if (!*cell) {
+        index->keys.items[index->keys.count++] = key;
+        *cell = (uint32_t)index->keys.count;
+    }
+    return *cell - 1;
+}
+
 uint32_t index_find(const Index *index, uint64_t key);
 void index_clear(Index *index);
 void index_free(Index *index);

@@ -325,7 +325,7 @@ bool value_as_vector(const Values *values, Value value, Vector *vector) {
     if (!has_entry(value)) {
         vector->count = 2;
         vector->items = vector->pair;
-        return value_as_pair(values, value, &vector->pair[0], &vector->pair[1]);
+        return is_immediate_pair(value) && value_as_pair(values, value, &vector->pair[0], &vector->pair[1]);
     }
     const Entry *entry = entry_of(values, value);
     vector->count = entry->length / sizeof(Value);

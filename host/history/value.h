@@ -122,11 +122,11 @@ static inline bool value_as_pair(const Values *values, Value value, Value *first
                       : value_of_half(value & UINT8_MAX);
         return true;
     }
-    if (value == VALUE_NIL || value_tag(value) != TAG_TABLE || value_kind(values, value) != KIND_VECTOR ||
-        value_count(values, value) != 2)
+    Vector vector;
+    if (value == VALUE_NIL || value_tag(value) != TAG_TABLE || !value_as_vector(values, value, &vector) || vector.count != 2)
         return false;
-    *first = value_item(values, value, 0);
-    *second = value_item(values, value, 1);
+    *first = vector.items[0];
+    *second = vector.items[1];
     return true;
 }
 

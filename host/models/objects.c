@@ -24,6 +24,7 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
     const Values *values = rules->values;
     uint32_t function = rules_function(rules, operation->f);
     Value key, rest;
+    Vector steps;
     if (function == NONE || !value_as_pair(values, operation->input, &key, &rest))
         return false;
     switch (rules->model->functions[function].argument) {
@@ -32,9 +33,7 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
     case ARGUMENT_PAIR:
         return is_pair(values, rest);
     case ARGUMENT_STEPS:
-        return value_kind(values, rest) == KIND_VECTOR &&
-               (value_count(values, rest) == 0 ||
-                value_kind(values, value_item(values, rest, 0)) == KIND_VECTOR);
+        return value_as_vector(values, rest, &steps) && (!steps.count || value_kind(values, steps.items[0]) == KIND_VECTOR);
     default:
         return false;
     }

@@ -10,26 +10,33 @@ enum { WORD_BITS = 32, SUBSTEPS_GUESSED = 2 };
 typedef struct {
     Stream *stream;
     const Problem *problem;
-    Index halves, actions; /* an action is numbered as the pair of its halves' numbers */
+    Words cells; /* an open hash table of the distinct actions: a number, or NONE */
     ARRAY(Action) distinct;
     Words action_of, slot_of; /* by entry */
     ARRAY(uint64_t) expiries; /* a time and a class, in order */
     Timeline timeline;
 } Builder;
 
-static bool number_actions(Builder *builder, bool crashed) {
+/* `distinct` has room for them all, and the table for more. */
+static Word number_action(Builder *builder, Action action) {
+    uint64_t hash = (pair_key(action.a, action.b) ^ pair_key(action.traits, action.f) << 7) * 0x9e3779b97f4a7c15U;
+    size_t place = (hash >> 32) * builder->cells.count >> 32;
+    Word *cells = builder->cells.items;
+    while (cells[place] != NONE && memcmp(&builder->distinct.items[cells[place]], &action, sizeof action) != 0)
+        place = place + 1 == builder->cells.count ? 0 : place + 1;
+    if (cells[place] == NONE) {
+        cells[place] = (Word)builder->distinct.count;
+        builder->distinct.items[builder->distinct.count++] = action;
+    }
+    return cells[place];
+}
+
+static void number_actions(Builder *builder, bool crashed) {
     for (size_t i = 0; i < builder->problem->entries.count; i++) {
         const Entry *entry = &builder->problem->entries.items[i];
-        if ((entry->kind == ENTRY_CRASHED) != crashed)
-            continue;
-        Action action = entry->action;
-        Word kind = index_add(&builder->halves, pair_key(action.f, action.traits));
-        Word operands = index_add(&builder->halves, pair_key(action.a, action.b));
-        Word number = builder->action_of.items[i] = index_add(&builder->actions, pair_key(kind, operands));
-        if (number == builder->distinct.count && !ARRAY_PUSH(builder->distinct, action))
-            return false;
+        if ((entry->kind == ENTRY_CRASHED) == crashed)
+            builder->action_of.items[i] = number_action(builder, entry->action);
     }
-    return !builder->halves.failed && !builder->actions.failed;
 }
 
 /* Gives each class a field that can count its members, and a guard bit. */
@@ -148,11 +155,14 @@ static bool build(Builder *builder) {
     Stream *stream = builder->stream;
     const Problem *problem = builder->problem;
     Sweep *shape = &stream->shape;
-    if (!ARRAY_RESIZE(builder->action_of, problem->entries.count) ||
-        !ARRAY_RESIZE(builder->slot_of, problem->entries.count) || !number_actions(builder, true) ||
-        !form_classes(builder) || !number_actions(builder, false) ||
-        !timeline_fill(&builder->timeline, problem))
+    size_t count = problem->entries.count;
+    if (!ARRAY_RESIZE(builder->action_of, count) || !ARRAY_RESIZE(builder->slot_of, count) ||
+        !ARRAY_RESERVE(builder->distinct, count) || !words_fill(&builder->cells, 2 * count + 1, NONE))
         return false;
+    number_actions(builder, true);
+    if (!form_classes(builder) || !timeline_fill(&builder->timeline, problem))
+        return false;
+    number_actions(builder, false);
     size_t most_events = builder->timeline.moments.count + stream->classes.count;
     size_t size = most_events * WORDS_IN(Event) + builder->distinct.count * WORDS_IN(Action) +
                   problem->pool.count + problem->start.count + stream->classes.count * WORDS_IN(Field) +
@@ -180,8 +190,7 @@ bool stream_build(Stream *stream, const Problem *problem) {
     stream->kernels = problem->kernels;
     stream->cut = TIME_NEVER;
     bool built = build(&builder);
-    index_free(&builder.halves);
-    index_free(&builder.actions);
+    ARRAY_FREE(builder.cells);
     ARRAY_FREE(builder.distinct);
     ARRAY_FREE(builder.action_of);
     ARRAY_FREE(builder.slot_of);
