@@ -118,6 +118,8 @@ typedef enum {
     PHASE_CLEAR,
     PHASE_ADMIT,
     PHASE_EXPAND,
+    PHASE_GROW,
+    PHASE_RELINK,
     PHASE_TALLY,
     PHASE_DROP,
     PHASE_RANK,
@@ -143,6 +145,9 @@ enum { TALLY_BINS = 16, SLOTS_PER_WORD = 64, MOST_SLOTS = 256 };
 #define CLASS_ENTRY_WORDS(n) (2 * (n) + 4)
 #define FRONTIER_CELL_WORDS(n) (2 * (n) + 2)
 
+/* An open hash table needs a free cell, and is fast while a third of them are. */
+#define FRONTIER_CELLS_FOR(members) ((members) + (members) / 2 + 1)
+
 /* One sweep: its task, and all that is needed to resume it in any kernel. The host zeroes what it leaves. */
 typedef struct {
     RecordHeader header;
@@ -157,7 +162,7 @@ typedef struct {
     Word width;    /* configurations kept after each round */
     Word slack;    /* once lossy: how many more crashed operations than the thriftiest one may spend */
     Word capacity; /* configurations in each half */
-    Word cell_count, trail_capacity;
+    Word trail_capacity;
     Word large_round; /* so many configurations left to expand end the launch, to go on in the wide kernel */
 
     /* Of a team: see sweep/frontier.cl. The first two are offsets in the workspace. */
@@ -173,6 +178,9 @@ typedef struct {
     Word cursor, end; /* what is left of the phase's range */
     Word grain;       /* configurations that a team expands in one step */
     Word half_index, base, count, finished;
+    Word member_limit, cell_count; /* of the hash table, which grows until it can hold the capacity */
+    Word outgrown;                 /* the step met that limit */
+    Word resumed_phase, resumed_cursor, resumed_end; /* after the table has grown */
     Word candidate_base, candidate_count;
     Word round_end;
     Word seeded, active_count, menu_count, menu_position;

@@ -158,7 +158,7 @@ static void withdraw(Cores *cores, Loop *loop) {
     pthread_mutex_unlock(&cores->lock);
 }
 
-void cores_share(Cores *cores, size_t count, RangeFunction run, void *context) {
+void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context) {
     if (count < 2 || cores->count < 2) {
         run(context, 0, count);
         return;
@@ -166,11 +166,12 @@ void cores_share(Cores *cores, size_t count, RangeFunction run, void *context) {
     Loop loop = {.run = run, .context = context, .count = count, .range = count / RANGES_PER_CORE / cores->count + 1};
     double began = clock_seconds();
     bool is_posted = false;
-    while (run_next_range(&loop))
-        if (!is_posted && loop.taken < count && cores_idle(cores) && clock_seconds() - began > SECONDS_WORTH_HELP) {
+    do {
+        if (!is_posted && loop.taken < count && cores_idle(cores) && (is_long || clock_seconds() - began > SECONDS_WORTH_HELP)) {
             post(cores, &loop);
             is_posted = true;
         }
+    } while (run_next_range(&loop));
     if (is_posted)
         withdraw(cores, &loop);
 }

@@ -24,9 +24,9 @@ uint32_t cores_idle(const Cores *cores);
 bool cores_borrow(Cores *cores); /* for a helper; false if none is idle */
 void cores_give_back(Cores *cores);
 
-/* Calls `run` on ranges that together cover 0 to `count`, and returns when all are done. If that takes more
- * than a moment, idle cores join in. */
+/* Calls `run` on ranges that together cover 0 to `count`, and returns when all are done. Idle cores join
+ * in: at once if the loop is known to be long, and otherwise once it has taken more than a moment. */
 typedef void (*RangeFunction)(void *context, size_t first, size_t end);
-void cores_share(Cores *cores, size_t count, RangeFunction run, void *context);
+void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context);
 
 #endif

@@ -65,7 +65,7 @@ static void launch_kernel(Queue *queue, Program program, Kernel kernel, size_t i
                           const Word arguments[3]) {
     (void)group;
     HostLaunch launch = {program.set->host[program.many_slots]->run[kernel], buffers_of(queue), arguments};
-    cores_share(queue->cores, items, run_items, &launch);
+    cores_share(queue->cores, items, program.kind == PROGRAM_WIDE, run_items, &launch);
 }
 
 static bool poll_queue(Queue *queue) {

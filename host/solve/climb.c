@@ -132,7 +132,6 @@ static bool post_bound(Climb *climb, Jobs *jobs) {
         return false;
     Job job = lossless_job(climb, &climb->stream, 1);
     job.plan.flags |= climb->turn == RUNG_LOOSE ? SWEEP_LOOSE : climb->traces ? SWEEP_TRACE : 0;
-    job.suits_gpu = rung->suits_gpu;
     return ARRAY_PUSH(*jobs, job);
 }
 
@@ -181,7 +180,6 @@ static bool post(Climb *climb, Jobs *jobs) {
                              is_tuned(climb, TUNE_TINY)};
     job.plan = narrow_plan(&climb->stream, narrowness, job.plan.flags);
     job.refutes = true;
-    job.suits_gpu = rung->suits_gpu;
     return ARRAY_PUSH(*jobs, job);
 }
 
@@ -288,7 +286,6 @@ void climb_digest(Climb *climb, Turn turn, Jobs *all) {
     for (size_t i = 0; i < turn.job_count; i++) {
         const Job *job = &jobs[i];
         climb->work += job->work;
-        climb->rungs[turn.rung].suits_gpu = job->suits_gpu;
         climb->rungs[climb->turn].work += job->work + job->plan.stream->shape.event_count + 1;
         if (job->refutes && job_refuted(job)) {
             decide_invalid(climb, job->reached, job->settler);

@@ -18,7 +18,6 @@ typedef enum {
 
 typedef struct {
     bool open, is_running;
-    bool suits_gpu; /* its last sweep ended on one */
     Word level, roominess;
     uint64_t work;
     Words counted; /* the loose and relaxed rungs' classes that cannot be reused */

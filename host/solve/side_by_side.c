@@ -41,12 +41,13 @@ static void take_turn(Climbers *climbers, DeviceSession *session, Jobs *jobs) {
     pthread_cond_broadcast(&climbers->changed);
 }
 
+/* Once time is up, the rungs that are running first hand in how far they got. */
 static bool has_free_rung(const Climbers *climbers) {
     const Climb *climb = climbers->climb;
     bool any_running = false;
     for (RungName i = 0; i < RUNG_COUNT; i++)
         any_running |= climb->rungs[i].is_running;
-    return !any_running || climb_next_rung(climb) != RUNG_COUNT;
+    return !any_running || (climb_next_rung(climb) != RUNG_COUNT && clock_seconds() < climbers->deadline.seconds);
 }
 
 static void climb_until_over(Climbers *climbers, DeviceSession *session) {

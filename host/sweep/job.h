@@ -13,6 +13,7 @@ typedef struct {
     const Word *counted; /* NULL for every class */
     Word flags, width, slack;
     uint64_t capacity, trail_capacity;
+    bool starts_tiny; /* its hash table does */
 } Plan;
 
 /* The end of the time of sweeps that run side by side, on several threads. */
@@ -34,13 +35,12 @@ static inline bool budget_is_open(const TimeBudget *budget) {
            (!deadline || (!deadline->is_over && clock_seconds() < deadline->seconds));
 }
 
-/* The caller sets the first five fields, and zeroes the rest. */
+/* The caller sets the first four fields, and zeroes the rest. */
 typedef struct {
     Plan plan; /* the runner sizes the trail, and may cut the rest down to fit */
     TimeBudget *budget;
     uint64_t work_limit; /* 0 is none */
     bool refutes;        /* dying with nothing lost closes the budget */
-    bool suits_gpu;      /* it is expected to; and in the end, whether it did */
 
     SweepStatus status; /* SWEEP_ABANDONED: out of time or work */
     Loss loss;

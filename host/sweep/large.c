@@ -5,7 +5,7 @@
 
 enum {
     /* The work of a round that pays for waking the cores, or for a GPU's launches. */
-    SHARED_ROUND_WORK = 1 << 16,
+    SHARED_ROUND_WORK = 1 << 17,
     GPU_ROUND_WORK = 1 << 17,
     LEAST_SHARED_ROUND = 32,
     LEAST_GPU_ROUND = 128,
@@ -42,8 +42,7 @@ static bool is_tiny(const LargeSweep *large) { return tuned(large->session->opti
 static Word round_of(const LargeSweep *large, uint64_t work, Word least) {
     const Sweep *sweep = large->sweep;
     uint64_t kept = ((uint64_t)sweep->kept_high << 32 | sweep->kept_low) + sweep->count + 1;
-    uint64_t spent = large->job->work - MIN(large->job->work, (uint64_t)sweep->cell_count);
-    return (Word)MAX(work / MAX(spent / kept, (uint64_t)LEAST_WORK_PER_CONFIGURATION), (uint64_t)least);
+    return (Word)MAX(work / MAX(large->job->work / kept, (uint64_t)LEAST_WORK_PER_CONFIGURATION), (uint64_t)least);
 }
 
 static Word shared_round(const LargeSweep *large) {
@@ -73,9 +72,11 @@ enum { LIVE_RANGES = 3 };
 /* What a sweep needs of its workspace: its tables, its frontier, and the survivors that it has yet to admit. */
 static void find_live_ranges(const Sweep *sweep, Range ranges[LIVE_RANGES]) {
     size_t half = ((size_t)sweep->capacity + 1) * sweep->stride;
-    bool has_begun = sweep->phase != PHASE_CLEAR || sweep->cursor || sweep->seeded;
-    size_t survivors = sweep->phase == PHASE_ADMIT && sweep->seeded ? sweep->end : 0;
-    ranges[0] = (Range){0, has_begun ? sweep->halves : 0};
+    bool is_growing = sweep->phase == PHASE_GROW || sweep->phase == PHASE_RELINK;
+    bool admits = (is_growing ? sweep->resumed_phase : sweep->phase) == PHASE_ADMIT && sweep->seeded;
+    size_t survivors = !admits ? 0 : is_growing ? sweep->resumed_end : sweep->end;
+    size_t cell_words = (sweep->halves - sweep->cells) / FRONTIER_CELLS_FOR(sweep->capacity);
+    ranges[0] = (Range){0, sweep->cells + cell_words * sweep->cell_count};
     ranges[1] = (Range){sweep->halves + half * sweep->half_index, (size_t)sweep->count * sweep->stride};
     ranges[2] = (Range){sweep->halves + half * !sweep->half_index, survivors * sweep->stride};
 }
@@ -148,7 +149,7 @@ static void note_launch(LargeSweep *large, const Pace *pace, Rate *rate) {
     bool suits_gpu = has_round_of(large->sweep, gpu_round(large));
     if (suits_gpu)
         *rate = (Rate){rate->seconds + pace->seconds, rate->work + pace->most_work};
-    bool is_misplaced = suits_gpu != (pace == &large->away) && large->sweep->phase != PHASE_CLEAR;
+    bool is_misplaced = suits_gpu != (pace == &large->away);
     large->misplaced = MAX(large->misplaced + (is_misplaced ? pace->seconds : -pace->seconds), 0);
 }
 
@@ -190,8 +191,7 @@ static linsweep_status launch_at_home(LargeSweep *large) {
     DeviceSession *session = large->session;
     Sweep *sweep = large->sweep;
     bool has_help = queue_traits(large->serial.queue)->is_parallel || cores_idle(session->resources->cores) || is_tiny(large);
-    bool shares = has_help && (has_round_of(sweep, shared_round(large)) ||
-                               (sweep->phase == PHASE_CLEAR && sweep->end - sweep->cursor > SHARED_ROUND_WORK && large->shared.queue));
+    bool shares = has_help && has_round_of(sweep, shared_round(large));
     linsweep_status status = shares && !large->shared.queue ? prepare_sharing(large) : LINSWEEP_OK;
     Pace *pace = shares && large->shared.queue ? &large->shared : &large->serial;
     sweep->large_round = has_help && (!shares || large->shared.queue) ? shared_round(large) : NONE;
@@ -212,13 +212,8 @@ linsweep_status run_large(DeviceSession *session, Launch *launch, Queue **queue)
                         .home_team = launch->team,
                         .serial = pace_for(session, launch, *queue, launch->program.kind)};
     linsweep_status status = LINSWEEP_OK;
-    if (queue_traits(*queue)->is_host)
-        status = prepare_sharing(&large);
-    if (large.job->suits_gpu && may_leave(&large))
-        status = try_to_leave(&large);
     while (status == LINSWEEP_OK && large.sweep->status == SWEEP_RUNNING)
         status = large.away.queue ? launch_away(&large) : launch_at_home(&large);
-    large.job->suits_gpu = large.away.queue;
     if (large.away.queue) {
         session->entry->resident_sweeps--;
         *queue = large.away.queue;

@@ -9,11 +9,12 @@ enum {
     CPU_ITEMS_PER_CORE = 8,
     LARGEST_TEAM = 1 << 19,
     LONGEST_RUN = 64,
+    FIRST_MEMBER_LIMIT = 1024,
     /* Each member of a team can leave a run of candidates unused, so there are several for each. */
     RUNS_PER_MEMBER = 4,
     CAPACITY_PER_CANDIDATE = 4,
     MOST_GPU_CANDIDATES = 1 << 22,
-    MOST_CPU_CANDIDATES = 1 << 16,
+    MOST_CPU_CANDIDATES = 1 << 14,
 };
 
 Program program_for(const Plan *plan, ProgramKind kind) {
@@ -42,16 +43,13 @@ static uint64_t slot_words(const Launch *launch) {
     return launch->program.many_slots ? MOST_SLOTS / SLOTS_PER_WORD : 1;
 }
 
-/* An open hash table needs a free cell, and is fast while a third of them are. */
-static Word cells_for(uint64_t members) { return members ? (Word)(members + members / 2 + 1) : 0; }
-
 /* The team's part comes last, so that a sweep can change teams and keep the rest. */
 static void lay_out_team(const Launch *launch, Sweep *sweep, uint64_t *space) {
     Team team = launch->team;
-    Word more = MIN(sweep->capacity / CAPACITY_PER_CANDIDATE, team.run > 1 ? MOST_CPU_CANDIDATES : MOST_GPU_CANDIDATES);
+    Word more = team.run > 1 ? MIN(sweep->capacity, (Word)MOST_CPU_CANDIDATES) : MIN(sweep->capacity / CAPACITY_PER_CANDIDATE, (Word)MOST_GPU_CANDIDATES);
     sweep->candidate_run = team.run;
     sweep->candidate_capacity = team.size ? RUNS_PER_MEMBER * team.size * team.run + more : 0;
-    sweep->candidate_cell_count = cells_for(sweep->candidate_capacity);
+    sweep->candidate_cell_count = team.size ? FRONTIER_CELLS_FOR(sweep->candidate_capacity) : 0;
     sweep->candidates = carve(space, (uint64_t)sweep->candidate_capacity * sweep->stride);
     sweep->candidate_cells = carve(space, FRONTIER_CELL_WORDS(slot_words(launch)) * sweep->candidate_cell_count);
     sweep->grain = MAX(team.size / RUNS_PER_MEMBER, 1U);
@@ -71,7 +69,8 @@ static Sweep lay_out(const Launch *launch, const Plan *plan, uint64_t *space) {
     sweep.width = plan->width;
     sweep.slack = plan->slack;
     sweep.capacity = (Word)plan->capacity;
-    sweep.cell_count = cells_for(plan->capacity);
+    sweep.member_limit = MIN(sweep.capacity, (Word)(plan->starts_tiny ? 1 : FIRST_MEMBER_LIMIT));
+    sweep.cell_count = FRONTIER_CELLS_FOR(sweep.member_limit);
     sweep.trail_capacity = (Word)plan->trail_capacity;
     sweep.trail_threshold = sweep.trail_capacity / 3;
     sweep.large_round = NONE;
@@ -80,7 +79,7 @@ static Sweep lay_out(const Launch *launch, const Plan *plan, uint64_t *space) {
     sweep.states = carve(space, STATE_ENTRY_WORDS(n) * sweep.state_count);
     sweep.classes = carve(space, CLASS_ENTRY_WORDS(n) * sweep.class_count);
     sweep.retained = carve(space, sweep.count_words);
-    sweep.cells = carve(space, FRONTIER_CELL_WORDS(n) * sweep.cell_count);
+    sweep.cells = carve(space, FRONTIER_CELL_WORDS(n) * FRONTIER_CELLS_FOR(plan->capacity));
     sweep.halves = carve(space, 2 * (plan->capacity + 1) * stride);
     sweep.trail = carve(space, plan->trail_capacity * WORDS_IN(Footprint));
     lay_out_team(launch, &sweep, space);

@@ -222,6 +222,7 @@ static void begin_job(Job *job, const Options *options) {
     job->clipped = plan->capacity >= LARGEST_CAPACITY;
     plan->capacity = MIN(plan->capacity, (uint64_t)LARGEST_CAPACITY);
     plan->flags |= pruning_flags(options);
+    plan->starts_tiny = tuned(options, TUNE_TINY);
     if (plan->flags & SWEEP_TRACE)
         plan->trail_capacity = TRAIL_PER_EVENT * (plan->stream->shape.event_count + plan->capacity);
 }

@@ -70,7 +70,7 @@ static inline void fill_frontier_cell(global FrontierCell *cell, global Configur
     cell->signature = dominance_signature(c);
 }
 
-/* For a team: gives a configuration the first free cell from a place on. */
+/* Gives a configuration the first free cell from a place on, while others may be doing the same. */
 static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_count, Word place, Word base, Word index,
                               global Configuration *c) {
     for (Word expected = 0, seen; (seen = atomic_cmpxchg(&cells[place].serial, expected, base + index)) != expected;)
@@ -79,6 +79,14 @@ static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_cou
         else
             place = next_frontier_cell(place, cell_count);
     fill_frontier_cell(&cells[place], c);
+}
+
+/* After the table has grown. */
+static inline void relink_member(const Search *s, Word index) {
+    global Configuration *c = at(s, index);
+    Word cell_count = s->sweep->cell_count;
+    if (!c->gone)
+        claim_frontier_cell(s->cells, cell_count, first_frontier_cell(c->hash, cell_count), s->sweep->base, index, c);
 }
 
 /* A member that a team expands may be retired at that very time. */
@@ -140,17 +148,21 @@ static inline Word retire_dominated(Search *s, global Configuration *c, Dominanc
 
 static inline void note_loss(const Search *s, Loss loss) { raise_to(s, &s->sweep->lossy, loss); }
 
-/* Where to build a configuration that may be offered. A team that has no place left gets NULL, and will take
- * the step again in smaller parts. */
+/* Where to build a configuration that may be offered. It is NULL if the table must grow first, or a team has no
+ * place left for candidates, and then the step will be taken again. */
 static inline global Configuration *draft(Search *s) {
     global Sweep *sweep = s->sweep;
-    if (!s->shared)
-        return at(s, sweep->count);
-    if (s->draft == s->drafts_end) {
+    if (s->shared && s->draft == s->drafts_end) {
         s->draft = atomic_add(&sweep->candidate_count, sweep->candidate_run);
         s->drafts_end = s->draft + sweep->candidate_run;
     }
-    return s->draft < sweep->candidate_capacity ? candidate_at(s, s->draft) : 0;
+    if (s->shared && s->draft >= sweep->candidate_capacity)
+        return 0;
+    if (sweep->count + s->draft >= sweep->member_limit && sweep->member_limit < s->capacity) {
+        raise_to(s, &sweep->outgrown, true);
+        return 0;
+    }
+    return s->shared ? candidate_at(s, s->draft) : at(s, sweep->count);
 }
 
 /* After a team's first pass. */

@@ -11,6 +11,7 @@
  *     CLEAR     ADMIT
  *     ADMIT     EXPAND, a round over what has just been added; TALLY first, if that is too much. When nothing
  *     EXPAND    is left to expand, the return ends; TALLY first, if too many have survived
+ *     GROW      RELINK, and then the ADMIT or EXPAND that outgrew the hash table
  *     TALLY     TALLY of a narrower range of scores, DROP, or what was put off for it
  *     DROP      what was put off for it
  *     RANK      CHOOSE, and then the sweep has passed
@@ -18,7 +19,7 @@
  * After a return comes ADMIT for the next, CLEAR first if serial numbers are running out, or RANK after the
  * last. All state is in global memory, so any of the kernels in launches.cl can resume any sweep. */
 
-enum { LANE_GRAIN = 8, CHEAP_GRAIN = 4096, MOST_TEAM_CHEAP_GRAIN = 1 << 23, MOST_PARTS = 64 };
+enum { LANE_GRAIN = 8, RELINK_GRAIN = 64, CHEAP_GRAIN = 4096, MOST_TEAM_CHEAP_GRAIN = 1 << 23, MOST_PARTS = 64, TABLE_GROWTH = 4 };
 #define BASE_LIMIT 0x80000000U
 #define SERIAL_LIMIT 0xf0000000U
 
@@ -29,7 +30,7 @@ static inline bool phase_is_producing(global const Sweep *sweep) {
 /* How far a phase gets in one step. Bounding it keeps launches short, and lets a team prune as it expands. */
 static inline Word sweep_step_end(const Search *s) {
     global const Sweep *sweep = s->sweep;
-    Word grain = !phase_is_producing(sweep) ? min(s->size * CHEAP_GRAIN, (Word)MOST_TEAM_CHEAP_GRAIN)
+    Word grain = sweep->phase == PHASE_RELINK ? s->size * RELINK_GRAIN : !phase_is_producing(sweep) ? min(s->size * CHEAP_GRAIN, (Word)MOST_TEAM_CHEAP_GRAIN)
                  : s->shared          ? sweep->grain
                                       : LANE_GRAIN;
     return sweep->cursor + min(sweep->end - sweep->cursor, grain);
@@ -73,6 +74,10 @@ static inline Word count_overused(const Search *s, global Configuration *c) {
 static inline void run_cheap_phase(const Search *s, Phase phase, Word i) {
     if (phase == PHASE_CLEAR)
         clear_cell(s, i);
+    else if (phase == PHASE_GROW)
+        s->cells[i].serial = 0;
+    else if (phase == PHASE_RELINK)
+        relink_member(s, i);
     else if (phase == PHASE_TALLY)
         tally(s, i);
     else if (phase == PHASE_DROP)
@@ -219,30 +224,51 @@ static inline void end_team_step(const Search *s, Word budget) {
     Word taken = sweep_step_end(s) - sweep->cursor, work = sweep->work - sweep->work_before_step;
     Word candidates = min(sweep->candidate_count, sweep->candidate_capacity);
     bool fitted = sweep->candidate_count <= sweep->candidate_capacity;
-    if (fitted)
+    if (fitted && !sweep->outgrown)
         sweep->cursor += taken;
     if (!fitted || work > budget / 2)
         sweep->grain = max(taken / 2, 1U);
-    else if (taken == sweep->grain && work < budget / 8 && candidates < sweep->candidate_capacity / 5 * 2)
+    else if (taken == sweep->grain && !sweep->outgrown && work < budget / 8 && candidates < sweep->candidate_capacity / 5 * 2)
         sweep->grain *= 2;
     sweep->count = min(sweep->count, s->capacity);
     sweep->candidate_base += candidates;
     sweep->candidate_count = 0;
 }
 
+/* A table that is no larger than it must be stays in the cache, and its untouched pages take no memory. Moving
+ * the base empties the old cells, so only the new ones need clearing. */
+static inline void begin_growth(const Search *s) {
+    global Sweep *sweep = s->sweep;
+    Word old_cells = sweep->cell_count;
+    sweep->outgrown = false;
+    sweep->resumed_phase = sweep->phase;
+    sweep->resumed_cursor = sweep->cursor;
+    sweep->resumed_end = sweep->end;
+    sweep->member_limit = min(sweep->member_limit * TABLE_GROWTH, s->capacity);
+    sweep->cell_count = FRONTIER_CELLS_FOR(sweep->member_limit);
+    sweep->base += sweep->count;
+    begin_phase(s, PHASE_GROW, old_cells, sweep->cell_count);
+}
+
 static inline void advance(Search *s, Word budget) {
     global Sweep *sweep = s->sweep;
     if (s->shared && phase_is_producing(sweep))
         end_team_step(s, budget);
-    else
+    else if (!sweep->outgrown)
         sweep->cursor = sweep_step_end(s);
     sweep->work_before_step = sweep->work;
     if ((sweep->lossy && s->flags & SWEEP_LOSSLESS) || sweep->candidate_base >= SERIAL_LIMIT)
         sweep->status = SWEEP_OVERFLOWED;
+    if (sweep->outgrown)
+        begin_growth(s);
     if (sweep->status != SWEEP_RUNNING || sweep->cursor < sweep->end)
         return;
     if (sweep->phase == PHASE_CLEAR)
         end_clear(s);
+    else if (sweep->phase == PHASE_GROW)
+        begin_phase(s, PHASE_RELINK, 0, sweep->count);
+    else if (sweep->phase == PHASE_RELINK)
+        begin_phase(s, (Phase)sweep->resumed_phase, sweep->resumed_cursor, sweep->resumed_end);
     else if (phase_is_producing(sweep))
         end_round(s);
     else if (sweep->phase == PHASE_RANK)
