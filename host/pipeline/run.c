@@ -46,7 +46,7 @@ static void consider_gpus(Resources *resources, const linsweep_stats *before, co
     double done = now->progress, seconds = now->kernel_seconds / resources->options->jobs;
     if (done > 0 && done < 1 && elapsed > SECONDS_TO_FORESEE)
         seconds = MAX(seconds, (now->kernel_seconds - before->kernel_seconds) / resources->options->jobs * (1 - done) / done);
-    if (seconds > SECONDS_WORTH_A_DRIVER)
+    if (seconds > SECONDS_WORTH_A_DRIVER || tuned(resources->options, TUNE_TINY))
         pool_start(&resources->pool);
 }
 

@@ -95,7 +95,6 @@ void sweep_advance(global const Word *input, global Word *space, global Word *co
             return;
         Search s = open_search(input, space, sweep, 0, size, true);
         sweep->groups_run = 0;
-        sweep->work++;
         advance(&s, budget);
         sweep->paused = sweep->status != SWEEP_RUNNING || sweep->work >= budget;
     }

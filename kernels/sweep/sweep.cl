@@ -256,7 +256,7 @@ static inline void advance(Search *s, Word budget) {
         end_team_step(s, budget);
     else if (!sweep->outgrown)
         sweep->cursor = sweep_step_end(s);
-    sweep->work_before_step = sweep->work;
+    sweep->work_before_step = ++sweep->work; /* so that no step looks like one that did not run */
     if ((sweep->lossy && s->flags & SWEEP_LOSSLESS) || sweep->candidate_base >= SERIAL_LIMIT)
         sweep->status = SWEEP_OVERFLOWED;
     if (sweep->outgrown)

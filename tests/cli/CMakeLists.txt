@@ -4,6 +4,7 @@ set_tests_properties(report PROPERTIES LABELS sanitize)
 
 add_library(faulty_opencl MODULE faulty_opencl.c)
 target_link_libraries(faulty_opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
+target_compile_definitions(faulty_opencl PRIVATE $<$<BOOL:${LINSWEEP_SANITIZE}>:WITH_SANITIZER>)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)

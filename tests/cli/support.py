@@ -25,6 +25,12 @@ def parse_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def outcomes(text):
+    """Results without the event at which each object fails, which depends on how it was decided."""
+    results = parse_lines(text)
+    return [result | {"invalid": [finding["key"] for finding in result.get("invalid", [])]} for result in results]
+
+
 def wait_until(condition):
     deadline = time.monotonic() + PATIENCE
     while not (outcome := condition()):

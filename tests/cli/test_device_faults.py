@@ -1,24 +1,21 @@
 """A device that fails ends the run with an error. What was printed before is right, and the run resumes."""
 
 import os
+import resource
 import unittest
 from pathlib import Path
 
-from support import BUILD, ProgramTest, parse_lines
+import faults
+from faults import ALLOCATION_FAILURE, FOR_EVER, MARK, OUT_OF_RESOURCES, faulty
+from support import ROOT, VALID, ProgramTest, outcomes, parse_lines
 
 ON_CPU = ("check", "--json", "--device", "cpu")
-OUT_OF_RESOURCES, ALLOCATION_FAILURE = -5, -4
-FOR_EVER = 2**31
-MARK = Path("fault-happened")
+COMMANDS = ("clEnqueueWriteBuffer", "clEnqueueNDRangeKernel", "clEnqueueReadBuffer")
+USERS = ("--model", *(ROOT / "examples" / f"versioned_register.{ending}" for ending in ("cl", "edn")))
 
 
-def faulty(function, first, last, code):
-    MARK.unlink(missing_ok=True)
-    return os.environ | {
-        "LD_PRELOAD": BUILD / "tests/cli/libfaulty_opencl.so",
-        "FAULT": f"{function} {first} {last} {code}",
-        "FAULT_MARK": MARK,
-    }
+def cold_cache():
+    return {"XDG_CACHE_HOME": Path.cwd(), "POCL_CACHE_DIR": Path.cwd()}
 
 
 class DeviceFaults(ProgramTest):
@@ -46,7 +43,7 @@ class DeviceFaults(ProgramTest):
         self.assertEqual(run.returncode, 1 if '"verdict":"invalid"' in run.stdout else 3, run.stderr)
 
     def test_a_failed_call_ends_the_run(self):
-        for function in ("clEnqueueWriteBuffer", "clEnqueueNDRangeKernel", "clEnqueueReadBuffer"):
+        for function in COMMANDS:
             for lasting in (False, True):
                 for run in self.runs(function, OUT_OF_RESOURCES, lasting):
                     self.assert_failed(run, "the device failed")
@@ -75,6 +72,63 @@ class DeviceFaults(ProgramTest):
         environment |= {"XDG_CACHE_HOME": Path.cwd(), "POCL_CACHE_DIR": cache / "pocl/kcache"}
         self.refused("wrong answer to a known question", *ON_CPU, self.input, env=environment)
         self.assertEqual(list(Path().glob("linsweep/*")), [])
+
+
+class SilentFaults(ProgramTest):
+    """Commands that the driver accepts and does not run. Earlier launches have left their results behind."""
+
+    def spoil_each(self, arguments, disguise=None, functions=COMMANDS):
+        expected = outcomes(self.linsweep(*arguments, env=faults.disguised(disguise), status=1).stdout)
+        for function in functions:
+            for code in (faults.LIE_WELL, faults.END_IN_ERROR):
+                for call in (1, 2, 3, 4, 8):
+                    with self.subTest(function, code=code, call=call):
+                        run = self.linsweep(*arguments, env=faulty(function, call, call, code, disguise), status=None)
+                        results = outcomes(run.stdout)
+                        self.assertTrue(MARK.exists())
+                        self.assertIn("the device failed", run.stderr)
+                        self.assertEqual(results, expected[: len(results)])
+                        self.assertEqual(run.returncode, 1 if '"verdict":"invalid"' in run.stdout else 3)
+
+    def test_in_the_column_kernels(self):
+        self.linsweep("generate", "--histories", 12000, "--bug-rate", 0.5, "-o", "h.lsw")
+        self.spoil_each((*ON_CPU, "--jobs", 1, "h.lsw"))
+
+    def test_in_a_sweep(self):
+        self.spoil_each((*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(15000)))
+
+    def test_in_each_pass_of_the_wide_kernel(self):
+        arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense,no-monitors,wide", self.stream(8))
+        self.spoil_each(arguments, functions=["clEnqueueNDRangeKernel"])
+
+    def test_cancelling_frees_nothing_that_a_write_still_reads(self):
+        arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(9000, bug_rate=0))
+        self.linsweep(*arguments)
+        for call in (1, 2, 3):
+            run = self.linsweep(*arguments, env=faulty("clEnqueueWriteBuffer", call, call, faults.INTERRUPT), status=3)
+            self.assertIn("interrupted", run.stderr)
+
+
+class Compilers(ProgramTest):
+    def test_a_driver_that_ends_the_process_is_an_error(self):
+        for code in (faults.EXIT_AS_INVALID, faults.ABORT):
+            self.refused("OpenCL driver", *ON_CPU, VALID, env=faulty("clBuildProgram", 1, 1, code))
+
+    def test_a_cache_that_cannot_be_written_is_named(self):
+        def limit_files():
+            resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
+
+        self.refused("kernel cache: File too large", *ON_CPU, VALID, env=os.environ | cold_cache(), preexec_fn=limit_files)
+
+    def test_the_host_takes_over_when_a_device_outlasts_the_timeout(self):
+        self.linsweep(*ON_CPU, VALID)
+        for function, notice in (("clBuildProgram", "still compiling"), ("clEnqueueNDRangeKernel", "outlasted")):
+            environment = faulty(function, 1, 1, faults.HANG)
+            self.assertIn(notice, self.linsweep(*ON_CPU, "--timeout", 2, VALID, env=environment).stderr)
+
+    def test_a_users_model_that_outlasts_the_timeout_is_unknown(self):
+        run = self.linsweep(*ON_CPU, "--timeout", 0.2, *USERS, env=faulty("clBuildProgram", 1, 1, faults.HANG), status=2)
+        self.assertEqual(parse_lines(run.stdout)[0]["unknown"][0]["reason"], "timeout")
 
 
 if __name__ == "__main__":

@@ -123,7 +123,7 @@ static void try_long(linsweep_checker *checker, Rules rules, Dice *dice) {
 
 static void try_rules(Rules rules) {
     linsweep_checker *checker =
-        task_new(rules, (Setup){.device = settings().device, .jobs = "1", .unverified = true});
+        subject_new(rules, (Setup){.device = settings().device, .jobs = "1", .unverified = true});
     assert_non_null(checker);
     Dice dice = dice_for(rules);
     for (int i = 0; i < scaled(SHORT_TRIALS); i++) {

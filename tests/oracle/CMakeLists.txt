@@ -28,3 +28,8 @@ set_tests_properties(oracle-cpu-kernels oracle-cpu-models PROPERTIES ENVIRONMENT
 
 add_test(NAME oracle-oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:test_kernels> kernels_*)
 set_tests_properties(oracle-oclgrind PROPERTIES ENVIRONMENT LINSWEEP_TEST_ROUNDS=0.05)
+
+# With PoCL passing for a GPU, the groups have a GPU's sizes, and sweeps move between it and the host.
+add_test(NAME oracle-as-gpu COMMAND test_kernels kernels_on_an_*)
+set_tests_properties(oracle-as-gpu PROPERTIES
+  ENVIRONMENT "LINSWEEP_TEST_DEVICE=gpu;DISGUISE=gpu;LD_PRELOAD=$<TARGET_FILE:faulty_opencl>")

@@ -102,7 +102,7 @@ static const char *fault_in(const Answer *answer, const Trial *trial, Expectatio
 }
 
 /* Drops operations for as long as the checker stays wrong. */
-static void shrink(linsweep_checker *checker, Trial *trial, Answer *answer, Expectation *expected) {
+static void shrink(linsweep_checker *checker, bool packed, Trial *trial, Answer *answer, Expectation *expected) {
     for (int dropped = trial->count; trial->count <= ORACLE_MOST_OPS && dropped-- > 0;) {
         Op ops[ORACLE_MOST_OPS];
         for (int i = 0; i < trial->count - 1; i++)
@@ -110,7 +110,7 @@ static void shrink(linsweep_checker *checker, Trial *trial, Answer *answer, Expe
         Trial smaller = trial_of(trial->rules, trial->keyed, ops, trial->count - 1);
         Expectation wanted = ask_oracle(&smaller);
         Answer given;
-        if (subject_check(checker, &smaller, 1, &given) && fault_in(&given, &smaller, wanted)) {
+        if (subject_check(checker, packed, &smaller, 1, &given) && fault_in(&given, &smaller, wanted)) {
             trial_free(trial);
             *trial = smaller;
             *answer = given;
@@ -122,10 +122,10 @@ static void shrink(linsweep_checker *checker, Trial *trial, Answer *answer, Expe
     }
 }
 
-static void complain(linsweep_checker *checker, const Trial *original, Answer answer, Expectation expected) {
+static void complain(linsweep_checker *checker, bool packed, const Trial *original, Answer answer, Expectation expected) {
     static const char *const verdicts[] = {"valid", "invalid", "unknown", "error"};
     Trial trial = trial_of(original->rules, original->keyed, original->ops, original->count);
-    shrink(checker, &trial, &answer, &expected);
+    shrink(checker, packed, &trial, &answer, &expected);
     fprintf(stderr, "; %s, but %s. %s\n", verdicts[answer.verdict], fault_in(&answer, &trial, expected),
             answer.remark);
     for (int key = 0; key < MOST_KEYS; key++)
@@ -136,24 +136,33 @@ static void complain(linsweep_checker *checker, const Trial *original, Answer an
     trial_free(&trial);
 }
 
+/* Checkers share a device while any of them has it open, so this one saves each of the others from starting it
+ * and loading its programs. */
+static void keep_device_open(void) {
+    static linsweep_checker *keeper;
+    if (!keeper)
+        keeper = subject_new((Rules){0}, (Setup){.device = settings().device});
+}
+
 linsweep_stats panel_check(const Panel *panel, Setup setup, int batch_size) {
+    keep_device_open();
     linsweep_checker *checker = subject_new(panel->rules, setup);
     Answer *answers = allocate_zeroed(panel->count, sizeof *answers);
     bool passed = checker != NULL;
     for (int done = 0, size = 0; passed && done < panel->count; done += size) {
         size = batch_size && batch_size < panel->count - done ? batch_size : panel->count - done;
-        passed = subject_check(checker, panel->trials + done, size, answers + done);
+        passed = subject_check(checker, setup.packed, panel->trials + done, size, answers + done);
     }
     for (int i = 0; passed && i < panel->count; i++) {
         passed = !fault_in(&answers[i], &panel->trials[i], panel->expected[i]);
         if (!passed)
-            complain(checker, &panel->trials[i], answers[i], panel->expected[i]);
+            complain(checker, setup.packed, &panel->trials[i], answers[i], panel->expected[i]);
     }
     linsweep_stats stats = passed ? *linsweep_checker_stats(checker) : (linsweep_stats){0};
     free(answers);
     linsweep_checker_free(checker);
     if (!passed)
         fail_msg("%s --device %s --tune '%s'%s", spell_options(panel->rules).text, setup.device, setup.tune,
-                 setup.unverified ? "" : " --verify");
+                 setup.packed ? ", from a pack" : setup.unverified ? "" : " --verify");
     return stats;
 }

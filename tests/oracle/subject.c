@@ -1,9 +1,13 @@
 #include "subject.h"
 
+#include "history/builder.h"
+#include "history/transfer.h"
+#include "input/pack/writer.h"
 #include "spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 linsweep_checker *subject_new(Rules rules, Setup setup) {
     Spelling initial = rules.preset ? spell_initial(rules) : (Spelling){""};
@@ -102,7 +106,35 @@ static bool receive(void *context, const linsweep_result *result) {
     return true;
 }
 
-bool subject_check(linsweep_checker *checker, const Trial *trials, int count, Answer *answers) {
+static bool give_once(void *context, Batch *to) {
+    const Batch *from = *(const Batch **)context;
+    *(const Batch **)context = NULL;
+    bool ok = from && batch_clear(to);
+    for (size_t i = 0; ok && i < from->histories.count; i++)
+        ok = transfer_history(to, from->values, &from->histories.items[i]);
+    batch_seal(to);
+    return ok;
+}
+
+static linsweep_status finish_nothing(void *context, linsweep_error *error) {
+    (void)context, (void)error;
+    return LINSWEEP_OK;
+}
+
+static linsweep_status check_as_pack(linsweep_checker *checker, linsweep_batch *batch,
+                                     const linsweep_listener *listener, linsweep_error *error) {
+    char path[] = P_tmpdir "/linsweep-trials-XXXXXX";
+    const Batch *whole = builder_finish(batch);
+    atomic_bool stop = false;
+    Production production = {(void *)&whole, give_once, finish_nothing, NULL, &stop, 1, NULL};
+    linsweep_status status = close(mkstemp(path)) == 0 ? production_write(&production, path, error) : LINSWEEP_OUTPUT_FAILED;
+    if (status == LINSWEEP_OK)
+        status = linsweep_check_paths(checker, (const char *[]){path}, 1, listener, error);
+    unlink(path);
+    return status;
+}
+
+bool subject_check(linsweep_checker *checker, bool packed, const Trial *trials, int count, Answer *answers) {
     linsweep_batch *batch = linsweep_batch_new();
     linsweep_error error = {"the batch was refused, or results are missing"};
     Inbox inbox = {answers, answers + count};
@@ -110,7 +142,7 @@ bool subject_check(linsweep_checker *checker, const Trial *trials, int count, An
     for (int i = 0; worked && i < count; i++)
         worked = record(batch, &trials[i]) == LINSWEEP_OK;
     linsweep_listener listener = {.context = &inbox, .result = receive};
-    worked = worked && linsweep_check_batch(checker, batch, &listener, &error) == LINSWEEP_OK &&
+    worked = worked && (packed ? check_as_pack : linsweep_check_batch)(checker, batch, &listener, &error) == LINSWEEP_OK &&
              inbox.next == inbox.end;
     if (!worked)
         fprintf(stderr, "%s\n", error.message);

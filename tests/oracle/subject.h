@@ -1,4 +1,4 @@
-/* Trials put to the product, through its public interface alone. */
+/* Trials put to the product, through its public interface. Only the writing of a pack goes behind that. */
 #ifndef ORACLE_SUBJECT_H
 #define ORACLE_SUBJECT_H
 
@@ -9,6 +9,7 @@ typedef struct {
     const char *device, *tune;
     const char *jobs; /* or NULL */
     bool unverified;  /* "verify" is on unless this is set */
+    bool packed;      /* the trials reach the checker as a pack */
 } Setup;
 
 typedef struct {
@@ -21,6 +22,6 @@ typedef struct {
 
 /* These two print the reason and return NULL or false if the library refuses. */
 linsweep_checker *subject_new(Rules rules, Setup setup);
-bool subject_check(linsweep_checker *checker, const Trial *trials, int count, Answer *answers);
+bool subject_check(linsweep_checker *checker, bool packed, const Trial *trials, int count, Answer *answers);
 
 #endif

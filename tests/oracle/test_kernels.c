@@ -8,8 +8,10 @@ static void kernels_on_an_atomic_model(void **state) {
     (void)state;
     Panel panel = panel_of_near_misses((Rules){.model = OF_CAS_REGISTER}, scaled(TRIALS));
     check_kernel(&panel, LINSWEEP_BY_DENSE);
+    check_columns(&panel);
     check_every_kernel(&panel);
     check_tuned(&panel, SWEEP ",tiny");
+    check_unverified(&panel, SWEEP ",tiny");
     panel_free(&panel);
 }
 
@@ -18,6 +20,7 @@ static void kernels_on_a_substep_model(void **state) {
     Panel panel = panel_of_near_misses((Rules){.model = OF_WRR, .condition = UNDER_SUBSTEP}, scaled(TRIALS));
     check_every_kernel(&panel);
     check_tuned(&panel, SWEEP ",tiny");
+    check_unverified(&panel, SWEEP ",tiny");
     panel_free(&panel);
 }
 

@@ -15,7 +15,7 @@ enum {
 
 static Answer ask(linsweep_checker *checker, const Trial *trial) {
     Answer answer;
-    assert_true(subject_check(checker, trial, 1, &answer));
+    assert_true(subject_check(checker, false, trial, 1, &answer));
     assert_in_range(answer.verdict, LINSWEEP_VALID, LINSWEEP_INVALID);
     return answer;
 }
@@ -74,6 +74,7 @@ static void all_rungs_agree(void **state) {
         Panel panel = long_panel(registers[i], MANY_CRASHES);
         for (int tune = 0; tune < COUNT_OF(tunes); tune++)
             check_tuned(&panel, tunes[tune]);
+        check_columns(&panel);
         panel_free(&panel);
     }
 }

@@ -133,7 +133,7 @@ static void verdicts_depend_on_neither_jobs_nor_company(void **state) {
         Panel panel = panel_of_near_misses(own_rules(models[model]), scaled(2 * TRIALS));
         for (int i = 0; i < COUNT_OF(jobs); i++)
             for (int j = 0; j < COUNT_OF(batch_sizes); j++)
-                panel_check(&panel, (Setup){settings().device, j % 2 ? "tiny" : "", jobs[i], true},
+                panel_check(&panel, (Setup){settings().device, j % 2 ? "tiny" : "", jobs[i], true, false},
                             batch_sizes[j]);
         panel_free(&panel);
     }

@@ -1,5 +1,7 @@
 #include "tunings.h"
 
+enum { FEWEST_TO_EXPECT_ANY = 10 };
+
 static const char *const tunings[] = {
     "",
     "no-monitors",
@@ -29,8 +31,30 @@ void check_tuned(const Panel *panel, const char *tune) {
     panel_check(panel, (Setup){.device = settings().device, .tune = tune}, 0);
 }
 
+void check_unverified(const Panel *panel, const char *tune) {
+    panel_check(panel, (Setup){.device = settings().device, .tune = tune, .unverified = true}, 0);
+}
+
+static bool has_columns(Rules rules) {
+    return rules.model == OF_REGISTER || rules.model == OF_CAS_REGISTER || rules.model == OF_MUTEX;
+}
+
+/* A witness would come from the sweep, and hide a wrong pass behind an error. */
+void check_columns(const Panel *panel) {
+    static const char *const tunes[] = {"no-monitors", "no-monitors,no-bitmap", "no-monitors,no-list"};
+    for (int i = 0; i < 2 * COUNT_OF(tunes); i++) {
+        Setup setup = {.device = settings().device, .tune = tunes[i / 2], .unverified = true, .packed = i % 2};
+        linsweep_stats stats = panel_check(panel, setup, 0);
+        assert_true(stats.settled[LINSWEEP_BY_DENSE] > 0 || panel->count < FEWEST_TO_EXPECT_ANY);
+    }
+}
+
 void check_every_tuning(const Panel *panel) {
-    panel_check(panel, (Setup){.device = settings().device, .tune = "", .unverified = true}, 0);
+    check_unverified(panel, "");
+    /* A sweep that records a witness stays in one lane. */
+    check_unverified(panel, SWEEP ",tiny");
+    if (has_columns(panel->rules) && panel->rules.condition < UNDER_QUIESCENT)
+        check_columns(panel);
     for (int i = 0; i < COUNT_OF(tunings); i++)
         check_tuned(panel, tunings[i]);
 }

@@ -1,0 +1,12 @@
+linsweep_test_program(test_untrusted_rows test_untrusted_rows.c)
+target_link_libraries(test_untrusted_rows PRIVATE input_support)
+add_test(NAME pipeline-untrusted-rows COMMAND test_untrusted_rows)
+
+linsweep_test_program(test_results test_results.c)
+add_test(NAME pipeline-results COMMAND test_results)
+
+linsweep_test_program(test_cores test_cores.c)
+add_test(NAME pipeline-cores COMMAND test_cores)
+
+set_tests_properties(pipeline-untrusted-rows PROPERTIES LABELS sanitize)
+set_tests_properties(pipeline-results pipeline-cores PROPERTIES LABELS "sanitize;threads")
