@@ -8,6 +8,7 @@ endif()
 option(LINSWEEP_TESTS "Build the tests (needs cmocka)" OFF)
 option(LINSWEEP_WERROR "Make compiler warnings errors" OFF)
 option(LINSWEEP_SANITIZE "Build with ASan and UBSan" OFF)
+option(LINSWEEP_SANITIZE_THREADS "Build with ThreadSanitizer" OFF)
 
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -21,6 +22,9 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wvla
 if(LINSWEEP_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer -g)
   add_link_options(-fsanitize=address,undefined)
+elseif(LINSWEEP_SANITIZE_THREADS)
+  add_compile_options(-fsanitize=thread -g)
+  add_link_options(-fsanitize=thread)
 endif()
 
 find_package(Threads REQUIRED)
@@ -48,7 +52,7 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 include(cmake/Kernels.cmake)
-if(LINSWEEP_SANITIZE) # optimising every instrumented kernel would take longer than the tests do
+if(LINSWEEP_SANITIZE OR LINSWEEP_SANITIZE_THREADS) # optimising every instrumented kernel would take longer than the tests do
   target_compile_options(linsweep_kernels PRIVATE -O0)
 endif()
 

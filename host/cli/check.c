@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "cli/commands.h"
+#include "cli/exit.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 
@@ -32,6 +33,7 @@ linsweep_checker *checker_open(const Arguments *arguments, bool is_check) {
     if (options && shape_results(options, arguments, is_check) &&
         succeeded(linsweep_checker_new(options, &checker, &error), &error))
         interrupt_watch(checker);
+    exit_guard();
     linsweep_options_free(options);
     return checker;
 }

@@ -23,7 +23,8 @@ static void report_abort(int number) {
 }
 
 void exit_guard(void) {
-    atexit(report_forced_exit);
+    static bool is_registered;
+    is_registered = is_registered || atexit(report_forced_exit) == 0;
     sigaction(SIGABRT, &(struct sigaction){.sa_handler = report_abort}, NULL);
 }
 

@@ -14,7 +14,7 @@ static void choose_first_stamp(void) { last_stamp = (Word)(uint64_t)(clock_secon
 Word stamp_new(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, choose_first_stamp);
-    return last_stamp += MOST_STEPS + 1;
+    return atomic_fetch_add(&last_stamp, MOST_STEPS + 1);
 }
 
 static RecordHeader *header_at(ControlRecords records, size_t index) {

@@ -55,7 +55,7 @@ bool columns_add_history(ColumnBatch *batch, ObjectRecord first) {
 /* ---- Problems ---- */
 
 /* The kernels start in state 0, so that and the problem's first state swap numbers. */
-static Half state_code(Word state, Word start) { return (Half)(state == start ? 0 : state ? state : start); }
+static Half state_code(Word state, Word start) { return (Half)(state ^ (start & -(Word)((state == start) | (state == 0)))); }
 
 static ActionCode code_of(const Entry *entry, Word start) {
     Action action = entry->action;
@@ -67,6 +67,7 @@ typedef struct {
     uint64_t duration; /* one more than the last time that matters, counting from the first call */
     uint64_t spans;    /* of the live entries, in all */
     Word crashed;
+    Word bits; /* of every wait and span together */
 } Extent;
 
 static Extent extent_of(const Problem *problem) {
@@ -79,6 +80,7 @@ static Extent extent_of(const Problem *problem) {
         last = MAX(last, end);
         extent.spans += end - entries[i].call;
         extent.crashed += crashed;
+        extent.bits |= (end - entries[i].call) | (i ? entries[i].call - entries[i - 1].call : 1);
     }
     extent.duration = (uint64_t)last - entries[0].call + 1;
     return extent;
@@ -86,10 +88,29 @@ static Extent extent_of(const Problem *problem) {
 
 static inline void put_number(uint8_t *column, Word width, size_t row, Word number) {
     Half half = (Half)number;
-    if (width == sizeof half)
+    if (width == 1)
+        column[row] = (uint8_t)number;
+    else if (width == sizeof half)
         memcpy(column + row * sizeof half, &half, sizeof half);
     else
         memcpy(column + row * sizeof number, &number, sizeof number);
+}
+
+static inline void write_rows(const Problem *problem, const ColumnBlock *block, Word *input, Word width) {
+    uint8_t *waits = (uint8_t *)input + block->waits.offset, *spans = (uint8_t *)input + block->spans.offset;
+    uint8_t *actions = (uint8_t *)input + block->actions.offset;
+    ActionCode *codes = (ActionCode *)(input + block->codes);
+    const Entry *entries = problem->entries.items;
+    const Word start = problem->start.items[0], count = block->code_count;
+    Time before = entries[0].call - 1;
+    for (Word i = 0; i < count; i++) {
+        Entry entry = entries[i];
+        codes[i] = code_of(&entry, start);
+        put_number(waits, width, i, entry.call - before);
+        put_number(spans, width, i, entry.due - entry.call);
+        put_number(actions, width, i, i);
+        before = entry.call;
+    }
 }
 
 /* Each entry is an action of its own. A wait is stored plus one, since two calls can share a time. */
@@ -101,7 +122,8 @@ bool columns_add_problem(ColumnBatch *batch, const Problem *problem) {
     uint64_t duration = extent.duration;
     if (extent.crashed > MOST_CRASHED || extent.spans > MOST_OPEN_ON_AVERAGE * duration)
         return false;
-    Word width = MAX(duration, count) < UINT16_MAX ? sizeof(Half) : sizeof(Word), size = (Word)count * width;
+    Word largest = extent.bits | (Word)(count - 1);
+    Word width = largest <= UINT8_MAX ? 1 : largest <= UINT16_MAX ? sizeof(Half) : sizeof(Word), size = (Word)count * width;
     Word place = duration < COLUMN_TIME_LIMIT ? columns_allocate(batch, sizeof(ColumnBlock)) : 0;
     Word codes = place ? columns_allocate(batch, count * sizeof(ActionCode) + 3 * (size_t)size) : 0;
     if (!codes)
@@ -115,16 +137,10 @@ bool columns_add_problem(ColumnBatch *batch, const Problem *problem) {
                          problem->state_count,
                          batch->flags | BLOCK_TRUSTED};
     memcpy(batch->input.items + place, &block, sizeof block);
-    uint8_t *bytes = (uint8_t *)batch->input.items;
-    const Entry *entries = problem->entries.items;
-    Time before = entries[0].call - 1;
-    for (Word i = 0; i < count; before = entries[i++].call) {
-        ActionCode code = code_of(&entries[i], problem->start.items[0]);
-        memcpy(batch->input.items + codes + i * WORDS_IN(ActionCode), &code, sizeof code);
-        put_number(bytes + block.waits.offset, width, i, entries[i].call - before);
-        put_number(bytes + block.spans.offset, width, i, entries[i].due - entries[i].call);
-        put_number(bytes + block.actions.offset, width, i, i);
-    }
+    if (width == 1) /* the usual case, compiled by itself */
+        write_rows(problem, &block, batch->input.items, 1);
+    else
+        write_rows(problem, &block, batch->input.items, width);
     return columns_add_history(
         batch, (ObjectRecord){.block = place, .count = (Word)count, .duration = (Word)duration, .capacity = 1, .crashed = extent.crashed});
 }

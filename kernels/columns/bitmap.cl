@@ -60,6 +60,7 @@ static INLINE Bits take(const Bitmap *b, Word block, Word slot) {
     if (!(b->negated >> slot & 1))
         return add_to_row(b, block, OWN(b, to, slot), with_slot(b, block, from, slot));
     Bits fresh = 0;
+    ROLLED
     for (Word row = 0; row < b->rows - 1; row++)
         if (row != from)
             fresh |= add_to_row(b, block, row, with_slot(b, block, row, slot));
@@ -159,6 +160,7 @@ static INLINE bool make_room_for(Bitmap *b, Word slot) {
     if (slot >= BITMAP_SLOTS || blocks * b->rows > BITMAP_CELLS)
         return false;
     for (; b->blocks < blocks; b->blocks++)
+        ROLLED
         for (Word row = 0; row < b->rows; row++)
             CELL(b, b->blocks, row) = 0;
     return true;
@@ -169,6 +171,7 @@ static INLINE Word rows_in_bitmap(const Bitmap *b) {
     for (Word rest = b->open; rest; rest &= rest - 1)
         rows |= 1U << OWN(b, from, lowest_bit(rest)) | 1U << OWN(b, to, lowest_bit(rest));
     for (Word block = 0; block < blocks_for(b->open); block++)
+        ROLLED
         for (Word row = 0; row < ANY_ROW; row++)
             rows |= (Word)(CELL(b, block, row) != 0) << row;
     return rows & ~(1U << ANY_ROW);
@@ -178,6 +181,7 @@ static INLINE Bitmap first_bitmap(local BitmapMemory *memory, Word rows) {
     Bitmap b = {memory, rows, 0, 0, 0};
     make_room_for(&b, 0);
     CELL(&b, 0, 0) = ANY_STATE(&b, 0) = 1;
+    ROLLED
     for (Word slot = 0; slot < CELL_SLOTS; slot++) {
         OWN(&b, returns, slot) = NONE;
         OWN(&b, movable, slot) = OWN(&b, from, slot) = OWN(&b, to, slot) = 0;
@@ -197,7 +201,6 @@ static INLINE Word call_slot(Bitmap *b, Word slot, Word from, Word to, const Cur
     return OWN(b, returns, slot) = c->code.flags_and_key & CODE_CRASHED ? NONE : return_at(c->due, slot);
 }
 
-/* Inlined so that `rows` is a constant. */
 static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, Word rows, bool names_rows, Word budget,
                                         Word *time) {
     Bitmap b = first_bitmap(memory, rows);
@@ -260,12 +263,10 @@ void check_by_bitmap(global const Word *input, global Word *space, global Word *
     global const ColumnBlock *block = block_of(input, record);
     Readings readings = first_reading(!(block->flags & BLOCK_NO_BITMAP) && record->crashed + USUAL_SLOTS <= BITMAP_SLOTS);
     while (readings.goes_on)
-        if (block->state_count >= FEW_ROWS)
-            read_by_bitmap(input, space, record, &memory, MOST_ROWS, false, budget, &readings);
-        else if (is_plain_block(block))
+        if (block->state_count < FEW_ROWS && is_plain_block(block))
             read_by_bitmap(input, space, record, &memory, FEW_ROWS, true, budget, &readings);
         else
-            read_by_bitmap(input, space, record, &memory, FEW_ROWS, false, budget, &readings);
+            read_by_bitmap(input, space, record, &memory, block->state_count < FEW_ROWS ? FEW_ROWS : MOST_ROWS, false, budget, &readings);
     record->status = readings.status == OBJECT_UNDECIDED ? OBJECT_FOR_LIST : readings.status;
     record->time = readings.time;
 }

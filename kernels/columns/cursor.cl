@@ -3,11 +3,16 @@
  * Most blocks are plain: they have no keys, and their numbers are one byte each. The loops over rows are
  * compiled a second time for those, by inlining with `is_plain` as a constant. */
 
+#ifndef INLINE
 #define INLINE inline __attribute__((always_inline))
+#endif
+/* A loop that seldom runs is ROLLED, which takes seconds off a device's compiling. */
 #ifdef __OPENCL_VERSION__
 #define UNROLLED _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #else
 #define UNROLLED _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 static inline bool is_plain_block(global const ColumnBlock *block) {

@@ -25,7 +25,6 @@ static inline Word row_for(RowNames *names, Word state) {
     if (state == CODE_ANY_STATE)
         return ANY_ROW;
     Word found = 0;
-UNROLLED
     for (Word row = 0; row < ANY_ROW; row++)
         found |= (Word)(names->states[row] == state) << row;
     found &= names->used;

@@ -68,9 +68,11 @@ KERNEL(LANE_GROUP_SIZE)
 void sweep_wide(global const Word *input, global Word *space, global Word *control, Word size, Word budget,
                 Word stamp) {
     (void)budget;
-    if (!joins_wide_step((global Sweep *)control, input, stamp))
+    global Sweep *sweep = (global Sweep *)control;
+    Word most_parts = sweep->phase == PHASE_EXPAND ? MOST_PARTS : 1;
+    if (!joins_wide_step(sweep, input, stamp) || get_global_id(0) / most_parts >= sweep->end - sweep->cursor)
         return;
-    Search s = open_search(input, space, (global Sweep *)control, (Word)get_global_id(0), size, true);
+    Search s = open_search(input, space, sweep, (Word)get_global_id(0), size, true);
     run_sweep_step(&s);
 }
 
@@ -78,9 +80,10 @@ KERNEL(LANE_GROUP_SIZE)
 void sweep_promote(global const Word *input, global Word *space, global Word *control, Word size, Word budget,
                    Word stamp) {
     (void)budget;
-    if (!joins_wide_step((global Sweep *)control, input, stamp))
+    global Sweep *sweep = (global Sweep *)control;
+    if (!joins_wide_step(sweep, input, stamp) || get_global_id(0) >= sweep->candidate_count)
         return;
-    Search s = open_search(input, space, (global Sweep *)control, (Word)get_global_id(0), size, true);
+    Search s = open_search(input, space, sweep, (Word)get_global_id(0), size, true);
     promote_candidates(&s);
 }
 

@@ -150,6 +150,7 @@ static inline void copy_configuration(Search *s, global Configuration *to, globa
     to->holder = from->holder;
     to->crashed = from->crashed;
     to->trail = from->trail;
+    to->score = to->free_cell = 0;
     for (Word i = 0; i < s->count_words + s->exact_words; i++)
         counts_of(to)[i] = counts_of(from)[i];
     s->work += s->stride / 4;

@@ -4,7 +4,11 @@ set_tests_properties(report PROPERTIES LABELS sanitize)
 
 add_library(faulty_opencl MODULE faulty_opencl.c)
 target_link_libraries(faulty_opencl PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_compile_definitions(faulty_opencl PRIVATE $<$<BOOL:${LINSWEEP_SANITIZE}>:WITH_SANITIZER>)
+# It is also preloaded into the linker that PoCL runs, which has no sanitizer.
+target_compile_options(faulty_opencl PRIVATE -fno-sanitize=all)
+target_link_options(faulty_opencl PRIVATE -fno-sanitize=all)
+target_compile_definitions(faulty_opencl PRIVATE 
+  $<$<OR:$<BOOL:${LINSWEEP_SANITIZE}>,$<BOOL:${LINSWEEP_SANITIZE_THREADS}>>:WITH_SANITIZER>)
 
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script IN LISTS scripts)
@@ -13,3 +17,4 @@ foreach(script IN LISTS scripts)
   linsweep_python_test(${name} ${script})
 endforeach()
 set_tests_properties(cli_output cli_resume cli_summary cli_usage PROPERTIES LABELS sanitize)
+set_tests_properties(cli_threads PROPERTIES LABELS threads)

@@ -26,8 +26,12 @@ add_test(NAME oracle-cpu-kernels COMMAND test_kernels kernels_*)
 add_test(NAME oracle-cpu-models COMMAND test_kernels every_model_*)
 set_tests_properties(oracle-cpu-kernels oracle-cpu-models PROPERTIES ENVIRONMENT LINSWEEP_TEST_DEVICE=cpu)
 
-add_test(NAME oracle-oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:test_kernels> kernels_*)
-set_tests_properties(oracle-oclgrind PROPERTIES ENVIRONMENT LINSWEEP_TEST_ROUNDS=0.05)
+linsweep_test_program(test_simulated test_kernels.c oclgrind_threads.c)
+target_link_libraries(test_simulated PRIVATE oracle_harness)
+foreach(function clFinish clFlush clReleaseMemObject clCreateBuffer clEnqueueMapBuffer)
+  target_link_options(test_simulated PRIVATE LINKER:--wrap=${function})
+endforeach()
+add_test(NAME oracle-oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:test_simulated> simulated_*)
 
 # With PoCL passing for a GPU, the groups have a GPU's sizes, and sweeps move between it and the host.
 add_test(NAME oracle-as-gpu COMMAND test_kernels kernels_on_an_*)

@@ -24,6 +24,43 @@ static void kernels_on_a_substep_model(void **state) {
     panel_free(&panel);
 }
 
+/* A simulator runs a GPU's groups a work-item at a time, so each kernel gets only a few trials. */
+static void simulated_columns(void **state) {
+    (void)state;
+    Rules rules = {.model = OF_CAS_REGISTER, .observe_failed_cas = true};
+    Panel panel = panel_of_near_misses(rules, scaled(12));
+    check_columns(&panel);
+    panel_free(&panel);
+}
+
+static void simulate(Rules rules, const char *tune, int trials) {
+    Panel panel = panel_of_near_misses(rules, scaled(trials));
+    panel_check(&panel, (Setup){.device = settings().device, .tune = tune, .jobs = "1", .unverified = true}, 0);
+    panel_free(&panel);
+}
+
+static void simulated_lanes(void **state) {
+    (void)state;
+    Panel panel = panel_of_near_misses((Rules){.model = OF_CAS_REGISTER}, scaled(4));
+    check_kernel(&panel, LINSWEEP_BY_LANE);
+    panel_free(&panel);
+}
+
+static void simulated_groups(void **state) {
+    (void)state;
+    simulate((Rules){.model = OF_CAS_REGISTER, .exact_nil_reads = true}, SWEEP ",group", 2);
+}
+
+static void simulated_wide(void **state) {
+    (void)state;
+    simulate((Rules){.model = OF_WRR, .condition = UNDER_SUBSTEP}, SWEEP ",wide", 2);
+}
+
+static void simulated_small_groups_and_moves(void **state) {
+    (void)state;
+    simulate((Rules){.model = OF_CAS_REGISTER, .exact_nil_reads = true}, SWEEP ",tiny", 3);
+}
+
 static void every_model_in_lanes(void **state) {
     (void)state;
     for (Of model = 0; model < OF_COUNT; model++)
@@ -40,7 +77,7 @@ static void every_model_in_lanes(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_on_an_atomic_model),
                                        cmocka_unit_test(kernels_on_a_substep_model),
-                                       cmocka_unit_test(every_model_in_lanes)};
+                                       cmocka_unit_test(simulated_columns), cmocka_unit_test(simulated_lanes), cmocka_unit_test(simulated_groups), cmocka_unit_test(simulated_wide), cmocka_unit_test(simulated_small_groups_and_moves), cmocka_unit_test(every_model_in_lanes)};
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;
