@@ -111,6 +111,7 @@ class Bench:
     work: Path
     scale: float
     gpu: str
+    cliffs: Path
     only: Sequence[str] = ()
 
     def scaled(self, size: int, least: int = 1) -> int:

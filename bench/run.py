@@ -5,16 +5,19 @@ import sys
 import tempfile
 from pathlib import Path
 
-from device_suites import clients, gpu
+from client_suites import clients
+from cost_suites import host, traffic
+from gpu_suite import gpu
 from harness import Bench, BenchError
 from page import markdown, publish
 from peer_suites import bulk, corpus, hard, harder, keys, valid
 from size_suites import models, scaling
 
 ROOT = Path(__file__).resolve().parents[1]
+CLIFFS = ROOT.parent / "shared" / "workloads" / "cliffs.py"
 SUITES = {
     suite.__name__: suite
-    for suite in (bulk, keys, corpus, hard, valid, harder, scaling, models, clients, gpu)
+    for suite in (bulk, host, traffic, keys, corpus, hard, valid, harder, scaling, models, clients, gpu)
 }
 
 
@@ -31,9 +34,12 @@ def parse_arguments() -> argparse.Namespace:
         "--only", action="append", default=[], metavar="WORD", help="only rows with this word"
     )
     parser.add_argument("--page", type=Path, help="default: docs/performance.md, unless --scale or --only")
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="where the programs are")
+    parser.add_argument("--build", type=Path, default=ROOT / "build", help="where the programs are, already built")
     parser.add_argument("--gpu", default="gpu", metavar="DEVICE", help="the device of the gpu suite")
+    parser.add_argument("--work", type=Path, help="for inputs; default: the build, or /dev/shm for the gpu suite")
+    parser.add_argument("--cliffs", type=Path, default=CLIFFS, help="the generator of the gpu suite's large frontiers")
     arguments = parser.parse_args()
+    arguments.work = arguments.work or (Path("/dev/shm") if "gpu" in arguments.suites else arguments.build)
     if unknown := set(arguments.suites) - SUITES.keys():
         parser.error(f"there is no suite {', '.join(sorted(unknown))}")
     if not arguments.page and arguments.scale == 1 and not arguments.only:
@@ -43,8 +49,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
-    with tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.build) as work:
-        bench = Bench(arguments.build, Path(work), arguments.scale, arguments.gpu, arguments.only)
+    with tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.work) as work:
+        bench = Bench(arguments.build, Path(work), arguments.scale, arguments.gpu, arguments.cliffs, arguments.only)
         for name in arguments.suites or [name for name in SUITES if name != "gpu"]:
             command = f"./dev bench {name}" + (f" --scale {bench.scale:g}" if bench.scale != 1 else "")
             for table in SUITES[name](bench):

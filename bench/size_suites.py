@@ -24,7 +24,7 @@ SIZES = [  # model, condition, operations, clients
 def synthetic_pack(bench: Bench, workload: Workload) -> Path:
     """The workload's shape from `linsweep generate`, which writes a pack with no text in between."""
     path, w = bench.work / "synthetic.lsw", workload.scaled(bench)
-    size = ("--histories", w.count, "--operations", w.operations, "--clients", w.clients)
+    size = ("--model", w.model, "--histories", w.count, "--operations", w.operations, "--clients", w.clients)
     bench.linsweep("generate", "-o", path, *size, "--crash-rate", w.crash_rate, "--bug-rate", w.bug_rate)
     return path
 

@@ -1,4 +1,4 @@
-"""The classes of register histories on which speed is stated."""
+"""The classes of histories on which speed is stated."""
 
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -16,6 +16,7 @@ class Workload:
     bug_rate: float
     values: str = "5"
     plot: str = "lie"
+    model: str = "cas-register"  # another can only come from `linsweep generate`
 
     def scaled(self, bench: Bench) -> "Workload":
         if self.count > 1:
@@ -33,6 +34,8 @@ BULK = {
     "faulty": Workload("histories", 100_000, 100, 5, 0.05, 0.1),
     "busy": Workload("histories", 10_000, 200, 10, 0.02, 0.1),
 }
+
+TRANSACTIONS = Workload("histories", 10_000, 100, 5, 0, 0.1, model="multi-register")
 
 HARD = {
     "crashes": Workload("keys", 20, 1000, 10, 0.05, 0.5),

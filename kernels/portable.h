@@ -36,7 +36,8 @@ static inline Word atomic_add(Word *place, Word value) {
 }
 
 static inline Word atomic_or(Word *place, Word value) {
-    return value ? __atomic_fetch_or(place, value, __ATOMIC_RELAXED) : __atomic_load_n(place, __ATOMIC_RELAXED);
+    return value ? __atomic_fetch_or(place, value, __ATOMIC_RELAXED)
+                 : __atomic_load_n(place, __ATOMIC_RELAXED);
 }
 
 static inline Word atomic_cmpxchg(Word *place, Word expected, Word value) {
@@ -68,7 +69,8 @@ static inline Word lowest_bit(Bits bits) { return (Word)__builtin_ctzll(bits); }
 #endif
 
 /* See RecordHeader. */
-static inline bool record_is_current(global const RecordHeader *header, global const Word *input, Word stamp) {
+static inline bool record_is_current(global const RecordHeader *header, global const Word *input,
+                                     Word stamp) {
     return header->stamp == stamp && input[header->input] == header->input_stamp;
 }
 

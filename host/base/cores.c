@@ -139,7 +139,8 @@ static void post(Cores *cores, Loop *loop) {
     pthread_mutex_lock(&cores->lock);
     loop->next = cores->loops;
     cores->loops = loop;
-    for (size_t ready = cores->sleeping; ready < cores_idle(cores) && cores->threads.count < cores->count - 1; ready++)
+    for (size_t ready = cores->sleeping; ready < cores_idle(cores) && cores->threads.count < cores->count - 1;
+         ready++)
         if (ARRAY_RESERVE(cores->threads, cores->threads.count + 1))
             cores->threads.count +=
                 pthread_create(&cores->threads.items[cores->threads.count], NULL, help, cores) == 0;
@@ -163,11 +164,13 @@ void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, vo
         run(context, 0, count);
         return;
     }
-    Loop loop = {.run = run, .context = context, .count = count, .range = count / RANGES_PER_CORE / cores->count + 1};
+    Loop loop = {
+        .run = run, .context = context, .count = count, .range = count / RANGES_PER_CORE / cores->count + 1};
     double began = clock_seconds();
     bool is_posted = false;
     do {
-        if (!is_posted && loop.taken < count && cores_idle(cores) && (is_long || clock_seconds() - began > SECONDS_WORTH_HELP)) {
+        if (!is_posted && loop.taken < count && cores_idle(cores) &&
+            (is_long || clock_seconds() - began > SECONDS_WORTH_HELP)) {
             post(cores, &loop);
             is_posted = true;
         }

@@ -5,7 +5,8 @@
 enum { FEWEST_CELLS = 64, MOST_KEPT_CELLS = 2048 };
 
 bool index_grow(Index *index) {
-    size_t size = MAX((index->cells.count < MOST_KEPT_CELLS / 2 ? 4 : 2) * index->cells.count, (size_t)FEWEST_CELLS);
+    size_t size =
+        MAX((index->cells.count < MOST_KEPT_CELLS / 2 ? 4 : 2) * index->cells.count, (size_t)FEWEST_CELLS);
     if (!ARRAY_RESERVE(index->keys, size / 2) || !ARRAY_RESIZE(index->cells, size)) {
         index->failed = true;
         return false;

@@ -24,10 +24,10 @@ static const char *const devices[] = {"auto", "gpu", "cpu", "host", NULL};
 static const char *const booleans[] = {"false", "true", NULL};
 static const char *const never[] = {"never", NULL};
 static const char *const tunes[TUNE_COUNT + 1] = {
-    "no-dominance",  "no-eager",      "no-hiding",  "no-twins",  "no-wanted",
-    "no-unobserved", "no-monitors",   "no-dense", "no-bitmap", "no-list",  "no-narrow", "no-loose",
-    "no-relaxed",    "no-refinement", "no-windows", "no-pieces", "no-shortcuts",
-    "tiny",          "lane",          "group",      "wide",      NULL};
+    "no-dominance", "no-eager",      "no-hiding",  "no-twins",  "no-wanted",    "no-unobserved",
+    "no-monitors",  "no-dense",      "no-bitmap",  "no-list",   "no-narrow",    "no-loose",
+    "no-relaxed",   "no-refinement", "no-windows", "no-pieces", "no-shortcuts", "tiny",
+    "lane",         "group",         "wide",       NULL};
 
 const char *linsweep_version(void) { return LINSWEEP_VERSION; }
 

@@ -65,7 +65,7 @@ struct linsweep_options {
     uint32_t shard, shard_count;
     uint32_t sentences;
     uint64_t omit_valid_from; /* an ordinal */
-    uint32_t tuning; /* a bit per Tune */
+    uint32_t tuning;          /* a bit per Tune */
 };
 typedef struct linsweep_options Options;
 

@@ -15,9 +15,10 @@ static bool shape_results(linsweep_options *options, const Arguments *arguments,
     const char *const *values = arguments->values;
     bool needs_json = is_check && (values[OPTION_JSON] || values[OPTION_OUTPUT]);
     bool needs_all = !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT];
-    const char *const settings[][2] = {{"sentences", is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
-                                       {"json", needs_json ? "true" : "false"},
-                                       {"omit-valid", needs_all ? "never" : NUMBER(HISTORIES_TO_TELL_MANY)}};
+    const char *const settings[][2] = {
+        {"sentences", is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
+        {"json", needs_json ? "true" : "false"},
+        {"omit-valid", needs_all ? "never" : NUMBER(HISTORIES_TO_TELL_MANY)}};
     linsweep_error error;
     for (size_t i = 0; i < LENGTH(settings); i++)
         if (!succeeded(linsweep_options_set(options, settings[i][0], settings[i][1], &error), &error))
@@ -77,6 +78,4 @@ int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Rep
     return report_close(&report, complete, linsweep_checker_stats(checker));
 }
 
-int run_check(const Arguments *arguments) {
-    return run_with_checker(arguments, true, check_into);
-}
+int run_check(const Arguments *arguments) { return run_with_checker(arguments, true, check_into); }

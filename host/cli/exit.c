@@ -10,8 +10,9 @@
 extern void __lsan_do_leak_check(void) __attribute__((weak));
 
 static void report_forced_exit(void) {
-    static const char message[] = "linsweep: the run was cut short, most likely by the OpenCL driver. Its compiler does "
-                                  "that when the disk of the kernel cache is full; --device host needs neither\n";
+    static const char message[] =
+        "linsweep: the run was cut short, most likely by the OpenCL driver. Its compiler does "
+        "that when the disk of the kernel cache is full; --device host needs neither\n";
     ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
     (void)written;
     _exit(interrupt_exit_status());

@@ -44,7 +44,8 @@ bool report_open(Report *report, const Arguments *arguments, double started) {
 static bool add_json(Report *report, const linsweep_result *result) {
     const char *line = result->json;
     size_t length = result->json_length;
-    while (!line && (length = linsweep_result_json(result, report->line.items, report->line.capacity)) >= report->line.capacity)
+    while (!line && (length = linsweep_result_json(result, report->line.items, report->line.capacity)) >=
+                        report->line.capacity)
         if (!ARRAY_RESERVE(report->line, length + 1))
             return complain_of_memory();
     line = line ? line : report->line.items;

@@ -75,7 +75,8 @@ static Build *request_build(OpenclDevice *device, Program key, SelfTest test) {
     if (!device->is_building) {
         if (device->has_builder)
             pthread_join(device->builder, NULL);
-        device->has_builder = device->is_building = pthread_create(&device->builder, NULL, run_builds, device) == 0;
+        device->has_builder = device->is_building =
+            pthread_create(&device->builder, NULL, run_builds, device) == 0;
     }
     if (device->is_building && (*link = malloc(sizeof **link)))
         **link = (Build){.key = key, .test = test};

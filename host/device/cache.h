@@ -11,7 +11,8 @@
 unsigned char *cache_load(const char *const *key, size_t *size);
 void cache_store(const char *const *key, const unsigned char *bytes, size_t size);
 
-/* False, with the cause, if a file of so many bytes cannot be written in a folder; NULL is the cache's own. */
+/* False, with the cause, if a file of so many bytes cannot be written in a folder; NULL is the cache's own.
+ */
 bool cache_has_room(const char *folder, uint64_t bytes, Text *cause);
 
 #endif

@@ -69,8 +69,9 @@ static int64_t pci_bus(cl_device_id id) {
     cl_uint nvidia = 0;
     if (clGetDeviceInfo(id, CL_DEVICE_PCI_BUS_INFO_KHR, sizeof standard, &standard, NULL) == CL_SUCCESS)
         return standard.pci_bus;
-    return clGetDeviceInfo(id, NVIDIA_PCI_BUS_ID, sizeof nvidia, &nvidia, NULL) == CL_SUCCESS ? (int64_t)nvidia
-                                                                                              : NO_PCI_BUS;
+    return clGetDeviceInfo(id, NVIDIA_PCI_BUS_ID, sizeof nvidia, &nvidia, NULL) == CL_SUCCESS
+               ? (int64_t)nvidia
+               : NO_PCI_BUS;
 }
 
 static cl_uint vendor(cl_device_id id) {

@@ -57,8 +57,9 @@ typedef struct {
 static void run_items(void *context, size_t first, size_t end) {
     const HostLaunch *launch = context;
     for (host_global_id = first; host_global_id < end; host_global_id++)
-        launch->kernel(launch->buffers[BUFFER_INPUT], launch->buffers[BUFFER_SPACE], launch->buffers[BUFFER_CONTROL],
-                       launch->arguments[0], launch->arguments[1], launch->arguments[2]);
+        launch->kernel(launch->buffers[BUFFER_INPUT], launch->buffers[BUFFER_SPACE],
+                       launch->buffers[BUFFER_CONTROL], launch->arguments[0], launch->arguments[1],
+                       launch->arguments[2]);
 }
 
 static void launch_kernel(Queue *queue, Program program, Kernel kernel, size_t items, size_t group,

@@ -20,7 +20,8 @@ typedef enum {
 } Kernel;
 
 /* RecordHeader describes the arguments. */
-typedef void (*HostKernel)(const Word *input, Word *space, Word *control, Word count, Word budget, Word stamp);
+typedef void (*HostKernel)(const Word *input, Word *space, Word *control, Word count, Word budget,
+                           Word stamp);
 
 typedef struct {
     HostKernel run[KERNEL_COUNT];

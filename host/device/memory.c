@@ -30,7 +30,8 @@ void memory_close(MemoryBudget *memory) {
 }
 
 uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits, uint32_t users) {
-    uint64_t share = MIN(MIN(memory->cap, traits->memory) / ALLOWANCES_IN_CAP / users, traits->largest_buffer / 2);
+    uint64_t share =
+        MIN(MIN(memory->cap, traits->memory) / ALLOWANCES_IN_CAP / users, traits->largest_buffer / 2);
     return MIN(share, (uint64_t)(traits->is_parallel ? GPU_ALLOWANCE : CPU_ALLOWANCE));
 }
 

@@ -43,8 +43,8 @@ cl_device_id opencl_device_id(size_t index);
 linsweep_status opencl_status(cl_int code, const Device *device, const char *doing, linsweep_error *error);
 
 /* Makes a program from the cache or from its source. One from source is to be tested, and then stored. */
-linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program, bool *is_fresh,
-                                    linsweep_error *error);
+linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program,
+                                    bool *is_fresh, linsweep_error *error);
 void opencl_store_program(const OpenclDevice *device, Program key, cl_program program);
 
 cl_program opencl_built_program(OpenclDevice *device, Program key);

@@ -80,7 +80,8 @@ static bool poll_queue(Queue *queue) {
 static void await_queue(Queue *queue) {
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_int finished = clFinish(own->handle);
-    for (const Command *command = own->commands.items; own->commands.count; own->commands.count--, command++) {
+    for (const Command *command = own->commands.items; own->commands.count;
+         own->commands.count--, command++) {
         /* An event's state can lag behind the end of its queue. */
         if (state_of(command->event) > CL_COMPLETE && finished == CL_SUCCESS)
             clWaitForEvents(1, &command->event);
@@ -157,19 +158,19 @@ static void copy_in(Queue *queue, Buffer buffer, size_t offset, const void *from
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_event *event = next_event(own, "copying to it");
     if (event && from)
-        note_enqueued(own, clEnqueueWriteBuffer(own->handle, own->buffers[buffer], CL_FALSE, offset, bytes, from, 0,
-                                                NULL, event));
+        note_enqueued(own, clEnqueueWriteBuffer(own->handle, own->buffers[buffer], CL_FALSE, offset, bytes,
+                                                from, 0, NULL, event));
     else if (event)
-        note_enqueued(own, clEnqueueFillBuffer(own->handle, own->buffers[buffer], &zero, sizeof zero, offset, bytes,
-                                               0, NULL, event));
+        note_enqueued(own, clEnqueueFillBuffer(own->handle, own->buffers[buffer], &zero, sizeof zero, offset,
+                                               bytes, 0, NULL, event));
 }
 
 static void copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_t bytes) {
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_event *event = next_event(own, "copying from it");
     if (event)
-        note_enqueued(
-            own, clEnqueueReadBuffer(own->handle, own->buffers[buffer], CL_FALSE, offset, bytes, to, 0, NULL, event));
+        note_enqueued(own, clEnqueueReadBuffer(own->handle, own->buffers[buffer], CL_FALSE, offset, bytes, to,
+                                               0, NULL, event));
 }
 
 /* A kernel holds its arguments, so each queue has its own. */
@@ -180,8 +181,8 @@ static cl_kernel load_kernel(OpenclQueue *own, Program program, Kernel name) {
     cl_int code = CL_OUT_OF_HOST_MEMORY;
     cl_kernel kernel = NULL;
     if (ARRAY_RESERVE(own->kernels, own->kernels.count + 1))
-        kernel = clCreateKernel(opencl_built_program((OpenclDevice *)own->queue.device, program), kernel_names[name],
-                                &code);
+        kernel = clCreateKernel(opencl_built_program((OpenclDevice *)own->queue.device, program),
+                                kernel_names[name], &code);
     note_outcome(&own->queue, code, "loading a kernel");
     if (code == CL_SUCCESS)
         own->kernels.items[own->kernels.count++] = (LoadedKernel){program, name, kernel};
@@ -194,12 +195,14 @@ static void launch_kernel(Queue *queue, Program program, Kernel name, size_t ite
     cl_kernel kernel = load_kernel(own, program, name);
     for (cl_uint i = 0; i < BUFFER_COUNT + 3 && queue->status == LINSWEEP_OK; i++)
         note_outcome(queue,
-                     i < BUFFER_COUNT ? clSetKernelArg(kernel, i, sizeof(cl_mem), (const void *)&own->buffers[i])
-                                      : clSetKernelArg(kernel, i, sizeof(Word), &arguments[i - BUFFER_COUNT]),
+                     i < BUFFER_COUNT
+                         ? clSetKernelArg(kernel, i, sizeof(cl_mem), (const void *)&own->buffers[i])
+                         : clSetKernelArg(kernel, i, sizeof(Word), &arguments[i - BUFFER_COUNT]),
                      "launching a kernel");
     cl_event *event = queue->status == LINSWEEP_OK ? next_event(own, "running a kernel") : NULL;
     if (event)
-        note_enqueued(own, clEnqueueNDRangeKernel(own->handle, kernel, 1, NULL, &items, &group, 0, NULL, event));
+        note_enqueued(own,
+                      clEnqueueNDRangeKernel(own->handle, kernel, 1, NULL, &items, &group, 0, NULL, event));
 }
 
 const Backend opencl_backend = {open_queue,    close_queue, allocate,   release,    copy_in,

@@ -15,7 +15,9 @@ typedef struct {
     linsweep_error *error;
 } Listing;
 
-static bool is_kind(size_t index, const char *kind) { return strcmp(linsweep_device_at(index)->kind, kind) == 0; }
+static bool is_kind(size_t index, const char *kind) {
+    return strcmp(linsweep_device_at(index)->kind, kind) == 0;
+}
 
 static void add_device(Listing *listing, size_t index, bool is_last_resort) {
     if (listing->count == MOST_POOL_DEVICES || listing->status != LINSWEEP_OK)
@@ -88,13 +90,15 @@ static void write_names(DevicePool *pool) {
     text_add(&names, is_optional || !pool->count ? "host" : "");
     for (size_t i = 0; i < pool->count; i++)
         if (pool->entries[i].has_worked || (!is_optional && is_in_use(pool, i, pool->dropped)))
-            text_format(&names, "%s%s", names.length ? ", " : "", device_traits(pool->entries[i].device)->name);
+            text_format(&names, "%s%s", names.length ? ", " : "",
+                        device_traits(pool->entries[i].device)->name);
     const char *copy = arena_copy(&pool->texts, names.bytes, names.length);
     pool->names = copy ? copy : pool->names;
     text_free(&names);
 }
 
-linsweep_status pool_open(DevicePool *pool, const Options *options, bool needs_opencl, linsweep_error *error) {
+linsweep_status pool_open(DevicePool *pool, const Options *options, bool needs_opencl,
+                          linsweep_error *error) {
     *pool = (DevicePool){.options = options, .needs_opencl = needs_opencl, .names = "host"};
     pthread_mutex_init(&pool->lock, NULL);
     pool->is_started = !pool_is_optional(pool);

@@ -1,5 +1,5 @@
-/* OpenCL programs from source, or from the cache. Each is for one model, width and kind of launch, so that only
- * what is used is ever compiled. */
+/* OpenCL programs from source, or from the cache. Each is for one model, width and kind of launch, so that
+ * only what is used is ever compiled. */
 #include "base/status.h"
 #include "device/cache.h"
 #include "device/opencl.h"
@@ -73,8 +73,8 @@ static linsweep_status check_disk(const OpenclDevice *device, linsweep_error *er
     bool has_room = strcmp(device->info->platform, "Portable Computing Language") != 0 ||
                     cache_has_room(getenv("POCL_CACHE_DIR"), BYTES_POCL_WRITES, &cause);
     if (!has_room)
-        error_describe(error, "%s cannot compile, since it cannot write its kernel cache: %s", device->info->name,
-                       text_string(&cause));
+        error_describe(error, "%s cannot compile, since it cannot write its kernel cache: %s",
+                       device->info->name, text_string(&cause));
     text_free(&cause);
     return has_room ? LINSWEEP_OK : LINSWEEP_DEVICE_FAILED;
 }
@@ -90,12 +90,13 @@ static linsweep_status compile(const OpenclDevice *device, Recipe *recipe, cl_pr
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_build_log(device, *program, error);
     if (code == CL_INVALID_BUILD_OPTIONS)
-        return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s cannot build the kernels, which need OpenCL C 1.2", device->info->name);
+        return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s cannot build the kernels, which need OpenCL C 1.2",
+                    device->info->name);
     return opencl_status(code, &device->device, "building a program", error);
 }
 
-linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program, bool *is_fresh,
-                                    linsweep_error *error) {
+linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program,
+                                    bool *is_fresh, linsweep_error *error) {
     Recipe recipe;
     write_recipe(device, key, &recipe);
     *program = from_cache(device, &recipe);

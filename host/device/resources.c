@@ -22,7 +22,8 @@ void resources_close(Resources *resources) {
 }
 
 uint32_t resources_threads(Resources *resources) {
-    return resources->options->jobs * (pool_has_working_gpu(&resources->pool) ? THREADS_PER_CORE_BESIDE_GPU : 1);
+    return resources->options->jobs *
+           (pool_has_working_gpu(&resources->pool) ? THREADS_PER_CORE_BESIDE_GPU : 1);
 }
 
 void resources_add_totals(Resources *resources, linsweep_stats *counts) {

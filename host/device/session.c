@@ -11,7 +11,8 @@ static const double SECONDS_BETWEEN_LOOKS = 0.05, LEAST_PATIENCE = 0.01, LEAST_S
 
 void session_open(DeviceSession *session, Resources *resources, SelfTest test) {
     size_t seat = resources->sessions++;
-    *session = (DeviceSession){.resources = resources, .options = resources->options, .test = test, .seat = seat, .turn = seat};
+    *session = (DeviceSession){
+        .resources = resources, .options = resources->options, .test = test, .seat = seat, .turn = seat};
 }
 
 void session_close(DeviceSession *session) {
@@ -77,7 +78,8 @@ static linsweep_status find_ready(DeviceSession *session, Program program, size_
     if (status == LINSWEEP_OK && *entry && !pool_is_optional(pool)) {
         linsweep_error notice;
         error_describe(&notice, "%s was still compiling when --timeout left no more time to wait%s",
-                       device_traits((*entry)->device)->name, pool->needs_opencl ? "" : ", so kernels ran on the host");
+                       device_traits((*entry)->device)->name,
+                       pool->needs_opencl ? "" : ", so kernels ran on the host");
         pool_note(pool, notice.message);
     }
     *entry = NULL;
@@ -118,8 +120,11 @@ static linsweep_status find_device_queue(DeviceSession *session, Program program
 
 const DeviceTraits *session_home_traits(DeviceSession *session, const KernelSet *set) {
     DevicePool *pool = &session->resources->pool;
-    const PoolEntry *entry = pool_is_optional(pool) ? NULL : pool_entry(pool, session->seat);
-    bool on_device = entry && (!runs_on_host(set) || forces_a_kernel(session->options) || !device_traits(entry->device)->is_parallel);
+    const PoolEntry *entry = pool_is_optional(pool) || (session->keeps_to_host && runs_on_host(set))
+                                 ? NULL
+                                 : pool_entry(pool, session->seat);
+    bool on_device = entry && (!runs_on_host(set) || forces_a_kernel(session->options) ||
+                               !device_traits(entry->device)->is_parallel);
     return device_traits(on_device ? entry->device : device_host());
 }
 
@@ -153,9 +158,12 @@ void session_release_space(DeviceSession *session) {
 
 linsweep_status session_gpu_queue(DeviceSession *session, Program program, Queue **queue) {
     *queue = NULL;
+    if (session->keeps_to_host)
+        return LINSWEEP_OK;
     pool_start(&session->resources->pool);
     const PoolEntry *entry = pool_entry(&session->resources->pool, session->seat);
-    return entry && device_traits(entry->device)->is_parallel ? find_device_queue(session, program, queue) : LINSWEEP_OK;
+    return entry && device_traits(entry->device)->is_parallel ? find_device_queue(session, program, queue)
+                                                              : LINSWEEP_OK;
 }
 
 linsweep_status session_note_failure(DeviceSession *session, const Queue *queue, linsweep_status status) {
@@ -170,8 +178,9 @@ linsweep_status session_find_submitter(DeviceSession *session, Program program, 
     DevicePool *pool = &session->resources->pool;
     *entry = NULL;
     /* Under `auto` as many threads as there are cores keep working, on the host. */
-    if (!pool->count ||
-        (pool_is_optional(pool) && pool->waiting >= (THREADS_PER_CORE_BESIDE_GPU - 1) * session->options->jobs))
+    if (!pool->count || session->keeps_to_host ||
+        (pool_is_optional(pool) &&
+         pool->waiting >= (THREADS_PER_CORE_BESIDE_GPU - 1) * session->options->jobs))
         return LINSWEEP_OK;
     linsweep_status status = find_ready(session, program, session->turn++, entry);
     if (*entry && clock_seconds() < (*entry)->avoided_until)
@@ -180,7 +189,8 @@ linsweep_status session_find_submitter(DeviceSession *session, Program program, 
 }
 
 uint64_t session_submission_space(DeviceSession *session, const PoolEntry *entry) {
-    return memory_allowance(&session->resources->memory, device_traits(entry->device), SUBMISSIONS_IN_ALLOWANCE) /
+    return memory_allowance(&session->resources->memory, device_traits(entry->device),
+                            SUBMISSIONS_IN_ALLOWANCE) /
            sizeof(Word);
 }
 
@@ -195,7 +205,8 @@ static bool gives_up(void *context, double seconds) {
     const Wait *wait = context;
     Resources *resources = wait->session->resources;
     bool has_no_use = !cores_have_too_many_workers(resources->cores);
-    return resources->stop || seconds > MAX(session_seconds_left(wait->session), LEAST_SECONDS_FOR_A_LAUNCH) ||
+    return resources->stop ||
+           seconds > MAX(session_seconds_left(wait->session), LEAST_SECONDS_FOR_A_LAUNCH) ||
            (pool_is_optional(&resources->pool) && seconds > wait->patience && has_no_use);
 }
 
@@ -215,7 +226,8 @@ linsweep_status session_submit(DeviceSession *session, PoolEntry *entry, const S
     Wait wait = {session, MAX(host_seconds, LEAST_PATIENCE)};
     /* A CPU device works on the very core that the thread leaves. */
     Waiting waiting = {session_submission_space(session, entry),
-                       device_traits(entry->device)->is_parallel ? session->resources->cores : NULL, gives_up, &wait};
+                       device_traits(entry->device)->is_parallel ? session->resources->cores : NULL, gives_up,
+                       &wait};
     double waited;
     session_lap(session, &session->counts.encoding_seconds);
     pool->waiting++;
@@ -233,8 +245,9 @@ linsweep_status session_submit(DeviceSession *session, PoolEntry *entry, const S
         note_pace(entry, *done, wait.patience);
     } else if (!*done && !session->resources->stop) {
         session->delay += waited;
-        pool_note(pool, status == LINSWEEP_OK ? "a launch outlasted --timeout, so its kernels ran on the host"
-                                              : "the device ran out of memory, so some kernels ran on the host");
+        pool_note(pool, status == LINSWEEP_OK
+                            ? "a launch outlasted --timeout, so its kernels ran on the host"
+                            : "the device ran out of memory, so some kernels ran on the host");
     }
     return session_check_stop(session);
 }

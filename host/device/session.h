@@ -1,20 +1,21 @@
 /* One thread's way to the devices, and its count of where the time goes.
  *
  * Work that is short and serial runs at home. That is the host, unless the model has no host build, --device
- * names a CPU device, or --tune forces a kernel on a named device. A GPU gets what it is good at: submissions of
- * many records, and large rounds. */
+ * names a CPU device, or --tune forces a kernel on a named device. A GPU gets what it is good at: submissions
+ * of many records, and large rounds. */
 #ifndef DEVICE_SESSION_H
 #define DEVICE_SESSION_H
 
 #include "base/clock.h"
-#include "device/submission.h"
 #include "device/resources.h"
+#include "device/submission.h"
 
 typedef struct {
     Resources *resources;
     const Options *options;
     SelfTest test;
-    size_t seat, turn; /* which device its own queue is on, and which gets its next submission */
+    bool keeps_to_host; /* where it can */
+    size_t seat, turn;  /* which device its own queue is on, and which gets its next submission */
     Queue *host_queue, *device_queue;
     PoolEntry *entry; /* of the device queue */
 

@@ -26,7 +26,8 @@ void set_headers(ControlRecords records, RecordHeader header) {
         *header_at(records, i) = header;
 }
 
-linsweep_status check_stamps(ControlRecords records, Word stamp, const DeviceTraits *traits, linsweep_error *error) {
+linsweep_status check_stamps(ControlRecords records, Word stamp, const DeviceTraits *traits,
+                             linsweep_error *error) {
     for (size_t i = 0; i < records.count; i++)
         if (header_at(records, i)->stamp != stamp)
             return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s: the device failed: a launch did not do its work",
@@ -43,7 +44,7 @@ void submission_begin(Queue *queue, const Submission *submission) {
 }
 
 linsweep_status submission_run(Queue *queue, const Submission *submission, Word count, Word steps,
-                            linsweep_error *error) {
+                               linsweep_error *error) {
     assert(steps <= MOST_STEPS);
     ControlRecords records = submission->records;
     Word stamp = stamp_new();

@@ -28,14 +28,15 @@ enum { MOST_STEPS = 63 }; /* that can follow from one stamp */
 
 Word stamp_new(void);
 void set_headers(ControlRecords records, RecordHeader header);
-linsweep_status check_stamps(ControlRecords records, Word stamp, const DeviceTraits *traits, linsweep_error *error);
+linsweep_status check_stamps(ControlRecords records, Word stamp, const DeviceTraits *traits,
+                             linsweep_error *error);
 
 /* Sizes the buffers, and queues the input. It must be left alone until a run or a wait. */
 void submission_begin(Queue *queue, const Submission *submission);
 /* Sends the records of what was begun, launches a program so many times, and fetches them. `count` is as for
  * queue_launch. */
 linsweep_status submission_run(Queue *queue, const Submission *submission, Word count, Word steps,
-                            linsweep_error *error);
+                               linsweep_error *error);
 /* Both, with one launch. */
 linsweep_status submission_run_once(Queue *queue, const Submission *submission, linsweep_error *error);
 

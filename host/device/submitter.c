@@ -46,7 +46,7 @@ struct Submitter {
     pthread_cond_t submitter_wakes, holders_wake;
     pthread_t thread;
     bool has_thread, is_closing;
-    bool lacks_launch; /* someone is waiting for a free one */
+    bool lacks_launch;      /* someone is waiting for a free one */
     linsweep_status status; /* a failure to make the first launch */
     linsweep_error error;
     size_t most_records[PROGRAM_KIND_COUNT]; /* that keep a launch short */
@@ -68,7 +68,8 @@ static SharedLaunch *oldest_in(Submitter *submitter, LaunchState state) {
     return oldest;
 }
 
-/* ---- The submitter's thread. These are called with the lock, and leave it while they call the driver. ---- */
+/* ---- The submitter's thread. These are called with the lock, and leave it while they call the driver. ----
+ */
 
 static void make_launch(Submitter *submitter, SharedLaunch *launch) {
     submitter->lacks_launch = false;
@@ -76,7 +77,8 @@ static void make_launch(Submitter *submitter, SharedLaunch *launch) {
     Word *pinned = NULL;
     linsweep_status status = queue_open(submitter->device, NULL, &launch->queue, &launch->error);
     if (status == LINSWEEP_OK)
-        status = queue_pin(launch->queue, submitter->input_words + submitter->control_words, &pinned, &launch->error);
+        status = queue_pin(launch->queue, submitter->input_words + submitter->control_words, &pinned,
+                           &launch->error);
     if (status != LINSWEEP_OK) {
         queue_close(launch->queue);
         launch->queue = NULL;
@@ -138,7 +140,8 @@ static bool finish_launch(Submitter *submitter, SharedLaunch *launch) {
 static bool serve(Submitter *submitter) {
     SharedLaunch *filling = oldest_in(submitter, FILLING), *unmade = oldest_in(submitter, UNMADE);
     size_t under_way = count_in(submitter, SEALED) + count_in(submitter, RUNNING);
-    if (filling && (!under_way || (under_way < LAUNCH_COUNT - 1 && clock_seconds() > filling->since + GATHERING_SECONDS)))
+    if (filling && (!under_way ||
+                    (under_way < LAUNCH_COUNT - 1 && clock_seconds() > filling->since + GATHERING_SECONDS)))
         filling->state = SEALED;
     SharedLaunch *sealed = oldest_in(submitter, SEALED);
     if (sealed && !sealed->writers) {
@@ -215,9 +218,11 @@ bool submitter_can_take(const Submitter *submitter, size_t input_words, size_t r
     return in_whole_bits(input_words) <= submitter->input_words && record_words <= submitter->control_words;
 }
 
-static bool has_room(const Submitter *submitter, const Submission *whole, const Submission *more, uint64_t most_space) {
+static bool has_room(const Submitter *submitter, const Submission *whole, const Submission *more,
+                     uint64_t most_space) {
     size_t count = whole->records.count + more->records.count;
-    return submitter_can_take(submitter, whole->input_words + more->input_words, count * more->records.words) &&
+    return submitter_can_take(submitter, whole->input_words + more->input_words,
+                              count * more->records.words) &&
            whole->space + more->space <= most_space && count <= submitter->most_records[more->program.kind];
 }
 
@@ -237,8 +242,9 @@ static SharedLaunch *find_launch(Submitter *submitter, const Submission *submiss
     if (!launch)
         return NULL;
     Submission *whole = &launch->whole;
-    *whole = (Submission){submission->program, whole->input, 0, 0, {whole->records.items, 0, submission->records.words},
-                          submission->budget};
+    *whole = (Submission){
+        submission->program, whole->input, 0, 0, {whole->records.items, 0, submission->records.words},
+        submission->budget};
     launch->state = FILLING;
     launch->stamp = stamp_new();
     launch->since = clock_seconds();
@@ -249,7 +255,8 @@ static SharedLaunch *find_launch(Submitter *submitter, const Submission *submiss
 static Part join_launch(Submitter *submitter, SharedLaunch *launch, const Submission *submission) {
     Submission *whole = &launch->whole;
     ControlRecords records = submission->records;
-    Part part = {launch, {(Word)whole->input_words, (Word)whole->space, launch->stamp, launch->stamp}, records};
+    Part part = {
+        launch, {(Word)whole->input_words, (Word)whole->space, launch->stamp, launch->stamp}, records};
     part.records.items = (Word *)whole->records.items + whole->records.count * records.words;
     Word *input = whole->input + whole->input_words;
     whole->input_words += in_whole_bits(submission->input_words);
@@ -269,7 +276,8 @@ static Part join_launch(Submitter *submitter, SharedLaunch *launch, const Submis
 }
 
 /* With the lock, which it leaves while it copies. */
-static linsweep_status take_results(Submitter *submitter, Part part, ControlRecords records, linsweep_error *error) {
+static linsweep_status take_results(Submitter *submitter, Part part, ControlRecords records,
+                                    linsweep_error *error) {
     pthread_mutex_unlock(&submitter->lock);
     linsweep_status status = part.launch->status;
     if (status == LINSWEEP_OK)

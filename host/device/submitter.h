@@ -1,6 +1,6 @@
 /* The one thread that gives an OpenCL device its bulk work. Other threads copy their submissions into pinned
- * memory, side by side, and the submitter makes one launch of all that have gathered. A few launches are under
- * way at once, each with a queue and buffers that are used again, so copies overlap kernels. */
+ * memory, side by side, and the submitter makes one launch of all that have gathered. A few launches are
+ * under way at once, each with a queue and buffers that are used again, so copies overlap kernels. */
 #ifndef DEVICE_SUBMITTER_H
 #define DEVICE_SUBMITTER_H
 

@@ -1,9 +1,9 @@
 /* The public face of explanations. The verdict is an ordinary check's. Everything is rendered at once, so
  * that an explanation outlives its checker and holds nothing of the history. */
 #include "base/status.h"
-#include "pipeline/checker.h"
 #include "explain/fetch.h"
 #include "explain/render/render.h"
+#include "pipeline/checker.h"
 
 #include <errno.h>
 

@@ -9,20 +9,20 @@ static size_t steps_to_describe(Inquiry *inquiry, const Task *task, Ordering *or
     size_t total = task->witness.count;
     if (total)
         inquiry->status = solver_describe(inquiry->solver, &inquiry->rules, task, total - 1, total,
-                                         &order->states, inquiry->error);
+                                          &order->states, inquiry->error);
     size_t room = 1 + MOST_STATE_BYTES / (order->states.length + 1);
     text_clear(&order->states);
     return MIN(total, MIN(room, (size_t)MOST_STEPS));
 }
 
 /* `staging` is what `excerpt` became, if the task is not the inquiry's own. Then the end is shown. */
-static void take_steps(Inquiry *inquiry, const Task *task, const Excerpt *excerpt,
-                       const Staging *staging, Ordering *order) {
+static void take_steps(Inquiry *inquiry, const Task *task, const Excerpt *excerpt, const Staging *staging,
+                       Ordering *order) {
     size_t total = task->witness.count, count = steps_to_describe(inquiry, task, order);
     size_t first = staging ? total - count : 0;
     if (count && inquiry->status == LINSWEEP_OK)
         inquiry->status = solver_describe(inquiry->solver, &inquiry->rules, task, first, first + count,
-                                         &order->states, inquiry->error);
+                                          &order->states, inquiry->error);
     if (inquiry->status != LINSWEEP_OK ||
         !inquiry_got(inquiry, !order->states.failed && ARRAY_RESERVE(order->steps, count)))
         return;

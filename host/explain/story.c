@@ -113,8 +113,7 @@ static linsweep_status choose_focus(Story *story, const char *key, size_t *index
 static void find_witnesses(Story *story, size_t first, size_t end) {
     Inquiry *inquiry = &story->inquiry;
     Task *tasks = calloc(WITNESSES_AT_ONCE, sizeof *tasks);
-    for (size_t next = first;
-         inquiry_got(inquiry, tasks) && next < end && inquiry->status == LINSWEEP_OK;) {
+    for (size_t next = first; inquiry_got(inquiry, tasks) && next < end && inquiry->status == LINSWEEP_OK;) {
         size_t count = MIN(end - next, (size_t)WITNESSES_AT_ONCE);
         for (size_t i = 0; i < count; i++)
             tasks[i] = division_task(&story->division, next + i);

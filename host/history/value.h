@@ -67,7 +67,8 @@ const char *value_text(const Values *values, Value value, size_t *length);
 size_t value_count(const Values *values, Value value); /* of items; 0 for a scalar */
 Value value_item(const Values *values, Value value, size_t index);
 
-/* A vector's items, which are valid until the next constructor. It may point into itself, so it cannot move. */
+/* A vector's items, which are valid until the next constructor. It may point into itself, so it cannot move.
+ */
 typedef struct {
     const Value *items;
     size_t count;
@@ -123,7 +124,8 @@ static inline bool value_as_pair(const Values *values, Value value, Value *first
         return true;
     }
     Vector vector;
-    if (value == VALUE_NIL || value_tag(value) != TAG_TABLE || !value_as_vector(values, value, &vector) || vector.count != 2)
+    if (value == VALUE_NIL || value_tag(value) != TAG_TABLE || !value_as_vector(values, value, &vector) ||
+        vector.count != 2)
         return false;
     *first = vector.items[0];
     *second = vector.items[1];

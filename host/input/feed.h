@@ -8,7 +8,11 @@
 #include "input/files/walk.h"
 
 /* Sizes are reckoned in bytes of EDN. */
-enum { TEXT_PER_OPERATION = 180, TEXT_PER_PACKED_OPERATION = TEXT_PER_OPERATION / 4, LEAST_FILE_COST = 1 << 10 };
+enum {
+    TEXT_PER_OPERATION = 180,
+    TEXT_PER_PACKED_OPERATION = TEXT_PER_OPERATION / 4,
+    LEAST_FILE_COST = 1 << 10
+};
 
 typedef ARRAY(char) Buffer;
 

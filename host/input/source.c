@@ -103,7 +103,10 @@ static bool claim_files(Source *source, Job *job) {
             left -= (size_t)cost;
         } else {
             if (!job->files.count) {
-                source->feed = (Feed){.options = source->options, .stop = source->stop, .found = *found, .keeps_packed = source->row_handling != ROWS_UNPACKED};
+                source->feed = (Feed){.options = source->options,
+                                      .stop = source->stop,
+                                      .found = *found,
+                                      .keeps_packed = source->row_handling != ROWS_UNPACKED};
                 found->path = NULL;
             }
             return true;

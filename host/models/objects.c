@@ -33,7 +33,8 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
     case ARGUMENT_PAIR:
         return is_pair(values, rest);
     case ARGUMENT_STEPS:
-        return value_as_vector(values, rest, &steps) && (!steps.count || value_kind(values, steps.items[0]) == KIND_VECTOR);
+        return value_as_vector(values, rest, &steps) &&
+               (!steps.count || value_kind(values, steps.items[0]) == KIND_VECTOR);
     default:
         return false;
     }
@@ -195,11 +196,13 @@ Object split_object(const Rules *rules, const Split *split, uint32_t object, Ope
 /* ---- Keys without the history ---- */
 
 Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_copied) {
-    return shows_tuple(rules, inputs_copied, operation) ? KEYS_TUPLE : operation->key != VALUE_ABSENT ? KEYS_FIELD : KEYS_NONE;
+    return shows_tuple(rules, inputs_copied, operation) ? KEYS_TUPLE
+           : operation->key != VALUE_ABSENT             ? KEYS_FIELD
+                                                        : KEYS_NONE;
 }
 
-/* This follows detect_keys. With no contradiction, none has a key or shows a tuple; or all have a field and none
- * shows a tuple; or all are pairs. */
+/* This follows detect_keys. With no contradiction, none has a key or shows a tuple; or all have a field and
+ * none shows a tuple; or all are pairs. */
 bool take_key(const Rules *rules, Keys keys, bool inputs_copied, Operation *operation, Value *key) {
     *key = VALUE_ABSENT;
     bool contradicts = keys == KEYS_TUPLE ? !is_pair(rules->values, operation->input)

@@ -33,7 +33,9 @@ static inline Transition register_transition(const Rules *rules, const Operation
     if (operation->outcome == OUTCOME_FAIL && !(is_cas && rules->observe_failed_cas))
         return (Transition){.kind = TRANSITION_NONE};
     if (operation->f == rules->functions[WRITE])
-        return (Transition){TRANSITION_TAKEN, {0, NONE, state_of(value), TRAIT_OVERWRITE | TRAIT_HIDEABLE}, value != operation->input};
+        return (Transition){TRANSITION_TAKEN,
+                            {0, NONE, state_of(value), TRAIT_OVERWRITE | TRAIT_HIDEABLE},
+                            value != operation->input};
     if (is_cas)
         return cas_transition(rules, operation, value);
     if (operation->f != rules->functions[READ])
@@ -41,7 +43,8 @@ static inline Transition register_transition(const Rules *rules, const Operation
     if (operation->outcome == OUTCOME_INFO)
         return (Transition){.kind = TRANSITION_NONE};
     return (Transition){value == VALUE_NIL ? TRANSITION_NIL_READ : TRANSITION_TAKEN,
-                        {0, state_of(value), state_of(value), TRAIT_READ_ONLY}, false};
+                        {0, state_of(value), state_of(value), TRAIT_READ_ONLY},
+                        false};
 }
 
 static Word mutex_start(const Rules *rules) { return rules->initial == VALUE_TRUE ? HELD : FREE; }
@@ -69,7 +72,8 @@ static bool leans_on_nil(const Problem *problem, Time last_call) {
 /* Fills the first state and the entries, and returns the highest state that they name. It is inlined so that
  * the model's function can be. */
 static inline __attribute__((always_inline)) Word
-encode_transitions(Encoder *encoder, Word start, Transition (*transition_of)(const Rules *, const Operation *)) {
+encode_transitions(Encoder *encoder, Word start,
+                   Transition (*transition_of)(const Rules *, const Operation *)) {
     Problem *problem = encoder->problem;
     const Object *object = encoder->object;
     encoder_start(encoder, 1);
@@ -90,8 +94,9 @@ encode_transitions(Encoder *encoder, Word start, Transition (*transition_of)(con
         if (transition.kind == TRANSITION_TAKEN || (reads_nil && encoder->rules->exact_nil_reads)) {
             Action action = transition.action;
             bool crashed = operation->outcome == OUTCOME_INFO;
-            problem->entries.items[count++] = (Entry){action, operation->call, crashed ? TIME_NEVER : operation->completion,
-                                                      crashed ? ENTRY_CRASHED : ENTRY_LIVE, i};
+            problem->entries.items[count++] =
+                (Entry){action, operation->call, crashed ? TIME_NEVER : operation->completion,
+                        crashed ? ENTRY_CRASHED : ENTRY_LIVE, i};
             highest = MAX(highest, MAX(action.a == NONE ? 0 : action.a, action.b));
         } else if (transition.kind == TRANSITION_UNKNOWN_FUNCTION) {
             encoder_unknown_function(encoder, operation);

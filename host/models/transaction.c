@@ -11,8 +11,8 @@ typedef struct {
     Value key, value;
 } Effect;
 
-/* The first pass over an object. It reduces each transaction to the versions that it reads from outside and last
- * writes, and leaves those in the pool, where the second pass turns them into words. */
+/* The first pass over an object. It reduces each transaction to the versions that it reads from outside and
+ * last writes, and leaves those in the pool, where the second pass turns them into words. */
 typedef struct {
     Encoder *encoder;
     Value read_name, write_name; /* as they were last spelled */
@@ -64,11 +64,12 @@ static bool extend(Words *words, size_t count) {
 static bool make_room(Reduction *reduction, size_t steps) {
     Encoder *encoder = reduction->encoder;
     Problem *problem = encoder->problem;
-    size_t versions = encoder->ids.keys.count + steps, pool = problem->pool.count + TRANSACTION_PAIRS + 2 * steps;
+    size_t versions = encoder->ids.keys.count + steps,
+           pool = problem->pool.count + TRANSACTION_PAIRS + 2 * steps;
     bool ok = pool < NONE && ARRAY_RESERVE(problem->pool, pool) && ARRAY_RESERVE(*reduction->writes, steps) &&
               ARRAY_RESERVE(problem->entries, problem->entries.count + 1) &&
-              extend(reduction->latest, encoder->other_ids.keys.count + steps) && extend(reduction->writers, versions) &&
-              extend(&encoder->seen, versions);
+              extend(reduction->latest, encoder->other_ids.keys.count + steps) &&
+              extend(reduction->writers, versions) && extend(&encoder->seen, versions);
     encoder->no_memory |= !ok;
     return ok;
 }
@@ -107,8 +108,9 @@ static inline bool take_effect(Reduction *reduction, Effect effect, Visit visit)
 static bool changes_write(Reduction *reduction, const Vector *asked, size_t index, Value step, Effect done) {
     Effect effect;
     return index >= asked->count ||
-           (asked->items[index] != step && !(read_effect(reduction, asked->items[index], &effect) && effect.writes &&
-                                             effect.key == done.key && effect.value == done.value));
+           (asked->items[index] != step &&
+            !(read_effect(reduction, asked->items[index], &effect) && effect.writes &&
+              effect.key == done.key && effect.value == done.value));
 }
 
 /* Adds an entry with no traits, whose pairs in the pool are keys and versions. False if the value is not a
@@ -123,7 +125,8 @@ static bool reduce(Reduction *reduction, Visit visit) {
         asked.count = 0;
     if (!make_room(reduction, steps.count))
         return true;
-    Action action = {.f = visit.crashed ? TRANSACTION_CRASHED : TRANSACTION_COMMITTED, .a = (Word)problem->pool.count};
+    Action action = {.f = visit.crashed ? TRANSACTION_CRASHED : TRANSACTION_COMMITTED,
+                     .a = (Word)problem->pool.count};
     problem->pool.count += TRANSACTION_PAIRS;
     reduction->writes->count = 0;
     bool changed = false;
@@ -136,7 +139,8 @@ static bool reduce(Reduction *reduction, Visit visit) {
         changed |= effect.writes && changes_write(reduction, &asked, i, steps.items[i], effect);
     }
     encoder->changed_writes += changed;
-    problem->pool.items[action.a + TRANSACTION_READS] = (Word)(problem->pool.count - action.a - TRANSACTION_PAIRS) / 2;
+    problem->pool.items[action.a + TRANSACTION_READS] =
+        (Word)(problem->pool.count - action.a - TRANSACTION_PAIRS) / 2;
     problem->pool.items[action.a + TRANSACTION_WRITES] = (Word)reduction->writes->count;
     for (size_t i = 0; i < reduction->writes->count; i++) {
         put_version(encoder, reduction->writes->items[i]);
@@ -178,7 +182,8 @@ static void encode_start(Reduction *reduction) {
 static void complete_transaction(Reduction *reduction, Entry reduced) {
     Encoder *encoder = reduction->encoder;
     Action action = reduced.action;
-    Visit visit = {&encoder->object->operations[reduced.origin], reduced.origin, 0, action.f == TRANSACTION_CRASHED, 0};
+    Visit visit = {&encoder->object->operations[reduced.origin], reduced.origin, 0,
+                   action.f == TRANSACTION_CRASHED, 0};
     Word *words = encoder->problem->pool.items + action.a;
     Word reads = words[TRANSACTION_READS], writes = words[TRANSACTION_WRITES];
     bool impossible = action.f == TRANSACTION_IMPOSSIBLE;
@@ -219,7 +224,8 @@ static void encode_transactions(Encoder *encoder) {
     reduction.latest->count = reduction.writers->count = 0;
     for (Visit visit = {0}; encoder_next(encoder, &visit);)
         if (!reduce(&reduction, visit))
-            encoder_bad_value(encoder, visit.operation, false, "a vector of [:read key value] and [:write key value]");
+            encoder_bad_value(encoder, visit.operation, false,
+                              "a vector of [:read key value] and [:write key value]");
     encode_start(&reduction);
     size_t count = encoder_works(encoder) ? encoder->problem->entries.count : 0;
     encoder->problem->entries.count = 0;

@@ -2,8 +2,8 @@
 #include "pipeline/checker.h"
 
 #include "base/status.h"
-#include "pipeline/run.h"
 #include "history/builder.h"
+#include "pipeline/run.h"
 
 #include <string.h>
 
@@ -46,7 +46,9 @@ static size_t most_workers(const linsweep_checker *checker) {
 /* The first worker's solver also serves between runs. */
 static linsweep_status make_workers(linsweep_checker *checker, linsweep_error *error) {
     checker->workers = calloc(most_workers(checker), sizeof *checker->workers);
-    return checker->workers && (checker->workers->solver = solver_new(&checker->resources)) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+    return checker->workers && (checker->workers->solver = solver_new(&checker->resources))
+               ? LINSWEEP_OK
+               : FAIL_NO_MEMORY(error);
 }
 
 linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **made,
@@ -86,6 +88,10 @@ void linsweep_checker_free(linsweep_checker *checker) {
     free(checker);
 }
 
+static ResultShape shape_asked(const linsweep_checker *checker) {
+    return (ResultShape){checker->options->json, checker->options->omit_valid_from};
+}
+
 static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error *error) {
     static const linsweep_listener deaf = {0};
     Resources *resources = run->resources = &checker->resources;
@@ -102,7 +108,7 @@ static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error
 
 linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *const *paths, size_t count,
                                      const linsweep_listener *listener, linsweep_error *error) {
-    Run run = {.listener = listener};
+    Run run = {.listener = listener, .shape = shape_asked(checker)};
     linsweep_status status =
         source_open(checker->options, paths, count, &checker->resources.stop, &run.source, error);
     if (status != LINSWEEP_OK)
@@ -120,14 +126,15 @@ linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *cons
 
 linsweep_status checker_check(linsweep_checker *checker, Batch *batch, const linsweep_listener *listener,
                               linsweep_error *error) {
-    Run run = {.listener = listener, .batch = batch};
+    Run run = {.listener = listener, .shape = {checker->options->json, UINT64_MAX}, .batch = batch};
     return check(checker, &run, error);
 }
 
 linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *batch,
                                      const linsweep_listener *listener, linsweep_error *error) {
     Batch *whole = builder_finish(batch);
-    linsweep_status status = whole ? checker_check(checker, whole, listener, error) : FAIL_NO_MEMORY(error);
+    Run run = {.listener = listener, .shape = shape_asked(checker), .batch = whole};
+    linsweep_status status = whole ? check(checker, &run, error) : FAIL_NO_MEMORY(error);
     linsweep_batch_clear(batch);
     return status;
 }

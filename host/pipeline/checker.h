@@ -9,9 +9,9 @@
 const Options *checker_options(const linsweep_checker *checker);
 const Model *checker_model(const linsweep_checker *checker);
 const atomic_bool *checker_stop(const linsweep_checker *checker); /* set once it is cancelled */
-Solver *checker_solver(linsweep_checker *checker);                  /* the checker owns it */
+Solver *checker_solver(linsweep_checker *checker);                /* the checker owns it */
 
-/* Checks a batch that the caller keeps. The listener hears of each history, as in any run. */
+/* Checks a batch that the caller keeps. The listener hears of every history. */
 linsweep_status checker_check(linsweep_checker *checker, Batch *batch, const linsweep_listener *listener,
                               linsweep_error *error);
 

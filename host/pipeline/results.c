@@ -76,20 +76,26 @@ static void add_warnings(ChunkWriter *writer, const History *history, const Hist
     result->warnings = list ? (const char **)memcpy(list, (const void *)writer->warnings, bytes) : NULL;
 }
 
-static void add_sentence(ChunkWriter *writer, const History *history, const BatchTask *entry, linsweep_finding *finding) {
+static void add_sentence(ChunkWriter *writer, const History *history, const BatchTask *entry,
+                         linsweep_finding *finding) {
     SplitBatch *split = writer->split;
     Slice *slice = writer->sentences.slice;
-    if (writer->chunk->with_sentences.count >= writer->sentences.count || !split_batch_unpack(split, entry->history) ||
+    if (writer->chunk->with_sentences.count >= writer->sentences.count ||
+        !split_batch_unpack(split, entry->history) ||
         !words_fill(&slice->indices, 1, (Word)(entry - split->tasks.items)) || !slice_fill(slice, split) ||
         !ARRAY_PUSH(writer->chunk->with_sentences, finding))
         return;
     slice->tasks.items->decision = entry->task.decision;
-    explain_in_a_sentence(writer->sentences.solver, &split->rules, split->batch->values, history, slice->tasks.items,
-                          &writer->text);
+    /* It asks many tiny questions, one after another, while later results wait. */
+    solver_keep_to_host(writer->sentences.solver, true);
+    explain_in_a_sentence(writer->sentences.solver, &split->rules, split->batch->values, history,
+                          slice->tasks.items, &writer->text);
+    solver_keep_to_host(writer->sentences.solver, false);
     finding->sentence = keep_text(writer);
 }
 
-static const linsweep_finding *make_finding(ChunkWriter *writer, const History *history, const BatchTask *entry) {
+static const linsweep_finding *make_finding(ChunkWriter *writer, const History *history,
+                                            const BatchTask *entry) {
     static const char *const reasons[] = {
         [REASON_TIMEOUT] = "timeout", [REASON_MEMORY] = "memory", [REASON_LIMIT] = "limit"};
     const Decision *decision = &entry->task.decision;
@@ -129,7 +135,8 @@ static const linsweep_finding *const *list_findings(ChunkWriter *writer, const H
 
 /* The earliest thing that is wrong with the history itself, or NULL. */
 static const Fault *find_fault(const SplitBatch *split, const HistoryProgress *progress) {
-    const Fault *first = progress->objects && progress->objects->fault.message.length ? &progress->objects->fault : NULL;
+    const Fault *first =
+        progress->objects && progress->objects->fault.message.length ? &progress->objects->fault : NULL;
     for (size_t i = progress->first; i < progress->first + progress->count; i++) {
         const Task *task = &split->tasks.items[i].task;
         if (task->decision.verdict == LINSWEEP_ERROR && (!first || task->fault.time < first->time))
@@ -139,7 +146,7 @@ static const Fault *find_fault(const SplitBatch *split, const HistoryProgress *p
 }
 
 static void add_decisions(ChunkWriter *writer, const History *history, const HistoryProgress *progress,
-                        linsweep_result *result) {
+                          linsweep_result *result) {
     static const linsweep_finding too_large = {.event = -1, .line = -1, .reason = "memory"};
     static const linsweep_finding *const only_too_large[] = {&too_large};
     result->seconds = progress->has_success ? writer->split->seconds_each : 0;
@@ -163,7 +170,8 @@ static void add_decisions(ChunkWriter *writer, const History *history, const His
                                               : LINSWEEP_VALID;
 }
 
-static linsweep_result make_result(ChunkWriter *writer, const History *history, const HistoryProgress *progress) {
+static linsweep_result make_result(ChunkWriter *writer, const History *history,
+                                   const HistoryProgress *progress) {
     linsweep_result result = {.verdict = LINSWEEP_ERROR, .error_line = -1};
     const Fault *fault = find_fault(writer->split, progress);
     if (fault) {
@@ -191,7 +199,7 @@ static void add_json(ChunkWriter *writer, linsweep_result *result) {
     text_clear(&writer->text);
 }
 
-static void add_result(ChunkWriter *writer, size_t index, const Options *options) {
+static void add_result(ChunkWriter *writer, size_t index, ResultShape shape) {
     ResultChunk *chunk = writer->chunk;
     const Batch *batch = writer->split->batch;
     const History *history = &batch->histories.items[index];
@@ -199,26 +207,28 @@ static void add_result(ChunkWriter *writer, size_t index, const Options *options
     chunk->counts.histories++;
     chunk->counts.operations += result.operations;
     chunk->counts.objects += result.objects;
-    if (result.verdict == LINSWEEP_VALID && !result.warning_count && batch->first_ordinal + index >= options->omit_valid_from) {
+    if (result.verdict == LINSWEEP_VALID && !result.warning_count &&
+        batch->first_ordinal + index >= shape.omit_valid_from) {
         chunk->counts.omitted_histories++;
         chunk->counts.omitted_operations += result.operations;
         return;
     }
     result.history = keep(writer, history->name);
-    if (options->json && !writer->failed)
+    if (shape.json && !writer->failed)
         add_json(writer, &result);
     writer->failed |= !ARRAY_PUSH(chunk->results, result);
     chunk->bytes += sizeof result + strlen(history->name);
 }
 
-ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, const Options *options, Sentences sentences) {
+ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, ResultShape shape, Sentences sentences) {
     const Batch *batch = split->batch;
     ResultChunk *chunk = calloc(1, sizeof *chunk);
     ChunkWriter writer = {.split = split, .chunk = chunk, .sentences = sentences};
-    writer.failed = !chunk || (options->omit_valid_from == UINT64_MAX && !ARRAY_RESERVE(chunk->results, end - first));
+    writer.failed =
+        !chunk || (shape.omit_valid_from == UINT64_MAX && !ARRAY_RESERVE(chunk->results, end - first));
     for (size_t i = first; i < end && !writer.failed; i++)
         if (!split->histories.items[i].skipped)
-            add_result(&writer, i, options);
+            add_result(&writer, i, shape);
     text_free(&writer.text);
     if (!chunk || writer.failed) {
         chunk_free(chunk);

@@ -22,8 +22,14 @@ typedef struct {
     uint32_t count;
 } Sentences;
 
+/* As the options "json" and "omit-valid" ask. */
+typedef struct {
+    bool json;
+    uint64_t omit_valid_from;
+} ResultShape;
+
 /* Of histories whose tasks are all decided. NULL without memory. */
-ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, const Options *options, Sentences sentences);
+ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, ResultShape shape, Sentences sentences);
 void chunk_free(ResultChunk *chunk);
 
 #endif

@@ -42,10 +42,12 @@ void run_post(Run *run, ResultChunk *chunk) {
 
 /* Under --device auto a driver is worth starting when kernels will keep every core busy for longer than that
  * takes: by what they have taken so far, if there is no telling how much is to come. */
-static void consider_gpus(Resources *resources, const linsweep_stats *before, const linsweep_stats *now, double elapsed) {
+static void consider_gpus(Resources *resources, const linsweep_stats *before, const linsweep_stats *now,
+                          double elapsed) {
     double done = now->progress, seconds = now->kernel_seconds / resources->options->jobs;
     if (done > 0 && done < 1 && elapsed > SECONDS_TO_FORESEE)
-        seconds = MAX(seconds, (now->kernel_seconds - before->kernel_seconds) / resources->options->jobs * (1 - done) / done);
+        seconds = MAX(seconds, (now->kernel_seconds - before->kernel_seconds) / resources->options->jobs *
+                                   (1 - done) / done);
     if (seconds > SECONDS_WORTH_A_DRIVER || tuned(resources->options, TUNE_TINY))
         pool_start(&resources->pool);
 }

@@ -10,12 +10,13 @@
 typedef struct BatchWork BatchWork;
 typedef struct Worker Worker;
 
-/* The caller sets the first six fields and zeroes the rest. */
+/* The caller sets the first seven fields and zeroes the rest. */
 typedef struct {
     Resources *resources;
     Worker *workers; /* as many as there can ever be */
     const Model *model;
     const linsweep_listener *listener;
+    ResultShape shape;
     Source *source; /* or else... */
     Batch *batch;   /* ...this, until a worker takes it */
 

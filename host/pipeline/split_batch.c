@@ -34,13 +34,15 @@ static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
     if (!objects)
         return LINSWEEP_NO_MEMORY;
     *objects = (Objects){.split.keys = KEYS_NONE};
-    return split_history(&split->rules, &split->batch->histories.items[index], &objects->split, &objects->fault);
+    return split_history(&split->rules, &split->batch->histories.items[index], &objects->split,
+                         &objects->fault);
 }
 
 bool split_batch_unpack(SplitBatch *split, uint32_t history) {
     const HistoryProgress *progress = &split->histories.items[history];
-    if (!progress->objects && (history_unpack(&split->batch->histories.items[history], &split->batch->arena) != UNPACKED ||
-                               find_objects(split, history) != LINSWEEP_OK))
+    if (!progress->objects &&
+        (history_unpack(&split->batch->histories.items[history], &split->batch->arena) != UNPACKED ||
+         find_objects(split, history) != LINSWEEP_OK))
         return false;
     return progress->objects && progress->objects->split.object_count == progress->object_count &&
            (progress->objects->split.keys == KEYS_NONE || progress->objects->split.starts.count);
@@ -60,7 +62,8 @@ static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bo
     BatchTask *task = &split->tasks.items[split->tasks.count];
     *task = (BatchTask){.history = index,
                         .object = object,
-                        .operations = is_apart ? (uint32_t)split_room(objects, object) : objects->history->operation_count,
+                        .operations = is_apart ? (uint32_t)split_room(objects, object)
+                                               : objects->history->operation_count,
                         .key = is_apart ? (Value)objects->index.keys.items[object] : VALUE_ABSENT,
                         .task.skips_columns = skips_columns};
     split->undecided.items[split->undecided.count++] = (Word)split->tasks.count++;
@@ -97,9 +100,13 @@ static bool add_findings(SplitBatch *split, uint32_t index, const PackedFinding 
             add_undecided(split, index, finding->object, true);
             continue;
         }
-        Decision decision = {.verdict = LINSWEEP_INVALID, .time = finding->wrong_by, .settler = LINSWEEP_BY_DENSE};
-        split->tasks.items[split->tasks.count++] = (BatchTask){
-            .history = index, .object = finding->object, .key = finding->key, .task = {.object_count = 1, .decision = decision}};
+        Decision decision = {
+            .verdict = LINSWEEP_INVALID, .time = finding->wrong_by, .settler = LINSWEEP_BY_DENSE};
+        split->tasks.items[split->tasks.count++] =
+            (BatchTask){.history = index,
+                        .object = finding->object,
+                        .key = finding->key,
+                        .task = {.object_count = 1, .decision = decision}};
         progress->count++;
         progress->has_failure = true;
     }
@@ -112,7 +119,8 @@ static bool add_findings(SplitBatch *split, uint32_t index, const PackedFinding 
 static bool discard_block(SplitBatch *split, BlockPlace place, size_t first, size_t end) {
     for (size_t i = first; i < end; i++)
         split->histories.items[i] = (HistoryProgress){.skipped = i > first};
-    return describe_damage(place, BLOCK_IS_MALFORMED, &split->batch->arena, &split->batch->histories.items[first]);
+    return describe_damage(place, BLOCK_IS_MALFORMED, &split->batch->arena,
+                           &split->batch->histories.items[first]);
 }
 
 /* Unpacks what the kernels could not take, which checks the last of the rows. False without memory. */
@@ -123,7 +131,9 @@ static bool unpack_the_rest(SplitBatch *split) {
         PackedOutcome outcome = split->packed.histories.items[i].outcome;
         if (!rows || split->histories.items[i].skipped || outcome == PACKED_SPLIT)
             continue;
-        UnpackOutcome unpacked = outcome == PACKED_MALFORMED ? UNPACK_MALFORMED : history_unpack(&histories[i], &split->batch->arena);
+        UnpackOutcome unpacked = outcome == PACKED_MALFORMED
+                                     ? UNPACK_MALFORMED
+                                     : history_unpack(&histories[i], &split->batch->arena);
         split->histories.items[i].too_large = unpacked == UNPACK_NO_MEMORY;
         split->histories.items[i].has_success = unpacked == UNPACK_NO_MEMORY;
         if (unpacked == UNPACK_MALFORMED &&
@@ -163,7 +173,8 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
     const History *histories = batch->histories.items;
     for (size_t i = 0; i < batch->histories.count; i++)
         split->histories.items[i] = (HistoryProgress){
-            .skipped = listener->skip && listener->skip(listener->context, batch->first_ordinal + i, histories[i].name),
+            .skipped = listener->skip &&
+                       listener->skip(listener->context, batch->first_ordinal + i, histories[i].name),
             .too_large = histories[i].too_large};
     status = try_columns(split, solver, error);
     size_t findings = 0;
@@ -173,7 +184,8 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
         progress->first = (uint32_t)split->tasks.count;
         bool is_checked = !progress->skipped && !histories[i].error && !progress->too_large;
         if (is_checked && packed->outcome == PACKED_SPLIT)
-            progress->too_large = !add_findings(split, i, packed->finding_count ? &split->packed.findings.items[findings] : NULL);
+            progress->too_large = !add_findings(
+                split, i, packed->finding_count ? &split->packed.findings.items[findings] : NULL);
         else if (is_checked)
             add_every_task(split, i);
         findings += packed->finding_count;
@@ -207,7 +219,8 @@ bool slice_fill(Slice *slice, const SplitBatch *split) {
     for (size_t i = 0; i < slice->indices.count; i++) {
         const BatchTask *task = &split->tasks.items[slice->indices.items[i]];
         uint32_t count = count_objects(split, task);
-        slice->tasks.items[i] = (Task){.objects = object, .object_count = count, .skips_columns = task->task.skips_columns};
+        slice->tasks.items[i] =
+            (Task){.objects = object, .object_count = count, .skips_columns = task->task.skips_columns};
         for (uint32_t index = task->object; index < task->object + count; index++) {
             *object++ = split_object(&split->rules, objects_of(split, task), index, room);
             room += split_room(objects_of(split, task), index);

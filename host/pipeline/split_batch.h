@@ -35,8 +35,8 @@ typedef struct {
     Rules rules;
     ARRAY(HistoryProgress) histories;
     ARRAY(BatchTask) tasks;
-    Words undecided;     /* the tasks that were, when it was opened */
-    uint64_t operations; /* of those */
+    Words undecided;                     /* the tasks that were, when it was opened */
+    uint64_t operations;                 /* of those */
     double solver_seconds, seconds_each; /* that its packed histories took, and the share of each */
     PackedResults packed;
     Arena arena;

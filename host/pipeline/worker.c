@@ -1,7 +1,7 @@
 /* A worker helps with the oldest batch that has tasks to spare, and reads another only when none has.
  *
- * Tasks first get a brief timeout each, many to a slice. Those that need more are set aside and taken one at a
- * time, so that they spread over the threads, and the results before them go out meanwhile. */
+ * Tasks first get a brief timeout each, many to a slice. Those that need more are set aside and taken one at
+ * a time, so that they spread over the threads, and the results before them go out meanwhile. */
 #include "base/clock.h"
 #include "base/status.h"
 #include "pipeline/run.h"
@@ -31,14 +31,16 @@ struct BatchWork {
 /* Of the device that is being given work, or else of the host. */
 static const DeviceTraits *current_traits(Run *run) {
     DevicePool *pool = &run->resources->pool;
-    const PoolEntry *entry = pool_is_optional(pool) && !pool_has_working_gpu(pool) ? NULL : pool_entry(pool, 0);
+    const PoolEntry *entry =
+        pool_is_optional(pool) && !pool_has_working_gpu(pool) ? NULL : pool_entry(pool, 0);
     return device_traits(entry ? entry->device : device_host());
 }
 
 static uint64_t batch_operations(Run *run) {
     const DeviceTraits *traits = current_traits(run);
     uint64_t wanted = traits->is_host ? HOST_BATCH : traits->is_parallel ? GPU_BATCH : CPU_BATCH;
-    uint64_t affordable = run->resources->options->memory / resources_threads(run->resources) / BYTES_PER_OPERATION;
+    uint64_t affordable =
+        run->resources->options->memory / resources_threads(run->resources) / BYTES_PER_OPERATION;
     return MAX(MIN(wanted, affordable), 1);
 }
 
@@ -76,7 +78,7 @@ static void report(Worker *worker, BatchWork *work) {
         Sentences sentences = {worker->solver, &worker->slice, work->busy ? 0 : run->sentences};
         work->is_explaining = sentences.count;
         pthread_mutex_unlock(&run->lock);
-        ResultChunk *chunk = chunk_make(&work->split, work->reported, end, run->resources->options, sentences);
+        ResultChunk *chunk = chunk_make(&work->split, work->reported, end, run->shape, sentences);
         pthread_mutex_lock(&run->lock);
         if (chunk)
             run_post(run, chunk);
@@ -93,7 +95,8 @@ static void report(Worker *worker, BatchWork *work) {
 /* ---- Solving ---- */
 
 static bool has_tasks(const BatchWork *work) {
-    return !work->is_explaining && (work->claimed < work->split.undecided.count || work->hard_claimed < work->hard.count);
+    return !work->is_explaining &&
+           (work->claimed < work->split.undecided.count || work->hard_claimed < work->hard.count);
 }
 
 /* Picks the next tasks, and returns how many operations the largest has. */
@@ -119,8 +122,10 @@ static linsweep_status solve_slice(Worker *worker, BatchWork *work, double timeo
     double began = clock_seconds();
     if (!slice->indices.count || !slice_fill(slice, split))
         return FAIL_NO_MEMORY(error);
-    Request request = {timeout, resources->options->verify, resources->pool.compiler_wait - work->compiler_wait};
-    linsweep_status status = solve_and_weigh_nil_reads(worker->solver, &split->rules, slice->tasks.items, slice->tasks.count, request, error);
+    Request request = {timeout, resources->options->verify,
+                       resources->pool.compiler_wait - work->compiler_wait};
+    linsweep_status status = solve_and_weigh_nil_reads(worker->solver, &split->rules, slice->tasks.items,
+                                                       slice->tasks.count, request, error);
     double rest = clock_seconds() - began;
     for (size_t i = 0; i < slice->tasks.count; i++)
         rest -= slice->tasks.items[i].seconds;
@@ -138,7 +143,8 @@ static void take_slice(Worker *worker, BatchWork *work) {
     SplitBatch *split = &work->split;
     const Words *chosen = &worker->slice.indices;
     bool hard = work->claimed == split->undecided.count;
-    double brief_timeout = BRIEF_SECONDS + BRIEF_SECONDS_PER_OPERATION * claim(work, &worker->slice.indices, hard);
+    double brief_timeout =
+        BRIEF_SECONDS + BRIEF_SECONDS_PER_OPERATION * claim(work, &worker->slice.indices, hard);
     double timeout = run->resources->options->timeout;
     bool is_brief = !hard && chosen->count > 1 && (timeout == 0 || timeout > 2 * brief_timeout);
     if (hard && timeout > 0)
@@ -175,12 +181,14 @@ static void size_slices(Run *run, BatchWork *work) {
     work->slice_operations = 2 * batch_operations(run);
     bool are_few = work->split.histories.count < slices || work->split.undecided.count < slices;
     if (!work->keeps_hard_together && are_few)
-        work->slice_operations = MIN(work->slice_operations, MAX(work->split.operations / slices, LEAST_SLICE));
+        work->slice_operations =
+            MIN(work->slice_operations, MAX(work->split.operations / slices, LEAST_SLICE));
     work->claimed = work->hard.count = work->hard_claimed = work->reported = 0;
 }
 
 /* Without the lock. `*more` is false at the end of the input. */
-static linsweep_status read_batch(Worker *worker, BatchWork *work, Batch *given, bool *more, linsweep_error *error) {
+static linsweep_status read_batch(Worker *worker, BatchWork *work, Batch *given, bool *more,
+                                  linsweep_error *error) {
     Run *run = worker->run;
     if (!work)
         return FAIL_NO_MEMORY(error);
@@ -194,7 +202,8 @@ static linsweep_status read_batch(Worker *worker, BatchWork *work, Batch *given,
     linsweep_status status = split_batch_open(&work->split, given ? given : &work->batch, run->model,
                                               run->resources->options, run->listener, worker->solver, error);
     resources_add_totals(run->resources, &(linsweep_stats){.reading_seconds = read - began,
-                                          .encoding_seconds = clock_seconds() - read - work->split.solver_seconds});
+                                                           .encoding_seconds = clock_seconds() - read -
+                                                                               work->split.solver_seconds});
     size_slices(run, work);
     return status;
 }

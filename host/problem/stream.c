@@ -19,10 +19,12 @@ typedef struct {
 
 /* `distinct` has room for them all, and the table for more. */
 static Word number_action(Builder *builder, Action action) {
-    uint64_t hash = (pair_key(action.a, action.b) ^ pair_key(action.traits, action.f) << 7) * 0x9e3779b97f4a7c15U;
+    uint64_t hash =
+        (pair_key(action.a, action.b) ^ pair_key(action.traits, action.f) << 7) * 0x9e3779b97f4a7c15U;
     size_t place = (hash >> 32) * builder->cells.count >> 32;
     Word *cells = builder->cells.items;
-    while (cells[place] != NONE && memcmp(&builder->distinct.items[cells[place]], &action, sizeof action) != 0)
+    while (cells[place] != NONE &&
+           memcmp(&builder->distinct.items[cells[place]], &action, sizeof action) != 0)
         place = place + 1 == builder->cells.count ? 0 : place + 1;
     if (cells[place] == NONE) {
         cells[place] = (Word)builder->distinct.count;

@@ -74,7 +74,8 @@ void climb_begin(Climb *climb, Search *search, const Options *options, bool can_
     const Problem *problem = &climb->search->problem;
     bool reuses = problem->finite && !is_tuned(climb, TUNE_NO_RELAXED), transitions = problem->state_count;
     climb->stuck = TIME_NEVER;
-    climb->traces = search->wants_path && can_trace && !is_tuned(climb, TUNE_GROUP) && !is_tuned(climb, TUNE_WIDE);
+    climb->traces =
+        search->wants_path && can_trace && !is_tuned(climb, TUNE_GROUP) && !is_tuned(climb, TUNE_WIDE);
     if (transitions && !is_tuned(climb, TUNE_NO_PIECES))
         climb->pieces = pieces_new(problem, climb->options);
     climb->stream.cut = TIME_NEVER;
@@ -142,8 +143,7 @@ static bool post_windows(Climb *climb, Jobs *jobs) {
     size_t count = problem->entries.count, half = (size_t)(is_tuned(climb, TUNE_TINY) ? 1 : FIRST_WINDOW)
                                                   << rung->level;
     size_t last = climb->stuck == TIME_NEVER ? MIN(half, count) : first_call_after(problem, climb->stuck);
-    size_t tiles = MIN((count - last + half - 1) / half + 1,
-                       (size_t)WINDOWS_PER_TURN);
+    size_t tiles = MIN((count - last + half - 1) / half + 1, (size_t)WINDOWS_PER_TURN);
     rung->open = 2 * half < count;
     WindowMaker maker = {0};
     bool ok = ARRAY_RESERVE(climb->windows, tiles);
@@ -271,8 +271,9 @@ static void digest_pieces(Climb *climb, Job *jobs) {
         decide_valid(climb, jobs[0].settler, &path);
     ARRAY_FREE(path);
     pieces_free(climb->pieces);
-    climb->pieces =
-        state == PIECES_JOINED && !climb->is_decided ? pieces_new(&climb->search->problem, climb->options) : NULL;
+    climb->pieces = state == PIECES_JOINED && !climb->is_decided
+                        ? pieces_new(&climb->search->problem, climb->options)
+                        : NULL;
     climb->rungs[RUNG_PIECES].open = climb->pieces;
     /* A window can refute the piece that failed, without sweeping all that precedes it. */
     for (RungName i = RUNG_THRIFTY; i < RUNG_WINDOWS && !is_tuned(climb, TUNE_TINY); i++)

@@ -91,8 +91,7 @@ linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, s
     if (status == LINSWEEP_OK && rules->condition != CONDITION_SEQUENTIAL)
         status = try_widened(solver, rules, parts, part_count, request);
     part = parts;
-    for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK;
-         part += task++->object_count) {
+    for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; part += task++->object_count) {
         if (!task->object_count)
             continue;
         gather(task, part, request);

@@ -4,7 +4,6 @@
 
 #include "solve/methods.h"
 
-linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, size_t count,
-                              Request request);
+linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request);
 
 #endif

@@ -9,11 +9,13 @@ enum { WORK_WORTH_THREADS = 1 << 22 };
 /* The pieces share the cores by themselves. A climb that has yet to begin recording paths must have no other
  * sweep under way when it does. */
 static bool is_hard(const Climb *climb) {
-    return climb->options->jobs > 1 && !climb->rungs[RUNG_PIECES].open && climb->traces == climb->search->wants_path &&
+    return climb->options->jobs > 1 && !climb->rungs[RUNG_PIECES].open &&
+           climb->traces == climb->search->wants_path &&
            (climb->work >= WORK_WORTH_THREADS || tuned(climb->options, TUNE_TINY));
 }
 
-static linsweep_status take_a_turn_each(DeviceSession *session, Climb *climbs, Turn *turns, size_t count, Jobs *jobs) {
+static linsweep_status take_a_turn_each(DeviceSession *session, Climb *climbs, Turn *turns, size_t count,
+                                        Jobs *jobs) {
     linsweep_status status = LINSWEEP_OK;
     for (size_t i = 0; i < count && (status = session_check_stop(session)) == LINSWEEP_OK; i++)
         if (!climbs[i].is_decided)

@@ -3,8 +3,8 @@
 #ifndef SOLVE_LADDER_H
 #define SOLVE_LADDER_H
 
-#include "sweep/runner.h"
 #include "solve/task.h"
+#include "sweep/runner.h"
 
 /* The caller sets the first four fields and zeroes the rest. */
 typedef struct {

@@ -26,8 +26,8 @@ double share_of_timeout(Request request, double share) {
 
 static Decision settled(linsweep_settler settler, Time wrong_by) {
     return (Decision){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
-                    .time = wrong_by,
-                    .settler = settler};
+                      .time = wrong_by,
+                      .settler = settler};
 }
 
 bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
@@ -66,8 +66,8 @@ static void open_search(const Call *call, Task *task) {
     const Model *model = call->rules->model;
     bool may_prune = !tuned(solver->session.options, TUNE_NO_UNOBSERVED);
     Search search = {.budget = budget_of(task->seconds, call->request.timeout),
-                 .wants_path = call->request.witness,
-                 .owner = (size_t)(task - call->tasks)};
+                     .wants_path = call->request.witness,
+                     .owner = (size_t)(task - call->tasks)};
     if ((model->prepare && !model->prepare(&solver->problem, may_prune)) ||
         !problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {
         problem_free(&search.problem);
@@ -80,9 +80,10 @@ static linsweep_status try_monitor(const Call *call, Task *task, bool *is_decide
     Solver *solver = call->solver;
     Time wrong_by = TIME_NEVER;
     Path path = {0};
-    MonitorVerdict verdict = tuned(solver->session.options, TUNE_NO_MONITORS)
-                                 ? MONITOR_UNDECIDED
-                                 : ask_monitor(&solver->problem, &wrong_by, call->request.witness ? &path : NULL);
+    MonitorVerdict verdict =
+        tuned(solver->session.options, TUNE_NO_MONITORS)
+            ? MONITOR_UNDECIDED
+            : ask_monitor(&solver->problem, &wrong_by, call->request.witness ? &path : NULL);
     *is_decided = verdict != MONITOR_UNDECIDED;
     Decision decision = settled(LINSWEEP_BY_MONITOR, verdict == MONITOR_VALID ? TIME_NEVER : wrong_by);
     linsweep_status status = *is_decided ? conclude(call, task, decision, &path) : LINSWEEP_OK;
@@ -103,7 +104,8 @@ static bool add_to_columns(Solver *solver, Task *task) {
         !ARRAY_RESERVE(solver->column_tasks, solver->column_tasks.count + 1) ||
         !columns_add_problem(&solver->columns, &solver->problem))
         return false;
-    solver->column_tasks.items[solver->column_tasks.count++] = (ColumnTask){task, solver->problem.entries.items->call};
+    solver->column_tasks.items[solver->column_tasks.count++] =
+        (ColumnTask){task, solver->problem.entries.items->call};
     return true;
 }
 
@@ -128,7 +130,8 @@ static linsweep_status choose_method(const Call *call, Task *task) {
 static linsweep_status read_record(const Call *call, ColumnTask entry, const ObjectRecord *record) {
     bool is_valid = record->status == OBJECT_VALID;
     if (record->status == OBJECT_INVALID || (is_valid && !call->request.witness)) {
-        entry.task->decision = settled(LINSWEEP_BY_DENSE, is_valid ? TIME_NEVER : entry.first_call + record->time);
+        entry.task->decision =
+            settled(LINSWEEP_BY_DENSE, is_valid ? TIME_NEVER : entry.first_call + record->time);
         return LINSWEEP_OK;
     }
     if (!solver_encode(call->solver, call->rules, entry.task))
@@ -147,7 +150,8 @@ static linsweep_status run_columns(const Call *call) {
     return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK : status;
 }
 
-linsweep_status decide_objects(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request) {
+linsweep_status decide_objects(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                               Request request) {
     Call call = {solver, rules, tasks, request};
     columns_clear(&solver->columns, solver->session.options);
     solver->column_tasks.count = 0;

@@ -3,9 +3,9 @@
 #define SOLVE_METHODS_H
 
 #include "models/encoder.h"
-#include "sweep/columns.h"
-#include "solve/solver.h"
 #include "solve/ladder.h"
+#include "solve/solver.h"
+#include "sweep/columns.h"
 
 /* A task whose problem is in the columns. */
 typedef struct {

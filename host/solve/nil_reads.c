@@ -1,6 +1,6 @@
 /* A task that is valid with its reads of nil taken exactly is valid without them, and needs no warning. Most
- * are. So small tasks are solved that way first, and only those that fail are solved again. A large task may be
- * hard, so its verdict comes first, and the warning gets a little time afterwards. */
+ * are. So small tasks are solved that way first, and only those that fail are solved again. A large task may
+ * be hard, so its verdict comes first, and the warning gets a little time afterwards. */
 #include "solve/nil_reads.h"
 
 #include "base/status.h"
@@ -20,8 +20,10 @@ typedef struct {
 } Weighing;
 
 static void add_again(Weighing *weighing, const Task *task, double seconds) {
-    weighing->again.items[weighing->again.count++] = (Task){.objects = task->objects, .object_count = task->object_count,
-                                              .skips_columns = task->skips_columns, .seconds = seconds};
+    weighing->again.items[weighing->again.count++] = (Task){.objects = task->objects,
+                                                            .object_count = task->object_count,
+                                                            .skips_columns = task->skips_columns,
+                                                            .seconds = seconds};
 }
 
 static bool are_small(const Task *tasks, size_t count) {
@@ -41,7 +43,8 @@ static linsweep_status solve_exactly_first(Weighing *weighing, Request request, 
     Task *tasks = weighing->tasks;
     Request first = request;
     first.timeout = MIN(share_of_timeout(request, 0.5), FIRST_TRY_SECONDS);
-    linsweep_status status = solve_tasks(weighing->solver, &weighing->exact, tasks, weighing->count, first, weighing->error);
+    linsweep_status status =
+        solve_tasks(weighing->solver, &weighing->exact, tasks, weighing->count, first, weighing->error);
     for (size_t i = 0; i < weighing->count && status == LINSWEEP_OK; i++) {
         is_refuted[i] = tasks[i].decision.verdict == LINSWEEP_INVALID;
         if (needs_another_try(&tasks[i]))
@@ -50,7 +53,8 @@ static linsweep_status solve_exactly_first(Weighing *weighing, Request request, 
             tasks[i].leans_on_nil = false;
     }
     if (status == LINSWEEP_OK && weighing->again.count)
-        status = solve_tasks(weighing->solver, weighing->given, weighing->again.items, weighing->again.count, request, weighing->error);
+        status = solve_tasks(weighing->solver, weighing->given, weighing->again.items, weighing->again.count,
+                             request, weighing->error);
     for (size_t i = 0, next = 0; next < weighing->again.count; i++)
         if (needs_another_try(&tasks[i]))
             tasks[i] = weighing->again.items[next++];
@@ -68,9 +72,10 @@ static linsweep_status ask_second_opinion(Weighing *weighing, const bool *is_ref
     if (!weighing->again.count)
         return LINSWEEP_OK;
     double timeout = weighing->solver->session.options->timeout;
-    Request request = {.timeout = timeout > 0 ? MIN(timeout / 2, SECOND_OPINION_SECONDS) : SECOND_OPINION_SECONDS};
-    linsweep_status status = solve_tasks(weighing->solver, &weighing->exact, weighing->again.items, weighing->again.count,
-                                         request, weighing->error);
+    Request request = {.timeout =
+                           timeout > 0 ? MIN(timeout / 2, SECOND_OPINION_SECONDS) : SECOND_OPINION_SECONDS};
+    linsweep_status status = solve_tasks(weighing->solver, &weighing->exact, weighing->again.items,
+                                         weighing->again.count, request, weighing->error);
     for (size_t i = 0, next = 0; next < weighing->again.count; i++)
         if (tasks[i].leans_on_nil && !is_refuted[i]) {
             tasks[i].leans_on_nil = weighing->again.items[next].decision.verdict == LINSWEEP_INVALID;
@@ -79,8 +84,8 @@ static linsweep_status ask_second_opinion(Weighing *weighing, const bool *is_ref
     return status;
 }
 
-linsweep_status solve_and_weigh_nil_reads(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request,
-                                          linsweep_error *error) {
+linsweep_status solve_and_weigh_nil_reads(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                                          Request request, linsweep_error *error) {
     if (rules->exact_nil_reads || !rules->model->excuses_nil_reads) {
         linsweep_status status = solve_tasks(solver, rules, tasks, count, request, error);
         for (size_t i = 0; i < count; i++)
@@ -90,7 +95,8 @@ linsweep_status solve_and_weigh_nil_reads(Solver *solver, const Rules *rules, Ta
     Weighing weighing = {solver, rules, *rules, tasks, count, error, {0}};
     weighing.exact.exact_nil_reads = true;
     bool *is_refuted = calloc(count, sizeof *is_refuted);
-    linsweep_status status = is_refuted && ARRAY_RESERVE(weighing.again, count) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+    linsweep_status status =
+        is_refuted && ARRAY_RESERVE(weighing.again, count) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
     if (status == LINSWEEP_OK)
         status = !request.witness && keeps_real_time(rules->condition) && are_small(tasks, count)
                      ? solve_exactly_first(&weighing, request, is_refuted)

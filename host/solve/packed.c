@@ -66,8 +66,10 @@ static inline Word number_state(Translator *translator, Word state) {
 
 static ActionCode translate_action(Translator *translator, Operation action) {
     const Rules *rules = translator->rules;
-    Word flags = (action.completion == TIME_NEVER ? CODE_NEVER_ENDS : 0) | (action.outcome == OUTCOME_OK ? CODE_SUCCEEDED : 0);
-    if (translator->keys == KEYS_TUPLE && keys_shown_by(rules, &action, translator->inputs_copied) == KEYS_TUPLE)
+    Word flags = (action.completion == TIME_NEVER ? CODE_NEVER_ENDS : 0) |
+                 (action.outcome == OUTCOME_OK ? CODE_SUCCEEDED : 0);
+    if (translator->keys == KEYS_TUPLE &&
+        keys_shown_by(rules, &action, translator->inputs_copied) == KEYS_TUPLE)
         flags |= CODE_SHOWS_KEY;
     ActionCode unfit = {0, 0, (Word)CODE_NO_KEY << CODE_KEY_SHIFT | flags | CODE_UNFIT};
     Value key;
@@ -80,11 +82,15 @@ static ActionCode translate_action(Translator *translator, Operation action) {
         return unfit;
     if (transition.kind == TRANSITION_NONE)
         return (ActionCode){0, 0, flags};
-    flags |= transition.kind == TRANSITION_NIL_READ && !rules->exact_nil_reads ? CODE_NIL_READ : action.outcome == OUTCOME_INFO ? CODE_CRASHED : CODE_LIVE;
+    flags |= transition.kind == TRANSITION_NIL_READ && !rules->exact_nil_reads ? CODE_NIL_READ
+             : action.outcome == OUTCOME_INFO                                  ? CODE_CRASHED
+                                                                               : CODE_LIVE;
     flags |= transition.action.traits & TRAIT_NEGATED ? CODE_NEGATED : 0;
     Word from = transition.action.a == NONE ? CODE_ANY_STATE : number_state(translator, transition.action.a);
     Word to = number_state(translator, transition.action.b);
-    return translator->solver->block_states.keys.count < CODE_ANY_STATE ? (ActionCode){(Half)from, (Half)to, flags} : unfit;
+    return translator->solver->block_states.keys.count < CODE_ANY_STATE
+               ? (ActionCode){(Half)from, (Half)to, flags}
+               : unfit;
 }
 
 static bool copy_column(ColumnBatch *columns, const Column *column, NarrowColumn *narrow) {
@@ -109,7 +115,8 @@ static bool add_block(Translator *translator, const History *first) {
     number_state(translator, translator->rules->model->first_state(translator->rules));
 
     uint64_t code_count = block->columns[COLUMN_ENDING].count;
-    ColumnBlock header = {.code_count = (Word)code_count, .flags = columns->flags | (translator->keys == KEYS_NONE ? 0 : BLOCK_KEYED)};
+    ColumnBlock header = {.code_count = (Word)code_count,
+                          .flags = columns->flags | (translator->keys == KEYS_NONE ? 0 : BLOCK_KEYED)};
     if (code_count >= CODE_NO_KEY || !(translator->place = columns_allocate(columns, sizeof header)) ||
         !(header.codes = columns_allocate(columns, code_count * sizeof(ActionCode))) ||
         !copy_column(columns, &block->columns[COLUMN_WAIT], &header.waits) ||
@@ -136,7 +143,8 @@ static Word count_records(const Translator *translator, const History *history) 
     uint64_t keys = translator->solver->block_keys.keys.count, rows = history->operation_count;
     if (keys <= rows)
         return (Word)MAX(keys, (uint64_t)1);
-    return (Word)MIN(SHARES_OF_KEYS * (keys * rows / translator->block->columns[COLUMN_WAIT].count + 1), rows);
+    return (Word)MIN(SHARES_OF_KEYS * (keys * rows / translator->block->columns[COLUMN_WAIT].count + 1),
+                     rows);
 }
 
 static bool add_extras(ColumnBatch *columns, const History *history, Word needed_flags, Word *offset) {
@@ -157,16 +165,20 @@ static bool add_history(Translator *translator, const History *history, PackedRe
         return false;
     bool detects_keys = translator->rules->keys == KEYS_AUTO, is_tuple = translator->keys == KEYS_TUPLE;
     if (history->duration >= COLUMN_TIME_LIMIT ||
-        (detects_keys && (history->inputs_copied != translator->inputs_copied || (history->values_are_keyed && !is_tuple))))
+        (detects_keys &&
+         (history->inputs_copied != translator->inputs_copied || (history->values_are_keyed && !is_tuple))))
         return true;
     ObjectRecord record = {.block = translator->place,
                            .first = (Word)history->packed->operation,
                            .count = history->operation_count,
                            .duration = history->duration,
                            .capacity = count_records(translator, history)};
-    *result = (PackedResult){.outcome = PACKED_SPLIT, .first_record = (uint32_t)columns->records.count,
+    *result = (PackedResult){.outcome = PACKED_SPLIT,
+                             .first_record = (uint32_t)columns->records.count,
                              .first_key = translator->keys == KEYS_NONE ? NONE : translator->first_key};
-    return add_extras(columns, history, detects_keys && is_tuple && !history->values_are_keyed ? CODE_SHOWS_KEY : 0, &record.extras) &&
+    return add_extras(columns, history,
+                      detects_keys && is_tuple && !history->values_are_keyed ? CODE_SHOWS_KEY : 0,
+                      &record.extras) &&
            columns_add_history(columns, record);
 }
 

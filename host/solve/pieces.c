@@ -1,15 +1,10 @@
 #include "solve/pieces.h"
 
-#include "sweep/narrow.h"
 #include "solve/windows.h"
+#include "sweep/narrow.h"
 
 /* In entries. */
-enum {
-    SHORTEST_PIECE = 4096,
-    SEAM_REACH = 96,
-    TINY_PIECE = 4,
-    TINY_REACH = 2
-};
+enum { SHORTEST_PIECE = 4096, SEAM_REACH = 96, TINY_PIECE = 4, TINY_REACH = 2 };
 
 /* A piece that fails is swept again more widely, before its joints are blamed. */
 static const Narrowness seam_narrowness = {.level = 2, .thrifty = true};

@@ -43,9 +43,10 @@ static linsweep_status write_buffers(Replayer *replayer, const Object *object, P
     const Problem *problem = &replayer->problem;
     Words *input = &replayer->input;
     Replay *record = &replayer->record;
-    *record = (Replay){.steps = INPUT_HEADER_WORDS,
-                       .pool = (Word)(INPUT_HEADER_WORDS + replayer->step_count * WORDS_IN(ReplayStep)),
-                       .results = (Word)(problem->start.count + problem->entries.count * problem->progress_words)};
+    *record =
+        (Replay){.steps = INPUT_HEADER_WORDS,
+                 .pool = (Word)(INPUT_HEADER_WORDS + replayer->step_count * WORDS_IN(ReplayStep)),
+                 .results = (Word)(problem->start.count + problem->entries.count * problem->progress_words)};
     _Static_assert(STEP_REFUSED == 0, "the results start as refusals");
     if (!words_fill(&replayer->entry_of, object->count, NONE) || !words_fill(input, INPUT_HEADER_WORDS, 0) ||
         !ARRAY_RESERVE(*input, record->pool + problem->pool.count) ||
@@ -64,8 +65,8 @@ static linsweep_status write_buffers(Replayer *replayer, const Object *object, P
         words_append(input, &step, WORDS_IN(ReplayStep));
     }
     words_append(input, problem->pool.items, problem->pool.count);
-    replayer->submission =
-        (Submission){program, input->items, input->count, replayer->space.count, {record, 1, WORDS_IN(Replay)}, 0};
+    replayer->submission = (Submission){
+        program, input->items, input->count, replayer->space.count, {record, 1, WORDS_IN(Replay)}, 0};
     submission_begin(replayer->queue, &replayer->submission);
     queue_write(replayer->queue, BUFFER_SPACE, 0, replayer->space.items, replayer->space.count);
     return queue_wait(replayer->queue, replayer->session->error);
@@ -95,7 +96,8 @@ static linsweep_status run_steps(Replayer *replayer) {
         if (status != LINSWEEP_OK)
             return status;
         queue_read(replayer->queue, BUFFER_SPACE, results + from, space + results + from, to - from);
-        queue_read(replayer->queue, BUFFER_SPACE, 0, space, is_shown(replayer, to - 1) ? problem->start.count : 0);
+        queue_read(replayer->queue, BUFFER_SPACE, 0, space,
+                   is_shown(replayer, to - 1) ? problem->start.count : 0);
         if ((status = queue_wait(replayer->queue, session->error)) != LINSWEEP_OK)
             return status;
         if (result_of(replayer, to - 1) == STEP_REFUSED)

@@ -2,8 +2,8 @@
 #ifndef SOLVE_REPLAY_H
 #define SOLVE_REPLAY_H
 
-#include "models/encoder.h"
 #include "device/session.h"
+#include "models/encoder.h"
 #include "solve/task.h"
 
 /* The steps whose states are wanted, as in solver_describe. */

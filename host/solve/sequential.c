@@ -17,8 +17,8 @@ typedef ARRAY(Attempt) Attempts;
 static const Projection WHOLE = {NONE, NONE, NONE};
 
 /* Its seconds are the task's. The decision is the task's too if it is invalid, or of the whole. */
-static linsweep_status try_projection(Solver *solver, const Joint *joint, Attempt *attempt,
-                                      Task *task, Request request) {
+static linsweep_status try_projection(Solver *solver, const Joint *joint, Attempt *attempt, Task *task,
+                                      Request request) {
     Projection projection = attempt->projection;
     bool whole = projection.process == NONE && projection.object == NONE && projection.most_uses == NONE;
     double began = clock_seconds();
@@ -55,15 +55,15 @@ static bool list_attempts(const Joint *joint, const Task *parts, Attempts *list)
 }
 
 /* Nobody can tell which attempt is the easy one, so they take turns of growing length. */
-static linsweep_status try_projections(Solver *solver, const Joint *joint, Task *task,
-                                       const Task *parts, Request request) {
+static linsweep_status try_projections(Solver *solver, const Joint *joint, Task *task, const Task *parts,
+                                       Request request) {
     Attempts list = {0};
     size_t count = list_attempts(joint, parts, &list) ? list.count : 0;
     double budget = share_of_timeout(request, PROJECTIONS_SHARE), until = task->seconds + budget;
     linsweep_status status = LINSWEEP_OK;
     for (size_t turns = FIRST_TURNS_PER_SHARE; turns; turns /= TURN_GROWTH)
-        for (size_t i = 0;
-             i < count && task->seconds < until && status == LINSWEEP_OK && !is_decided(task); i++) {
+        for (size_t i = 0; i < count && task->seconds < until && status == LINSWEEP_OK && !is_decided(task);
+             i++) {
             double turn = budget / (double)(turns * MIN(count, (size_t)MOST_SHARES));
             Request brief = {.timeout = task->seconds + turn, .witness = request.witness};
             if (!list.items[i].passed)
@@ -73,8 +73,8 @@ static linsweep_status try_projections(Solver *solver, const Joint *joint, Task 
     return status;
 }
 
-linsweep_status decide_sequential(Solver *solver, const Rules *rules, Task *task,
-                                  const Task *parts, Request request) {
+linsweep_status decide_sequential(Solver *solver, const Rules *rules, Task *task, const Task *parts,
+                                  Request request) {
     Joint joint = {0};
     linsweep_status status = LINSWEEP_OK;
     task->decision = unknown_for(REASON_MEMORY);

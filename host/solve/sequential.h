@@ -5,7 +5,7 @@
 #include "solve/methods.h"
 
 /* `parts` are the task's objects, each with its decision under linearizability. */
-linsweep_status decide_sequential(Solver *solver, const Rules *rules, Task *task,
-                                  const Task *parts, Request request);
+linsweep_status decide_sequential(Solver *solver, const Rules *rules, Task *task, const Task *parts,
+                                  Request request);
 
 #endif

@@ -1,6 +1,7 @@
 /* Every thread does the same: it takes the rung whose turn it is among those that are not running, runs its
- * sweeps without the lock, and hands in the results. The calling thread has its core already. A helper borrows
- * one for each turn, so other objects come first, and cores that no rung takes share the large rounds. */
+ * sweeps without the lock, and hands in the results. The calling thread has its core already. A helper
+ * borrows one for each turn, so other objects come first, and cores that no rung takes share the large
+ * rounds. */
 #include "solve/side_by_side.h"
 
 static const double SECONDS_BETWEEN_LOOKS = 0.01;
@@ -47,7 +48,8 @@ static bool has_free_rung(const Climbers *climbers) {
     bool any_running = false;
     for (RungName i = 0; i < RUNG_COUNT; i++)
         any_running |= climb->rungs[i].is_running;
-    return !any_running || (climb_next_rung(climb) != RUNG_COUNT && clock_seconds() < climbers->deadline.seconds);
+    return !any_running ||
+           (climb_next_rung(climb) != RUNG_COUNT && clock_seconds() < climbers->deadline.seconds);
 }
 
 static void climb_until_over(Climbers *climbers, DeviceSession *session) {
@@ -87,7 +89,11 @@ static void *help_climb(void *argument) {
 linsweep_status climb_side_by_side(DeviceSession *session, Climb *climb) {
     TimeBudget *budget = &climb->search->budget;
     double began = clock_seconds(), left = budget->closed ? 0 : budget->allowed - budget->spent;
-    Climbers climbers = {.caller = session, .allowed = left, .delay = session->delay, .deadline = {.seconds = began + left}, .climb = climb};
+    Climbers climbers = {.caller = session,
+                         .allowed = left,
+                         .delay = session->delay,
+                         .deadline = {.seconds = began + left},
+                         .climb = climb};
     pthread_mutex_init(&climbers.lock, NULL);
     clock_init_condition(&climbers.changed);
     size_t open = 0, started = 0;

@@ -25,6 +25,8 @@ void solver_free(Solver *solver) {
     free(solver);
 }
 
+void solver_keep_to_host(Solver *solver, bool keeps) { solver->session.keeps_to_host = keeps; }
+
 static void count_hardships(Task *task) {
     Decision *decision = &task->decision;
     for (const Object *object = task->objects; object < task->objects + task->object_count; object++)
@@ -35,8 +37,8 @@ static void count_hardships(Task *task) {
         }
 }
 
-linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count,
-                               Request request, linsweep_error *error) {
+linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request,
+                            linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, request.delay, error);
     linsweep_status status = keeps_real_time(rules->condition)
@@ -56,8 +58,8 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
     return status;
 }
 
-linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from,
-                               size_t to, Text *states, linsweep_error *error) {
+linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
+                                Text *states, linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, 0, error);
     linsweep_status status =

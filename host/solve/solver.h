@@ -9,6 +9,7 @@ typedef struct Resources Resources;
 
 Solver *solver_new(Resources *resources); /* NULL without memory */
 void solver_free(Solver *solver);
+void solver_keep_to_host(Solver *solver, bool keeps); /* for models that can run there */
 
 typedef struct {
     double timeout; /* seconds for each task; 0 is none */

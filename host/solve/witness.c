@@ -67,8 +67,7 @@ bool witness_join(Task *task, const Task *parts) {
 
 /* Real time binds the steps of one object. A process's own order binds its steps on every object, where a
  * crashed operation precedes nothing. Either way no step may follow one that was called after it ended. */
-const char *witness_disorder(const Task *task, const Object *objects, Condition condition,
-                             bool *no_memory) {
+const char *witness_disorder(const Task *task, const Object *objects, Condition condition, bool *no_memory) {
     bool by_process = condition == CONDITION_SEQUENTIAL;
     Index groups = {0};
     Words latest = {0}; /* by group: the latest call so far */

@@ -16,7 +16,6 @@ bool witness_join(Task *task, const Task *parts);
 
 /* Why a witness breaks the order that the condition asks for, or NULL. `objects` are retimed for the
  * condition. */
-const char *witness_disorder(const Task *task, const Object *objects, Condition condition,
-                             bool *no_memory);
+const char *witness_disorder(const Task *task, const Object *objects, Condition condition, bool *no_memory);
 
 #endif

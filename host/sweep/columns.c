@@ -55,11 +55,14 @@ bool columns_add_history(ColumnBatch *batch, ObjectRecord first) {
 /* ---- Problems ---- */
 
 /* The kernels start in state 0, so that and the problem's first state swap numbers. */
-static Half state_code(Word state, Word start) { return (Half)(state ^ (start & -(Word)((state == start) | (state == 0)))); }
+static Half state_code(Word state, Word start) {
+    return (Half)(state ^ (start & -(Word)((state == start) | (state == 0))));
+}
 
 static ActionCode code_of(const Entry *entry, Word start) {
     Action action = entry->action;
-    Word flags = (entry->kind == ENTRY_CRASHED ? CODE_CRASHED : CODE_LIVE) | (action.traits & TRAIT_NEGATED ? CODE_NEGATED : 0);
+    Word flags = (entry->kind == ENTRY_CRASHED ? CODE_CRASHED : CODE_LIVE) |
+                 (action.traits & TRAIT_NEGATED ? CODE_NEGATED : 0);
     return (ActionCode){state_code(action.a, start), state_code(action.b, start), flags};
 }
 
@@ -123,33 +126,35 @@ bool columns_add_problem(ColumnBatch *batch, const Problem *problem) {
     if (extent.crashed > MOST_CRASHED || extent.spans > MOST_OPEN_ON_AVERAGE * duration)
         return false;
     Word largest = extent.bits | (Word)(count - 1);
-    Word width = largest <= UINT8_MAX ? 1 : largest <= UINT16_MAX ? sizeof(Half) : sizeof(Word), size = (Word)count * width;
+    Word width = largest <= UINT8_MAX    ? 1
+                 : largest <= UINT16_MAX ? sizeof(Half)
+                                         : sizeof(Word),
+         size = (Word)count * width;
     Word place = duration < COLUMN_TIME_LIMIT ? columns_allocate(batch, sizeof(ColumnBlock)) : 0;
     Word codes = place ? columns_allocate(batch, count * sizeof(ActionCode) + 3 * (size_t)size) : 0;
     if (!codes)
         return false;
     Word first = codes * sizeof(Word) + (Word)count * sizeof(ActionCode);
-    ColumnBlock block = {{first, width, NONE},
-                         {first + size, width, 0},
-                         {first + 2 * size, width, 0},
-                         codes,
-                         (Word)count,
-                         problem->state_count,
-                         batch->flags | BLOCK_TRUSTED};
+    ColumnBlock block = {{first, width, NONE}, {first + size, width, 0}, {first + 2 * size, width, 0}, codes,
+                         (Word)count,          problem->state_count,     batch->flags | BLOCK_TRUSTED};
     memcpy(batch->input.items + place, &block, sizeof block);
     if (width == 1) /* the usual case, compiled by itself */
         write_rows(problem, &block, batch->input.items, 1);
     else
         write_rows(problem, &block, batch->input.items, width);
-    return columns_add_history(
-        batch, (ObjectRecord){.block = place, .count = (Word)count, .duration = (Word)duration, .capacity = 1, .crashed = extent.crashed});
+    return columns_add_history(batch, (ObjectRecord){.block = place,
+                                                     .count = (Word)count,
+                                                     .duration = (Word)duration,
+                                                     .capacity = 1,
+                                                     .crashed = extent.crashed});
 }
 
 /* ---- Running ---- */
 
 Submission columns_submission(const ColumnBatch *batch, const DeviceTraits *traits) {
-    return (Submission){columns_program, batch->input.items,         batch->input.count,
-                        batch->space,    RECORDS_OF(batch->records), traits->is_parallel ? GPU_BUDGET : CPU_BUDGET};
+    return (Submission){
+        columns_program, batch->input.items,         batch->input.count,
+        batch->space,    RECORDS_OF(batch->records), traits->is_parallel ? GPU_BUDGET : CPU_BUDGET};
 }
 
 static linsweep_status run_on(DeviceSession *session, const ColumnBatch *batch, Queue *queue) {
@@ -157,7 +162,8 @@ static linsweep_status run_on(DeviceSession *session, const ColumnBatch *batch, 
     session_lap(session, &session->counts.encoding_seconds);
     submission_begin(queue, &submission);
     session_lap(session, &session->counts.transfer_seconds);
-    linsweep_status status = submission_run(queue, &submission, (Word)batch->records.count, 1, session->error);
+    linsweep_status status =
+        submission_run(queue, &submission, (Word)batch->records.count, 1, session->error);
     session_lap(session, &session->counts.kernel_seconds);
     return status;
 }
@@ -173,8 +179,10 @@ static linsweep_status try_device(DeviceSession *session, const ColumnBatch *bat
     Submission submission = columns_submission(batch, traits);
     if (traits->is_parallel && batch->longest > LONGEST_GPU_HISTORY)
         return LINSWEEP_OK;
-    if (submitter_can_take(device_submitter(entry->device), batch->input.count, batch->records.count * WORDS_IN(ObjectRecord)))
-        return session_submit(session, entry, &submission, HOST_SECONDS_PER_OPERATION * (double)batch->operations, done);
+    if (submitter_can_take(device_submitter(entry->device), batch->input.count,
+                           batch->records.count * WORDS_IN(ObjectRecord)))
+        return session_submit(session, entry, &submission,
+                              HOST_SECONDS_PER_OPERATION * (double)batch->operations, done);
     Queue *queue;
     status = session_home_queue(session, columns_program, &queue);
     *done = true;
@@ -203,6 +211,7 @@ linsweep_status columns_run(DeviceSession *session, ColumnBatch *batch) {
     if (status == LINSWEEP_OK && !done && (status = session_host_queue(session, &host)) == LINSWEEP_OK)
         status = run_on(session, batch, host);
     if (status == LINSWEEP_OK && !records_make_sense(batch))
-        return FAIL(session->error, LINSWEEP_DEVICE_FAILED, "the device failed: it gave a result that makes no sense");
+        return FAIL(session->error, LINSWEEP_DEVICE_FAILED,
+                    "the device failed: it gave a result that makes no sense");
     return status;
 }

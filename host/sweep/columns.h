@@ -20,8 +20,8 @@ extern const Program columns_program;
 void columns_clear(ColumnBatch *batch, const Options *options); /* the options may be NULL */
 void columns_free(ColumnBatch *batch);
 
-/* Adds so many bytes to the input, aligned for any of the layout's types. Returns where, in words; or 0 without
- * memory, or past what an offset can count. */
+/* Adds so many bytes to the input, aligned for any of the layout's types. Returns where, in words; or 0
+ * without memory, or past what an offset can count. */
 Word columns_allocate(ColumnBatch *batch, size_t bytes);
 /* Adds a history's records, of which the first is like this one but for its space. False without memory. */
 bool columns_add_history(ColumnBatch *batch, ObjectRecord first);

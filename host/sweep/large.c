@@ -30,9 +30,9 @@ typedef struct {
     Job *job;
     Sweep *sweep;
     Team home_team;
-    Pace serial, shared; /* at home; the second has no queue until it is needed */
-    Pace away;           /* its queue is NULL unless the sweep is on a GPU */
-    double misplaced;    /* seconds for which it has been */
+    Pace serial, shared;       /* at home; the second has no queue until it is needed */
+    Pace away;                 /* its queue is NULL unless the sweep is on a GPU */
+    double misplaced;          /* seconds for which it has been */
     Rate home_rate, away_rate; /* in large rounds */
 } LargeSweep;
 
@@ -42,7 +42,8 @@ static bool is_tiny(const LargeSweep *large) { return tuned(large->session->opti
 static Word round_of(const LargeSweep *large, uint64_t work, Word least) {
     const Sweep *sweep = large->sweep;
     uint64_t kept = ((uint64_t)sweep->kept_high << 32 | sweep->kept_low) + sweep->count + 1;
-    return (Word)MAX(work / MAX(large->job->work / kept, (uint64_t)LEAST_WORK_PER_CONFIGURATION), (uint64_t)least);
+    return (Word)MAX(work / MAX(large->job->work / kept, (uint64_t)LEAST_WORK_PER_CONFIGURATION),
+                     (uint64_t)least);
 }
 
 static Word shared_round(const LargeSweep *large) {
@@ -69,7 +70,8 @@ typedef struct {
 
 enum { LIVE_RANGES = 3 };
 
-/* What a sweep needs of its workspace: its tables, its frontier, and the survivors that it has yet to admit. */
+/* What a sweep needs of its workspace: its tables, its frontier, and the survivors that it has yet to admit.
+ */
 static void find_live_ranges(const Sweep *sweep, Range ranges[LIVE_RANGES]) {
     size_t half = ((size_t)sweep->capacity + 1) * sweep->stride;
     bool is_growing = sweep->phase == PHASE_GROW || sweep->phase == PHASE_RELINK;
@@ -95,7 +97,8 @@ static linsweep_status move(LargeSweep *large, Queue *gpu, bool to_gpu) {
     const Sweep *sweep = large->sweep;
     Range ranges[LIVE_RANGES];
     find_live_ranges(sweep, ranges);
-    launch_change_team(large->launch, to_gpu ? wide_team(queue_traits(gpu), 1, sweep->capacity) : large->home_team);
+    launch_change_team(large->launch,
+                       to_gpu ? wide_team(queue_traits(gpu), 1, sweep->capacity) : large->home_team);
     linsweep_status status = send_input(session, large->launch, to, true);
     if (status != LINSWEEP_OK)
         return status;
@@ -120,9 +123,12 @@ static linsweep_status try_to_leave(LargeSweep *large) {
     large->job->budget->allowed = MIN(large->job->budget->allowed, session_seconds_left(session));
     if (!gpu)
         return status;
-    Launch there = {.program = large->launch->program, .team = wide_team(queue_traits(gpu), 1, large->sweep->capacity)};
+    Launch there = {.program = large->launch->program,
+                    .team = wide_team(queue_traits(gpu), 1, large->sweep->capacity)};
     uint64_t space = launch_space_for(&there, &large->job->plan);
-    large->job->stays_home = space > MIN(queue_traits(gpu)->largest_buffer / sizeof(Word), (uint64_t)UINT32_MAX);
+    large->job->stays_home =
+        space > UINT32_MAX ||
+        space * sizeof(Word) > MIN(queue_traits(gpu)->largest_buffer, session->options->memory);
     if (++session->entry->resident_sweeps > MOST_RESIDENT_SWEEPS || large->job->stays_home) {
         session->entry->resident_sweeps--;
         return LINSWEEP_OK;
@@ -190,7 +196,8 @@ static linsweep_status prepare_sharing(LargeSweep *large) {
 static linsweep_status launch_at_home(LargeSweep *large) {
     DeviceSession *session = large->session;
     Sweep *sweep = large->sweep;
-    bool has_help = queue_traits(large->serial.queue)->is_parallel || cores_idle(session->resources->cores) || is_tiny(large);
+    bool has_help = queue_traits(large->serial.queue)->is_parallel || cores_idle(session->resources->cores) ||
+                    is_tiny(large);
     bool shares = has_help && has_round_of(sweep, shared_round(large));
     linsweep_status status = shares && !large->shared.queue ? prepare_sharing(large) : LINSWEEP_OK;
     Pace *pace = shares && large->shared.queue ? &large->shared : &large->serial;
@@ -200,8 +207,10 @@ static linsweep_status launch_at_home(LargeSweep *large) {
     if (status != LINSWEEP_OK || sweep->status != SWEEP_RUNNING || !may_leave(large))
         return status;
     note_launch(large, pace, &large->home_rate);
-    double wait = session->resources->pool.is_started || is_tiny(large) ? seconds_to_move(large) : SECONDS_WORTH_A_DRIVER;
-    return large->misplaced > wait && has_round_of(sweep, gpu_round(large)) ? try_to_leave(large) : LINSWEEP_OK;
+    double wait = session->resources->pool.is_started || is_tiny(large) ? seconds_to_move(large)
+                                                                        : SECONDS_WORTH_A_DRIVER;
+    return large->misplaced > wait && has_round_of(sweep, gpu_round(large)) ? try_to_leave(large)
+                                                                            : LINSWEEP_OK;
 }
 
 linsweep_status run_large(DeviceSession *session, Launch *launch, Queue **queue) {

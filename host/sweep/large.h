@@ -4,8 +4,8 @@
 
 #include "sweep/pace.h"
 
-/* Runs a launch of one sweep, which has a wide team, until it ends. `*queue` is its home, and in the end where
- * its workspace is, or where it failed. */
+/* Runs a launch of one sweep, which has a wide team, until it ends. `*queue` is its home, and in the end
+ * where its workspace is, or where it failed. */
 linsweep_status run_large(DeviceSession *session, Launch *launch, Queue **queue);
 
 #endif

@@ -46,12 +46,14 @@ static uint64_t slot_words(const Launch *launch) {
 /* The team's part comes last, so that a sweep can change teams and keep the rest. */
 static void lay_out_team(const Launch *launch, Sweep *sweep, uint64_t *space) {
     Team team = launch->team;
-    Word more = team.run > 1 ? MIN(sweep->capacity, (Word)MOST_CPU_CANDIDATES) : MIN(sweep->capacity / CAPACITY_PER_CANDIDATE, (Word)MOST_GPU_CANDIDATES);
+    Word more = team.run > 1 ? MIN(sweep->capacity, (Word)MOST_CPU_CANDIDATES)
+                             : MIN(sweep->capacity / CAPACITY_PER_CANDIDATE, (Word)MOST_GPU_CANDIDATES);
     sweep->candidate_run = team.run;
     sweep->candidate_capacity = team.size ? RUNS_PER_MEMBER * team.size * team.run + more : 0;
     sweep->candidate_cell_count = team.size ? FRONTIER_CELLS_FOR(sweep->candidate_capacity) : 0;
     sweep->candidates = carve(space, (uint64_t)sweep->candidate_capacity * sweep->stride);
-    sweep->candidate_cells = carve(space, FRONTIER_CELL_WORDS(slot_words(launch)) * sweep->candidate_cell_count);
+    sweep->candidate_cells =
+        carve(space, FRONTIER_CELL_WORDS(slot_words(launch)) * sweep->candidate_cell_count);
     sweep->grain = MAX(team.size / RUNS_PER_MEMBER, 1U);
     if (sweep->phase == PHASE_CLEAR)
         sweep->end = MAX(MAX(MAX(sweep->cell_count, sweep->candidate_cell_count), sweep->state_count),
@@ -103,7 +105,8 @@ bool launch_add(Launch *launch, Job *job) {
     const Plan *plan = &job->plan;
     const Stream *stream = plan->stream;
     if ((!launch->input.count && !words_fill(&launch->input, INPUT_HEADER_WORDS, 0)) ||
-        !ARRAY_RESERVE(launch->jobs, launch->jobs.count + 1) || !ARRAY_RESERVE(launch->sweeps, launch->jobs.count + 1))
+        !ARRAY_RESERVE(launch->jobs, launch->jobs.count + 1) ||
+        !ARRAY_RESERVE(launch->sweeps, launch->jobs.count + 1))
         return false;
     if (stream != launch->last_stream) {
         launch->last_offset = (Word)launch->input.count;
@@ -142,7 +145,8 @@ Submission launch_submission(Launch *launch, ProgramKind kind, Word budget) {
         sweep->work = sweep->work_before_step = sweep->paused = sweep->groups_run = 0;
     }
     Program program = {launch->program.set, kind, launch->program.many_slots};
-    return (Submission){program, launch->input.items, launch->input.count, launch->space, RECORDS_OF(launch->sweeps), budget};
+    return (Submission){program,       launch->input.items,        launch->input.count,
+                        launch->space, RECORDS_OF(launch->sweeps), budget};
 }
 
 static bool makes_sense(const Sweep *sweep) {
@@ -152,12 +156,15 @@ static bool makes_sense(const Sweep *sweep) {
 
 linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds, const DeviceTraits *traits,
                                linsweep_error *error) {
-    linsweep_settler settler = kind == PROGRAM_LANE ? LINSWEEP_BY_LANE : kind == PROGRAM_WIDE ? LINSWEEP_BY_WIDE : LINSWEEP_BY_GROUP;
+    linsweep_settler settler = kind == PROGRAM_LANE   ? LINSWEEP_BY_LANE
+                               : kind == PROGRAM_WIDE ? LINSWEEP_BY_WIDE
+                                                      : LINSWEEP_BY_GROUP;
     Sweep *sweeps = launch->sweeps.items;
     double all_work = 1;
     for (size_t i = 0; i < launch->jobs.count; i++) {
         if (!makes_sense(&sweeps[i]))
-            return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s: the device failed: a sweep made no progress", traits->name);
+            return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s: the device failed: a sweep made no progress",
+                        traits->name);
         all_work += sweeps[i].work;
     }
     for (size_t i = 0; i < launch->jobs.count; i++) {

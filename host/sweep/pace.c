@@ -16,7 +16,8 @@ Pace pace_for(const DeviceSession *session, const Launch *launch, Queue *queue, 
     Word budget = (Word)MAX(FIRST_CPU_BUDGET / launch->jobs.count, (size_t)LEAST_BUDGET);
     if (queue_traits(queue)->is_parallel && kind != PROGRAM_WIDE)
         budget = FIRST_GPU_BUDGET;
-    return (Pace){.queue = queue, .kind = kind, .budget = tuned(session->options, TUNE_TINY) ? TINY_BUDGET : budget};
+    return (Pace){
+        .queue = queue, .kind = kind, .budget = tuned(session->options, TUNE_TINY) ? TINY_BUDGET : budget};
 }
 
 linsweep_status send_input(DeviceSession *session, Launch *launch, Queue *queue, bool waits) {
@@ -35,7 +36,8 @@ static Word cap_budget(const Launch *launch, Word budget) {
     for (size_t i = 0; i < launch->jobs.count; i++) {
         const Job *job = launch->jobs.items[i];
         if (launch->sweeps.items[i].status == SWEEP_RUNNING)
-            needed = MAX(needed, job->work_limit ? job->work_limit - MIN(job->work, job->work_limit) + 1 : budget);
+            needed =
+                MAX(needed, job->work_limit ? job->work_limit - MIN(job->work, job->work_limit) + 1 : budget);
     }
     return (Word)MIN(needed, (uint64_t)budget);
 }
@@ -53,10 +55,13 @@ linsweep_status launch_once(DeviceSession *session, Launch *launch, Pace *pace) 
         return status;
     const DeviceTraits *traits = queue_traits(pace->queue);
     bool is_wide = pace->kind == PROGRAM_WIDE;
-    Word steps = !is_wide || traits->is_host ? 1 : tuned(session->options, TUNE_TINY) ? TINY_WIDE_STEPS : GPU_WIDE_STEPS;
-    Submission submission = launch_submission(launch, pace->kind, is_wide ? pace->budget : cap_budget(launch, pace->budget));
-    status = submission_run(pace->queue, &submission, is_wide ? launch->team.size : (Word)launch->jobs.count, steps,
-                         session->error);
+    Word steps = !is_wide || traits->is_host          ? 1
+                 : tuned(session->options, TUNE_TINY) ? TINY_WIDE_STEPS
+                                                      : GPU_WIDE_STEPS;
+    Submission submission =
+        launch_submission(launch, pace->kind, is_wide ? pace->budget : cap_budget(launch, pace->budget));
+    status = submission_run(pace->queue, &submission, is_wide ? launch->team.size : (Word)launch->jobs.count,
+                            steps, session->error);
     pace->seconds = session_lap(session, &session->counts.kernel_seconds);
     if (status != LINSWEEP_OK)
         return status;

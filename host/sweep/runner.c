@@ -39,7 +39,8 @@ static bool is_large(const Runner *runner, const Plan *plan) {
     const Options *options = runner->session->options;
     if (plan->flags & SWEEP_TRACE || forces_a_kernel(options))
         return false;
-    return tuned(options, TUNE_TINY) || (plan->capacity >= LARGE_CAPACITY && runner->job_count <= MOST_LARGE_JOBS);
+    return tuned(options, TUNE_TINY) ||
+           (plan->capacity >= LARGE_CAPACITY && runner->job_count <= MOST_LARGE_JOBS);
 }
 
 /* A CPU core does best with a sweep to itself. */
@@ -55,7 +56,8 @@ static ProgramKind choose_kind(const Runner *runner, const DeviceTraits *traits,
 /* Finds the queue, the program and the team for a launch that begins with this job. */
 static linsweep_status choose_launch(Runner *runner, const Plan *plan) {
     DeviceSession *session = runner->session;
-    Program program = program_for(plan, choose_kind(runner, session_home_traits(session, plan->stream->kernels), plan));
+    Program program =
+        program_for(plan, choose_kind(runner, session_home_traits(session, plan->stream->kernels), plan));
     linsweep_status status = session_home_queue(session, program, &runner->queue);
     if (status != LINSWEEP_OK)
         return status;
@@ -66,7 +68,8 @@ static linsweep_status choose_launch(Runner *runner, const Plan *plan) {
     launch->team = group_team(traits, launch->program.kind);
     runner->is_large = is_large(runner, plan);
     if (runner->is_large || launch->program.kind == PROGRAM_WIDE)
-        launch->team = wide_team(traits, session->options->jobs, MAX(plan->capacity, (uint64_t)launch->team.size));
+        launch->team =
+            wide_team(traits, session->options->jobs, MAX(plan->capacity, (uint64_t)launch->team.size));
     return LINSWEEP_OK;
 }
 
@@ -109,7 +112,8 @@ static void fill_launch(Runner *runner, Job *first, const Job *end) {
     uint64_t allowance = memory_allowance(&resources->memory, traits, resources_threads(resources));
     uint64_t largest = MIN(traits->largest_buffer, (uint64_t)UINT32_MAX / 8 * 7 * sizeof(Word));
     if (bytes_for(runner, &first->plan) > allowance)
-        runner->borrowed = memory_borrow(&resources->memory, traits, MIN(bytes_for(runner, &first->plan), largest));
+        runner->borrowed =
+            memory_borrow(&resources->memory, traits, MIN(bytes_for(runner, &first->plan), largest));
     if (!clip(runner, first, MAX(runner->borrowed, allowance)) || !launch_add(launch, first))
         run_out_of_memory(first);
     if (runner->borrowed || runner->is_large || launch->program.kind == PROGRAM_WIDE)
@@ -136,7 +140,8 @@ static linsweep_status fetch(Runner *runner, Word offset, size_t count, Words *w
 
 static linsweep_status fetch_path(Runner *runner, Job *job, const Sweep *sweep) {
     Words trail = {0};
-    linsweep_status status = fetch(runner, sweep->trail, (size_t)sweep->trail_count * WORDS_IN(Footprint), &trail);
+    linsweep_status status =
+        fetch(runner, sweep->trail, (size_t)sweep->trail_count * WORDS_IN(Footprint), &trail);
     if (status == LINSWEEP_OK &&
         !stream_read_trail(job->plan.stream, (const Footprint *)trail.items, sweep->trail_count, &job->path))
         status = FAIL_NO_MEMORY(runner->session->error);
@@ -189,14 +194,16 @@ static linsweep_status recover(Runner *runner, const Queue *home, linsweep_statu
         if (status == LINSWEEP_NO_MEMORY && runner->queue == home)
             run_out_of_memory(job);
     }
-    return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK : session_note_failure(runner->session, runner->queue, status);
+    return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK
+                                        : session_note_failure(runner->session, runner->queue, status);
 }
 
 static linsweep_status run_from(Runner *runner, Job *first, const Job *end) {
     DeviceSession *session = runner->session;
     linsweep_status status = choose_launch(runner, &first->plan);
     for (const Job *job = first; session->delay > 0 && job < end; job++)
-        job->budget->allowed = MIN(job->budget->allowed, session->out_of_time ? 0 : session_seconds_left(session));
+        job->budget->allowed =
+            MIN(job->budget->allowed, session->out_of_time ? 0 : session_seconds_left(session));
     if (status != LINSWEEP_OK) {
         first->budget->closed |= session->out_of_time;
         return session->out_of_time ? LINSWEEP_OK : status;

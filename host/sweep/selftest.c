@@ -42,7 +42,8 @@ static linsweep_status test_columns(Queue *queue, bool *right, linsweep_error *e
     linsweep_status status = ok ? submission_run_once(queue, &submission, error) : FAIL_NO_MEMORY(error);
     for (int i = 0; i < OBJECTS && status == LINSWEEP_OK; i++) {
         const ObjectRecord *record = &batch.records.items[i];
-        *right &= i % 2 ? record->status == OBJECT_VALID : record->status == OBJECT_INVALID && record->time == LAST_TIME;
+        *right &= i % 2 ? record->status == OBJECT_VALID
+                        : record->status == OBJECT_INVALID && record->time == LAST_TIME;
     }
     columns_free(&batch);
     return status;
@@ -56,14 +57,17 @@ static linsweep_status test_sweep(Queue *queue, Program program, bool valid, boo
     Stream stream = {0};
     Job job = {.plan = {.stream = &stream, .width = NONE, .capacity = PROBE_CAPACITY}};
     Launch launch = {.program = program,
-                     .team = is_wide ? wide_team(traits, 1, PROBE_CAPACITY) : group_team(traits, program.kind)};
-    linsweep_status status = stream_build(&stream, &problem) && launch_add(&launch, &job) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+                     .team =
+                         is_wide ? wide_team(traits, 1, PROBE_CAPACITY) : group_team(traits, program.kind)};
+    linsweep_status status =
+        stream_build(&stream, &problem) && launch_add(&launch, &job) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
     const Sweep *sweep = launch.sweeps.items;
     for (int i = 0; i < MOST_LAUNCHES && status == LINSWEEP_OK && sweep->status == SWEEP_RUNNING; i++) {
         Submission submission = launch_submission(&launch, program.kind, PROBE_BUDGET);
         if (i == 0)
             submission_begin(queue, &submission);
-        status = submission_run(queue, &submission, is_wide ? launch.team.size : 1, is_wide ? PROBE_STEPS : 1, error);
+        status = submission_run(queue, &submission, is_wide ? launch.team.size : 1, is_wide ? PROBE_STEPS : 1,
+                                error);
     }
     *right &= status == LINSWEEP_OK && sweep->status == (valid ? SWEEP_PASSED : SWEEP_DIED) &&
               !sweep->lossy && sweep->position == sweep->event_count;
@@ -72,18 +76,19 @@ static linsweep_status test_sweep(Queue *queue, Program program, bool valid, boo
     return status;
 }
 
-/* A replay is itself a check, and decides nothing. It takes no step here, but a driver may put off the rest of
- * its compiling until the first launch. */
+/* A replay is itself a check, and decides nothing. It takes no step here, but a driver may put off the rest
+ * of its compiling until the first launch. */
 static linsweep_status test_replay(Queue *queue, Program program, linsweep_error *error) {
     Word input[INPUT_HEADER_WORDS];
     Replay record = {0};
-    return submission_run_once(queue, &(Submission){program, input, LENGTH(input), 0, {&record, 1, WORDS_IN(Replay)}, 0}, error);
+    return submission_run_once(
+        queue, &(Submission){program, input, LENGTH(input), 0, {&record, 1, WORDS_IN(Replay)}, 0}, error);
 }
 
 linsweep_status test_program(Queue *queue, Program program, linsweep_error *error) {
     bool right = true, sweeps = program.kind != PROGRAM_REPLAY && program.kind != PROGRAM_COLUMNS;
     linsweep_error reason = {"try another --device"};
-    linsweep_status status = sweeps                           ? test_sweep(queue, program, true, &right, &reason)
+    linsweep_status status = sweeps ? test_sweep(queue, program, true, &right, &reason)
                              : program.kind == PROGRAM_REPLAY ? test_replay(queue, program, &reason)
                                                               : test_columns(queue, &right, &reason);
     if (status == LINSWEEP_OK && sweeps)

@@ -20,13 +20,15 @@ static const double HOST_SECONDS_PER_EVENT = 2e-6;
 static bool is_small(const Job *job, const KernelSet *set) {
     const Plan *plan = &job->plan;
     const Sweep *shape = &plan->stream->shape;
-    return job->status == SWEEP_RUNNING && plan->stream->kernels == set && shape->slot_count <= SLOTS_PER_WORD &&
-           plan->capacity <= LARGEST_CAPACITY && shape->event_count <= MOST_EVENTS && !(plan->flags & SWEEP_TRACE) &&
+    return job->status == SWEEP_RUNNING && plan->stream->kernels == set &&
+           shape->slot_count <= SLOTS_PER_WORD && plan->capacity <= LARGEST_CAPACITY &&
+           shape->event_count <= MOST_EVENTS && !(plan->flags & SWEEP_TRACE) &&
            !(plan->counted && shape->count_words) && budget_is_open(job->budget);
 }
 
 /* Adds jobs from `*next` on, as many as one launch should have. Returns their events. */
-static uint64_t fill_launch(DeviceSession *session, PoolEntry *entry, Launch *launch, Jobs *jobs, size_t *next) {
+static uint64_t fill_launch(DeviceSession *session, PoolEntry *entry, Launch *launch, Jobs *jobs,
+                            size_t *next) {
     const DeviceTraits *traits = device_traits(entry->device);
     uint64_t most_space = session_submission_space(session, entry), events = 0;
     launch_clear(launch);
@@ -37,7 +39,8 @@ static uint64_t fill_launch(DeviceSession *session, PoolEntry *entry, Launch *la
             continue;
         size_t input = INPUT_HEADER_WORDS + launch->input.count + job->plan.stream->words.count;
         bool fits = launch->space + launch_space_for(launch, &job->plan) <= most_space &&
-                    submitter_can_take(device_submitter(entry->device), input, (launch->jobs.count + 1) * WORDS_IN(Sweep));
+                    submitter_can_take(device_submitter(entry->device), input,
+                                       (launch->jobs.count + 1) * WORDS_IN(Sweep));
         if (!fits && launch->jobs.count)
             break;
         if (fits && launch_add(launch, job))
@@ -51,10 +54,12 @@ static linsweep_status submit(DeviceSession *session, PoolEntry *entry, Launch *
     Submission submission = launch_submission(launch, PROGRAM_SMALL_GROUP, budget);
     double began = clock_seconds();
     bool done;
-    linsweep_status status = session_submit(session, entry, &submission, HOST_SECONDS_PER_EVENT * (double)events, &done);
+    linsweep_status status =
+        session_submit(session, entry, &submission, HOST_SECONDS_PER_EVENT * (double)events, &done);
     if (status != LINSWEEP_OK || !done)
         return status;
-    status = launch_account(launch, PROGRAM_SMALL_GROUP, clock_seconds() - began, device_traits(entry->device), session->error);
+    status = launch_account(launch, PROGRAM_SMALL_GROUP, clock_seconds() - began,
+                            device_traits(entry->device), session->error);
     if (status != LINSWEEP_OK)
         return pool_note_failure(&session->resources->pool, entry, status, session->error);
     for (size_t i = 0; i < launch->jobs.count; i++)

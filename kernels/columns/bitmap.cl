@@ -35,8 +35,9 @@ typedef struct {
 #define CELL(b, block, row) OWN(b, cells, (block) * (b)->rows + (row))
 #define ANY_STATE(b, block) CELL(b, block, (b)->rows - 1)
 
-static constant Bits lacking_by_slot[CELL_SLOTS] = {0x5555555555555555UL, 0x3333333333333333UL, 0x0f0f0f0f0f0f0f0fUL,
-                                     0x00ff00ff00ff00ffUL, 0x0000ffff0000ffffUL, 0x00000000ffffffffUL};
+static constant Bits lacking_by_slot[CELL_SLOTS] = {0x5555555555555555UL, 0x3333333333333333UL,
+                                                    0x0f0f0f0f0f0f0f0fUL, 0x00ff00ff00ff00ffUL,
+                                                    0x0000ffff0000ffffUL, 0x00000000ffffffffUL};
 
 /* The bits of a cell whose index lacks a slot. */
 static inline Bits lacking(Word slot) { return lacking_by_slot[slot]; }
@@ -71,7 +72,7 @@ static INLINE Bits take(const Bitmap *b, Word block, Word slot) {
  * Which slots are open is as good as random, so rather than ask, it takes a closed one with an empty mask. */
 static INLINE bool take_round(const Bitmap *b, Word block) {
     Bits fresh = 0, any = ANY_STATE(b, block);
-UNROLLED
+    UNROLLED
     for (Word slot = 0; slot < CELL_SLOTS; slot++) {
         if (slot >= USUAL_SLOTS && !((b->open & CELL_SLOT_MASK) >> slot))
             break;
@@ -98,7 +99,8 @@ static INLINE void close_all(const Bitmap *b, Word called) {
     Word high = b->open >> CELL_SLOTS;
     if (called & CELL_SLOT_MASK)
         close_block(b, 0);
-    for (Word block = high & -high; block; block = (block - high) & high) { /* each subset of the open slots */
+    for (Word block = high & -high; block;
+         block = (block - high) & high) { /* each subset of the open slots */
         if (!(called & (CELL_SLOT_MASK | block << CELL_SLOTS)))
             continue;
         for (Word rest = block; rest; rest &= rest - 1)
@@ -146,7 +148,7 @@ static INLINE bool return_slot(Bitmap *b, Word slot) {
 
 static INLINE Word earliest_return(const Bitmap *b) {
     Word earliest = NONE;
-UNROLLED
+    UNROLLED
     for (Word slot = 0; slot < CELL_SLOTS; slot++)
         earliest = min(earliest, OWN(b, returns, slot));
     for (Word rest = b->open >> CELL_SLOTS; rest; rest &= rest - 1)
@@ -161,8 +163,8 @@ static INLINE bool make_room_for(Bitmap *b, Word slot) {
         return false;
     for (; b->blocks < blocks; b->blocks++)
         ROLLED
-        for (Word row = 0; row < b->rows; row++)
-            CELL(b, b->blocks, row) = 0;
+    for (Word row = 0; row < b->rows; row++)
+        CELL(b, b->blocks, row) = 0;
     return true;
 }
 
@@ -172,8 +174,8 @@ static INLINE Word rows_in_bitmap(const Bitmap *b) {
         rows |= 1U << OWN(b, from, lowest_bit(rest)) | 1U << OWN(b, to, lowest_bit(rest));
     for (Word block = 0; block < blocks_for(b->open); block++)
         ROLLED
-        for (Word row = 0; row < ANY_ROW; row++)
-            rows |= (Word)(CELL(b, block, row) != 0) << row;
+    for (Word row = 0; row < ANY_ROW; row++)
+        rows |= (Word)(CELL(b, block, row) != 0) << row;
     return rows & ~(1U << ANY_ROW);
 }
 
@@ -201,8 +203,8 @@ static INLINE Word call_slot(Bitmap *b, Word slot, Word from, Word to, const Cur
     return OWN(b, returns, slot) = c->code.flags_and_key & CODE_CRASHED ? NONE : return_at(c->due, slot);
 }
 
-static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, Word rows, bool names_rows, Word budget,
-                                        Word *time) {
+static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, Word rows, bool names_rows,
+                                        Word budget, Word *time) {
     Bitmap b = first_bitmap(memory, rows);
     RowNames names = first_row_names();
     for (Word next = NONE, credit = SPARE_BLOCKS;;) {
@@ -242,8 +244,9 @@ static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, W
     }
 }
 
-static INLINE void read_by_bitmap(global const Word *input, global const Word *space, global const ObjectRecord *record,
-                                  local BitmapMemory *memory, Word rows, bool is_plain, Word budget, Readings *readings) {
+static INLINE void read_by_bitmap(global const Word *input, global const Word *space,
+                                  global const ObjectRecord *record, local BitmapMemory *memory, Word rows,
+                                  bool is_plain, Word budget, Readings *readings) {
     Cursor c = open_cursor(input, space, record, readings->exact_nil_reads, is_plain);
     bool names_rows = rows == MOST_ROWS && needs_row_names(block_of(input, record));
     ObjectStatus status = sweep_bitmap(&c, memory, rows, names_rows, budget, &readings->time);
@@ -261,12 +264,14 @@ void check_by_bitmap(global const Word *input, global Word *space, global Word *
     input += record->header.input;
     space += record->header.space;
     global const ColumnBlock *block = block_of(input, record);
-    Readings readings = first_reading(!(block->flags & BLOCK_NO_BITMAP) && record->crashed + USUAL_SLOTS <= BITMAP_SLOTS);
+    Readings readings =
+        first_reading(!(block->flags & BLOCK_NO_BITMAP) && record->crashed + USUAL_SLOTS <= BITMAP_SLOTS);
     while (readings.goes_on)
         if (block->state_count < FEW_ROWS && is_plain_block(block))
             read_by_bitmap(input, space, record, &memory, FEW_ROWS, true, budget, &readings);
         else
-            read_by_bitmap(input, space, record, &memory, block->state_count < FEW_ROWS ? FEW_ROWS : MOST_ROWS, false, budget, &readings);
+            read_by_bitmap(input, space, record, &memory,
+                           block->state_count < FEW_ROWS ? FEW_ROWS : MOST_ROWS, false, budget, &readings);
     record->status = readings.status == OBJECT_UNDECIDED ? OBJECT_FOR_LIST : readings.status;
     record->time = readings.time;
 }

@@ -16,7 +16,8 @@
 #endif
 
 static inline bool is_plain_block(global const ColumnBlock *block) {
-    return !(block->flags & BLOCK_KEYED) && (block->waits.width | block->spans.width | block->actions.width) == 1;
+    return !(block->flags & BLOCK_KEYED) &&
+           (block->waits.width | block->spans.width | block->actions.width) == 1;
 }
 
 typedef struct {
@@ -24,9 +25,10 @@ typedef struct {
     Word width, base;
 } Numbers;
 
-static INLINE Numbers open_column(global const Word *input, NarrowColumn column, Word first_row, bool is_plain) {
-    Numbers numbers = {(global const unsigned char *)input + column.offset + first_row * column.width, is_plain ? 1 : column.width,
-                       column.base};
+static INLINE Numbers open_column(global const Word *input, NarrowColumn column, Word first_row,
+                                  bool is_plain) {
+    Numbers numbers = {(global const unsigned char *)input + column.offset + first_row * column.width,
+                       is_plain ? 1 : column.width, column.base};
     return numbers;
 }
 
@@ -52,10 +54,12 @@ static inline global const ColumnBlock *block_of(global const Word *input,
     return (global const ColumnBlock *)(input + record->block);
 }
 
-static INLINE Columns open_columns(global const Word *input, global const ObjectRecord *record, bool is_plain) {
+static INLINE Columns open_columns(global const Word *input, global const ObjectRecord *record,
+                                   bool is_plain) {
     global const ColumnBlock *block = block_of(input, record);
     Word first = record->first;
-    Columns columns = {open_column(input, block->waits, first, is_plain), open_column(input, block->spans, first, is_plain),
+    Columns columns = {open_column(input, block->waits, first, is_plain),
+                       open_column(input, block->spans, first, is_plain),
                        open_column(input, block->actions, first, is_plain),
                        (global const ActionCode *)(input + block->codes)};
     return columns;

@@ -2,8 +2,8 @@
  * have many operations open or crashed.
  *
  * It is the sweep of kernels/sweep with each configuration in one word, and with the same rules: dominance,
- * eager reads, hiding, twins and wanted (docs/algorithm.md). When a list is full it drops configurations. What
- * remains is still real, so it can then prove an object valid, but not invalid. */
+ * eager reads, hiding, twins and wanted (docs/algorithm.md). When a list is full it drops configurations.
+ * What remains is still real, so it can then prove an object valid, but not invalid. */
 
 enum { LIST_SLOTS = 16, LIST_CRASHED = 28, LIST_SURVIVORS = 16, LIST_CANDIDATES = 32 };
 /* With more comparisons than this for each operation, the sweep is faster. */
@@ -37,7 +37,8 @@ static inline Word rows_named(RowBySlot from, RowBySlot to, Word slots) {
     return rows & ~(1U << ANY_ROW);
 }
 
-/* The operations that may still take effect. Sets of live ones are by slot, and of crashed ones by arrival. */
+/* The operations that may still take effect. Sets of live ones are by slot, and of crashed ones by arrival.
+ */
 typedef struct {
     Word open, reads, negated;
     RowBySlot from, to;
@@ -140,7 +141,8 @@ static inline void add_candidate(Lists *lists, Packed c) {
 
 /* Completes a step that has been booked: a write hides the other writes, and reads are taken eagerly. The
  * result survives if the returning operation has now taken effect. */
-static inline void add_successor(const Pending *p, Lists *lists, Packed c, Word from, Word to, Word returning) {
+static inline void add_successor(const Pending *p, Lists *lists, Packed c, Word from, Word to,
+                                 Word returning) {
     Word excused = (from == ANY_ROW ? p->live_from[ANY_ROW] : 0) | (p->reads & accepted_in(p, to));
     c = (c & ~(Packed)excused & ~((Packed)ANY_ROW << ROW_SHIFT)) | (Packed)to << ROW_SHIFT;
     if ((spent_in(c) | (p->reads & ~owed_in(c))) & returning)
@@ -159,7 +161,8 @@ static inline bool has_earlier_twin(const Pending *p, Word slot, Word twins) {
 static inline void expand_packed(const Pending *p, Lists *lists, Packed c, Word returning, Word leading) {
     Word row = row_of(c), unspent = p->open & ~p->reads & ~spent_in(c), waiting = owed_in(c) | unspent;
     for (Word rest = unspent & (p->live_from[row] | p->live_from[ANY_ROW]); rest; rest &= rest - 1) {
-        Word slot = lowest_bit(rest), bit = 1U << slot, from = row_in(p->from, slot), to = row_in(p->to, slot);
+        Word slot = lowest_bit(rest), bit = 1U << slot, from = row_in(p->from, slot),
+             to = row_in(p->to, slot);
         bool can_wait = from == ANY_ROW && bit != returning;
         if ((can_wait && !(accepted_in(p, to) & waiting) && !(leading >> to & 1)) ||
             has_earlier_twin(p, slot, unspent & p->live_from[from] & p->live_to[to] & ~bit))
@@ -241,8 +244,8 @@ static inline ObjectStatus sweep_list(Cursor *c, bool names_rows, Word budget, W
 
 /* As the last pass, it stamps each record on which the others have run. */
 KERNEL(LANE_GROUP_SIZE)
-void check_by_list(global const Word *input, global Word *space, global Word *control, Word count, Word budget,
-                   Word stamp) {
+void check_by_list(global const Word *input, global Word *space, global Word *control, Word count,
+                   Word budget, Word stamp) {
     global ObjectRecord *record = (global ObjectRecord *)control + get_global_id(0);
     if (get_global_id(0) >= count || !record_is_current(&record->header, input, stamp) ||
         record->status < OBJECT_FOR_LIST)

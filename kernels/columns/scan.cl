@@ -99,8 +99,8 @@ static INLINE ObjectStatus scan_history(global const Word *input, global Word *s
     Marks marks = open_marks((global Bits *)(space + layout.marks), layout.mark_count, duration,
                              (global const Word *)(more + 1), extras.disturbance_count);
     KeyedObjects objects = {
-        records,          (global Link *)space, (global KeyCell *)(space + layout.keys), layout.key_cells, 0,
-        records->capacity};
+        records, (global Link *)space, (global KeyCell *)(space + layout.keys), layout.key_cells,
+        0,       records->capacity};
     KeyCell empty = {NONE, NONE};
     for (Word i = 0; i < objects.cell_count; i++)
         objects.cells[i] = empty;

@@ -62,8 +62,12 @@ static inline Slots dominance_signature(global Configuration *c) {
     return signature;
 }
 
-static inline Word first_frontier_cell(Word hash, Word cell_count) { return (Word)((Bits)hash * cell_count >> 32); }
-static inline Word next_frontier_cell(Word cell, Word cell_count) { return cell + 1 == cell_count ? 0 : cell + 1; }
+static inline Word first_frontier_cell(Word hash, Word cell_count) {
+    return (Word)((Bits)hash * cell_count >> 32);
+}
+static inline Word next_frontier_cell(Word cell, Word cell_count) {
+    return cell + 1 == cell_count ? 0 : cell + 1;
+}
 
 static inline void fill_frontier_cell(global FrontierCell *cell, global Configuration *c) {
     cell->hash = c->hash;
@@ -71,9 +75,10 @@ static inline void fill_frontier_cell(global FrontierCell *cell, global Configur
 }
 
 /* Gives a configuration the first free cell from a place on, while others may be doing the same. */
-static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_count, Word place, Word base, Word index,
-                              global Configuration *c) {
-    for (Word expected = 0, seen; (seen = atomic_cmpxchg(&cells[place].serial, expected, base + index)) != expected;)
+static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_count, Word place, Word base,
+                                       Word index, global Configuration *c) {
+    for (Word expected = 0, seen;
+         (seen = atomic_cmpxchg(&cells[place].serial, expected, base + index)) != expected;)
         if (seen < base)
             expected = seen;
         else
@@ -86,7 +91,8 @@ static inline void relink_member(const Search *s, Word index) {
     global Configuration *c = at(s, index);
     Word cell_count = s->sweep->cell_count;
     if (!c->gone)
-        claim_frontier_cell(s->cells, cell_count, first_frontier_cell(c->hash, cell_count), s->sweep->base, index, c);
+        claim_frontier_cell(s->cells, cell_count, first_frontier_cell(c->hash, cell_count), s->sweep->base,
+                            index, c);
 }
 
 /* A member that a team expands may be retired at that very time. */
@@ -126,8 +132,8 @@ static inline DominanceLookup look_up_dominance(Search *s, global Configuration 
 static inline Word retire_dominated(Search *s, global Configuration *c, DominanceLookup found) {
     Word base = s->sweep->base, cell_count = s->sweep->cell_count, vacant = found.free_cell;
     Slots signature = dominance_signature(c);
-    for (Word place = first_frontier_cell(c->hash, cell_count); found.may_dominate && place != found.free_cell;
-         place = next_frontier_cell(place, cell_count)) {
+    for (Word place = first_frontier_cell(c->hash, cell_count);
+         found.may_dominate && place != found.free_cell; place = next_frontier_cell(place, cell_count)) {
         FrontierCell cell = s->cells[place];
         if (cell.hash != c->hash || !is_empty(without(signature, cell.signature)))
             continue;
@@ -148,8 +154,8 @@ static inline Word retire_dominated(Search *s, global Configuration *c, Dominanc
 
 static inline void note_loss(const Search *s, Loss loss) { raise_to(s, &s->sweep->lossy, loss); }
 
-/* Where to build a configuration that may be offered. It is NULL if the table must grow first, or a team has no
- * place left for candidates, and then the step will be taken again. */
+/* Where to build a configuration that may be offered. It is NULL if the table must grow first, or a team has
+ * no place left for candidates, and then the step will be taken again. */
 static inline global Configuration *draft(Search *s) {
     global Sweep *sweep = s->sweep;
     if (s->shared && s->draft == s->drafts_end) {
@@ -188,8 +194,9 @@ static inline bool offer(Search *s, global Configuration *c) {
     c->gone = false;
     if (s->shared) {
         c->free_cell = vacant;
-        claim_frontier_cell(s->candidate_cells, sweep->candidate_cell_count, first_frontier_cell(c->hash, sweep->candidate_cell_count),
-                   sweep->candidate_base, s->draft++, c);
+        claim_frontier_cell(s->candidate_cells, sweep->candidate_cell_count,
+                            first_frontier_cell(c->hash, sweep->candidate_cell_count), sweep->candidate_base,
+                            s->draft++, c);
         return true;
     }
     s->cells[vacant].serial = sweep->base + sweep->count++;
@@ -207,7 +214,8 @@ static inline bool is_outdone(Search *s, Word index) {
     Word base = s->sweep->candidate_base, cell_count = s->sweep->candidate_cell_count, looked_at = 0;
     Slots signature = dominance_signature(c);
     bool outdone = false, past_own_cell = false;
-    for (Word place = first_frontier_cell(c->hash, cell_count); s->candidate_cells[place].serial >= base && !outdone;
+    for (Word place = first_frontier_cell(c->hash, cell_count);
+         s->candidate_cells[place].serial >= base && !outdone;
          place = next_frontier_cell(place, cell_count), looked_at++) {
         FrontierCell cell = s->candidate_cells[place];
         if (cell.serial == base + index) {

@@ -54,7 +54,8 @@ void sweep_group(global const Word *input, global Word *space, global Word *swee
 
 #ifdef WITH_WIDE
 /* The whole device for one step of one sweep, as three launches, so no work-group waits for another. `size`
- * is a whole number of groups. Each group of the first two counts itself, for the third to see that it ran. */
+ * is a whole number of groups. Each group of the first two counts itself, for the third to see that it ran.
+ */
 
 static inline bool joins_wide_step(global Sweep *sweep, global const Word *input, Word stamp) {
     if (!record_is_current(&sweep->header, input, stamp) || sweep->paused)

@@ -10,7 +10,7 @@ typedef struct {
     Word trail;
     Word hash, score;
     Word free_cell; /* of a candidate: where the members with its hash ended */
-    Word gone; /* dominated, or dropped */
+    Word gone;      /* dominated, or dropped */
 } Configuration;
 
 /* The open operation in one slot. */

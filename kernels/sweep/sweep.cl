@@ -4,8 +4,8 @@
  * operation has taken effect in each. If none gets that far, the sweep dies.
  *
  * It is written as phases, each a loop over a range, which is taken in steps. In a step every work-item runs
- * its part of the loop (run_sweep_step), a team then promotes its candidates, and one work-item decides what comes
- * next (advance):
+ * its part of the loop (run_sweep_step), a team then promotes its candidates, and one work-item decides what
+ * comes next (advance):
  *
  *     after     comes
  *     CLEAR     ADMIT
@@ -19,7 +19,14 @@
  * After a return comes ADMIT for the next, CLEAR first if serial numbers are running out, or RANK after the
  * last. All state is in global memory, so any of the kernels in launches.cl can resume any sweep. */
 
-enum { LANE_GRAIN = 8, RELINK_GRAIN = 64, CHEAP_GRAIN = 4096, MOST_TEAM_CHEAP_GRAIN = 1 << 23, MOST_PARTS = 64, TABLE_GROWTH = 4 };
+enum {
+    LANE_GRAIN = 8,
+    RELINK_GRAIN = 64,
+    CHEAP_GRAIN = 4096,
+    MOST_TEAM_CHEAP_GRAIN = 1 << 23,
+    MOST_PARTS = 64,
+    TABLE_GROWTH = 4
+};
 #define BASE_LIMIT 0x80000000U
 #define SERIAL_LIMIT 0xf0000000U
 
@@ -30,9 +37,10 @@ static inline bool phase_is_producing(global const Sweep *sweep) {
 /* How far a phase gets in one step. Bounding it keeps launches short, and lets a team prune as it expands. */
 static inline Word sweep_step_end(const Search *s) {
     global const Sweep *sweep = s->sweep;
-    Word grain = sweep->phase == PHASE_RELINK ? s->size * RELINK_GRAIN : !phase_is_producing(sweep) ? min(s->size * CHEAP_GRAIN, (Word)MOST_TEAM_CHEAP_GRAIN)
-                 : s->shared          ? sweep->grain
-                                      : LANE_GRAIN;
+    Word grain = sweep->phase == PHASE_RELINK ? s->size * RELINK_GRAIN
+                 : !phase_is_producing(sweep) ? min(s->size * CHEAP_GRAIN, (Word)MOST_TEAM_CHEAP_GRAIN)
+                 : s->shared                  ? sweep->grain
+                                              : LANE_GRAIN;
     return sweep->cursor + min(sweep->end - sweep->cursor, grain);
 }
 
@@ -218,7 +226,8 @@ static inline void end_clear(const Search *s) {
 }
 
 /* Sizes a team's next step so that its candidates fit, and it takes well under the budget of a launch. A step
- * whose candidates did not fit is taken again. Those that did have joined the frontier, so that makes progress. */
+ * whose candidates did not fit is taken again. Those that did have joined the frontier, so that makes
+ * progress. */
 static inline void end_team_step(const Search *s, Word budget) {
     global Sweep *sweep = s->sweep;
     Word taken = sweep_step_end(s) - sweep->cursor, work = sweep->work - sweep->work_before_step;
@@ -228,15 +237,16 @@ static inline void end_team_step(const Search *s, Word budget) {
         sweep->cursor += taken;
     if (!fitted || work > budget / 2)
         sweep->grain = max(taken / 2, 1U);
-    else if (taken == sweep->grain && !sweep->outgrown && work < budget / 8 && candidates < sweep->candidate_capacity / 5 * 2)
+    else if (taken == sweep->grain && !sweep->outgrown && work < budget / 8 &&
+             candidates < sweep->candidate_capacity / 5 * 2)
         sweep->grain *= 2;
     sweep->count = min(sweep->count, s->capacity);
     sweep->candidate_base += candidates;
     sweep->candidate_count = 0;
 }
 
-/* A table that is no larger than it must be stays in the cache, and its untouched pages take no memory. Moving
- * the base empties the old cells, so only the new ones need clearing. */
+/* A table that is no larger than it must be stays in the cache, and its untouched pages take no memory.
+ * Moving the base empties the old cells, so only the new ones need clearing. */
 static inline void begin_growth(const Search *s) {
     global Sweep *sweep = s->sweep;
     Word old_cells = sweep->cell_count;

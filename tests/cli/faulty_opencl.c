@@ -2,15 +2,16 @@
  *
  *     FAULT="FUNCTION FIRST LAST CODE"
  *
- * Calls number FIRST to LAST of FUNCTION, counted from 1, do nothing and give CODE, if that is an OpenCL error.
- * The other codes are those of Misdeed. The file named by FAULT_MARK is created when the first call is spoilt.
+ * Calls number FIRST to LAST of FUNCTION, counted from 1, do nothing and give CODE, if that is an OpenCL
+ * error. The other codes are those of Misdeed. The file named by FAULT_MARK is created when the first call is
+ * spoilt.
  *
  *     DISGUISE=gpu     the device says that it is a GPU
  *     DISGUISE=old     the same, and it lacks OpenCL C 1.2
  *     DISGUISE=twice   a GPU that two platforms list
  *
- * The file named by LAUNCH_MARK is created at the first launch. Memory that is freed while a write may still be
- * reading it ends the process with status 6. */
+ * The file named by LAUNCH_MARK is created at the first launch. Memory that is freed while a write may still
+ * be reading it ends the process with status 6. */
 #define CL_TARGET_OPENCL_VERSION 120
 #pragma GCC visibility push(default)
 #include <CL/cl.h>
@@ -29,8 +30,8 @@
 #define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
 typedef enum {
-    LIE,         /* reports success, and gives no event */
-    LIE_WELL,    /* reports success, with an event that completes */
+    LIE,          /* reports success, and gives no event */
+    LIE_WELL,     /* reports success, with an event that completes */
     END_IN_ERROR, /* only the event tells */
     HANG,
     EXIT_AS_INVALID,
@@ -97,16 +98,17 @@ cl_int clGetPlatformIDs(cl_uint num_entries, cl_platform_id *platforms, cl_uint 
     return code;
 }
 
-cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size, void *param_value,
-                       size_t *param_value_size_ret) {
-    cl_int code = REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value, param_value_size_ret);
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, size_t param_value_size,
+                       void *param_value, size_t *param_value_size_ret) {
+    cl_int code =
+        REAL(clGetDeviceInfo)(device, param_name, param_value_size, param_value, param_value_size_ret);
     if (is_disguised(NULL) && param_value && param_name == CL_DEVICE_TYPE)
         *(cl_device_type *)param_value = CL_DEVICE_TYPE_GPU;
     return code;
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list, const char *options,
-                      void (*pfn_notify)(cl_program, void *), void *user_data) {
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
+                      const char *options, void (*pfn_notify)(cl_program, void *), void *user_data) {
     cl_int code = CL_INVALID_BUILD_OPTIONS;
     if (is_disguised("old"))
         make_mark("FAULT_MARK");

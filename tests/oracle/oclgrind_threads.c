@@ -1,5 +1,6 @@
-/* Oclgrind expects one thread. Linked in with --wrap, this lets the calls that run commands or change its memory
- * take turns. Its check for uninitialised values also needs each such thread to have made a context. */
+/* Oclgrind expects one thread. Linked in with --wrap, this lets the calls that run commands or change its
+ * memory take turns. Its check for uninitialised values also needs each such thread to have made a context.
+ */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl.h>
 #include <pthread.h>
@@ -24,11 +25,12 @@ static void begin_turn(void) {
 
 IN_TURN(cl_int, clFinish, (cl_command_queue queue), (queue))
 IN_TURN(cl_int, clFlush, (cl_command_queue queue), (queue))
-IN_TURN(cl_mem, clCreateBuffer, (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code),
+IN_TURN(cl_mem, clCreateBuffer,
+        (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *code),
         (context, flags, size, host, code))
 IN_TURN(void *, clEnqueueMapBuffer,
-        (cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_map_flags flags, size_t offset, size_t size,
-         cl_uint count, const cl_event *awaited, cl_event *event, cl_int *code),
+        (cl_command_queue queue, cl_mem memory, cl_bool blocks, cl_map_flags flags, size_t offset,
+         size_t size, cl_uint count, const cl_event *awaited, cl_event *event, cl_int *code),
         (queue, memory, blocks, flags, offset, size, count, awaited, event, code))
 
 /* That check goes on using a released buffer's size for the next one that gets its number. */

@@ -102,7 +102,8 @@ static const char *fault_in(const Answer *answer, const Trial *trial, Expectatio
 }
 
 /* Drops operations for as long as the checker stays wrong. */
-static void shrink(linsweep_checker *checker, bool packed, Trial *trial, Answer *answer, Expectation *expected) {
+static void shrink(linsweep_checker *checker, bool packed, Trial *trial, Answer *answer,
+                   Expectation *expected) {
     for (int dropped = trial->count; trial->count <= ORACLE_MOST_OPS && dropped-- > 0;) {
         Op ops[ORACLE_MOST_OPS];
         for (int i = 0; i < trial->count - 1; i++)
@@ -122,7 +123,8 @@ static void shrink(linsweep_checker *checker, bool packed, Trial *trial, Answer 
     }
 }
 
-static void complain(linsweep_checker *checker, bool packed, const Trial *original, Answer answer, Expectation expected) {
+static void complain(linsweep_checker *checker, bool packed, const Trial *original, Answer answer,
+                     Expectation expected) {
     static const char *const verdicts[] = {"valid", "invalid", "unknown", "error"};
     Trial trial = trial_of(original->rules, original->keyed, original->ops, original->count);
     shrink(checker, packed, &trial, &answer, &expected);
@@ -136,8 +138,8 @@ static void complain(linsweep_checker *checker, bool packed, const Trial *origin
     trial_free(&trial);
 }
 
-/* Checkers share a device while any of them has it open, so this one saves each of the others from starting it
- * and loading its programs. */
+/* Checkers share a device while any of them has it open, so this one saves each of the others from starting
+ * it and loading its programs. */
 static void keep_device_open(void) {
     static linsweep_checker *keeper;
     if (!keeper)
@@ -163,6 +165,8 @@ linsweep_stats panel_check(const Panel *panel, Setup setup, int batch_size) {
     linsweep_checker_free(checker);
     if (!passed)
         fail_msg("%s --device %s --tune '%s'%s", spell_options(panel->rules).text, setup.device, setup.tune,
-                 setup.packed ? ", from a pack" : setup.unverified ? "" : " --verify");
+                 setup.packed       ? ", from a pack"
+                 : setup.unverified ? ""
+                                    : " --verify");
     return stats;
 }

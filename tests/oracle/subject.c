@@ -127,7 +127,8 @@ static linsweep_status check_as_pack(linsweep_checker *checker, linsweep_batch *
     const Batch *whole = builder_finish(batch);
     atomic_bool stop = false;
     Production production = {(void *)&whole, give_once, finish_nothing, NULL, &stop, 1, NULL};
-    linsweep_status status = close(mkstemp(path)) == 0 ? production_write(&production, path, error) : LINSWEEP_OUTPUT_FAILED;
+    linsweep_status status =
+        close(mkstemp(path)) == 0 ? production_write(&production, path, error) : LINSWEEP_OUTPUT_FAILED;
     if (status == LINSWEEP_OK)
         status = linsweep_check_paths(checker, (const char *[]){path}, 1, listener, error);
     unlink(path);
@@ -142,8 +143,10 @@ bool subject_check(linsweep_checker *checker, bool packed, const Trial *trials, 
     for (int i = 0; worked && i < count; i++)
         worked = record(batch, &trials[i]) == LINSWEEP_OK;
     linsweep_listener listener = {.context = &inbox, .result = receive};
-    worked = worked && (packed ? check_as_pack : linsweep_check_batch)(checker, batch, &listener, &error) == LINSWEEP_OK &&
-             inbox.next == inbox.end;
+    worked =
+        worked &&
+        (packed ? check_as_pack : linsweep_check_batch)(checker, batch, &listener, &error) == LINSWEEP_OK &&
+        inbox.next == inbox.end;
     if (!worked)
         fprintf(stderr, "%s\n", error.message);
     linsweep_batch_free(batch);

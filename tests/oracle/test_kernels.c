@@ -35,7 +35,8 @@ static void simulated_columns(void **state) {
 
 static void simulate(Rules rules, const char *tune, int trials) {
     Panel panel = panel_of_near_misses(rules, scaled(trials));
-    panel_check(&panel, (Setup){.device = settings().device, .tune = tune, .jobs = "1", .unverified = true}, 0);
+    panel_check(&panel, (Setup){.device = settings().device, .tune = tune, .jobs = "1", .unverified = true},
+                0);
     panel_free(&panel);
 }
 
@@ -77,7 +78,12 @@ static void every_model_in_lanes(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_on_an_atomic_model),
                                        cmocka_unit_test(kernels_on_a_substep_model),
-                                       cmocka_unit_test(simulated_columns), cmocka_unit_test(simulated_lanes), cmocka_unit_test(simulated_groups), cmocka_unit_test(simulated_wide), cmocka_unit_test(simulated_small_groups_and_moves), cmocka_unit_test(every_model_in_lanes)};
+                                       cmocka_unit_test(simulated_columns),
+                                       cmocka_unit_test(simulated_lanes),
+                                       cmocka_unit_test(simulated_groups),
+                                       cmocka_unit_test(simulated_wide),
+                                       cmocka_unit_test(simulated_small_groups_and_moves),
+                                       cmocka_unit_test(every_model_in_lanes)};
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);
     return cmocka_run_group_tests(tests, NULL, NULL) != 0;

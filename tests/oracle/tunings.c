@@ -43,7 +43,8 @@ static bool has_columns(Rules rules) {
 void check_columns(const Panel *panel) {
     static const char *const tunes[] = {"no-monitors", "no-monitors,no-bitmap", "no-monitors,no-list"};
     for (int i = 0; i < 2 * COUNT_OF(tunes); i++) {
-        Setup setup = {.device = settings().device, .tune = tunes[i / 2], .unverified = true, .packed = i % 2};
+        Setup setup = {
+            .device = settings().device, .tune = tunes[i / 2], .unverified = true, .packed = i % 2};
         linsweep_stats stats = panel_check(panel, setup, 0);
         assert_true(stats.settled[LINSWEEP_BY_DENSE] > 0 || panel->count < FEWEST_TO_EXPECT_ANY);
     }

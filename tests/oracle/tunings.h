@@ -13,7 +13,7 @@ void check_every_tuning(const Panel *panel);
 
 /* These also make sure that the kernel which was asked for settled objects. */
 void check_kernel(const Panel *panel, linsweep_settler kernel);
-void check_columns(const Panel *panel); /* the bitmap and the list, from memory and from a pack */
+void check_columns(const Panel *panel);      /* the bitmap and the list, from memory and from a pack */
 void check_every_kernel(const Panel *panel); /* lane, group and wide */
 
 #endif

@@ -60,6 +60,7 @@ static void only_idle_cores_help(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_item_is_visited_once), cmocka_unit_test(only_idle_cores_help)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_item_is_visited_once),
+                                       cmocka_unit_test(only_idle_cores_help)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

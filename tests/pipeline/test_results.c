@@ -20,7 +20,8 @@ static bool count(void *context, const linsweep_result *result) {
     tally->verdicts[result->verdict]++;
     tally->warned += result->warning_count > 0;
     tally->with_json += result->json != NULL;
-    tally->with_wrong_json += result->json && (result->json_length != length || strcmp(result->json, line) != 0);
+    tally->with_wrong_json +=
+        result->json && (result->json_length != length || strcmp(result->json, line) != 0);
     return true;
 }
 
@@ -36,7 +37,8 @@ static linsweep_stats check_with(const char *name, const char *value, Tally *tal
         if (i % EMPTY_EVERY == 0)
             continue;
         linsweep_invoke(batch, 0, "read", LINSWEEP_NIL);
-        linsweep_complete(batch, 0, LINSWEEP_COMPLETED_OK, i % INVALID_EVERY ? LINSWEEP_NIL : linsweep_integer(batch, 1));
+        linsweep_complete(batch, 0, LINSWEEP_COMPLETED_OK,
+                          i % INVALID_EVERY ? LINSWEEP_NIL : linsweep_integer(batch, 1));
     }
     linsweep_listener listener = {.context = tally, .result = count};
     assert_int_equal(linsweep_check_batch(checker, batch, &listener, NULL), LINSWEEP_OK);

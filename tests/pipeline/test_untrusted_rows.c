@@ -1,5 +1,5 @@
-/* The column kernels take a pack's rows unchecked. Whatever is done to a block, with its checksum put right, they
- * must agree with the general path on whether it is sound, and on each verdict if it is. */
+/* The column kernels take a pack's rows unchecked. Whatever is done to a block, with its checksum put right,
+ * they must agree with the general path on whether it is sound, and on each verdict if it is. */
 #include "support.h"
 
 #include "input/bytes.h"
@@ -9,19 +9,27 @@
 
 /* Two plain histories; and two with keys, a nemesis, gaps between lines and an operation that never ends. */
 static const char *const samples[] = {
-    "{:history 0 :process 0 :type :invoke :f :write :value 1}\n{:history 0 :process 1 :type :invoke :f :read}\n"
-    "{:history 0 :process 1 :type :ok :f :read :value 1}\n{:history 0 :process 0 :type :ok :f :write :value 1}\n"
-    "{:history 1 :process 0 :type :invoke :f :cas :value [1 2]}\n{:history 1 :process 0 :type :ok :f :cas :value [1 2]}\n",
+    "{:history 0 :process 0 :type :invoke :f :write :value 1}\n{:history 0 :process 1 :type :invoke :f "
+    ":read}\n"
+    "{:history 0 :process 1 :type :ok :f :read :value 1}\n{:history 0 :process 0 :type :ok :f :write :value "
+    "1}\n"
+    "{:history 1 :process 0 :type :invoke :f :cas :value [1 2]}\n{:history 1 :process 0 :type :ok :f :cas "
+    ":value [1 2]}\n",
 
-    "{:history 0 :process 0 :type :invoke :f :write :value [0 1]}\n\n{:history 0 :process :nemesis :type :info :f :kill}\n"
-    "{:history 0 :process 1 :type :invoke :f :read :value [0 nil]}\n{:history 0 :process 2 :type :invoke :f :read :value [1 nil]}\n"
-    "{:history 0 :process 1 :type :ok :f :read :value [0 1]}\n{:history 0 :process 2 :type :ok :f :read :value [1 1]}\n"
-    "{:history 1 :process 0 :type :invoke :f :read :value [1 nil]}\n{:history 1 :process 0 :type :ok :f :read :value [1 nil]}\n",
+    "{:history 0 :process 0 :type :invoke :f :write :value [0 1]}\n\n{:history 0 :process :nemesis :type "
+    ":info :f :kill}\n"
+    "{:history 0 :process 1 :type :invoke :f :read :value [0 nil]}\n{:history 0 :process 2 :type :invoke :f "
+    ":read :value [1 nil]}\n"
+    "{:history 0 :process 1 :type :ok :f :read :value [0 1]}\n{:history 0 :process 2 :type :ok :f :read "
+    ":value [1 1]}\n"
+    "{:history 1 :process 0 :type :invoke :f :read :value [1 nil]}\n{:history 1 :process 0 :type :ok :f "
+    ":read :value [1 nil]}\n",
 };
 
 static bool note_result(void *context, const linsweep_result *result) {
     text_format(context, "%s %d %zu %zu %zu %s\n", result->history, result->verdict, (size_t)result->objects,
-                result->invalid_count, result->warning_count, result->error_message ? result->error_message : "");
+                result->invalid_count, result->warning_count,
+                result->error_message ? result->error_message : "");
     return true;
 }
 
@@ -43,8 +51,10 @@ static linsweep_checker *checker_with(const char *tune) {
 
 static Text results_of(linsweep_checker *checker, bool may_skip) {
     Text text = {0};
-    linsweep_listener listener = {.context = &text, .result = note_result, .skip = may_skip ? skip_none : NULL};
-    assert_int_equal(linsweep_check_paths(checker, (const char *[]){"changed.lsw"}, 1, &listener, NULL), LINSWEEP_OK);
+    linsweep_listener listener = {
+        .context = &text, .result = note_result, .skip = may_skip ? skip_none : NULL};
+    assert_int_equal(linsweep_check_paths(checker, (const char *[]){"changed.lsw"}, 1, &listener, NULL),
+                     LINSWEEP_OK);
     return text;
 }
 
@@ -64,9 +74,11 @@ static void every_changed_byte_gives_what_the_general_path_does(void **state) {
     size_t malformed = 0, sound = 0;
     for (size_t sample = 0; sample < LENGTH(samples); sample++) {
         save("h.edn", samples[sample]);
-        assert_int_equal(linsweep_pack(options, (const char *[]){"h.edn"}, 1, "h.lsw", NULL, NULL), LINSWEEP_OK);
+        assert_int_equal(linsweep_pack(options, (const char *[]){"h.edn"}, 1, "h.lsw", NULL, NULL),
+                         LINSWEEP_OK);
         Text file = load("h.lsw");
-        for (size_t i = 0; i < (file.length - HEADER_SIZE - ENTRY_SIZE - TRAILER_SIZE) * LENGTH(changes); i++) {
+        for (size_t i = 0; i < (file.length - HEADER_SIZE - ENTRY_SIZE - TRAILER_SIZE) * LENGTH(changes);
+             i++) {
             char *byte = &file.bytes[HEADER_SIZE + i / LENGTH(changes)], before = *byte;
             *byte = (char)(before + changes[i % LENGTH(changes)]);
             save_with_checksums(&file);

@@ -41,8 +41,7 @@ void render_witness(const Inquiry *inquiry, const Task *task, Text *list) {
     text_add(list, ",\"order\":[");
     for (size_t i = 0; i < task->witness.count; i++) {
         WitnessStep step = task->witness.items[i];
-        add_event(list, i == 0, inquiry->history,
-                  task->objects[step.object].operations[step.operation].call);
+        add_event(list, i == 0, inquiry->history, task->objects[step.object].operations[step.operation].call);
     }
     text_add(list, "]}");
 }

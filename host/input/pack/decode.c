@@ -67,8 +67,9 @@ static Value read_scalar(Unpacker *unpacker, Values *values, ValueKind kind, uin
 
 static Value read_collection(Unpacker *unpacker, Values *values, ValueKind kind, uint64_t length,
                              uint64_t *done) {
-    if (length > unpacker->block.columns[COLUMN_VALUE_ITEMS].count - *done || (kind == KIND_MAP && length % 2) ||
-        (kind == KIND_TAGGED && length != 2) || !has_memory(unpacker, ARRAY_RESERVE(unpacker->items, length)))
+    if (length > unpacker->block.columns[COLUMN_VALUE_ITEMS].count - *done ||
+        (kind == KIND_MAP && length % 2) || (kind == KIND_TAGGED && length != 2) ||
+        !has_memory(unpacker, ARRAY_RESERVE(unpacker->items, length)))
         return VALUE_ABSENT;
     for (uint64_t i = 0; i < length; i++)
         unpacker->items.items[i] = value_at(unpacker, COLUMN_VALUE_ITEMS, (*done)++);
@@ -158,7 +159,8 @@ static bool can_stay_packed(const Unpacker *unpacker) {
 static const PackedBlock *keep_block(Unpacker *unpacker, Batch *batch) {
     PackedBlock block = unpacker->block;
     block.actions = keep(unpacker, batch, block.actions, unpacker->actions.count * sizeof *block.actions);
-    block.processes = keep(unpacker, batch, block.processes, unpacker->processes.count * sizeof *block.processes);
+    block.processes =
+        keep(unpacker, batch, block.processes, unpacker->processes.count * sizeof *block.processes);
     block.place.path = keep(unpacker, batch, block.place.path, strlen(block.place.path) + 1);
     return keep(unpacker, batch, &block, sizeof block);
 }
@@ -182,7 +184,8 @@ static bool read_disturbances(Unpacker *unpacker, uint64_t first, History *histo
 }
 
 /* Into the room past the batch's last operation. */
-static bool read_operations(Unpacker *unpacker, const PackedRows *rows, const History *history, Batch *batch) {
+static bool read_operations(Unpacker *unpacker, const PackedRows *rows, const History *history,
+                            Batch *batch) {
     size_t first = batch->operations.count;
     return has_memory(unpacker, ARRAY_RESERVE(batch->operations, first + history->operation_count + 1) &&
                                     ARRAY_RESERVE(unpacker->is_taken, history->duration + 1)) &&
@@ -194,7 +197,8 @@ static bool read_rows(Unpacker *unpacker, PackedRows rows, PackedRows *kept, His
     if (kept && history->operation_count) {
         *kept = rows;
         history->packed = kept;
-        return unpacker->handling != ROWS_PACKED_AND_CHECKED || read_operations(unpacker, &rows, history, batch);
+        return unpacker->handling != ROWS_PACKED_AND_CHECKED ||
+               read_operations(unpacker, &rows, history, batch);
     }
     if (!read_operations(unpacker, &rows, history, batch))
         return false;
@@ -245,7 +249,8 @@ static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const ch
         *history = (History){.name = history->name, .error = TOO_LARGE_MESSAGE, .too_large = true};
         return true;
     }
-    uint64_t kinds = unpacker->block.columns[COLUMN_WARNINGS].count / unpacker->block.columns[COLUMN_NAME].count;
+    uint64_t kinds =
+        unpacker->block.columns[COLUMN_WARNINGS].count / unpacker->block.columns[COLUMN_NAME].count;
     for (uint64_t i = 0; i < MIN(kinds, (uint64_t)READER_WARNING_COUNT); i++)
         history->warnings[i] = (uint32_t)cell(unpacker, COLUMN_WARNINGS, row * kinds + i);
     history->first_line = line;
@@ -255,9 +260,9 @@ static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const ch
 }
 
 uint8_t *unpacker_block(Unpacker *unpacker, size_t size, Batch *batch) {
-    uint8_t *bytes = batch                                               ? arena_allocate(&batch->arena, size + WORD)
+    uint8_t *bytes = batch ? arena_allocate(&batch->arena, size + WORD)
                      : ARRAY_RESERVE(unpacker->own_bytes, size + WORD) ? unpacker->own_bytes.items
-                                                                         : NULL;
+                                                                       : NULL;
     if (bytes)
         store_64(bytes + size, 0);
     unpacker->bytes = bytes;
@@ -268,8 +273,8 @@ uint8_t *unpacker_block(Unpacker *unpacker, size_t size, Batch *batch) {
 }
 
 static bool read_tables(Unpacker *unpacker, uint64_t history_count, Values *values) {
-    if (!read_columns(unpacker, history_count) || !read_values(unpacker, values) || !read_processes(unpacker) ||
-        !read_actions(unpacker, values))
+    if (!read_columns(unpacker, history_count) || !read_values(unpacker, values) ||
+        !read_processes(unpacker) || !read_actions(unpacker, values))
         return false;
     unpacker->block.actions = unpacker->actions.items;
     unpacker->block.processes = unpacker->processes.items;
@@ -281,7 +286,8 @@ bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t en
     if (!(unpacker->has_read_tables = read_tables(unpacker, count, batch->values)))
         return false;
     const Column *column = &unpacker->block.columns[COLUMN_STRINGS];
-    const char *strings = unpacker->is_in_batch ? (const char *)column->bytes : keep(unpacker, batch, column->bytes, column->count);
+    const char *strings = unpacker->is_in_batch ? (const char *)column->bytes
+                                                : keep(unpacker, batch, column->bytes, column->count);
     unpacker->block.first_in_batch = batch->histories.count;
     unpacker->block.end_in_batch = batch->histories.count + end - first;
     bool stays_packed = can_stay_packed(unpacker);
@@ -300,7 +306,8 @@ bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t en
             continue;
         PackedRows rows = {block, cell(unpacker, COLUMN_FLAGS, row), at.operation, at.event, at.line};
         if (!read_history(unpacker, row, at, strings, history, batch) ||
-            (!history->error && !read_rows(unpacker, rows, kept ? kept + (row - first) : NULL, history, batch)))
+            (!history->error &&
+             !read_rows(unpacker, rows, kept ? kept + (row - first) : NULL, history, batch)))
             return false;
         batch->histories.count++;
     }

@@ -6,8 +6,8 @@
 /* What is done with a history's rows. */
 typedef enum {
     ROWS_UNPACKED,
-    /* They stay packed where they can. A block may then turn out to be malformed after its histories have been
-     * counted... */
+    /* They stay packed where they can. A block may then turn out to be malformed after its histories have
+     * been counted... */
     ROWS_PACKED,
     ROWS_PACKED_AND_CHECKED /* ...unless they are checked all the same */
 } RowHandling;

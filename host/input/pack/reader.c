@@ -127,7 +127,8 @@ static bool read_block(const Pack *pack, const Block *block, const char *path, u
     if (unpacker->out_of_memory || (first > 0 && !unpacker->has_read_tables))
         return !unpacker->out_of_memory;
     History damage;
-    return describe_damage(unpacker->place, problem, &batch->arena, &damage) && ARRAY_PUSH(batch->histories, damage);
+    return describe_damage(unpacker->place, problem, &batch->arena, &damage) &&
+           ARRAY_PUSH(batch->histories, damage);
 }
 
 bool pack_read(const Pack *pack, const char *path, uint64_t first, uint64_t end, Unpacker *unpacker,

@@ -65,8 +65,9 @@ UnpackOutcome history_unpack(History *history, Arena *arena) {
 void history_locate(const History *history, Time time, int64_t *event, int64_t *line) {
     const PackedRows *rows = history->packed;
     uint64_t flags = rows ? rows->flags : 0;
-    *event = flags & FLAG_EVENTS ? (uint32_t)column_at(&rows->block->columns[COLUMN_EVENTS], rows->event + time)
-                                 : history_event(history, time);
+    *event = flags & FLAG_EVENTS
+                 ? (uint32_t)column_at(&rows->block->columns[COLUMN_EVENTS], rows->event + time)
+                 : history_event(history, time);
     *line = flags & FLAG_LINES ? (int64_t)column_at(&rows->block->columns[COLUMN_LINES], rows->line + time)
                                : history_line(history, time);
 }

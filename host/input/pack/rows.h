@@ -28,10 +28,15 @@ typedef struct PackedRows {
 
 /* Histories stay packed only in a block of at most so many rows, whose times and actions are below the limit
  * before and after a column's base is added. */
-enum { MOST_PACKED_ROWS = 1 << 20, PACKED_NUMBER_BYTES = 3, PACKED_BASE_LIMIT = 1 << 8 * PACKED_NUMBER_BYTES };
+enum {
+    MOST_PACKED_ROWS = 1 << 20,
+    PACKED_NUMBER_BYTES = 3,
+    PACKED_BASE_LIMIT = 1 << 8 * PACKED_NUMBER_BYTES
+};
 
 /* Checks the rows, and writes them out. `is_taken` is room for a byte for each time, and one more. */
-bool rows_read_operations(const PackedRows *rows, const History *history, uint8_t *is_taken, Operation *operations);
+bool rows_read_operations(const PackedRows *rows, const History *history, uint8_t *is_taken,
+                          Operation *operations);
 /* Gives the history its events and lines. False without memory. */
 bool rows_read_origins(const PackedRows *rows, History *history, Arena *arena);
 
