@@ -1,4 +1,4 @@
-"""What each operation costs the host, and the kernels' memory. Both show progress towards a GPU without one."""
+"""What each operation costs the host and the kernels. Both show progress on a GPU without one."""
 
 import re
 from collections import Counter
@@ -25,9 +25,15 @@ def host(bench: Bench) -> Iterator[Table]:
     for name, workload in (BULK | {"multi-register": TRANSACTIONS, "quiet, as keys": keyed}).items():
         if not bench.wants(name):
             continue
-        pack = bench.pack(workload.write(bench)) if workload.form == "keys" else synthetic_pack(bench, workload)
-        stats = bench.check("--model", workload.model, *[pack] * (20 if workload is keyed else 1), device="host").stats
-        reading, encoding = (1e9 * stats[f"{stage}_seconds"] / stats["operations"] for stage in ("reading", "encoding"))
+        pack = (
+            bench.pack(workload.write(bench)) if workload.form == "keys" else synthetic_pack(bench, workload)
+        )
+        stats = bench.check(
+            "--model", workload.model, *[pack] * (20 if workload is keyed else 1), device="host"
+        ).stats
+        reading, encoding = (
+            1e9 * stats[f"{stage}_seconds"] / stats["operations"] for stage in ("reading", "encoding")
+        )
         table.add(name, figure(reading), figure(encoding), figure(reading + encoding), TARGETS.get(name, "-"))
         table.devices.add(stats["device"])
     yield table
@@ -39,7 +45,15 @@ def traffic(bench: Bench) -> Iterator[Table]:
     for name in filter(bench.wants, BULK):
         workload = replace(BULK[name], count=SIMULATED_HISTORIES)
         pack = synthetic_pack(replace(bench, scale=1), workload)
-        command: list[Word] = ["oclgrind", "--inst-counts", bench.build / "linsweep", "check", "--json", "--jobs", 1]
+        command: list[Word] = [
+            "oclgrind",
+            "--inst-counts",
+            bench.build / "linsweep",
+            "check",
+            "--json",
+            "--jobs",
+            1,
+        ]
         command += ["--device", 0, "--timeout", 0, pack]
         for _ in range(2):  # the first also runs the known-answer tests
             run = require(run_once(command, bench.work / "counts.out"), command, VERDICT_STATUSES)
@@ -51,6 +65,8 @@ def traffic(bench: Bench) -> Iterator[Table]:
                 stores[kernel] += int(count) * bool(STORE.match(instruction))
         operations = workload.count * workload.operations
         for kernel in loads:
-            table.add(name, f"`{kernel}`", f"{loads[kernel] / operations:.2f}", f"{stores[kernel] / operations:.2f}")
+            table.add(
+                name, f"`{kernel}`", f"{loads[kernel] / operations:.2f}", f"{stores[kernel] / operations:.2f}"
+            )
         table.devices.add("Oclgrind")
     yield table

@@ -8,7 +8,6 @@ import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 from harness import VERDICT_STATUSES, Bench, BenchError, Run, Word, require, run_once
 from page import Table, figure, ratio, seconds
@@ -70,19 +69,23 @@ def outcomes(run: Run) -> bytes:
 
 
 def device_of(run: Run) -> str:
-    return re.findall(r" s on (.*)\)$", run.errors, re.MULTILINE)[-1]
+    return str(re.findall(r" s on (.*)\)$", run.errors, re.MULTILINE)[-1])
 
 
 def build_programs(bench: Bench, models: Sequence[str]) -> None:
     """Fills the kernel cache, a process for each program, so that no timed run compiles."""
     small = bench.work / "small-{}.lsw"
     for model in models:
-        bench.linsweep("generate", "--model", model, "--histories", 4, "--operations", 20, "-o", str(small).format(model))
+        bench.linsweep(
+            "generate", "--model", model, "--histories", 4, "--operations", 20, "-o", str(small).format(model)
+        )
     sweep = "no-dense,no-monitors,"
     uses: list[list[Word]] = [[str(small).format("cas-register")]]
     uses += [["--tune", sweep + "wide", MANY_SLOTS.write(replace(bench, scale=1))]]
     for model in models:
-        uses += [["--model", model, "--tune", sweep + tune, str(small).format(model)] for tune in ("wide", "tiny")]
+        uses += [
+            ["--model", model, "--tune", sweep + tune, str(small).format(model)] for tune in ("wide", "tiny")
+        ]
 
     def use(index: int) -> None:
         check(bench, bench.gpu, "--timeout", 0, *uses[index], output=f"small-{index}.out")
@@ -101,7 +104,16 @@ def peer_rate(bench: Bench, workload: Workload) -> float | None:
 
 
 def whole_runs(bench: Bench) -> Table:
-    columns = ["Work", "Histories or keys", "GPU", "Target", "Host", "auto", "auto over the better", "GPU against Porcupine"]
+    columns = [
+        "Work",
+        "Histories or keys",
+        "GPU",
+        "Target",
+        "Host",
+        "auto",
+        "auto over the better",
+        "GPU against Porcupine",
+    ]
     table = Table("gpu", columns)
     for name in filter(bench.wants, ROWS):
         row = ROWS[name]
@@ -120,7 +132,14 @@ def whole_runs(bench: Bench) -> Table:
         count = workload.scaled(bench).count
         target = seconds(row.target_seconds) if row.target_seconds and bench.scale == 1 else "-"
         table.add(
-            *(name, f"{count:,}", seconds(times["GPU"]), target, seconds(times["host"]), seconds(times["auto"])),
+            *(
+                name,
+                f"{count:,}",
+                seconds(times["GPU"]),
+                target,
+                seconds(times["host"]),
+                seconds(times["auto"]),
+            ),
             ratio(times["auto"] / min(times["GPU"], times["host"])),
             ratio(count * workload.operations / times["GPU"] / rate) if rate else "-",
         )
@@ -137,15 +156,25 @@ def large_frontiers(bench: Bench) -> Table:
         model, *fields = FRONTIERS[name].split()
         path = bench.work / "frontier.edn"
         path.write_bytes(
-            subprocess.run([sys.executable, bench.cliffs, "gen", model, *fields, "seed=1"], capture_output=True, check=True).stdout
+            subprocess.run(
+                [sys.executable, bench.cliffs, "gen", model, *fields, "seed=1"],
+                capture_output=True,
+                check=True,
+            ).stdout
         )
         cells, verdicts = [], set()
         for device in (bench.gpu, "host", "auto"):
             timeout = FRONTIER_SECONDS * min(1, max(bench.scale, 0.1))
             run = check(bench, device, "--json", "--stats", "--timeout", timeout, "--model", model, path)
-            verdict, stats = json.loads(run.output.read_text())["verdict"], json.loads(run.errors.splitlines()[-1])
+            verdict, stats = (
+                json.loads(run.output.read_text())["verdict"],
+                json.loads(run.errors.splitlines()[-1]),
+            )
             verdicts.add(verdict)
-            cells += [f"{verdict} in {seconds(run.seconds)}", figure(stats["configurations"] / run.seconds / 1e6)]
+            cells += [
+                f"{verdict} in {seconds(run.seconds)}",
+                figure(stats["configurations"] / run.seconds / 1e6),
+            ]
             table.devices |= {stats["device"]} if device == bench.gpu else set()
         if {"valid", "invalid"} <= verdicts:
             raise BenchError(f"the devices' verdicts differ on {name}")

@@ -34,10 +34,16 @@ def parse_arguments() -> argparse.Namespace:
         "--only", action="append", default=[], metavar="WORD", help="only rows with this word"
     )
     parser.add_argument("--page", type=Path, help="default: docs/performance.md, unless --scale or --only")
-    parser.add_argument("--build", type=Path, default=ROOT / "build", help="where the programs are, already built")
+    parser.add_argument(
+        "--build", type=Path, default=ROOT / "build", help="where the programs are, already built"
+    )
     parser.add_argument("--gpu", default="gpu", metavar="DEVICE", help="the device of the gpu suite")
-    parser.add_argument("--work", type=Path, help="for inputs; default: the build, or /dev/shm for the gpu suite")
-    parser.add_argument("--cliffs", type=Path, default=CLIFFS, help="the generator of the gpu suite's large frontiers")
+    parser.add_argument(
+        "--work", type=Path, help="for inputs; default: the build, or /dev/shm for the gpu suite"
+    )
+    parser.add_argument(
+        "--cliffs", type=Path, default=CLIFFS, help="the generator of the gpu suite's large frontiers"
+    )
     arguments = parser.parse_args()
     arguments.work = arguments.work or (Path("/dev/shm") if "gpu" in arguments.suites else arguments.build)
     if unknown := set(arguments.suites) - SUITES.keys():
@@ -50,7 +56,9 @@ def parse_arguments() -> argparse.Namespace:
 def main() -> None:
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.work) as work:
-        bench = Bench(arguments.build, Path(work), arguments.scale, arguments.gpu, arguments.cliffs, arguments.only)
+        bench = Bench(
+            arguments.build, Path(work), arguments.scale, arguments.gpu, arguments.cliffs, arguments.only
+        )
         for name in arguments.suites or [name for name in SUITES if name != "gpu"]:
             command = f"./dev bench {name}" + (f" --scale {bench.scale:g}" if bench.scale != 1 else "")
             for table in SUITES[name](bench):

@@ -161,7 +161,8 @@ static bool add_extras(ColumnBatch *columns, const History *history, Word needed
 
 static bool add_history(Translator *translator, const History *history, PackedResult *result) {
     ColumnBatch *columns = &translator->solver->columns;
-    if (history->packed->block != translator->block && !add_block(translator, history))
+    if ((!translator->block || history->packed->block != translator->block) &&
+        !add_block(translator, history))
         return false;
     bool detects_keys = translator->rules->keys == KEYS_AUTO, is_tuple = translator->keys == KEYS_TUPLE;
     if (history->duration >= COLUMN_TIME_LIMIT ||

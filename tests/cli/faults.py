@@ -14,7 +14,11 @@ MARK, LAUNCH_MARK = Path("fault-happened"), Path("launch-happened")
 def disguised(disguise="gpu"):
     MARK.unlink(missing_ok=True)
     LAUNCH_MARK.unlink(missing_ok=True)
-    preload = {"LD_PRELOAD": BUILD / "tests/cli/libfaulty_opencl.so", "FAULT_MARK": MARK, "LAUNCH_MARK": LAUNCH_MARK}
+    preload = {
+        "LD_PRELOAD": BUILD / "tests/cli/libfaulty_opencl.so",
+        "FAULT_MARK": MARK,
+        "LAUNCH_MARK": LAUNCH_MARK,
+    }
     return os.environ | preload | ({"DISGUISE": disguise} if disguise else {})
 
 

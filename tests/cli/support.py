@@ -28,7 +28,9 @@ def parse_lines(text):
 def outcomes(text):
     """Results without the event at which each object fails, which depends on how it was decided."""
     results = parse_lines(text)
-    return [result | {"invalid": [finding["key"] for finding in result.get("invalid", [])]} for result in results]
+    return [
+        result | {"invalid": [finding["key"] for finding in result.get("invalid", [])]} for result in results
+    ]
 
 
 def wait_until(condition):

@@ -23,7 +23,7 @@ class Auto(ProgramTest):
         self.linsweep("check", "--device", "gpu", "some.lsw", env=disguised(), status=1)  # fills the cache
 
     def check_until(self, is_enough, environment):
-        """The host does not wait for the driver, so this checks ever more copies until a run lasts long enough."""
+        """The host waits for no driver, so this checks ever more copies until a run is long enough."""
         copies = 32
         while copies <= MOST_COPIES:
             Path("paths").write_text("some.lsw\n" * copies)

@@ -41,16 +41,24 @@ class Simulation:
 
     def value(self):
         self.written += 1
-        return self.shape.spell.format(self.dice.randrange(self.shape.values) if self.shape.values else self.written)
+        return self.shape.spell.format(
+            self.dice.randrange(self.shape.values) if self.shape.values else self.written
+        )
 
     def record(self, process, kind, f, key, value):
         if key is not None and self.form:
             value = f"[{key} {value}]" if self.form == "tuple" else f"{value}, :key {key}"
-        self.lines.append(f"{{:history {self.number}, :process {process}, :type :{kind}, :f :{f}, :value {value}}}")
+        self.lines.append(
+            f"{{:history {self.number}, :process {process}, :type :{kind}, :f :{f}, :value {value}}}"
+        )
 
     def invoke(self, process):
         shape = self.shape
-        key = self.dice.randrange(shape.keys) + shape.own_keys * 1000 * self.number if shape.keys and self.form else None
+        key = (
+            self.dice.randrange(shape.keys) + shape.own_keys * 1000 * self.number
+            if shape.keys and self.form
+            else None
+        )
         f = self.dice.choice(("acquire", "release") if shape.mutex else ("read", "write", "cas"))
         old = self.states.get(key, shape.initial) if self.dice.random() < 0.6 else self.value()
         new = self.value()
@@ -112,7 +120,11 @@ CASES = {  # a shape, options, and whether the kernels should settle nearly ever
     "ten values": (Shape(values=10), (), True),
     "strings": (Shape(values=40, spell='"v{}"', operations=150), ("--failed-cas", "observe"), True),
     "distinct values": (Shape(values=0, spell="-{}", operations=300, crashes=0.005), (), True),
-    "stalls and a nemesis": (Shape(operations=400, histories=40, stalls=0.01, nemesis=0.02, crashes=0.01), (), True),
+    "stalls and a nemesis": (
+        Shape(operations=400, histories=40, stalls=0.01, nemesis=0.02, crashes=0.01),
+        (),
+        True,
+    ),
     "mutex": (Shape(mutex=True), ("--model", "mutex"), True),
     "tuples": (replace(KEYED, nil_reads=0.02, nemesis=0.02), (), True),
     "fields": (replace(KEYED, form="field", values=30), (), True),
@@ -134,7 +146,9 @@ class Columns(ProgramTest):
             self.linsweep("pack", "-o", "h.lsw", "h.edn", status=None)
             general = self.check("--json", *options, "--tune", "no-dense", "h.edn", status=None)
             if fits:
-                self.assertEqual({result["verdict"] for result in parse_lines(general.stdout)}, {"valid", "invalid"})
+                self.assertEqual(
+                    {result["verdict"] for result in parse_lines(general.stdout)}, {"valid", "invalid"}
+                )
             for tune in tunes:
                 with self.subTest(name, tune=tune):
                     how = ("check", "--json", "--stats", "--device", device, "--tune", tune, *options)

@@ -83,7 +83,9 @@ class SilentFaults(ProgramTest):
             for code in (faults.LIE_WELL, faults.END_IN_ERROR):
                 for call in (1, 2, 3, 4, 8):
                     with self.subTest(function, code=code, call=call):
-                        run = self.linsweep(*arguments, env=faulty(function, call, call, code, disguise), status=None)
+                        run = self.linsweep(
+                            *arguments, env=faulty(function, call, call, code, disguise), status=None
+                        )
                         results = outcomes(run.stdout)
                         self.assertTrue(MARK.exists())
                         self.assertIn("the device failed", run.stderr)
@@ -105,7 +107,9 @@ class SilentFaults(ProgramTest):
         arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(9000, bug_rate=0))
         self.linsweep(*arguments)
         for call in (1, 2, 3):
-            run = self.linsweep(*arguments, env=faulty("clEnqueueWriteBuffer", call, call, faults.INTERRUPT), status=3)
+            run = self.linsweep(
+                *arguments, env=faulty("clEnqueueWriteBuffer", call, call, faults.INTERRUPT), status=3
+            )
             self.assertIn("interrupted", run.stderr)
 
 
@@ -118,16 +122,27 @@ class Compilers(ProgramTest):
         def limit_files():
             resource.setrlimit(resource.RLIMIT_FSIZE, (40000, 40000))
 
-        self.refused("kernel cache: File too large", *ON_CPU, VALID, env=os.environ | cold_cache(), preexec_fn=limit_files)
+        self.refused(
+            "kernel cache: File too large",
+            *ON_CPU,
+            VALID,
+            env=os.environ | cold_cache(),
+            preexec_fn=limit_files,
+        )
 
     def test_the_host_takes_over_when_a_device_outlasts_the_timeout(self):
         self.linsweep(*ON_CPU, VALID)
-        for function, notice in (("clBuildProgram", "still compiling"), ("clEnqueueNDRangeKernel", "outlasted")):
+        for function, notice in (
+            ("clBuildProgram", "still compiling"),
+            ("clEnqueueNDRangeKernel", "outlasted"),
+        ):
             environment = faulty(function, 1, 1, faults.HANG)
             self.assertIn(notice, self.linsweep(*ON_CPU, "--timeout", 2, VALID, env=environment).stderr)
 
     def test_a_users_model_that_outlasts_the_timeout_is_unknown(self):
-        run = self.linsweep(*ON_CPU, "--timeout", 0.2, *USERS, env=faulty("clBuildProgram", 1, 1, faults.HANG), status=2)
+        run = self.linsweep(
+            *ON_CPU, "--timeout", 0.2, *USERS, env=faulty("clBuildProgram", 1, 1, faults.HANG), status=2
+        )
         self.assertEqual(parse_lines(run.stdout)[0]["unknown"][0]["reason"], "timeout")
 
 

@@ -37,7 +37,9 @@ class Threads(ProgramTest):
         one, many = (self.check("--jobs", jobs, "h.lsw", status=1) for jobs in (1, 5))
         self.assertEqual(many.stdout, one.stdout)
         invalid = self.check("--json", "h.lsw", status=1).stdout.count('"verdict":"invalid"')
-        self.assertIn(f"6,000 histories, 600,000 operations: {6000 - invalid:,} valid, {invalid} invalid", many.stderr)
+        self.assertIn(
+            f"6,000 histories, 600,000 operations: {6000 - invalid:,} valid, {invalid} invalid", many.stderr
+        )
 
 
 if __name__ == "__main__":
