@@ -1,5 +1,5 @@
 /* Results as JSON Lines. A run writes millions, so they go straight into the caller's buffer with no tree and
- * no allocation. A line holds no timing and no sentence: it is the same on every run and every device. */
+ * no allocation. A line holds no timing and no sentence, so that runs can be compared. */
 #include "report/json.h"
 
 #include "base/array.h"
