@@ -84,7 +84,7 @@ static void add_every_task(SplitBatch *split, uint32_t index) {
 }
 
 /* False without memory. */
-static bool add_findings(SplitBatch *split, uint32_t index, const PackedFinding *findings) {
+static bool add_findings(SplitBatch *split, uint32_t index, size_t first_finding) {
     const PackedResult *result = &split->packed.histories.items[index];
     HistoryProgress *progress = &split->histories.items[index];
     progress->object_count = result->object_count;
@@ -93,7 +93,8 @@ static bool add_findings(SplitBatch *split, uint32_t index, const PackedFinding 
     progress->has_success = true;
     if (!reserve_tasks(split, result->finding_count))
         return false;
-    for (const PackedFinding *finding = findings; finding < findings + result->finding_count; finding++) {
+    for (uint32_t i = 0; i < result->finding_count; i++) {
+        const PackedFinding *finding = &split->packed.findings.items[first_finding + i];
         if (finding->wrong_by == TIME_NEVER) {
             if (!split_batch_unpack(split, index))
                 return false;
@@ -184,8 +185,7 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
         progress->first = (uint32_t)split->tasks.count;
         bool is_checked = !progress->skipped && !histories[i].error && !progress->too_large;
         if (is_checked && packed->outcome == PACKED_SPLIT)
-            progress->too_large = !add_findings(
-                split, i, packed->finding_count ? &split->packed.findings.items[findings] : NULL);
+            progress->too_large = !add_findings(split, i, findings);
         else if (is_checked)
             add_every_task(split, i);
         findings += packed->finding_count;
