@@ -28,7 +28,9 @@ set_tests_properties(oracle-cpu-kernels oracle-cpu-models PROPERTIES ENVIRONMENT
 
 linsweep_test_program(test_simulated test_kernels.c oclgrind_threads.c)
 target_link_libraries(test_simulated PRIVATE oracle_harness)
-foreach(function clFinish clFlush clReleaseMemObject clCreateBuffer clEnqueueMapBuffer)
+foreach(function clFinish clFlush clCreateBuffer clReleaseMemObject clEnqueueMapBuffer clEnqueueUnmapMemObject
+    clEnqueueReadBuffer clEnqueueWriteBuffer clEnqueueFillBuffer clEnqueueNDRangeKernel clWaitForEvents
+    clReleaseCommandQueue clCreateProgramWithBinary clBuildProgram clCreateKernel)
   target_link_options(test_simulated PRIVATE LINKER:--wrap=${function})
 endforeach()
 add_test(NAME oracle-oclgrind COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/oclgrind.sh $<TARGET_FILE:test_simulated> simulated_*)
