@@ -103,25 +103,28 @@ static inline bool member_is_gone(const Search *s, global Configuration *c) {
 /* What the members with a newcomer's hash say about it. */
 typedef struct {
     bool dominated;
-    bool may_dominate; /* by the signatures */
+    Word weaker_cell; /* the first whose signature says that the newcomer may dominate it, or NONE */
     Word free_cell;
 } DominanceLookup;
 
 enum { CELLS_PER_WORK = 4 };
 
 static inline DominanceLookup look_up_dominance(Search *s, global Configuration *c) {
+    global const FrontierCell *cells = s->cells;
     Word base = s->sweep->base, cell_count = s->sweep->cell_count, hash = c->hash, looked_at = 0;
     Slots signature = dominance_signature(c);
-    DominanceLookup found = {false, false, first_frontier_cell(hash, cell_count)};
-    for (; s->cells[found.free_cell].serial >= base && !found.dominated; looked_at++) {
-        FrontierCell cell = s->cells[found.free_cell];
-        found.free_cell = next_frontier_cell(found.free_cell, cell_count);
-        bool alike = cell.hash == hash;
-        found.may_dominate |= alike & is_empty(without(signature, cell.signature));
-        if (alike & is_empty(without(cell.signature, signature))) {
+    DominanceLookup found = {false, NONE, first_frontier_cell(hash, cell_count)};
+    for (; cells[found.free_cell].serial >= base && !found.dominated; looked_at++) {
+        Word place = found.free_cell;
+        found.free_cell = next_frontier_cell(place, cell_count);
+        if (cells[place].hash != hash)
+            continue;
+        if (is_empty(without(cells[place].signature, signature))) {
             s->work += 1 + s->stride / 8;
-            found.dominated = dominates(s, at(s, cell.serial - base), c);
+            found.dominated = dominates(s, at(s, cells[place].serial - base), c);
         }
+        if (found.weaker_cell == NONE && is_empty(without(signature, cells[place].signature)))
+            found.weaker_cell = place;
     }
     s->work += looked_at / CELLS_PER_WORK;
     return found;
@@ -130,14 +133,16 @@ static inline DominanceLookup look_up_dominance(Search *s, global Configuration 
 /* Retires the members that a newcomer dominates, once it is sure of a place. Returns the cell of one of them,
  * or else the free one. */
 static inline Word retire_dominated(Search *s, global Configuration *c, DominanceLookup found) {
+    if (found.weaker_cell == NONE)
+        return found.free_cell;
     Word base = s->sweep->base, cell_count = s->sweep->cell_count, vacant = found.free_cell;
     Slots signature = dominance_signature(c);
-    for (Word place = first_frontier_cell(c->hash, cell_count);
-         found.may_dominate && place != found.free_cell; place = next_frontier_cell(place, cell_count)) {
-        FrontierCell cell = s->cells[place];
-        if (cell.hash != c->hash || !is_empty(without(signature, cell.signature)))
+    for (Word place = found.weaker_cell; place != found.free_cell;
+         place = next_frontier_cell(place, cell_count)) {
+        global FrontierCell *cell = &s->cells[place];
+        if (cell->hash != c->hash || !is_empty(without(signature, cell->signature)))
             continue;
-        global Configuration *member = at(s, cell.serial - base);
+        global Configuration *member = at(s, cell->serial - base);
         s->work += 1 + s->stride / 8;
         if (!dominates(s, c, member))
             continue;
@@ -145,7 +150,7 @@ static inline Word retire_dominated(Search *s, global Configuration *c, Dominanc
             atomic_or(&member->gone, true);
         } else {
             member->gone = true;
-            s->cells[place].hash = ~c->hash; /* so that nothing is compared with it again */
+            cell->hash = ~c->hash; /* so that nothing is compared with it again */
             vacant = place;
         }
     }
