@@ -16,7 +16,8 @@ static const double HOST_SECONDS_PER_OPERATION = 100e-9;
 const Program columns_program = {&kernels_columns, PROGRAM_COLUMNS, false};
 
 void columns_clear(ColumnBatch *batch, const Options *options) {
-    batch->input.count = batch->records.count = batch->space = batch->operations = batch->longest = 0;
+    batch->input.count = batch->records.count = batch->space = batch->operations = batch->longest =
+        batch->shared_codes = 0;
     batch->flags = (options && tuned(options, TUNE_NO_BITMAP) ? BLOCK_NO_BITMAP : 0) |
                    (options && tuned(options, TUNE_NO_LIST) ? BLOCK_NO_LIST : 0);
 }
@@ -66,6 +67,38 @@ static ActionCode code_of(const Entry *entry, Word start) {
     return (ActionCode){state_code(action.a, start), state_code(action.b, start), flags};
 }
 
+/* With few states every action fits a byte, so those problems share one table that has all of them. A state
+ * takes three bits, of which the last value stands for any state. */
+enum {
+    SHARED_CODES = 256,
+    SHARED_ANY_STATE = 7,
+    SHARED_TO_SHIFT = 3,
+    SHARED_CRASHED = 64,
+    SHARED_NEGATED = 128
+};
+
+static Word shared_row(ActionCode code) {
+    return (code.from & SHARED_ANY_STATE) | code.to << SHARED_TO_SHIFT |
+           (code.flags_and_key & CODE_CRASHED ? SHARED_CRASHED : 0) |
+           (code.flags_and_key & CODE_NEGATED ? SHARED_NEGATED : 0);
+}
+
+static ActionCode shared_code(Word row) {
+    Word from = row & SHARED_ANY_STATE, to = row >> SHARED_TO_SHIFT & SHARED_ANY_STATE;
+    return (ActionCode){(Half)(from == SHARED_ANY_STATE ? CODE_ANY_STATE : from), (Half)to,
+                        (row & SHARED_CRASHED ? CODE_CRASHED : CODE_LIVE) |
+                            (row & SHARED_NEGATED ? CODE_NEGATED : 0)};
+}
+
+/* 0 without memory. */
+static Word shared_codes(ColumnBatch *batch) {
+    if (!batch->shared_codes &&
+        (batch->shared_codes = columns_allocate(batch, SHARED_CODES * sizeof(ActionCode))))
+        for (Word row = 0; row < SHARED_CODES; row++)
+            ((ActionCode *)(batch->input.items + batch->shared_codes))[row] = shared_code(row);
+    return batch->shared_codes;
+}
+
 typedef struct {
     uint64_t duration; /* one more than the last time that matters, counting from the first call */
     uint64_t spans;    /* of the live entries, in all */
@@ -99,49 +132,55 @@ static inline void put_number(uint8_t *column, Word width, size_t row, Word numb
         memcpy(column + row * sizeof number, &number, sizeof number);
 }
 
-static inline void write_rows(const Problem *problem, const ColumnBlock *block, Word *input, Word width) {
+static inline void write_rows(const Problem *problem, const ColumnBlock *block, Word *input, Word width,
+                              bool shares_codes) {
     uint8_t *waits = (uint8_t *)input + block->waits.offset, *spans = (uint8_t *)input + block->spans.offset;
     uint8_t *actions = (uint8_t *)input + block->actions.offset;
     ActionCode *codes = (ActionCode *)(input + block->codes);
     const Entry *entries = problem->entries.items;
-    const Word start = problem->start.items[0], count = block->code_count;
+    const Word start = problem->start.items[0], count = (Word)problem->entries.count;
     Time before = entries[0].call - 1;
     for (Word i = 0; i < count; i++) {
         Entry entry = entries[i];
-        codes[i] = code_of(&entry, start);
+        ActionCode code = code_of(&entry, start);
+        if (!shares_codes)
+            codes[i] = code;
         put_number(waits, width, i, entry.call - before);
         put_number(spans, width, i, entry.due - entry.call);
-        put_number(actions, width, i, i);
+        put_number(actions, width, i, shares_codes ? shared_row(code) : i);
         before = entry.call;
     }
 }
 
-/* Each entry is an action of its own. A wait is stored plus one, since two calls can share a time. */
+/* Unless the codes are shared, each entry is an action of its own. A wait is stored plus one, since two calls
+ * can share a time. */
 bool columns_add_problem(ColumnBatch *batch, const Problem *problem) {
     size_t count = problem->entries.count;
     if (!problem->state_count || problem->state_count >= CODE_ANY_STATE || !count || count > CPU_BUDGET)
         return false;
     Extent extent = extent_of(problem);
     uint64_t duration = extent.duration;
-    if (extent.crashed > MOST_CRASHED || extent.spans > MOST_OPEN_ON_AVERAGE * duration)
+    if (extent.crashed > MOST_CRASHED || extent.spans > MOST_OPEN_ON_AVERAGE * duration ||
+        duration >= COLUMN_TIME_LIMIT)
         return false;
-    Word largest = extent.bits | (Word)(count - 1);
+    bool shares_codes = problem->state_count <= SHARED_ANY_STATE;
+    Word code_count = shares_codes ? SHARED_CODES : (Word)count, largest = extent.bits | (code_count - 1);
     Word width = largest <= UINT8_MAX    ? 1
                  : largest <= UINT16_MAX ? sizeof(Half)
                                          : sizeof(Word),
          size = (Word)count * width;
-    Word place = duration < COLUMN_TIME_LIMIT ? columns_allocate(batch, sizeof(ColumnBlock)) : 0;
-    Word codes = place ? columns_allocate(batch, count * sizeof(ActionCode) + 3 * (size_t)size) : 0;
-    if (!codes)
+    Word codes = shares_codes ? shared_codes(batch) : columns_allocate(batch, count * sizeof(ActionCode));
+    Word place = codes ? columns_allocate(batch, sizeof(ColumnBlock) + 3 * (size_t)size) : 0;
+    if (!place)
         return false;
-    Word first = codes * sizeof(Word) + (Word)count * sizeof(ActionCode);
+    Word first = place * sizeof(Word) + sizeof(ColumnBlock);
     ColumnBlock block = {{first, width, NONE}, {first + size, width, 0}, {first + 2 * size, width, 0}, codes,
-                         (Word)count,          problem->state_count,     batch->flags | BLOCK_TRUSTED};
+                         code_count,           problem->state_count,     batch->flags | BLOCK_TRUSTED};
     memcpy(batch->input.items + place, &block, sizeof block);
-    if (width == 1) /* the usual case, compiled by itself */
-        write_rows(problem, &block, batch->input.items, 1);
+    if (width == 1 && shares_codes) /* the usual case, compiled by itself */
+        write_rows(problem, &block, batch->input.items, 1, true);
     else
-        write_rows(problem, &block, batch->input.items, width);
+        write_rows(problem, &block, batch->input.items, width, shares_codes);
     return columns_add_history(batch, (ObjectRecord){.block = place,
                                                      .count = (Word)count,
                                                      .duration = (Word)duration,

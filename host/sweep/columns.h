@@ -11,8 +11,9 @@ typedef struct {
     Words input;
     ARRAY(ObjectRecord) records;
     uint64_t space, operations;
-    Word longest; /* history */
-    Word flags;   /* of every block */
+    Word longest;      /* history */
+    Word flags;        /* of every block */
+    Word shared_codes; /* where the table for problems with few states is, or 0 */
 } ColumnBatch;
 
 extern const Program columns_program;
