@@ -13,12 +13,11 @@ static Build **find_build(OpenclDevice *device, Program key) {
     return link;
 }
 
-cl_program opencl_built_program(OpenclDevice *device, Program key) {
+Build *opencl_build_of(OpenclDevice *device, Program key) {
     pthread_mutex_lock(&device->lock);
-    const Build *build = *find_build(device, key);
-    cl_program program = build ? build->program : NULL;
+    Build *build = *find_build(device, key);
     pthread_mutex_unlock(&device->lock);
-    return program;
+    return build;
 }
 
 static linsweep_status run_test(OpenclDevice *device, Build *build) {
@@ -79,7 +78,7 @@ static Build *request_build(OpenclDevice *device, Program key, SelfTest test) {
             pthread_create(&device->builder, NULL, run_builds, device) == 0;
     }
     if (device->is_building && (*link = malloc(sizeof **link)))
-        **link = (Build){.key = key, .test = test};
+        **link = (Build){.key = key, .test = test, .guard = LAUNCH_GUARD_INITIALIZER};
     return *link;
 }
 
@@ -108,6 +107,7 @@ void opencl_end_builds(OpenclDevice *device) {
         next = device->builds->next;
         if (device->builds->program)
             clReleaseProgram(device->builds->program);
+        guard_free(&device->builds->guard);
         free(device->builds);
     }
 }

@@ -6,6 +6,7 @@
 
 #include "base/array.h"
 #include "device/backend.h"
+#include "device/launch_guard.h"
 #include "device/submitter.h"
 
 #include <CL/cl.h>
@@ -17,6 +18,7 @@ typedef struct Build {
     Program key;
     SelfTest test;
     cl_program program; /* from when its test begins */
+    LaunchGuard guard;
     bool is_over;
     linsweep_status status;
     linsweep_error error;
@@ -27,6 +29,7 @@ typedef struct {
     size_t index, references;
     const linsweep_device_info *info;
     cl_device_id id;
+    bool is_pocl;
     cl_context context; /* made for the first build */
     Submitter *submitter;
 
@@ -47,7 +50,8 @@ linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_
                                     bool *is_fresh, linsweep_error *error);
 void opencl_store_program(const OpenclDevice *device, Program key, cl_program program);
 
-cl_program opencl_built_program(OpenclDevice *device, Program key);
+/* Of a program that is ready or under test. It lasts as long as the device. */
+Build *opencl_build_of(OpenclDevice *device, Program key);
 void opencl_end_builds(OpenclDevice *device); /* waits for the one in progress, and frees them all */
 
 #endif

@@ -45,6 +45,7 @@ static OpenclDevice *make_device(size_t index) {
     own->index = index;
     own->info = linsweep_device_at(index);
     own->id = opencl_device_id(index);
+    own->is_pocl = strcmp(own->info->platform, "Portable Computing Language") == 0;
     own->device = (Device){&opencl_backend, read_traits(own->info, own->id)};
     own->submitter = submitter_new(&own->device);
     if (!own->submitter) {

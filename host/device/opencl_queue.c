@@ -13,6 +13,7 @@ typedef struct {
     Program program;
     Kernel name;
     cl_kernel kernel;
+    LaunchGuard *guard; /* or NULL, if the device needs none */
 } LoadedKernel;
 
 typedef struct {
@@ -115,9 +116,12 @@ static void close_queue(Queue *queue) {
     }
     if (own->pinned)
         clReleaseMemObject(own->pinned);
-    clReleaseCommandQueue(own->handle);
-    for (size_t i = 0; i < own->kernels.count; i++)
+    for (size_t i = 0; i < own->kernels.count; i++) {
+        if (own->kernels.items[i].guard)
+            guard_remove_queue(own->kernels.items[i].guard, own->handle);
         clReleaseKernel(own->kernels.items[i].kernel);
+    }
+    clReleaseCommandQueue(own->handle);
     ARRAY_FREE(own->kernels);
     ARRAY_FREE(own->commands);
     free(own);
@@ -174,35 +178,45 @@ static void copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_
 }
 
 /* A kernel holds its arguments, so each queue has its own. */
-static cl_kernel load_kernel(OpenclQueue *own, Program program, Kernel name) {
+static LoadedKernel load_kernel(OpenclQueue *own, Program program, Kernel name) {
     for (size_t i = 0; i < own->kernels.count; i++)
         if (own->kernels.items[i].name == name && same_program(own->kernels.items[i].program, program))
-            return own->kernels.items[i].kernel;
+            return own->kernels.items[i];
+    OpenclDevice *device = (OpenclDevice *)own->queue.device;
+    Build *build = opencl_build_of(device, program);
+    LoadedKernel loaded = {program, name, NULL, device->is_pocl ? &build->guard : NULL};
     cl_int code = CL_OUT_OF_HOST_MEMORY;
-    cl_kernel kernel = NULL;
     if (ARRAY_RESERVE(own->kernels, own->kernels.count + 1))
-        kernel = clCreateKernel(opencl_built_program((OpenclDevice *)own->queue.device, program),
-                                kernel_names[name], &code);
+        loaded.kernel = clCreateKernel(build->program, kernel_names[name], &code);
+    if (code == CL_SUCCESS && loaded.guard && !guard_add_queue(loaded.guard, own->handle)) {
+        clReleaseKernel(loaded.kernel);
+        code = CL_OUT_OF_HOST_MEMORY;
+    }
     note_outcome(&own->queue, code, "loading a kernel");
     if (code == CL_SUCCESS)
-        own->kernels.items[own->kernels.count++] = (LoadedKernel){program, name, kernel};
-    return kernel;
+        own->kernels.items[own->kernels.count++] = loaded;
+    return loaded;
 }
 
 static void launch_kernel(Queue *queue, Program program, Kernel name, size_t items, size_t group,
                           const Word arguments[3]) {
     OpenclQueue *own = (OpenclQueue *)queue;
-    cl_kernel kernel = load_kernel(own, program, name);
+    LoadedKernel loaded = load_kernel(own, program, name);
     for (cl_uint i = 0; i < BUFFER_COUNT + 3 && queue->status == LINSWEEP_OK; i++)
         note_outcome(queue,
                      i < BUFFER_COUNT
-                         ? clSetKernelArg(kernel, i, sizeof(cl_mem), (const void *)&own->buffers[i])
-                         : clSetKernelArg(kernel, i, sizeof(Word), &arguments[i - BUFFER_COUNT]),
+                         ? clSetKernelArg(loaded.kernel, i, sizeof(cl_mem), (const void *)&own->buffers[i])
+                         : clSetKernelArg(loaded.kernel, i, sizeof(Word), &arguments[i - BUFFER_COUNT]),
                      "launching a kernel");
     cl_event *event = queue->status == LINSWEEP_OK ? next_event(own, "running a kernel") : NULL;
-    if (event)
-        note_enqueued(own,
-                      clEnqueueNDRangeKernel(own->handle, kernel, 1, NULL, &items, &group, 0, NULL, event));
+    if (!event)
+        return;
+    if (loaded.guard)
+        guard_begin_launch(loaded.guard, name, items);
+    cl_int code = clEnqueueNDRangeKernel(own->handle, loaded.kernel, 1, NULL, &items, &group, 0, NULL, event);
+    if (loaded.guard)
+        guard_end_launch(loaded.guard, name, code == CL_SUCCESS ? items : 0, own->handle);
+    note_enqueued(own, code);
 }
 
 const Backend opencl_backend = {open_queue,    close_queue, allocate,   release,    copy_in,

@@ -70,8 +70,7 @@ static linsweep_status report_build_log(const OpenclDevice *device, cl_program p
 static linsweep_status check_disk(const OpenclDevice *device, linsweep_error *error) {
     enum { BYTES_POCL_WRITES = 1 << 20 };
     Text cause = {0};
-    bool has_room = strcmp(device->info->platform, "Portable Computing Language") != 0 ||
-                    cache_has_room(getenv("POCL_CACHE_DIR"), BYTES_POCL_WRITES, &cause);
+    bool has_room = !device->is_pocl || cache_has_room(getenv("POCL_CACHE_DIR"), BYTES_POCL_WRITES, &cause);
     if (!has_room)
         error_describe(error, "%s cannot compile, since it cannot write its kernel cache: %s",
                        device->info->name, text_string(&cause));

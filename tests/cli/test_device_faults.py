@@ -145,6 +145,16 @@ class Compilers(ProgramTest):
         )
         self.assertEqual(parse_lines(run.stdout)[0]["unknown"][0]["reason"], "timeout")
 
+    def test_launches_that_grow_wider_while_others_run_do_not_abort_pocl(self):
+        """Without the launch guard, about one of these runs in three aborts."""
+        Path("growing").mkdir()
+        for size in range(10, 70):
+            shape = ("--histories", 4 * size, "--operations", 10000 // size, "--bug-rate", 0)
+            self.linsweep("generate", *shape, "-o", f"growing/{size}.lsw")
+        for tune in [(), ("--tune", "no-dense,no-monitors")] * 6:
+            run = self.linsweep(*ON_CPU, "--jobs", 5, *tune, "growing")
+            self.assertIn("9,480 valid", run.stderr)
+
 
 if __name__ == "__main__":
     unittest.main()
