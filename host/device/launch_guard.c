@@ -22,12 +22,12 @@ void guard_free(LaunchGuard *guard) {
 
 void guard_begin_launch(LaunchGuard *guard, Kernel kernel, size_t items) {
     pthread_mutex_lock(&guard->lock);
-    for (size_t i = 0; items > guard->widest[kernel] && i < guard->queues.count; i++)
+    for (size_t i = 0; items > guard->most_items[kernel] && i < guard->queues.count; i++)
         clFinish(guard->queues.items[i]);
 }
 
 void guard_end_launch(LaunchGuard *guard, Kernel kernel, size_t items, cl_command_queue queue) {
-    if (items > guard->widest[kernel] && clFinish(queue) == CL_SUCCESS)
-        guard->widest[kernel] = items;
+    if (items > guard->most_items[kernel] && clFinish(queue) == CL_SUCCESS)
+        guard->most_items[kernel] = items;
     pthread_mutex_unlock(&guard->lock);
 }

@@ -1,8 +1,8 @@
 /* Keeps one program's launches clear of a defect in PoCL.
  *
- * PoCL loads a kernel again for each launch that is wider than all before it, and counts the users of each
- * copy. When a launch ends it takes one from the newest copy's count, whichever it used, and aborts if that
- * is zero. So such a launch must run alone. They are few, and all others still overlap. */
+ * PoCL loads a kernel again for each launch with a larger global size than all before it, and counts the
+ * users of each copy. When a launch ends it takes one from the newest copy's count, whichever it used, and
+ * aborts if that is zero. So such a launch must run alone. They are few, and all others still overlap. */
 #ifndef DEVICE_LAUNCH_GUARD_H
 #define DEVICE_LAUNCH_GUARD_H
 
@@ -16,8 +16,8 @@
 
 typedef struct {
     pthread_mutex_t lock;
-    ARRAY(cl_command_queue) queues; /* once for each kernel that it has loaded */
-    size_t widest[KERNEL_COUNT];
+    ARRAY(cl_command_queue) queues;  /* those that have loaded any of the program's kernels */
+    size_t most_items[KERNEL_COUNT]; /* in any launch so far */
 } LaunchGuard;
 
 #define LAUNCH_GUARD_INITIALIZER                                                                             \
@@ -27,8 +27,8 @@ bool guard_add_queue(LaunchGuard *guard, cl_command_queue queue); /* false witho
 void guard_remove_queue(LaunchGuard *guard, cl_command_queue queue);
 void guard_free(LaunchGuard *guard);
 
-/* These go before and after the call that queues a launch. A queue's failure is left for its owner to find.
- */
+/* These go before and after clEnqueueNDRangeKernel, and hold the lock in between. A queue's failure is left
+ * for its owner to find. */
 void guard_begin_launch(LaunchGuard *guard, Kernel kernel, size_t items);
 void guard_end_launch(LaunchGuard *guard, Kernel kernel, size_t items, cl_command_queue queue);
 

@@ -145,7 +145,9 @@ class Compilers(ProgramTest):
         )
         self.assertEqual(parse_lines(run.stdout)[0]["unknown"][0]["reason"], "timeout")
 
-    def test_launches_that_grow_wider_while_others_run_do_not_abort_pocl(self):
+
+class OverlappingLaunches(ProgramTest):
+    def test_launches_that_grow_while_others_run_do_not_abort_pocl(self):
         """Without the launch guard, about one of these runs in three aborts."""
         Path("growing").mkdir()
         for size in range(10, 70):
