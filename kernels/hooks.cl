@@ -18,7 +18,7 @@
 #endif
 
 enum {
-    TRAITS_OF_PROCESSES = TRAIT_SEQUENCE | TRAIT_STRAGGLER,
+    TRAITS_OF_PROCESSES = TRAIT_SEQUENCE | TRAIT_SEQUENCE_CRASH,
     TRAITS_FOREIGN = TRAITS_OF_PROCESSES | TRAIT_PROBE
 };
 
@@ -48,7 +48,7 @@ static inline StepResult take_step(Step step) {
     Action action = step.action;
     if (action.traits & TRAIT_PROBE)
         return take_transition(step);
-    if (action.traits & TRAIT_STRAGGLER && step.state[action.f] < action.b)
+    if (action.traits & TRAIT_SEQUENCE_CRASH && step.state[action.f] < action.b)
         return STEP_REFUSED;
     StepResult result = model_step(unwrap(step));
     if (action.traits & TRAIT_SEQUENCE && result == STEP_DONE && ++step.state[action.f] < action.b)

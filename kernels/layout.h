@@ -50,8 +50,8 @@ enum {
     TRAIT_NEGATED = 1 << 4, /* a read-only transition that needs the state not to be `a` */
     TRAIT_PROBE = 1 << 5,   /* a transition in any model's program, for the known-answer test */
     /* Under sequential consistency. `f` is a process, and `a` the pool offset of its Instructions. */
-    TRAIT_SEQUENCE = 1 << 6,  /* the process's `b` completed operations, in order */
-    TRAIT_STRAGGLER = 1 << 7, /* one crashed operation, which follows the first `b` of those */
+    TRAIT_SEQUENCE = 1 << 6,       /* the process's `b` completed operations, in order */
+    TRAIT_SEQUENCE_CRASH = 1 << 7, /* one crashed operation, which follows the first `b` of those */
 };
 
 typedef struct {
@@ -93,20 +93,20 @@ typedef struct {
 /* Where a configuration counts the spent members of one class. The bit above the count is its guard. */
 typedef struct {
     Word word, shift, mask;
-} Field;
+} CountField;
 
 enum {
-    SWEEP_ATOMIC = 1 << 0,    /* an operation's substeps run back to back */
-    SWEEP_LOOSE = 1 << 1,     /* live operations are never spent */
-    SWEEP_ANY_START = 1 << 2, /* begin in every state */
-    SWEEP_LOSSLESS = 1 << 3,  /* stop sooner than drop a configuration */
-    SWEEP_TRACE = 1 << 4,     /* record the path; lane kernel only */
+    SWEEP_ATOMIC = 1 << 0,     /* an operation's substeps run back to back */
+    SWEEP_REUSE_LIVE = 1 << 1, /* live operations are never spent */
+    SWEEP_ANY_START = 1 << 2,  /* begin in every state */
+    SWEEP_LOSSLESS = 1 << 3,   /* stop sooner than drop a configuration */
+    SWEEP_TRACE = 1 << 4,      /* record the path; lane kernel only */
     SWEEP_NO_DOMINANCE = 1 << 5,
     SWEEP_NO_EAGER = 1 << 6,
     SWEEP_NO_HIDING = 1 << 7,
     SWEEP_NO_TWINS = 1 << 8,
     SWEEP_NO_WANTED = 1 << 9,
-    SWEEP_THRIFTY = 1 << 10, /* spend a crashed operation only at a return that needs one */
+    SWEEP_LAZY_CRASHES = 1 << 10, /* spend a crashed operation only at a return that needs one */
 };
 
 typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_ABANDONED } SweepStatus;
@@ -132,7 +132,7 @@ typedef struct {
     Word source; /* the index of the call's event, or a class with TRAIL_CLASS set */
     Word step;   /* choice << TRAIL_CHOICE_SHIFT | result */
     Word moved;  /* for compaction */
-} Footprint;
+} TrailStep;
 #define TRAIL_CLASS 0x80000000U
 enum { TRAIL_CHOICE_SHIFT = 2, TRAIL_RESULT_MASK = 3 };
 

@@ -1,11 +1,11 @@
 #include "cli/report.h"
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "cli/files.h"
 #include "cli/interrupt.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
-#include "report/escape.h"
 
 #include <unistd.h>
 

@@ -8,9 +8,9 @@
 #include "cli/result_file.h"
 
 #include "base/clock.h"
+#include "base/escape.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
-#include "report/escape.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 #include "cli/result_text.h"
 
 #include "base/array.h"
+#include "base/decimal.h"
 #include "cli/terminal.h"
-#include "report/decimal.h"
 #include "report/verdict.h"
 
 #include <string.h>

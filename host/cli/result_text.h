@@ -2,8 +2,8 @@
 #ifndef CLI_RESULT_TEXT_H
 #define CLI_RESULT_TEXT_H
 
+#include "base/escape.h"
 #include "linsweep.h"
-#include "report/escape.h"
 
 /* The verdict, the history and its details on one line, then a line for each failure that has a sentence. */
 void add_result(Text *text, const linsweep_result *result, bool colour);

@@ -1,8 +1,8 @@
 #include "cli/run_record.h"
 
+#include "base/escape.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
-#include "report/escape.h"
 
 #include <errno.h>
 #include <inttypes.h>

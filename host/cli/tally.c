@@ -1,8 +1,8 @@
 #include "cli/tally.h"
 
+#include "base/escape.h"
 #include "cli/result_text.h"
 #include "cli/terminal.h"
-#include "report/escape.h"
 
 void tally_add(Tally *tally, const linsweep_result *result) {
     tally->histories++;

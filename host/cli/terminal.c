@@ -1,8 +1,8 @@
 #include "cli/terminal.h"
 
 #include "base/array.h"
-#include "report/decimal.h"
-#include "report/escape.h"
+#include "base/decimal.h"
+#include "base/escape.h"
 
 #include <poll.h>
 #include <stdarg.h>

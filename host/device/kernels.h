@@ -28,16 +28,14 @@ typedef struct {
 } HostKernels;
 
 /* A program's text is the prelude, `model` and `search`. */
-typedef struct {
+typedef struct KernelSet {
     const char *model, *search;
     const HostKernels *host[2]; /* for few slots and for many; NULL in a user's model */
 } KernelSet;
 
 extern const char prelude_source[], search_source[], user_source[];
 
-extern const KernelSet kernels_columns, kernels_register, kernels_register_unindexed, kernels_counter,
-    kernels_kv, kernels_set, kernels_container, kernels_multi_register, kernels_snapshot_isolation,
-    kernels_concurrent_queue, kernels_wr, kernels_wr_interval, kernels_wrr, kernels_wrr_interval,
-    kernels_exchanger, kernels_exchanger_interval, kernels_exchanger_set;
+/* Each model declares its own set: kernels/models/FOLDER/NAME.cl becomes kernels_NAME. */
+extern const KernelSet kernels_columns;
 
 #endif

@@ -118,7 +118,7 @@ static linsweep_status find_device_queue(DeviceSession *session, Program program
     return LINSWEEP_OK;
 }
 
-const DeviceTraits *session_home_traits(DeviceSession *session, const KernelSet *set) {
+const DeviceTraits *session_serial_traits(DeviceSession *session, const KernelSet *set) {
     DevicePool *pool = &session->resources->pool;
     const PoolEntry *entry = pool_is_optional(pool) || (session->keeps_to_host && runs_on_host(set))
                                  ? NULL
@@ -128,11 +128,11 @@ const DeviceTraits *session_home_traits(DeviceSession *session, const KernelSet 
     return device_traits(on_device ? entry->device : device_host());
 }
 
-linsweep_status session_home_queue(DeviceSession *session, Program program, Queue **queue) {
+linsweep_status session_serial_queue(DeviceSession *session, Program program, Queue **queue) {
     *queue = NULL;
     session->out_of_time = false;
     linsweep_status status = session_check_stop(session);
-    if (status == LINSWEEP_OK && !session_home_traits(session, program.set)->is_host)
+    if (status == LINSWEEP_OK && !session_serial_traits(session, program.set)->is_host)
         status = find_device_queue(session, program, queue);
     if (status != LINSWEEP_OK || *queue)
         return status;

@@ -38,9 +38,9 @@ linsweep_status session_check_stop(DeviceSession *session); /* fails once the ru
 double session_seconds_left(const DeviceSession *session);  /* of --timeout, after the delay */
 
 /* Of home, as far as is known without a program. */
-const DeviceTraits *session_home_traits(DeviceSession *session, const KernelSet *set);
+const DeviceTraits *session_serial_traits(DeviceSession *session, const KernelSet *set);
 /* A queue at home on which the program is ready. It is the host's if a device takes too long to compile. */
-linsweep_status session_home_queue(DeviceSession *session, Program program, Queue **queue);
+linsweep_status session_serial_queue(DeviceSession *session, Program program, Queue **queue);
 /* The same for a second program on a device that is home already. NULL if it is not ready in time. */
 linsweep_status session_prepare_on(DeviceSession *session, Program program, Queue **queue);
 /* A queue on a GPU that is not home, if one has the program ready; or else NULL. */

@@ -10,7 +10,7 @@ linsweep_status divide(const Rules *rules, const History *history, Division *div
         status = LINSWEEP_NO_MEMORY;
     if (status == LINSWEEP_OK) {
         Operation *next = division->room.items;
-        for (uint32_t i = 0; i < split.object_count; next += split_room(&split, i++))
+        for (uint32_t i = 0; i < split.object_count; next += split_buffer_size(&split, i++))
             division->objects.items[i] = split_object(rules, &split, i, next);
         division->keys = split.keys;
         division->task_count =

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Time time;
     Value f, value;
-} Disturbance;
+} NemesisEvent;
 
 /* What readers warn of. Packs store these numbers: only add to the end. */
 typedef enum {
@@ -44,8 +44,8 @@ typedef struct {
     uint32_t operation_count;
     /* If set, the operations, events and lines are still in a pack's columns: see input/pack/rows.h. */
     const struct PackedRows *packed;
-    const Disturbance *disturbances;
-    uint32_t disturbance_count;
+    const NemesisEvent *nemesis_events;
+    uint32_t nemesis_event_count;
     Time duration; /* every event's time is less */
 
     /* Where events came from; ask history_event and history_line. */

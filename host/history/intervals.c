@@ -49,7 +49,7 @@ static bool place_ends(Pairing *pairing, const End *ends, uint32_t *operation_of
         const Interval *interval = &pairing->intervals.items[record];
         const Event *event = &interval->event;
         if (event->type == EVENT_NEMESIS) {
-            if (!ARRAY_PUSH(pairing->disturbances, (Disturbance){time, event->f, event->value}))
+            if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
                 return false;
         } else if (ends[time].is_return) {
             batch->operations.items[pairing->first_operation + operation_of_record[record]].completion = time;

@@ -15,7 +15,7 @@ void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->first_operation = batch->operations.count;
     pairing->out_of_memory = false;
     pairing->process_count = 0;
-    pairing->disturbances.count = pairing->lines.count = pairing->intervals.count = 0;
+    pairing->nemesis_events.count = pairing->lines.count = pairing->intervals.count = 0;
     if (++pairing->generation == 0) {
         free(pairing->processes);
         pairing->processes = NULL;
@@ -46,7 +46,7 @@ void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...) {
 bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
     History *history = &pairing->history;
     uint64_t bytes = other_bytes + history->operation_count * sizeof(Operation) +
-                     pairing->disturbances.count * sizeof(Disturbance) +
+                     pairing->nemesis_events.count * sizeof(NemesisEvent) +
                      pairing->lines.count * sizeof(uint64_t) + pairing->process_count * sizeof(Process) +
                      pairing->intervals.count * (sizeof(Interval) + sizeof(Operation));
     if (!history->error && outgrows(bytes, pairing->memory)) {
@@ -123,7 +123,7 @@ static bool note_lines(Pairing *pairing, const Event *events, size_t count, uint
 }
 
 static bool note_disturbance(Pairing *pairing, const Event *event, Time time) {
-    if (!ARRAY_PUSH(pairing->disturbances, (Disturbance){time, event->f, event->value}))
+    if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
         run_out(pairing);
     return !pairing->out_of_memory;
 }
@@ -298,9 +298,9 @@ bool pairing_end(Pairing *pairing) {
             history->lines = keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
         else if (!intervals_arrange(pairing))
             run_out(pairing);
-        history->disturbance_count = (uint32_t)pairing->disturbances.count;
-        history->disturbances =
-            keep(pairing, pairing->disturbances.items, pairing->disturbances.count * sizeof(Disturbance));
+        history->nemesis_event_count = (uint32_t)pairing->nemesis_events.count;
+        history->nemesis_events = keep(pairing, pairing->nemesis_events.items,
+                                       pairing->nemesis_events.count * sizeof(NemesisEvent));
     }
     if (history->error) {
         pairing->batch->operations.count = pairing->first_operation;
@@ -314,7 +314,7 @@ bool pairing_end(Pairing *pairing) {
 
 void pairing_free(Pairing *pairing) {
     free(pairing->processes);
-    ARRAY_FREE(pairing->disturbances);
+    ARRAY_FREE(pairing->nemesis_events);
     ARRAY_FREE(pairing->lines);
     ARRAY_FREE(pairing->intervals);
     *pairing = (Pairing){0};

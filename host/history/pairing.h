@@ -46,7 +46,7 @@ typedef struct {
 
     Process *processes; /* a hash table */
     uint32_t process_count, process_capacity, generation;
-    ARRAY(Disturbance) disturbances;
+    ARRAY(NemesisEvent) nemesis_events;
     ARRAY(uint64_t) lines; /* of each record; empty while they are consecutive */
     ARRAY(Interval) intervals;
 } Pairing;

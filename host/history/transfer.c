@@ -54,14 +54,14 @@ bool transfer_history(Batch *batch, const Values *from, const History *history) 
         operation.producer = transfer_value(&transfer, operation.producer);
         batch->operations.items[batch->operations.count++] = operation;
     }
-    Disturbance *disturbances =
-        copy(&transfer, batch, history->disturbances, history->disturbance_count * sizeof *disturbances);
-    for (uint32_t i = 0; disturbances && i < history->disturbance_count; i++) {
-        disturbances[i].f = transfer_value(&transfer, disturbances[i].f);
-        disturbances[i].value = transfer_value(&transfer, disturbances[i].value);
+    NemesisEvent *nemesis_events = copy(&transfer, batch, history->nemesis_events,
+                                        history->nemesis_event_count * sizeof *nemesis_events);
+    for (uint32_t i = 0; nemesis_events && i < history->nemesis_event_count; i++) {
+        nemesis_events[i].f = transfer_value(&transfer, nemesis_events[i].f);
+        nemesis_events[i].value = transfer_value(&transfer, nemesis_events[i].value);
     }
     History made = *history;
-    made.disturbances = disturbances;
+    made.nemesis_events = nemesis_events;
     made.name = copy_text(&transfer, batch, history->name);
     made.error = copy_text(&transfer, batch, history->error);
     made.events = copy(&transfer, batch, history->events, history->duration * sizeof *history->events);

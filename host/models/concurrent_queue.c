@@ -1,5 +1,6 @@
 /* concurrent-queue. `other_ids` numbers the producers, and an item is its value's number plus one. */
 #include "models/builtin.h"
+#include "models/concurrent_queue/operands.h"
 
 enum { ENQUEUE, DEQUEUE, SIZE, ENQUEUE_BULK, DEQUEUE_BULK };
 #define IMPOSSIBLE_SIZE NONE

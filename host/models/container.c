@@ -2,6 +2,7 @@
  * come out may all be one item. Until it is prepared for the sweep, its `b` tells them apart, for the
  * monitors. */
 #include "models/builtin.h"
+#include "models/container/operands.h"
 
 enum { ADD, REMOVE };
 enum { UNSEEN_ITEM = 1, FIRST_ITEM };
@@ -83,6 +84,15 @@ static void encode_start(Encoder *encoder, Value initial) {
         qsort(problem->start.items + 1, count, sizeof(Word), by_word);
 }
 
+static Access access_of(const Problem *problem, const Entry *entry) {
+    static const AccessKind kinds[] = {[CONTAINER_ADD] = ACCESS_ADD,
+                                       [CONTAINER_REMOVE] = ACCESS_REMOVE,
+                                       [CONTAINER_REMOVE_ANY] = ACCESS_REMOVE,
+                                       [CONTAINER_EMPTY] = ACCESS_EMPTY};
+    (void)problem;
+    return (Access){entry->call, entry_completion(entry), kinds[entry->action.f], entry->action.b, 0};
+}
+
 static void encode_container(Encoder *encoder) {
     static const Monitor monitors[] = {[DISCIPLINE_FIFO] = MONITOR_FIFO_QUEUE,
                                        [DISCIPLINE_STACK] = MONITOR_STACK,
@@ -92,6 +102,7 @@ static void encode_container(Encoder *encoder) {
     Value initial = encoder->rules->initial == VALUE_ABSENT ? VALUE_NIL : encoder->rules->initial;
     if (value_count(encoder->values, initial) == 0)
         encoder->problem->monitor = monitors[discipline];
+    encoder->problem->access_of = access_of;
     encoder_put(encoder, discipline);
     encoder_put(encoder, 0);
     number_values(encoder, initial, discipline == DISCIPLINE_PRIORITY);

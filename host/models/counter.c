@@ -1,4 +1,5 @@
 #include "models/builtin.h"
+#include "models/counter/operands.h"
 
 #include <inttypes.h>
 

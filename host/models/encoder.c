@@ -7,7 +7,7 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     encoder->object = object;
     encoder->fidelity = fidelity;
     encoder->problem = problem;
-    encoder->no_memory = encoder->leans_on_nil = false;
+    encoder->no_memory = encoder->depends_on_nil_read = false;
     encoder->changed_writes = 0;
     encoder->seen.count = 0;
     text_clear(&encoder->fault.message);

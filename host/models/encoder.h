@@ -3,7 +3,6 @@
 #define MODELS_ENCODER_H
 
 #include "models/objects.h"
-#include "models/operands.h"
 
 typedef enum {
     FIDELITY_PRUNED,  /* leave out what nothing could observe */
@@ -21,8 +20,8 @@ struct Encoder {
 
     Fault fault;
     bool no_memory;
-    uint32_t changed_writes; /* :ok completions that name another value than their invocation wrote */
-    bool leans_on_nil;       /* it has a read of nil on which the two values of --nil-reads might disagree */
+    uint32_t changed_writes;  /* :ok completions that name another value than their invocation wrote */
+    bool depends_on_nil_read; /* it has a read of nil on which the two values of --nil-reads might disagree */
 
     Index ids, other_ids;
     Words seen; /* by id: one more than the last time that a completion showed it, or 0 */

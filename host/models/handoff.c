@@ -1,6 +1,8 @@
 /* wr, wrr and exchanger: each operation hands a value over, and returns what some operation handed over. One
  * encoding serves their substep, interval and set specifications. */
 #include "models/builtin.h"
+#include "models/exchanger/operands.h"
+#include "models/wr/operands.h"
 
 enum { WR, WRR, EXCHANGER };
 enum { STATE_WORDS = 6 }; /* the most that any of those specifications needs */

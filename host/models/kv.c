@@ -2,6 +2,7 @@
  * else unreadable. An append becomes a list of edges between nodes, found by walking that trie and a trie of
  * the appended strings side by side. */
 #include "models/builtin.h"
+#include "models/kv/operands.h"
 
 /* A start of nil is read as nil, and appended to as the empty string. */
 enum { NODE_NIL = 1, READ_ROOT, APPEND_ROOT, FIRST_CHILD };

@@ -4,6 +4,7 @@
 #define MODELS_MODEL_H
 
 #include "base/options.h"
+#include "device/kernels.h"
 #include "problem/problem.h"
 
 typedef struct Encoder Encoder;

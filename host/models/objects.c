@@ -184,7 +184,7 @@ Object split_object(const Rules *rules, const Split *split, uint32_t object, Ope
     const History *history = split->history;
     if (split->keys == KEYS_NONE)
         return (Object){history->operations, history->operation_count, VALUE_ABSENT, history->inputs_copied};
-    uint32_t count = (uint32_t)split_room(split, object);
+    uint32_t count = (uint32_t)split_buffer_size(split, object);
     const Word *order = split->order.items + split->starts.items[object];
     for (uint32_t i = 0; i < count; i++) {
         room[i] = history->operations[order[i]];

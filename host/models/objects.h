@@ -34,7 +34,7 @@ linsweep_status split_history(const Rules *rules, const History *history, Split 
 void split_free(Split *split);
 
 /* How many operations of room split_object needs: none where the history is one object. */
-static inline size_t split_room(const Split *split, uint32_t object) {
+static inline size_t split_buffer_size(const Split *split, uint32_t object) {
     return split->keys == KEYS_NONE ? 0 : split->starts.items[object + 1] - split->starts.items[object];
 }
 

@@ -62,7 +62,7 @@ static inline Transition mutex_transition(const Rules *rules, const Operation *o
 static bool only_reads_nil(Action action) { return action.a == 0 && action.traits == TRAIT_READ_ONLY; }
 
 /* Reads of nil that begin before anything else ends can all go first, which is exact if it starts as nil. */
-static bool leans_on_nil(const Problem *problem, Time last_call) {
+static bool depends_on_nil_read(const Problem *problem, Time last_call) {
     for (size_t i = 0; i < problem->entries.count && problem->entries.items[i].call < last_call; i++)
         if (problem->entries.items[i].due < last_call && !only_reads_nil(problem->entries.items[i].action))
             return true;
@@ -82,6 +82,7 @@ encode_transitions(Encoder *encoder, Word start,
         return 0;
     problem->start.items[0] = start;
     problem->finite = true;
+    problem->joined_kernels = &kernels_register_unindexed;
     Word highest = start;
     size_t count = 0;
     Time last_nil_call = TIME_NEVER;
@@ -107,7 +108,7 @@ encode_transitions(Encoder *encoder, Word start,
         }
     }
     problem->entries.count = count;
-    encoder->leans_on_nil = last_nil_call != TIME_NEVER && leans_on_nil(problem, last_nil_call);
+    encoder->depends_on_nil_read = last_nil_call != TIME_NEVER && depends_on_nil_read(problem, last_nil_call);
     return highest;
 }
 
@@ -127,12 +128,24 @@ static void add_excused_reads(Encoder *encoder) {
         qsort(problem->entries.items, problem->entries.count, sizeof(Entry), by_origin);
 }
 
+/* A monitor's register starts as 0, so that state and the first one swap numbers. */
+static uint32_t swapped(Word state, Word start) { return state == start ? 0 : state ? state : start; }
+
+static Access access_of(const Problem *problem, const Entry *entry) {
+    Action action = entry->action;
+    Word start = problem->start.items[0];
+    AccessKind kind = action.a == NONE ? ACCESS_WRITE : action.a == action.b ? ACCESS_READ : ACCESS_CAS;
+    return (Access){entry->call, entry_completion(entry), kind, swapped(action.b, start),
+                    kind == ACCESS_CAS ? swapped(action.a, start) : 0};
+}
+
 static void encode_register(Encoder *encoder) {
     Problem *problem = encoder->problem;
     Word highest = encode_transitions(encoder, register_start(encoder->rules), register_transition);
     if (!encoder_works(encoder))
         return;
     problem->monitor = encoder->rules->observe_failed_cas ? MONITOR_NONE : MONITOR_REGISTER;
+    problem->access_of = access_of;
     bool literal = encoder->fidelity == FIDELITY_LITERAL;
     if (literal && !encoder->rules->exact_nil_reads)
         add_excused_reads(encoder);

@@ -1,5 +1,6 @@
 /* set. Elements are numbered, and a state has a bit for each. */
 #include "models/builtin.h"
+#include "models/set/operands.h"
 
 enum { ADD, REMOVE, CONTAINS, READ };
 enum { WORD_BITS = 32 };

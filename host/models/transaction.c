@@ -1,6 +1,7 @@
 /* multi-register and snapshot-isolation. `other_ids` numbers the keys, and `ids` the versions: a key with one
  * of its values. A state holds a version for each key, plus one, or 0 for any that is never read. */
 #include "models/builtin.h"
+#include "models/transaction/operands.h"
 
 #include <string.h>
 
@@ -84,7 +85,7 @@ static void put_version(Encoder *encoder, Word version) {
 static inline bool take_effect(Reduction *reduction, Effect effect, Visit visit) {
     Encoder *encoder = reduction->encoder;
     bool may_excuse = !effect.writes && effect.value == VALUE_NIL && encoder->rules->model->excuses_nil_reads;
-    encoder->leans_on_nil |= may_excuse && !visit.crashed;
+    encoder->depends_on_nil_read |= may_excuse && !visit.crashed;
     if ((!effect.writes && visit.crashed) || (may_excuse && !encoder->rules->exact_nil_reads))
         return true;
     Word key = index_add(&encoder->other_ids, effect.key);
@@ -231,7 +232,7 @@ static void encode_transactions(Encoder *encoder) {
     encoder->problem->entries.count = 0;
     for (size_t i = 0; i < count; i++)
         complete_transaction(&reduction, encoder->problem->entries.items[i]);
-    encoder->problem->finite = encoder->problem->foresees = true;
+    encoder->problem->finite = encoder->problem->looks_ahead = true;
     encoder->problem->progress_words = encoder->rules->model->has_substeps;
     encoder->problem->beyond_limit = encoder->ids.keys.count >= VALUE_UNIQUE;
     if (encoder->fidelity == FIDELITY_LITERAL)

@@ -50,10 +50,10 @@ static bool has_success(const History *history) {
 
 static void add_warnings(ChunkWriter *writer, const History *history, const HistoryProgress *progress,
                          linsweep_result *result) {
-    uint64_t changed = 0, leaning = progress->leaning_in_columns;
+    uint64_t changed = 0, nil_dependent = progress->nil_dependent_in_columns;
     for (size_t i = progress->first; i < progress->first + progress->count; i++) {
         changed += writer->split->tasks.items[i].task.changed_writes;
-        leaning += writer->split->tasks.items[i].task.leans_on_nil;
+        nil_dependent += writer->split->tasks.items[i].task.depends_on_nil_read;
     }
     warn(writer, result, history->warnings[WARNING_REINVOKED], "invocation", "invocations",
          " by a process after its :info; the earlier operation stays open");
@@ -63,7 +63,7 @@ static void add_warnings(ChunkWriter *writer, const History *history, const Hist
          " of test.jepsen after its last index went unread; the test may have been cut short");
     warn(writer, result, changed, "completion names", "completions name",
          " another written value than the invocation; the completion's was used");
-    warn(writer, result, leaning, "object is", "objects are",
+    warn(writer, result, nil_dependent, "object is", "objects are",
          " valid only because a read of nil matches anything; try --nil-reads exact");
     if (!history->operation_count && !progress->too_large)
         writer->warnings[result->warning_count++] = "0 client operations: the history is empty";
@@ -157,7 +157,7 @@ static void add_decisions(ChunkWriter *writer, const History *history, const His
         result->unknown_count += task->decision.verdict == LINSWEEP_UNKNOWN;
         result->seconds += task->seconds;
         if (task->decision.verdict != LINSWEEP_UNKNOWN)
-            writer->chunk->counts.settled[task->decision.settler] += task->object_count;
+            writer->chunk->counts.settled[task->decision.method] += task->object_count;
     }
     result->invalid = list_findings(writer, history, progress, LINSWEEP_INVALID, result->invalid_count);
     result->unknown = list_findings(writer, history, progress, LINSWEEP_UNKNOWN, result->unknown_count);

@@ -62,7 +62,7 @@ static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bo
     BatchTask *task = &split->tasks.items[split->tasks.count];
     *task = (BatchTask){.history = index,
                         .object = object,
-                        .operations = is_apart ? (uint32_t)split_room(objects, object)
+                        .operations = is_apart ? (uint32_t)split_buffer_size(objects, object)
                                                : objects->history->operation_count,
                         .key = is_apart ? (Value)objects->index.keys.items[object] : VALUE_ABSENT,
                         .task.skips_columns = skips_columns};
@@ -89,7 +89,7 @@ static bool add_findings(SplitBatch *split, uint32_t index, size_t first_finding
     HistoryProgress *progress = &split->histories.items[index];
     progress->object_count = result->object_count;
     progress->valid_in_columns = result->object_count - result->finding_count;
-    progress->leaning_in_columns = result->leaning;
+    progress->nil_dependent_in_columns = result->nil_dependent;
     progress->has_success = true;
     if (!reserve_tasks(split, result->finding_count))
         return false;
@@ -102,7 +102,7 @@ static bool add_findings(SplitBatch *split, uint32_t index, size_t first_finding
             continue;
         }
         Decision decision = {
-            .verdict = LINSWEEP_INVALID, .time = finding->wrong_by, .settler = LINSWEEP_BY_DENSE};
+            .verdict = LINSWEEP_INVALID, .time = finding->wrong_by, .method = LINSWEEP_BY_DENSE};
         split->tasks.items[split->tasks.count++] =
             (BatchTask){.history = index,
                         .object = finding->object,
@@ -209,7 +209,7 @@ bool slice_fill(Slice *slice, const SplitBatch *split) {
         const BatchTask *task = &split->tasks.items[slice->indices.items[i]];
         objects += count_objects(split, task);
         for (uint32_t object = task->object; object < task->object + count_objects(split, task); object++)
-            operations += split_room(objects_of(split, task), object);
+            operations += split_buffer_size(objects_of(split, task), object);
     }
     if (!ARRAY_RESIZE(slice->tasks, slice->indices.count) || !ARRAY_RESIZE(slice->objects, objects) ||
         !ARRAY_RESIZE(slice->operations, operations + 1))
@@ -223,7 +223,7 @@ bool slice_fill(Slice *slice, const SplitBatch *split) {
             (Task){.objects = object, .object_count = count, .skips_columns = task->task.skips_columns};
         for (uint32_t index = task->object; index < task->object + count; index++) {
             *object++ = split_object(&split->rules, objects_of(split, task), index, room);
-            room += split_room(objects_of(split, task), index);
+            room += split_buffer_size(objects_of(split, task), index);
         }
     }
     return true;

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t first, count; /* of its tasks */
     uint32_t pending;      /* those not yet decided */
     uint32_t object_count;
-    uint32_t valid_in_columns, leaning_in_columns;
+    uint32_t valid_in_columns, nil_dependent_in_columns;
     Objects *objects; /* or NULL */
     bool skipped, too_large, has_failure;
     bool has_success; /* is known to; otherwise its operations say */

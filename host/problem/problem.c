@@ -7,7 +7,7 @@
 void problem_clear(Problem *problem) {
     problem->entries.count = problem->pool.count = problem->start.count = problem->names.count = 0;
     problem->progress_words = problem->state_count = 0;
-    problem->finite = problem->atomic = problem->any_start = problem->foresees = problem->beyond_limit =
+    problem->finite = problem->atomic = problem->any_start = problem->looks_ahead = problem->beyond_limit =
         false;
     problem->monitor = MONITOR_NONE;
     problem->impossible = TIME_NEVER;

@@ -3,9 +3,11 @@
 #ifndef PROBLEM_PROBLEM_H
 #define PROBLEM_PROBLEM_H
 
-#include "device/kernels.h"
 #include "history/history.h"
+#include "layout.h"
 #include "monitors/monitor.h"
+
+typedef struct KernelSet KernelSet;
 
 typedef enum {
     ENTRY_LIVE,     /* takes effect exactly once, by `due` */
@@ -26,9 +28,10 @@ enum { MOST_STATE_WORDS = 1 << 16 };
 enum { FEW_STATES = 15 }; /* so few need not be numbered without gaps */
 
 /* A zeroed problem is empty. */
-typedef struct {
+typedef struct Problem {
     const KernelSet *kernels;
-    ARRAY(Entry) entries; /* in order of call */
+    const KernelSet *joined_kernels; /* if a state that holds several objects needs others; else NULL */
+    ARRAY(Entry) entries;            /* in order of call */
     Words pool;
     Words start; /* the first state */
     Words names; /* the model's own, for turning states into text */
@@ -37,11 +40,17 @@ typedef struct {
     bool finite;       /* crashed operations could be repeated without end, and the states would not grow */
     bool atomic;       /* substeps run back to back */
     bool any_start;    /* it may start in any state */
-    bool foresees;     /* a sweep can die for the sake of an operation that has yet to return */
+    bool looks_ahead;  /* a sweep can die for the sake of an operation that has yet to return */
     bool beyond_limit; /* a state could outgrow what the model can hold */
     Monitor monitor;   /* one that may apply */
-    Time impossible;   /* when an operation returns that no order could explain, or TIME_NEVER */
+    Access (*access_of)(const struct Problem *problem, const Entry *entry); /* as that monitor reads it */
+    Time impossible; /* when an operation returns that no order could explain, or TIME_NEVER */
 } Problem;
+
+/* TIME_NEVER unless it must take effect. */
+static inline Time entry_completion(const Entry *entry) {
+    return entry->kind == ENTRY_LIVE ? entry->due : TIME_NEVER;
+}
 
 /* Empties a problem, and keeps its memory. */
 void problem_clear(Problem *problem);

@@ -8,7 +8,7 @@
 enum { WORD_BITS = 32, SUBSTEPS_GUESSED = 2 };
 
 typedef struct {
-    Stream *stream;
+    EventStream *stream;
     const Problem *problem;
     Words cells; /* an open hash table of the distinct actions: a number, or NONE */
     ARRAY(Action) distinct;
@@ -42,7 +42,7 @@ static void number_actions(Builder *builder, bool crashed) {
 }
 
 /* Gives each class a field that can count its members, and a guard bit. */
-static void place_fields(Stream *stream) {
+static void place_fields(EventStream *stream) {
     Word word = 0, shift = 0, members = 0;
     for (size_t i = 0; i < stream->classes.count; i++) {
         Class *class = &stream->classes.items[i];
@@ -51,7 +51,7 @@ static void place_fields(Stream *stream) {
             word++;
             shift = 0;
         }
-        class->field = (Field){word, shift, (1U << bits) - 1};
+        class->field = (CountField){word, shift, (1U << bits) - 1};
         shift += bits + 1;
         class->first = members += class->count;
         stream->shape.count_words = word + 1;
@@ -60,7 +60,7 @@ static void place_fields(Stream *stream) {
 }
 
 static bool form_classes(Builder *builder) {
-    Stream *stream = builder->stream;
+    EventStream *stream = builder->stream;
     const Entry *entries = builder->problem->entries.items;
     size_t count = builder->problem->entries.count;
     if (!builder->distinct.count)
@@ -99,18 +99,18 @@ static Word take_slot(Bits *taken) {
 
 /* Returns how many events there are, up to the last return that is owed. */
 static Word write_events(Builder *builder, Event *events, Word *origins) {
-    Stream *stream = builder->stream;
+    EventStream *stream = builder->stream;
     Bits taken[MOST_SLOTS / SLOTS_PER_WORD] = {0};
     Word count = 0, needed = 0, expired = 0;
-    for (size_t i = 0; i < builder->timeline.moments.count; i++) {
-        Word moment = builder->timeline.moments.items[i], index = moment_entry(moment);
+    for (size_t i = 0; i < builder->timeline.endpoints.count; i++) {
+        Word moment = builder->timeline.endpoints.items[i], index = endpoint_entry(moment);
         const Entry *entry = &builder->problem->entries.items[index];
-        Time now = moment_returns(moment) ? entry->due : entry->call;
+        Time now = endpoint_returns(moment) ? entry->due : entry->call;
         while (expired < builder->expiries.count && builder->expiries.items[expired] >> 32 < now)
             events[count++] = (Event){EVENT_EXPIRE, (Word)builder->expiries.items[expired++], 0, now};
         Word *slot = &builder->slot_of.items[index], action = builder->action_of.items[index];
         Event event = {EVENT_CRASH, action, action, entry_returns(entry) ? entry->due : NONE};
-        if (moment_returns(moment)) {
+        if (endpoint_returns(moment)) {
             taken[*slot / SLOTS_PER_WORD] ^= (Bits)1 << *slot % SLOTS_PER_WORD;
             event.kind = EVENT_RETURN;
             event.place = *slot;
@@ -132,12 +132,12 @@ static Word write_events(Builder *builder, Event *events, Word *origins) {
 }
 
 /* Appends to the input, which has room, and returns the offset. */
-static Word put(Stream *stream, const void *words, size_t count) {
+static Word put(EventStream *stream, const void *words, size_t count) {
     words_append(&stream->words, words, count);
     return (Word)(stream->words.count - count);
 }
 
-static void write_masks(Stream *stream) {
+static void write_masks(EventStream *stream) {
     Sweep *shape = &stream->shape;
     shape->guards = (Word)stream->words.count;
     shape->counted = shape->guards + shape->count_words;
@@ -146,15 +146,15 @@ static void write_masks(Stream *stream) {
     memset(words + shape->guards, 0, 2 * sizeof(Word) * shape->count_words);
     shape->fields = (Word)stream->words.count;
     for (size_t i = 0; i < stream->classes.count; i++) {
-        Field field = stream->classes.items[i].field;
+        CountField field = stream->classes.items[i].field;
         words[shape->guards + field.word] |= (field.mask + 1) << field.shift;
         words[shape->counted + field.word] |= field.mask << field.shift;
-        put(stream, &field, WORDS_IN(Field));
+        put(stream, &field, WORDS_IN(CountField));
     }
 }
 
 static bool build(Builder *builder) {
-    Stream *stream = builder->stream;
+    EventStream *stream = builder->stream;
     const Problem *problem = builder->problem;
     Sweep *shape = &stream->shape;
     size_t count = problem->entries.count;
@@ -165,9 +165,9 @@ static bool build(Builder *builder) {
     if (!form_classes(builder) || !timeline_fill(&builder->timeline, problem))
         return false;
     number_actions(builder, false);
-    size_t most_events = builder->timeline.moments.count + stream->classes.count;
+    size_t most_events = builder->timeline.endpoints.count + stream->classes.count;
     size_t size = most_events * WORDS_IN(Event) + builder->distinct.count * WORDS_IN(Action) +
-                  problem->pool.count + problem->start.count + stream->classes.count * WORDS_IN(Field) +
+                  problem->pool.count + problem->start.count + stream->classes.count * WORDS_IN(CountField) +
                   2 * (size_t)shape->count_words;
     if (size > INT32_MAX || !ARRAY_RESERVE(stream->words, size + 1) ||
         !ARRAY_RESIZE(stream->origins, most_events))
@@ -187,7 +187,7 @@ static bool build(Builder *builder) {
     return true;
 }
 
-bool stream_build(Stream *stream, const Problem *problem) {
+bool stream_build(EventStream *stream, const Problem *problem) {
     Builder builder = {.stream = stream, .problem = problem};
     stream->kernels = problem->kernels;
     stream->cut = TIME_NEVER;
@@ -201,7 +201,7 @@ bool stream_build(Stream *stream, const Problem *problem) {
     return built;
 }
 
-void stream_release(Stream *stream) {
+void stream_release(EventStream *stream) {
     ARRAY_FREE(stream->words);
     ARRAY_FREE(stream->origins);
     ARRAY_FREE(stream->classes);
@@ -210,7 +210,7 @@ void stream_release(Stream *stream) {
 
 /* An operation that was hidden ran just there, unless it was taken later. A class spends its earliest
  * members. */
-bool stream_read_trail(const Stream *stream, const Footprint *trail, size_t count, Path *path) {
+bool stream_read_trail(const EventStream *stream, const TrailStep *trail, size_t count, Path *path) {
     bool *taken = calloc(stream->shape.event_count + 1, sizeof *taken);
     Word *spent = calloc(stream->classes.count + 1, sizeof *spent);
     bool room = taken && spent && ARRAY_RESERVE(*path, path->count + count);

@@ -6,7 +6,7 @@
 
 /* Crashed operations with one action. */
 typedef struct {
-    Field field;
+    CountField field;
     Word first, count; /* of its members among the stream's */
     Time due;
 } Class;
@@ -20,14 +20,14 @@ typedef struct {
     Words members; /* origins, by class and then by call */
     Word rounds;   /* a guess at how many steps can pass between two returns */
     Time cut;      /* if too many operations are open: the stream ends before this. Else TIME_NEVER */
-} Stream;
+} EventStream;
 
 /* Fills a zeroed stream, which needs freeing even if this fails for want of memory. It has no events if
  * nothing returns. */
-bool stream_build(Stream *stream, const Problem *problem);
-void stream_release(Stream *stream);
+bool stream_build(EventStream *stream, const Problem *problem);
+void stream_release(EventStream *stream);
 
-static inline const Event *stream_events(const Stream *stream) {
+static inline const Event *stream_events(const EventStream *stream) {
     return (const Event *)(stream->words.items + stream->shape.events);
 }
 
@@ -40,6 +40,6 @@ typedef struct {
 typedef ARRAY(PathStep) Path;
 
 /* Appends the steps that a sweep's footprints stand for. False without memory. */
-bool stream_read_trail(const Stream *stream, const Footprint *trail, size_t count, Path *path);
+bool stream_read_trail(const EventStream *stream, const TrailStep *trail, size_t count, Path *path);
 
 #endif

@@ -6,10 +6,11 @@
 
 enum { MOST_TIMES_PER_ENTRY = 24 };
 
-/* Gives every time a cell, and closes the gaps, with no branch to mispredict. False if two moments share one.
+/* Gives every time a cell, and closes the gaps, with no branch to mispredict. False if two endpoints share
+ * one.
  */
-static bool scatter(Words *moments, const Problem *problem, Time first, size_t span, size_t expected) {
-    Word *cells = moments->items;
+static bool scatter(Words *endpoints, const Problem *problem, Time first, size_t span, size_t expected) {
+    Word *cells = endpoints->items;
     memset(cells, 0xff, span * sizeof *cells);
     const Entry *entry = problem->entries.items;
     for (Word i = 0, end = (Word)problem->entries.count; i < end; i++, entry++) {
@@ -23,7 +24,7 @@ static bool scatter(Words *moments, const Problem *problem, Time first, size_t s
         cells[count] = moment;
         count += moment != NONE;
     }
-    moments->count = count;
+    endpoints->count = count;
     return count == expected;
 }
 
@@ -45,29 +46,29 @@ static uint64_t heap_pop(uint64_t *heap, size_t remaining) {
 }
 
 static bool merge(Timeline *timeline, const Problem *problem) {
-    Words *moments = &timeline->moments;
+    Words *endpoints = &timeline->endpoints;
     size_t open = 0;
-    moments->count = 0;
+    endpoints->count = 0;
     for (Word i = 0; i < problem->entries.count; i++) {
         const Entry *entry = &problem->entries.items[i];
         while (open && timeline->heap.items[0] >> 32 < entry->call)
-            moments->items[moments->count++] = (Word)heap_pop(timeline->heap.items, --open);
-        moments->items[moments->count++] = 2 * i;
+            endpoints->items[endpoints->count++] = (Word)heap_pop(timeline->heap.items, --open);
+        endpoints->items[endpoints->count++] = 2 * i;
         if (!ARRAY_RESERVE(timeline->heap, open + 1))
             return false;
         if (entry_returns(entry))
             heap_push(timeline->heap.items, open++, pair_key(entry->due, 2 * i + 1));
     }
     while (open)
-        moments->items[moments->count++] = (Word)heap_pop(timeline->heap.items, --open);
+        endpoints->items[endpoints->count++] = (Word)heap_pop(timeline->heap.items, --open);
     return true;
 }
 
 bool timeline_fill(Timeline *timeline, const Problem *problem) {
-    Words *moments = &timeline->moments;
+    Words *endpoints = &timeline->endpoints;
     const Entry *entries = problem->entries.items;
     size_t count = problem->entries.count, expected = count;
-    moments->count = 0;
+    endpoints->count = 0;
     if (!count)
         return true;
     Time end = entries[count - 1].call + 1;
@@ -78,16 +79,16 @@ bool timeline_fill(Timeline *timeline, const Problem *problem) {
     }
     size_t span = end - entries[0].call;
     bool crowded = span <= MOST_TIMES_PER_ENTRY * count;
-    if (!ARRAY_RESERVE(*moments, MAX(crowded ? span + 1 : 0, expected)) ||
-        !((crowded && scatter(moments, problem, entries[0].call, span, expected)) ||
+    if (!ARRAY_RESERVE(*endpoints, MAX(crowded ? span + 1 : 0, expected)) ||
+        !((crowded && scatter(endpoints, problem, entries[0].call, span, expected)) ||
           merge(timeline, problem)))
         return false;
-    while (moments->count && !moment_returns(moments->items[moments->count - 1]))
-        moments->count--;
+    while (endpoints->count && !endpoint_returns(endpoints->items[endpoints->count - 1]))
+        endpoints->count--;
     return true;
 }
 
 void timeline_free(Timeline *timeline) {
-    ARRAY_FREE(timeline->moments);
+    ARRAY_FREE(timeline->endpoints);
     ARRAY_FREE(timeline->heap);
 }

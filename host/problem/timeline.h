@@ -7,12 +7,12 @@
 /* A moment is twice an entry's index, plus one for its return. A zeroed timeline can be filled, and filled
  * again. */
 typedef struct {
-    Words moments;
+    Words endpoints;
     ARRAY(uint64_t) heap;
 } Timeline;
 
-static inline Word moment_entry(Word moment) { return moment >> 1; }
-static inline Word moment_returns(Word moment) { return moment & 1; }
+static inline Word endpoint_entry(Word moment) { return moment >> 1; }
+static inline Word endpoint_returns(Word moment) { return moment & 1; }
 
 static inline Time entry_return(const Entry *entry) {
     return entry->due | -(Time)(entry->kind == ENTRY_CRASHED);

@@ -3,8 +3,8 @@
 #include "report/json.h"
 
 #include "base/array.h"
-#include "report/decimal.h"
-#include "report/escape.h"
+#include "base/decimal.h"
+#include "base/escape.h"
 #include "report/verdict.h"
 
 #include <string.h>

@@ -3,7 +3,7 @@
 #include "solve/climb.h"
 
 #include "solve/windows.h"
-#include "sweep/narrow.h"
+#include "sweep/beam.h"
 
 /* What a unit of work counts for. Most problems are valid, and the narrow rungs are the ones that show it. */
 static const uint64_t weights[RUNG_COUNT] = {0, 1, 1, 3, 3, 6};
@@ -34,24 +34,24 @@ static Time end_of_open(const Problem *problem, Time time) {
     return end;
 }
 
-static void decide_invalid(Climb *climb, Time time, linsweep_settler settler) {
-    if (climb->search->problem.foresees)
+static void decide_invalid(Climb *climb, Time time, linsweep_settler method) {
+    if (climb->search->problem.looks_ahead)
         time = end_of_open(&climb->search->problem, time);
     /* A second pass only looks for the path, so the two must agree. */
     climb->search->decision = (Decision){
-        .verdict = climb->passed ? LINSWEEP_ERROR : LINSWEEP_INVALID, .time = time, .settler = settler};
+        .verdict = climb->passed ? LINSWEEP_ERROR : LINSWEEP_INVALID, .time = time, .method = method};
     climb->is_decided = true;
 }
 
 /* Only a lane can trace. After another kernel has passed, the same rung runs again for the path. */
-static void decide_valid(Climb *climb, linsweep_settler settler, Path *path) {
+static void decide_valid(Climb *climb, linsweep_settler method, Path *path) {
     Search *search = climb->search;
     if (climb->stream.cut != TIME_NEVER) {
         give_up(climb, REASON_LIMIT, climb->stuck);
         return;
     }
     if (!climb->passed)
-        search->decision = (Decision){.verdict = LINSWEEP_VALID, .time = TIME_NEVER, .settler = settler};
+        search->decision = (Decision){.verdict = LINSWEEP_VALID, .time = TIME_NEVER, .method = method};
     climb->is_decided = climb->traces || !search->wants_path;
     climb->passed = climb->traces = true;
     if (climb->is_decided) {
@@ -110,7 +110,7 @@ static uint64_t capacity_at(const Climb *climb, Word level) {
 
 /* A sweep that drops nothing can be slow without overflowing, so it must give way while the narrow rung is
  * open. */
-static Job lossless_job(Climb *climb, const Stream *stream, size_t peers) {
+static Job lossless_job(Climb *climb, const EventStream *stream, size_t peers) {
     const Rung *rung = &climb->rungs[climb->turn];
     uint64_t least = LEAST_WORK_LIMIT + (uint64_t)WORK_LIMIT_PER_EVENT * stream->shape.event_count;
     uint64_t due = 4 * climb->rungs[RUNG_NARROW].work / weights[climb->turn] / peers;
@@ -132,7 +132,7 @@ static bool post_bound(Climb *climb, Jobs *jobs) {
     if (reuses && !rung->counted.items && !words_fill(&rung->counted, climb->stream.shape.count_words + 1, 0))
         return false;
     Job job = lossless_job(climb, &climb->stream, 1);
-    job.plan.flags |= climb->turn == RUNG_LOOSE ? SWEEP_LOOSE : climb->traces ? SWEEP_TRACE : 0;
+    job.plan.flags |= climb->turn == RUNG_LOOSE ? SWEEP_REUSE_LIVE : climb->traces ? SWEEP_TRACE : 0;
     return ARRAY_PUSH(*jobs, job);
 }
 
@@ -149,8 +149,8 @@ static bool post_windows(Climb *climb, Jobs *jobs) {
     bool ok = ARRAY_RESERVE(climb->windows, tiles);
     size_t count_words = 0;
     for (size_t i = 0; ok && i < tiles; i++, last += half) {
-        Stream *stream = &climb->windows.items[climb->windows.count++];
-        *stream = (Stream){0};
+        EventStream *stream = &climb->windows.items[climb->windows.count++];
+        *stream = (EventStream){0};
         Window window = {MIN(last - MIN(last, 2 * half), count - 1), MIN(last, count)};
         ok = window_build(&maker, problem, window, true, stream);
         count_words = MAX(count_words, stream->shape.count_words);
@@ -176,9 +176,8 @@ static bool post(Climb *climb, Jobs *jobs) {
     if (!is_narrow(climb->turn))
         return post_bound(climb, jobs);
     const Rung *rung = &climb->rungs[climb->turn];
-    Narrowness narrowness = {rung->level, rung->roominess, climb->turn == RUNG_THRIFTY,
-                             is_tuned(climb, TUNE_TINY)};
-    job.plan = narrow_plan(&climb->stream, narrowness, job.plan.flags);
+    BeamSize size = {rung->level, rung->room_level, climb->turn == RUNG_THRIFTY, is_tuned(climb, TUNE_TINY)};
+    job.plan = beam_plan(&climb->stream, size, job.plan.flags);
     job.refutes = true;
     return ARRAY_PUSH(*jobs, job);
 }
@@ -221,7 +220,7 @@ static bool is_overused(const Class *class, const Word *counts) {
 /* Counts the overused classes that have the fewest members, which are the likeliest to run out. False if the
  * path overused none. */
 static bool refine(const Climb *climb, Rung *rung, const Job *job) {
-    const Stream *stream = &climb->stream;
+    const EventStream *stream = &climb->stream;
     const Class *classes = stream->classes.items;
     Word fewest = NONE;
     for (size_t i = 0; job->counts.count && i < stream->classes.count; i++)
@@ -240,7 +239,7 @@ static void digest_bound(Climb *climb, Job *job) {
         if (climb->turn == RUNG_LOOSE)
             rung->open = false;
         else
-            decide_valid(climb, job->settler, &job->path);
+            decide_valid(climb, job->method, &job->path);
     } else if (job->status != SWEEP_PASSED && job->status != SWEEP_ABANDONED) {
         rung->level++;
         rung->open = !job->clipped;
@@ -249,12 +248,12 @@ static void digest_bound(Climb *climb, Job *job) {
 
 static void digest_narrow(Climb *climb, Job *job) {
     if (job->status == SWEEP_PASSED) {
-        decide_valid(climb, job->settler, &job->path);
+        decide_valid(climb, job->method, &job->path);
         return;
     }
     Rung *rung = &climb->rungs[climb->turn];
     rung->level += job->loss == LOSS_NO_ROOM ? 1 : 2;
-    rung->roominess += job->loss == LOSS_NO_ROOM;
+    rung->room_level += job->loss == LOSS_NO_ROOM;
     /* Thrift is a guess that width cannot always mend. */
     rung->open = !job->clipped && (climb->turn == RUNG_NARROW || rung->level <= WIDEST_THRIFT);
     /* Windows are for what the sweeps of the whole cannot reach, so they wait for a few of those. */
@@ -268,7 +267,7 @@ static void digest_pieces(Climb *climb, Job *jobs) {
         return;
     Path path = {0};
     if (state == PIECES_JOINED && pieces_path(climb->pieces, &path))
-        decide_valid(climb, jobs[0].settler, &path);
+        decide_valid(climb, jobs[0].method, &path);
     ARRAY_FREE(path);
     pieces_free(climb->pieces);
     climb->pieces = state == PIECES_JOINED && !climb->is_decided
@@ -289,7 +288,7 @@ void climb_digest(Climb *climb, Turn turn, Jobs *all) {
         climb->work += job->work;
         climb->rungs[climb->turn].work += job->work + job->plan.stream->shape.event_count + 1;
         if (job->refutes && job_refuted(job)) {
-            decide_invalid(climb, job->reached, job->settler);
+            decide_invalid(climb, job->reached, job->method);
             return;
         }
     }

@@ -18,7 +18,7 @@ typedef enum {
 
 typedef struct {
     bool open, is_running;
-    Word level, roominess;
+    Word level, room_level;
     uint64_t work;
     Words counted; /* the loose and relaxed rungs' classes that cannot be reused */
 } Rung;
@@ -30,9 +30,9 @@ typedef struct {
     uint64_t work; /* of all its sweeps */
     Rung rungs[RUNG_COUNT];
     Time stuck; /* how far anything is known or thought to be valid */
-    Stream stream;
+    EventStream stream;
     Pieces *pieces;
-    ARRAY(Stream) windows;
+    ARRAY(EventStream) windows;
 
     /* Of the turn that is being posted or digested. */
     RungName turn;

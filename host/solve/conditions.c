@@ -64,7 +64,7 @@ static void gather(Task *task, Task *parts, Request request) {
         if (difference > 0 || (difference == 0 && part->fault.time < worst->fault.time))
             worst = part;
         task->changed_writes += part->changed_writes;
-        task->leans_on_nil |= part->leans_on_nil;
+        task->depends_on_nil_read |= part->depends_on_nil_read;
         task->seconds += part->seconds;
     }
     task->decision = worst->decision;

@@ -92,8 +92,7 @@ static bool place_objects(Builder *builder) {
             continue;
         room = words_append(&problem->start, object->start.items, object->start.count) &&
                words_append(&problem->pool, object->pool.items, object->pool.count);
-        problem->kernels =
-            object->kernels == &kernels_register ? &kernels_register_unindexed : object->kernels;
+        problem->kernels = object->joined_kernels ? object->joined_kernels : object->kernels;
         problem->progress_words = MAX(problem->progress_words, object->progress_words);
         problem->finite &= object->finite;
         problem->beyond_limit |= object->beyond_limit;
@@ -120,7 +119,7 @@ static bool add_straggler(Builder *builder, const Deed *deed, Word after) {
             return false;
     }
     Word substeps = own.traits & TRAIT_SUBSTEPS;
-    Entry entry = {{after ? deed->process : 0, *offset, after, TRAIT_STRAGGLER | substeps},
+    Entry entry = {{after ? deed->process : 0, *offset, after, TRAIT_SEQUENCE_CRASH | substeps},
                    0,
                    TIME_NEVER,
                    substeps ? ENTRY_OPTIONAL : ENTRY_CRASHED,

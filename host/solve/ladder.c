@@ -59,7 +59,7 @@ linsweep_status climb_ladder(DeviceSession *session, Searches *searches) {
     Climb *climbs = calloc(count, sizeof *climbs);
     Turn *turns = calloc(count, sizeof *turns);
     linsweep_status status = climbs && turns ? LINSWEEP_OK : FAIL_NO_MEMORY(session->error);
-    bool can_trace = !session_home_traits(session, searches->items->problem.kernels)->is_parallel;
+    bool can_trace = !session_serial_traits(session, searches->items->problem.kernels)->is_parallel;
     for (size_t i = 0; i < count && status == LINSWEEP_OK; i++)
         climb_begin(&climbs[i], &searches->items[i], session->options, can_trace);
     if (status == LINSWEEP_OK)

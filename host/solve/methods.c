@@ -24,10 +24,10 @@ double share_of_timeout(Request request, double share) {
     return share * (request.timeout > 0 ? request.timeout : DEFAULT_TIMEOUT);
 }
 
-static Decision settled(linsweep_settler settler, Time wrong_by) {
+static Decision settled(linsweep_settler method, Time wrong_by) {
     return (Decision){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
                       .time = wrong_by,
-                      .settler = settler};
+                      .method = method};
 }
 
 bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
@@ -39,7 +39,7 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     Fidelity fidelity = tuned(options, TUNE_NO_UNOBSERVED) ? FIDELITY_WHOLE : FIDELITY_PRUNED;
     linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &solver->problem);
     task->changed_writes = encoder->changed_writes;
-    task->leans_on_nil = encoder->leans_on_nil;
+    task->depends_on_nil_read = encoder->depends_on_nil_read;
     if (status == LINSWEEP_BAD_INPUT) {
         task->decision.verdict = LINSWEEP_ERROR;
         task->fault = encoder->fault;

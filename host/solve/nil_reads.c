@@ -35,7 +35,7 @@ static bool are_small(const Task *tasks, size_t count) {
 
 static bool needs_another_try(const Task *task) {
     linsweep_verdict verdict = task->decision.verdict;
-    return verdict == LINSWEEP_UNKNOWN || (verdict == LINSWEEP_INVALID && task->leans_on_nil);
+    return verdict == LINSWEEP_UNKNOWN || (verdict == LINSWEEP_INVALID && task->depends_on_nil_read);
 }
 
 /* `is_refuted` says of each task whether it is known to fail when read exactly. */
@@ -50,7 +50,7 @@ static linsweep_status solve_exactly_first(Weighing *weighing, Request request, 
         if (needs_another_try(&tasks[i]))
             add_again(weighing, &tasks[i], tasks[i].seconds);
         else
-            tasks[i].leans_on_nil = false;
+            tasks[i].depends_on_nil_read = false;
     }
     if (status == LINSWEEP_OK && weighing->again.count)
         status = solve_tasks(weighing->solver, weighing->given, weighing->again.items, weighing->again.count,
@@ -65,8 +65,8 @@ static linsweep_status ask_second_opinion(Weighing *weighing, const bool *is_ref
     Task *tasks = weighing->tasks;
     weighing->again.count = 0;
     for (size_t i = 0; i < weighing->count; i++) {
-        tasks[i].leans_on_nil &= tasks[i].decision.verdict == LINSWEEP_VALID;
-        if (tasks[i].leans_on_nil && !is_refuted[i])
+        tasks[i].depends_on_nil_read &= tasks[i].decision.verdict == LINSWEEP_VALID;
+        if (tasks[i].depends_on_nil_read && !is_refuted[i])
             add_again(weighing, &tasks[i], 0);
     }
     if (!weighing->again.count)
@@ -77,8 +77,8 @@ static linsweep_status ask_second_opinion(Weighing *weighing, const bool *is_ref
     linsweep_status status = solve_tasks(weighing->solver, &weighing->exact, weighing->again.items,
                                          weighing->again.count, request, weighing->error);
     for (size_t i = 0, next = 0; next < weighing->again.count; i++)
-        if (tasks[i].leans_on_nil && !is_refuted[i]) {
-            tasks[i].leans_on_nil = weighing->again.items[next].decision.verdict == LINSWEEP_INVALID;
+        if (tasks[i].depends_on_nil_read && !is_refuted[i]) {
+            tasks[i].depends_on_nil_read = weighing->again.items[next].decision.verdict == LINSWEEP_INVALID;
             task_free(&weighing->again.items[next++]);
         }
     return status;
@@ -89,7 +89,7 @@ linsweep_status solve_and_weigh_nil_reads(Solver *solver, const Rules *rules, Ta
     if (rules->exact_nil_reads || !rules->model->excuses_nil_reads) {
         linsweep_status status = solve_tasks(solver, rules, tasks, count, request, error);
         for (size_t i = 0; i < count; i++)
-            tasks[i].leans_on_nil = false;
+            tasks[i].depends_on_nil_read = false;
         return status;
     }
     Weighing weighing = {solver, rules, *rules, tasks, count, error, {0}};

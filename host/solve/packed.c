@@ -148,14 +148,14 @@ static Word count_records(const Translator *translator, const History *history) 
 }
 
 static bool add_extras(ColumnBatch *columns, const History *history, Word needed_flags, Word *offset) {
-    if (!needed_flags && !history->disturbance_count)
+    if (!needed_flags && !history->nemesis_event_count)
         return true;
-    HistoryExtras extras = {needed_flags, history->disturbance_count};
-    if (!(*offset = columns_allocate(columns, sizeof extras + history->disturbance_count * sizeof(Word))))
+    HistoryExtras extras = {needed_flags, history->nemesis_event_count};
+    if (!(*offset = columns_allocate(columns, sizeof extras + history->nemesis_event_count * sizeof(Word))))
         return false;
     Word *words = memcpy(columns->input.items + *offset, &extras, sizeof extras);
-    for (uint32_t i = 0; i < history->disturbance_count; i++)
-        words[WORDS_IN(HistoryExtras) + i] = history->disturbances[i].time;
+    for (uint32_t i = 0; i < history->nemesis_event_count; i++)
+        words[WORDS_IN(HistoryExtras) + i] = history->nemesis_events[i].time;
     return true;
 }
 
@@ -191,7 +191,7 @@ static bool read_records(const ObjectRecord *records, PackedResult *result, Pack
     result->object_count = records->object_count;
     for (uint32_t object = 0; object < records->object_count; object++) {
         const ObjectRecord *record = &records[object];
-        result->leaning += record->status == OBJECT_VALID_BY_NIL;
+        result->nil_dependent += record->status == OBJECT_VALID_BY_NIL;
         if (record->status == OBJECT_VALID || record->status == OBJECT_VALID_BY_NIL)
             continue;
         uint64_t key = (uint64_t)result->first_key + record->key;

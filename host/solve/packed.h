@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
     PackedOutcome outcome;
     uint32_t object_count;
-    uint32_t leaning;                 /* objects that are valid only because a read of nil matches anything */
+    uint32_t nil_dependent;           /* objects that are valid only because a read of nil matches anything */
     uint32_t finding_count;           /* its findings follow those of the histories before it */
     uint32_t first_record, first_key; /* the solver's own */
     bool is_wanted;                   /* the caller's to set, with all else zeroed */

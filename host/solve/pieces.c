@@ -1,26 +1,26 @@
 #include "solve/pieces.h"
 
 #include "solve/windows.h"
-#include "sweep/narrow.h"
+#include "sweep/beam.h"
 
 /* In entries. */
 enum { SHORTEST_PIECE = 4096, SEAM_REACH = 96, TINY_PIECE = 4, TINY_REACH = 2 };
 
 /* A piece that fails is swept again more widely, before its joints are blamed. */
-static const Narrowness seam_narrowness = {.level = 2, .thrifty = true};
+static const BeamSize seam_narrowness = {.level = 2, .lazy_crashes = true};
 static const struct {
-    Narrowness narrowness;
+    BeamSize size;
     bool then_merge;
-} attempts[] = {{{.level = 0, .thrifty = true}, false},
-                {{.level = 3, .thrifty = true}, true},
+} attempts[] = {{{.level = 0, .lazy_crashes = true}, false},
+                {{.level = 3, .lazy_crashes = true}, true},
                 {{.level = 1}, true},
-                {{.level = 5, .thrifty = true}, false}};
+                {{.level = 5, .lazy_crashes = true}, false}};
 
 typedef struct {
     size_t first; /* the joint that begins it is just before this entry's call */
     Word start;   /* the state there */
     bool passed;
-    Stream stream;
+    EventStream stream;
     Path path;
 } Piece;
 
@@ -84,8 +84,8 @@ void pieces_free(Pieces *pieces) {
     free(pieces);
 }
 
-static bool post(Job model, const Stream *stream, Narrowness narrowness, Jobs *jobs) {
-    model.plan = narrow_plan(stream, narrowness, model.plan.flags);
+static bool post(Job model, const EventStream *stream, BeamSize size, Jobs *jobs) {
+    model.plan = beam_plan(stream, size, model.plan.flags);
     return ARRAY_PUSH(*jobs, model);
 }
 
@@ -133,7 +133,7 @@ bool pieces_post(Pieces *pieces, Job model, Jobs *jobs) {
     for (size_t i = 0; i < pieces->list.count; i++) {
         Piece *piece = &pieces->list.items[i];
         if (!piece->passed && !(build_piece(pieces, piece, i + 1 < pieces->list.count ? piece + 1 : NULL) &&
-                                post(model, &piece->stream, attempts[pieces->attempt - 1].narrowness, jobs)))
+                                post(model, &piece->stream, attempts[pieces->attempt - 1].size, jobs)))
             return false;
     }
     return true;

@@ -138,7 +138,7 @@ static linsweep_status replay_object(Replayer *replayer, Encoder *encoder, const
         (model->prepare && !model->prepare(problem, false)))
         return FAIL_NO_MEMORY(replayer->session->error);
     Program program = {problem->kernels, PROGRAM_REPLAY, false};
-    linsweep_status status = session_home_queue(replayer->session, program, &replayer->queue);
+    linsweep_status status = session_serial_queue(replayer->session, program, &replayer->queue);
     if (status == LINSWEEP_OK)
         status = write_buffers(replayer, object, program);
     if (status == LINSWEEP_OK)

@@ -13,7 +13,7 @@ typedef struct {
     Time time;
     Reason reason;          /* unknown only */
     uint32_t open, crashed; /* unknown only: live operations open at that time, and crashed ones before it */
-    linsweep_settler settler;
+    linsweep_settler method;
 } Decision;
 
 /* One step of an order that explains a history. An operation with substeps has one for each. */
@@ -35,7 +35,7 @@ typedef struct {
     Decision decision;
     Fault fault;             /* why the verdict is LINSWEEP_ERROR */
     uint32_t changed_writes; /* as in an Encoder */
-    bool leans_on_nil;
+    bool depends_on_nil_read;
     double seconds;  /* of search, if it was not easy */
     Witness witness; /* if it is valid, and one was asked for */
 } Task;

@@ -38,7 +38,7 @@ static bool add_entry(Problem *part, const Problem *problem, size_t index, bool 
 }
 
 bool window_build(WindowMaker *maker, const Problem *problem, Window window, bool with_earlier_crashed,
-                  Stream *stream) {
+                  EventStream *stream) {
     const Entry *entries = problem->entries.items;
     Time end = window.last < problem->entries.count ? entries[window.last].call : TIME_NEVER;
     Problem part = {.any_start = true};
@@ -51,7 +51,7 @@ bool window_build(WindowMaker *maker, const Problem *problem, Window window, boo
     return part_build(&part, problem, 0, stream) && room;
 }
 
-bool part_build(Problem *part, const Problem *whole, Word start, Stream *stream) {
+bool part_build(Problem *part, const Problem *whole, Word start, EventStream *stream) {
     part->kernels = whole->kernels;
     part->atomic = true;
     bool built =

@@ -22,10 +22,10 @@ typedef struct {
  * window. Origins are indices of entries. With every earlier crashed operation it passes wherever the problem
  * does. False without memory. */
 bool window_build(WindowMaker *maker, const Problem *problem, Window window, bool with_earlier_crashed,
-                  Stream *stream);
+                  EventStream *stream);
 
 /* Builds a zeroed stream of some of the problem's transitions, and frees their entries. False without memory.
  */
-bool part_build(Problem *part, const Problem *whole, Word start, Stream *stream);
+bool part_build(Problem *part, const Problem *whole, Word start, EventStream *stream);
 
 #endif

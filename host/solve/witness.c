@@ -5,14 +5,15 @@
 #include <assert.h>
 
 /* Each goes just before the first step that it must precede, and so after all that must precede it. */
-static void interleave(const Problem *literal, const Words *moments, const Object *object, const Path *path,
+static void interleave(const Problem *literal, const Words *endpoints, const Object *object, const Path *path,
                        const bool *taken, Witness *witness) {
     size_t next = 0;
     for (size_t i = 0; i <= path->count; i++) {
         Time call = i < path->count ? object->operations[path->items[i].origin].call : TIME_NEVER;
-        for (; next < moments->count; next++) {
-            const Entry *entry = &literal->entries.items[moment_entry(moments->items[next])];
-            if (!moment_returns(moments->items[next]) || taken[entry->origin] || entry->kind != ENTRY_LIVE)
+        for (; next < endpoints->count; next++) {
+            const Entry *entry = &literal->entries.items[endpoint_entry(endpoints->items[next])];
+            if (!endpoint_returns(endpoints->items[next]) || taken[entry->origin] ||
+                entry->kind != ENTRY_LIVE)
                 continue;
             if (entry->due >= call)
                 break;
@@ -35,7 +36,7 @@ bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *objec
     for (size_t i = 0; room && i < path->count; i++)
         taken[path->items[i].origin] = true;
     if (room)
-        interleave(&literal, &timeline.moments, object, path, taken, witness);
+        interleave(&literal, &timeline.endpoints, object, path, taken, witness);
     free(taken);
     timeline_free(&timeline);
     problem_free(&literal);

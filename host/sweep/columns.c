@@ -223,7 +223,7 @@ static linsweep_status try_device(DeviceSession *session, const ColumnBatch *bat
         return session_submit(session, entry, &submission,
                               HOST_SECONDS_PER_OPERATION * (double)batch->operations, done);
     Queue *queue;
-    status = session_home_queue(session, columns_program, &queue);
+    status = session_serial_queue(session, columns_program, &queue);
     *done = true;
     return status == LINSWEEP_OK ? run_on(session, batch, queue) : status;
 }

@@ -9,7 +9,7 @@
 
 /* How one stream is to be swept. The fields are those of a Sweep. */
 typedef struct {
-    const Stream *stream;
+    const EventStream *stream;
     const Word *counted; /* NULL for every class */
     Word flags, width, slack;
     uint64_t capacity, trail_capacity;
@@ -45,10 +45,10 @@ typedef struct {
     SweepStatus status; /* SWEEP_ABANDONED: out of time or work */
     Loss loss;
     bool clipped;    /* it had all the memory that there is */
-    bool stays_home; /* a GPU has failed it */
+    bool avoids_gpu; /* a GPU has failed it */
     Time reached;    /* the return at which it ended, or TIME_NEVER */
     uint64_t work;
-    linsweep_settler settler;
+    linsweep_settler method;
     Words counts; /* of the best survivor, if it passed with classes uncounted */
     Path path;    /* if it passed with SWEEP_TRACE */
 } Job;

@@ -126,10 +126,10 @@ static linsweep_status try_to_leave(LargeSweep *large) {
     Launch there = {.program = large->launch->program,
                     .team = wide_team(queue_traits(gpu), 1, large->sweep->capacity)};
     uint64_t space = launch_space_for(&there, &large->job->plan);
-    large->job->stays_home =
+    large->job->avoids_gpu =
         space > UINT32_MAX ||
         space * sizeof(Word) > MIN(queue_traits(gpu)->largest_buffer, session->options->memory);
-    if (++session->entry->resident_sweeps > MOST_RESIDENT_SWEEPS || large->job->stays_home) {
+    if (++session->entry->resident_sweeps > MOST_RESIDENT_SWEEPS || large->job->avoids_gpu) {
         session->entry->resident_sweeps--;
         return LINSWEEP_OK;
     }
@@ -176,7 +176,7 @@ static linsweep_status launch_away(LargeSweep *large) {
 }
 
 static bool may_leave(const LargeSweep *large) {
-    return queue_traits(large->serial.queue)->is_host && !large->job->stays_home &&
+    return queue_traits(large->serial.queue)->is_host && !large->job->avoids_gpu &&
            !tuned(large->session->options, TUNE_WIDE);
 }
 

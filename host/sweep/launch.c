@@ -83,7 +83,7 @@ static Sweep lay_out(const Launch *launch, const Plan *plan, uint64_t *space) {
     sweep.retained = carve(space, sweep.count_words);
     sweep.cells = carve(space, FRONTIER_CELL_WORDS(n) * FRONTIER_CELLS_FOR(plan->capacity));
     sweep.halves = carve(space, 2 * (plan->capacity + 1) * stride);
-    sweep.trail = carve(space, plan->trail_capacity * WORDS_IN(Footprint));
+    sweep.trail = carve(space, plan->trail_capacity * WORDS_IN(TrailStep));
     lay_out_team(launch, &sweep, space);
     return sweep;
 }
@@ -103,7 +103,7 @@ void launch_change_team(Launch *launch, Team team) {
 
 bool launch_add(Launch *launch, Job *job) {
     const Plan *plan = &job->plan;
-    const Stream *stream = plan->stream;
+    const EventStream *stream = plan->stream;
     if ((!launch->input.count && !words_fill(&launch->input, INPUT_HEADER_WORDS, 0)) ||
         !ARRAY_RESERVE(launch->jobs, launch->jobs.count + 1) ||
         !ARRAY_RESERVE(launch->sweeps, launch->jobs.count + 1))
@@ -156,9 +156,9 @@ static bool makes_sense(const Sweep *sweep) {
 
 linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds, const DeviceTraits *traits,
                                linsweep_error *error) {
-    linsweep_settler settler = kind == PROGRAM_LANE   ? LINSWEEP_BY_LANE
-                               : kind == PROGRAM_WIDE ? LINSWEEP_BY_WIDE
-                                                      : LINSWEEP_BY_GROUP;
+    linsweep_settler method = kind == PROGRAM_LANE   ? LINSWEEP_BY_LANE
+                              : kind == PROGRAM_WIDE ? LINSWEEP_BY_WIDE
+                                                     : LINSWEEP_BY_GROUP;
     Sweep *sweeps = launch->sweeps.items;
     double all_work = 1;
     for (size_t i = 0; i < launch->jobs.count; i++) {
@@ -170,7 +170,7 @@ linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds,
     for (size_t i = 0; i < launch->jobs.count; i++) {
         Job *job = launch->jobs.items[i];
         job->work += sweeps[i].work;
-        job->settler = sweeps[i].work ? MAX(job->settler, settler) : job->settler;
+        job->method = sweeps[i].work ? MAX(job->method, method) : job->method;
         job->budget->spent += seconds * (launch->jobs.count == 1 ? 1 : sweeps[i].work / all_work);
         job->budget->closed |= job->refutes && sweeps[i].status == SWEEP_DIED && !sweeps[i].lossy;
     }

@@ -21,7 +21,7 @@ typedef struct {
     ARRAY(Sweep) sweeps; /* by job */
     Words input;
     uint64_t space; /* words */
-    const Stream *last_stream;
+    const EventStream *last_stream;
     Word last_offset;
 } Launch;
 

@@ -57,8 +57,8 @@ static ProgramKind choose_kind(const Runner *runner, const DeviceTraits *traits,
 static linsweep_status choose_launch(Runner *runner, const Plan *plan) {
     DeviceSession *session = runner->session;
     Program program =
-        program_for(plan, choose_kind(runner, session_home_traits(session, plan->stream->kernels), plan));
-    linsweep_status status = session_home_queue(session, program, &runner->queue);
+        program_for(plan, choose_kind(runner, session_serial_traits(session, plan->stream->kernels), plan));
+    linsweep_status status = session_serial_queue(session, program, &runner->queue);
     if (status != LINSWEEP_OK)
         return status;
     const DeviceTraits *traits = queue_traits(runner->queue);
@@ -141,9 +141,9 @@ static linsweep_status fetch(Runner *runner, Word offset, size_t count, Words *w
 static linsweep_status fetch_path(Runner *runner, Job *job, const Sweep *sweep) {
     Words trail = {0};
     linsweep_status status =
-        fetch(runner, sweep->trail, (size_t)sweep->trail_count * WORDS_IN(Footprint), &trail);
+        fetch(runner, sweep->trail, (size_t)sweep->trail_count * WORDS_IN(TrailStep), &trail);
     if (status == LINSWEEP_OK &&
-        !stream_read_trail(job->plan.stream, (const Footprint *)trail.items, sweep->trail_count, &job->path))
+        !stream_read_trail(job->plan.stream, (const TrailStep *)trail.items, sweep->trail_count, &job->path))
         status = FAIL_NO_MEMORY(runner->session->error);
     ARRAY_FREE(trail);
     return status;
@@ -189,7 +189,7 @@ static linsweep_status recover(Runner *runner, const Queue *home, linsweep_statu
         Job *job = runner->launch.jobs.items[i];
         if (job->status != SWEEP_RUNNING)
             continue;
-        job->stays_home = true;
+        job->avoids_gpu = true;
         job->budget->closed = false; /* by a sweep whose result is now lost, or else again soon */
         if (status == LINSWEEP_NO_MEMORY && runner->queue == home)
             run_out_of_memory(job);

@@ -54,7 +54,7 @@ static linsweep_status test_sweep(Queue *queue, Program program, bool valid, boo
     const DeviceTraits *traits = queue_traits(queue);
     bool is_wide = program.kind == PROGRAM_WIDE;
     Problem problem = probe_problem(valid);
-    Stream stream = {0};
+    EventStream stream = {0};
     Job job = {.plan = {.stream = &stream, .width = NONE, .capacity = PROBE_CAPACITY}};
     Launch launch = {.program = program,
                      .team =

@@ -3,9 +3,7 @@
 #ifndef KERNELS_COLUMNS_LAYOUT_H
 #define KERNELS_COLUMNS_LAYOUT_H
 
-#ifndef __OPENCL_VERSION__
 #include "../layout.h"
-#endif
 
 /* Little-endian numbers of one to four bytes, to each of which `base` is added. */
 typedef struct {
@@ -86,7 +84,7 @@ typedef struct {
 /* What few histories have. Followed by the time of each disturbance. */
 typedef struct {
     Word needed_flags; /* it is unfit unless its actions have these between them */
-    Word disturbance_count;
+    Word nemesis_event_count;
 } HistoryExtras;
 
 /* The scan chains the operations on each key that constrain anything. Indices count from the history's first

@@ -35,13 +35,13 @@ static inline void mark_operation(Marks *marks, Word call, Word completion) {
     marks->next |= in_next;
 }
 
-/* Times from `duration` on count as marked. The host has checked that those of disturbances are less. */
-static inline Marks open_marks(global Bits *far, Word count, Word duration, global const Word *disturbances,
-                               Word disturbance_count) {
+/* Times from `duration` on count as marked. The host has checked that those of nemesis_events are less. */
+static inline Marks open_marks(global Bits *far, Word count, Word duration, global const Word *nemesis_events,
+                               Word nemesis_event_count) {
     for (Word i = 0; i < count; i++)
         far[i] = i + 1 < count ? 0 : ~(bit_of_time(duration) - 1);
-    for (Word i = 0; i < disturbance_count; i++)
-        far[disturbances[i] / 64] |= bit_of_time(disturbances[i]);
+    for (Word i = 0; i < nemesis_event_count; i++)
+        far[nemesis_events[i] / 64] |= bit_of_time(nemesis_events[i]);
     Marks marks = {far, 0, far[0], 0, 0};
     return marks;
 }
@@ -97,7 +97,7 @@ static INLINE ObjectStatus scan_history(global const Word *input, global Word *s
     if (records->extras)
         extras = *more;
     Marks marks = open_marks((global Bits *)(space + layout.marks), layout.mark_count, duration,
-                             (global const Word *)(more + 1), extras.disturbance_count);
+                             (global const Word *)(more + 1), extras.nemesis_event_count);
     KeyedObjects objects = {
         records, (global Link *)space, (global KeyCell *)(space + layout.keys), layout.key_cells,
         0,       records->capacity};
@@ -106,7 +106,7 @@ static INLINE ObjectStatus scan_history(global const Word *input, global Word *s
         objects.cells[i] = empty;
 
     Columns columns = open_columns(input, records, is_plain);
-    Word call = NONE, events = extras.disturbance_count, flags = 0, crashed = 0;
+    Word call = NONE, events = extras.nemesis_event_count, flags = 0, crashed = 0;
     for (Word row = 0; row < count; row++) {
         Word action = number_at(columns.actions, row);
         if (action >= code_count)

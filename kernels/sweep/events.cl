@@ -42,7 +42,7 @@ static void open_slot(const Search *s, Event event, Word position) {
     mark(&table->fresh, slot, owed);
     mark(&table->reads, slot, reads);
     mark(&table->hideable, slot, hideable);
-    mark(&table->strict, slot, owed && !reads && !hideable && !(s->flags & SWEEP_LOOSE));
+    mark(&table->strict, slot, owed && !reads && !hideable && !(s->flags & SWEEP_REUSE_LIVE));
 #ifdef MODEL_TRANSITIONS
     mark(&table->unconditional, slot, action.a == NONE);
     mark(&table->negated, slot, action.traits & TRAIT_NEGATED);
@@ -68,7 +68,7 @@ static void close_slot(const Search *s, Word slot) {
 
 static void expire_class(const Search *s, Word expired) {
     global Sweep *sweep = s->sweep;
-    Field field = s->fields[expired];
+    CountField field = s->fields[expired];
     s->retained[field.word] &= ~(field.mask << field.shift);
     for (Word i = 0; i < sweep->active_count; i++)
         if (s->classes[i].active == expired)

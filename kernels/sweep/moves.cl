@@ -14,7 +14,7 @@ static inline void book_step(const Search *s, global Configuration *c, Word slot
     if (result == STEP_NEXT)
         return;
     c->owed = without(c->owed, only(slot));
-    if (!(step.action.traits & TRAIT_READ_ONLY || s->flags & SWEEP_LOOSE))
+    if (!(step.action.traits & TRAIT_READ_ONLY || s->flags & SWEEP_REUSE_LIVE))
         c->spent = either(c->spent, only(slot));
 }
 
@@ -179,7 +179,7 @@ static inline void try_class(Search *s, global Configuration *parent, Word class
     if (action.a != NONE && action.a != *before.state)
         return;
 #endif
-    Field field = s->fields[class_index];
+    CountField field = s->fields[class_index];
     bool exhausted =
         (counts_of(parent)[field.word] >> field.shift & field.mask) == s->classes[class_index].members;
     if ((exhausted && s->counted[field.word] >> field.shift & 1) ||

@@ -64,7 +64,7 @@ typedef struct {
     global Sweep *sweep;
     global const Event *events;
     global const Action *actions;
-    global const Field *fields;
+    global const CountField *fields;
     global const Word *pool, *start, *guards, *counted;
     global Table *table;
     global SlotEntry *slots;
@@ -73,7 +73,7 @@ typedef struct {
     global Word *retained; /* masks the counts of the classes that have not expired */
     global FrontierCell *cells, *candidate_cells;
     global Word *halves, *candidates;
-    global Footprint *trail;
+    global TrailStep *trail;
     Word flags, stride, capacity, count_words, state_words, progress_words;
     Word exact_words; /* the state and all progress */
     Word id, size;    /* this work-item among those that share the sweep */
@@ -90,7 +90,7 @@ static inline Search open_search(global const Word *input, global Word *space, g
     s.sweep = sweep;
     s.events = (global const Event *)(input + sweep->events);
     s.actions = (global const Action *)(input + sweep->actions);
-    s.fields = (global const Field *)(input + sweep->fields);
+    s.fields = (global const CountField *)(input + sweep->fields);
     s.pool = input + sweep->pool;
     s.start = input + sweep->start;
     s.guards = input + sweep->guards;
@@ -104,7 +104,7 @@ static inline Search open_search(global const Word *input, global Word *space, g
     s.candidate_cells = (global FrontierCell *)(space + sweep->candidate_cells);
     s.halves = space + sweep->halves;
     s.candidates = space + sweep->candidates;
-    s.trail = (global Footprint *)(space + sweep->trail);
+    s.trail = (global TrailStep *)(space + sweep->trail);
     s.flags = sweep->flags;
     s.stride = sweep->stride;
     s.capacity = sweep->capacity;

@@ -147,7 +147,7 @@ static void begin_return(const Search *s) {
     sweep->count = sweep->finished = sweep->round_end = 0;
     sweep->crashed_floor = sweep->crashed_fewest;
     sweep->crashed_fewest = sweep->crashed_limit = NONE;
-    if (s->flags & SWEEP_THRIFTY && sweep->active_count) {
+    if (s->flags & SWEEP_LAZY_CRASHES && sweep->active_count) {
         sweep->crashed_limit = sweep->crashed_floor;
         note_loss(s, LOSS_TRIMMED);
     }
@@ -180,7 +180,7 @@ static void end_return(Search *s) {
 /* A round expands the configurations that the last one added. */
 static inline void begin_round(Search *s) {
     global Sweep *sweep = s->sweep;
-    if (sweep->lossy && sweep->finished && !(s->flags & SWEEP_THRIFTY))
+    if (sweep->lossy && sweep->finished && !(s->flags & SWEEP_LAZY_CRASHES))
         sweep->crashed_limit = sweep->crashed_fewest + sweep->slack;
     if (sweep->crashed_limit > sweep->crashed_floor)
         write_menu(s);

@@ -10,7 +10,7 @@ static inline void leave_footprint(const Search *s, global Configuration *c, Wor
         sweep->status = SWEEP_OVERFLOWED;
         return;
     }
-    Footprint footprint = {c->trail, source, choice << TRAIL_CHOICE_SHIFT | (Word)result, NONE};
+    TrailStep footprint = {c->trail, source, choice << TRAIL_CHOICE_SHIFT | (Word)result, NONE};
     s->trail[sweep->trail_count] = footprint;
     c->trail = sweep->trail_count++;
 }
@@ -34,7 +34,7 @@ static inline void rewind_trail(const Search *s, Word mark) {
  * pass moves them down; for a single survivor what remains is its path, in order. */
 static void compact_trail(Search *s, Word from, Word to) {
     global Sweep *sweep = s->sweep;
-    global Footprint *trail = s->trail;
+    global TrailStep *trail = s->trail;
     for (Word i = from; i < to; i++)
         if (at(s, i)->finished && !at(s, i)->gone)
             for (Word f = at(s, i)->trail; f != NONE && trail[f].moved == NONE; f = trail[f].parent)
@@ -51,7 +51,7 @@ static void compact_trail(Search *s, Word from, Word to) {
         if (at(s, i)->finished && !at(s, i)->gone && at(s, i)->trail != NONE)
             at(s, i)->trail = trail[at(s, i)->trail].moved;
     for (Word f = 0; f < sweep->trail_count; f++) {
-        Footprint footprint = trail[f];
+        TrailStep footprint = trail[f];
         Word place = footprint.moved;
         footprint.moved = NONE;
         if (place != NONE)

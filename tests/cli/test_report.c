@@ -1,6 +1,6 @@
 /* Escaping, and results as JSON. */
 #include "base/array.h"
-#include "report/escape.h"
+#include "base/escape.h"
 #include "report/json.h"
 
 #include <jansson.h>

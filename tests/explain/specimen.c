@@ -1,12 +1,12 @@
 #include "specimen.h"
 
+#include "api/checker.h"
 #include "explain/diagnosis.h"
 #include "explain/division.h"
 #include "explain/fetch.h"
 #include "explain/shrink/rewrite.h"
 #include "explain/shrink/support.h"
 #include "explain/staging.h"
-#include "pipeline/checker.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -4,7 +4,7 @@ target_include_directories(input_properties PUBLIC .)
 target_link_libraries(input_properties PUBLIC linsweep_base linsweep_history linsweep_input)
 
 add_library(input_support STATIC support.c)
-target_link_libraries(input_support PUBLIC input_properties PkgConfig::CMOCKA PRIVATE linsweep_generate)
+target_link_libraries(input_support PUBLIC input_properties PkgConfig::CMOCKA PRIVATE linsweep_internal)
 target_compile_definitions(input_support PUBLIC DATASETS="${PROJECT_SOURCE_DIR}/datasets"
                                                 SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
@@ -14,5 +14,4 @@ foreach(suite values edn log json jepsen pack files memory generate)
   add_test(NAME input-${suite} COMMAND test_input_${suite})
   set_tests_properties(input-${suite} PROPERTIES LABELS sanitize TIMEOUT 300)
 endforeach()
-target_link_libraries(test_input_generate PRIVATE linsweep_internal)
 target_link_options(test_input_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -35,8 +35,8 @@ static void require_soundness(const Values *values, const History *history) {
         if (operation->completion != TIME_NEVER)
             take_time(history, operation->completion, is_taken, &count);
     }
-    for (uint32_t i = 0; i < history->disturbance_count; i++)
-        take_time(history, history->disturbances[i].time, is_taken, &count);
+    for (uint32_t i = 0; i < history->nemesis_event_count; i++)
+        take_time(history, history->nemesis_events[i].time, is_taken, &count);
     REQUIRE(count == history->duration);
     free(is_taken);
 }
@@ -85,10 +85,10 @@ void transcribe(const Values *values, const History *history, Show show, Text *t
                     history->error_line, history->error);
     for (uint32_t i = 0; show & SHOW_OPERATIONS && i < history->operation_count; i++)
         add_operation(values, history, i, show, text);
-    for (uint32_t i = 0; show & SHOW_OPERATIONS && i < history->disturbance_count; i++) {
-        add_value(values, "; !nemesis ", history->disturbances[i].f, text);
-        add_value(values, " ", history->disturbances[i].value, text);
-        add_time(history, " @", history->disturbances[i].time, show, text);
+    for (uint32_t i = 0; show & SHOW_OPERATIONS && i < history->nemesis_event_count; i++) {
+        add_value(values, "; !nemesis ", history->nemesis_events[i].f, text);
+        add_value(values, " ", history->nemesis_events[i].value, text);
+        add_time(history, " @", history->nemesis_events[i].time, show, text);
     }
     for (size_t i = 0; i < READER_WARNING_COUNT; i++)
         if (history->warnings[i])

@@ -3,8 +3,8 @@
  * script. */
 #include "explain/render/chart.h"
 
+#include "base/escape.h"
 #include "explain/render/prose.h"
-#include "report/escape.h"
 
 #include <inttypes.h>
 
@@ -50,7 +50,7 @@ static size_t end_of_state(const Chart *chart, size_t step) {
 
 /* Each event of the nemesis lasts until its next. */
 static uint32_t end_of_disturbance(const Chart *chart, size_t index) {
-    const Disturbance *events = chart->story->inquiry.history->disturbances;
+    const NemesisEvent *events = chart->story->inquiry.history->nemesis_events;
     return event_column(chart->scene,
                         index + 1 < chart->scene->end_disturbance ? events[index + 1].time : TIME_NEVER);
 }
@@ -105,7 +105,7 @@ static bool lay_out(Chart *chart) {
                 LONGEST_STATE);
     }
     for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
-        const Disturbance *event = &chart->story->inquiry.history->disturbances[i];
+        const NemesisEvent *event = &chart->story->inquiry.history->nemesis_events[i];
         quote_value(chart->story->inquiry.values, event->f, &chart->scratch);
         reserve(chart, event_column(scene, event->time), end_of_disturbance(chart, i), LONGEST_LABEL);
     }
@@ -239,7 +239,7 @@ static void add_nemesis(Chart *chart) {
     text_add(&chart->scratch, "nemesis");
     open_lane(chart, "");
     for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
-        const Disturbance *event = &inquiry->history->disturbances[i];
+        const NemesisEvent *event = &inquiry->history->nemesis_events[i];
         open_span(chart, "nemesis", event_column(scene, event->time), end_of_disturbance(chart, i), true);
         quote_value(inquiry->values, event->f, &chart->scratch);
         add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span>");

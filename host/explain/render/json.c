@@ -1,9 +1,9 @@
 #include "report/json.h"
 
+#include "base/decimal.h"
+#include "base/escape.h"
 #include "explain/render/render.h"
 #include "explain/sentence.h"
-#include "report/decimal.h"
-#include "report/escape.h"
 
 static void add_string(Text *text, const char *before, const char *string) {
     text_format(text, "%s\"", before);

@@ -1,8 +1,8 @@
 /* The shrunk history as EDN, written so that the same options give it the same meaning. */
+#include "base/escape.h"
 #include "explain/render/render.h"
 #include "explain/sentence.h"
 #include "explain/staging.h"
-#include "report/escape.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* A story as one HTML page. It has no script and loads nothing, and its policy forbids both. */
+#include "base/escape.h"
 #include "explain/render/chart.h"
 #include "explain/render/prose.h"
 #include "explain/render/render.h"
-#include "report/escape.h"
 #include "report/verdict.h"
 
 #include <inttypes.h>

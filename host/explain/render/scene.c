@@ -41,7 +41,7 @@ static void assign_columns(const Story *story, Scene *scene) {
     for (size_t i = scene->first_step; i < scene->end_step; i++)
         add_column(scene, column_key(story->order.steps.items[i].after, i + 1));
     for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++)
-        add_column(scene, event_key(scene, story->inquiry.history->disturbances[i].time));
+        add_column(scene, event_key(scene, story->inquiry.history->nemesis_events[i].time));
     if (scene->failed || !ARRAY_PUSH(scene->columns, LEFT_EDGE) || !ARRAY_PUSH(scene->columns, RIGHT_EDGE)) {
         scene_free(scene);
         *scene = (Scene){.failed = true};
@@ -118,8 +118,8 @@ static void choose_steps(const Story *story, size_t most, Scene *scene) {
 /* The last one before the window is included, since it may still be in force. */
 static void choose_disturbances(const History *history, size_t most, Scene *scene) {
     size_t first = 0, end = 0;
-    for (; end < history->disturbance_count && history->disturbances[end].time <= scene->to; end++)
-        if (history->disturbances[end].time < scene->from)
+    for (; end < history->nemesis_event_count && history->nemesis_events[end].time <= scene->to; end++)
+        if (history->nemesis_events[end].time < scene->from)
             first = end;
     scene->first_disturbance = MAX(first + most, end) - most;
     scene->end_disturbance = end;

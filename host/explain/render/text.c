@@ -1,7 +1,7 @@
 /* A story for a terminal: a sentence, then a table with a line for each operation. */
+#include "base/escape.h"
 #include "explain/render/prose.h"
 #include "explain/render/render.h"
-#include "report/escape.h"
 #include "report/verdict.h"
 
 enum { MOST_ROWS = 24, LONGEST_CELL = 44, WIDEST_TIMELINE = 48, LONGEST_STRIDE = 3 };

@@ -168,19 +168,20 @@ static const PackedBlock *keep_block(Unpacker *unpacker, Batch *batch) {
 /* ---- Histories ---- */
 
 static bool read_disturbances(Unpacker *unpacker, uint64_t first, History *history, Batch *batch) {
-    if (!history->disturbance_count)
+    if (!history->nemesis_event_count)
         return true;
-    Disturbance *disturbances = allocate(unpacker, batch, history->disturbance_count * sizeof *disturbances);
-    for (uint32_t i = 0; disturbances && i < history->disturbance_count; i++) {
+    NemesisEvent *nemesis_events =
+        allocate(unpacker, batch, history->nemesis_event_count * sizeof *nemesis_events);
+    for (uint32_t i = 0; nemesis_events && i < history->nemesis_event_count; i++) {
         uint64_t time = cell(unpacker, COLUMN_DISTURBANCE_TIME, first + i);
-        disturbances[i] = (Disturbance){(Time)time, value_at(unpacker, COLUMN_DISTURBANCE_F, first + i),
-                                        value_at(unpacker, COLUMN_DISTURBANCE_VALUE, first + i)};
-        if (time >= history->duration || (i && time < disturbances[i - 1].time) ||
-            disturbances[i].f == VALUE_ABSENT || disturbances[i].value == VALUE_ABSENT)
+        nemesis_events[i] = (NemesisEvent){(Time)time, value_at(unpacker, COLUMN_DISTURBANCE_F, first + i),
+                                           value_at(unpacker, COLUMN_DISTURBANCE_VALUE, first + i)};
+        if (time >= history->duration || (i && time < nemesis_events[i - 1].time) ||
+            nemesis_events[i].f == VALUE_ABSENT || nemesis_events[i].value == VALUE_ABSENT)
             return false;
     }
-    history->disturbances = disturbances;
-    return disturbances != NULL;
+    history->nemesis_events = nemesis_events;
+    return nemesis_events != NULL;
 }
 
 /* Into the room past the batch's last operation. */
@@ -217,17 +218,17 @@ static bool advance(const Unpacker *unpacker, ColumnName name, uint64_t *positio
 static bool read_extent(const Unpacker *unpacker, uint64_t row, History *history, Position *next) {
     uint64_t operations = cell(unpacker, COLUMN_OPERATION_COUNT, row),
              flags = cell(unpacker, COLUMN_FLAGS, row);
-    uint64_t disturbances = cell(unpacker, COLUMN_DISTURBANCE_COUNT, row);
+    uint64_t nemesis_events = cell(unpacker, COLUMN_DISTURBANCE_COUNT, row);
     uint64_t duration = cell(unpacker, COLUMN_DURATION, row);
     *history = (History){.operation_count = (uint32_t)operations,
-                         .disturbance_count = (uint32_t)disturbances,
+                         .nemesis_event_count = (uint32_t)nemesis_events,
                          .duration = (Time)duration};
     return advance(unpacker, COLUMN_ACTION, &next->operation, operations) &&
-           advance(unpacker, COLUMN_DISTURBANCE_TIME, &next->disturbance, disturbances) &&
+           advance(unpacker, COLUMN_DISTURBANCE_TIME, &next->disturbance, nemesis_events) &&
            advance(unpacker, COLUMN_EVENTS, &next->event, flags & FLAG_EVENTS ? duration : 0) &&
            advance(unpacker, COLUMN_LINES, &next->line, flags & FLAG_LINES ? duration : 0) &&
-           duration <= INT32_MAX && duration >= operations + disturbances &&
-           duration <= 2 * operations + disturbances;
+           duration <= INT32_MAX && duration >= operations + nemesis_events &&
+           duration <= 2 * operations + nemesis_events;
 }
 
 /* All but its rows. */

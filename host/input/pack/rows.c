@@ -11,9 +11,9 @@ bool rows_read_operations(const PackedRows *rows, const History *history, uint8_
     const Column processes = block->columns[COLUMN_PROCESS], actions = block->columns[COLUMN_ACTION];
     const uint64_t duration = history->duration, action_count = block->columns[COLUMN_ENDING].count;
     memset(is_taken, 0, duration);
-    for (uint32_t i = 0; i < history->disturbance_count; i++)
-        is_taken[history->disturbances[i].time] = 1;
-    uint64_t call = UINT64_MAX, events = history->disturbance_count;
+    for (uint32_t i = 0; i < history->nemesis_event_count; i++)
+        is_taken[history->nemesis_events[i].time] = 1;
+    uint64_t call = UINT64_MAX, events = history->nemesis_event_count;
     for (uint64_t i = 0, row = rows->operation, count = history->operation_count; i < count; i++, row++) {
         uint64_t action = column_at(&actions, row), wait = column_at(&waits, row);
         if (action >= action_count)

@@ -1,0 +1,18 @@
+/* What the rest of the library may ask of a checker, from the thread that owns it, between runs. */
+#ifndef API_CHECKER_H
+#define API_CHECKER_H
+
+#include "solve/solver.h"
+
+#include <stdatomic.h>
+
+const Options *checker_options(const linsweep_checker *checker);
+const Model *checker_model(const linsweep_checker *checker);
+const atomic_bool *checker_stop(const linsweep_checker *checker); /* set once it is cancelled */
+Solver *checker_solver(linsweep_checker *checker);                /* the checker owns it */
+
+/* Checks a batch that the caller keeps. The listener hears of every history. */
+linsweep_status checker_check(linsweep_checker *checker, Batch *batch, const linsweep_listener *listener,
+                              linsweep_error *error);
+
+#endif

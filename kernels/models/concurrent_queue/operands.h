@@ -1,0 +1,16 @@
+/* What an Action holds in this model. The host's encoder writes it, and the step reads it. */
+#ifndef KERNELS_MODELS_CONCURRENT_QUEUE_OPERANDS_H
+#define KERNELS_MODELS_CONCURRENT_QUEUE_OPERANDS_H
+
+/* The pool starts with the number of producers and the capacity. Items are a count and then
+ * that many words, at pool offset `b`. */
+enum {
+    QUEUE_ENQUEUE,      /* `a` is the producer */
+    QUEUE_DEQUEUE,      /* takes the items; if `a` is set, must also see every sub-queue empty */
+    QUEUE_DEQUEUE_SOME, /* crashed: takes `a` items, whatever they are; if `b` is set, or all there are */
+    QUEUE_SIZE          /* `a` is the result */
+};
+enum { QUEUE_PRODUCERS, QUEUE_CAPACITY, QUEUE_PARAMETERS };
+enum { QUEUE_RANGE_BITS = 16, QUEUE_RANGE_MASK = 0xffff };
+
+#endif

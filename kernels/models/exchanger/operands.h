@@ -1,0 +1,8 @@
+/* What an Action holds in this model. The host's encoder writes it, and the step reads it. */
+#ifndef KERNELS_MODELS_EXCHANGER_OPERANDS_H
+#define KERNELS_MODELS_EXCHANGER_OPERANDS_H
+
+/* `a` is offered and `b` received; nil is 0. */
+enum { EXCHANGE_COMPLETED, EXCHANGE_CRASHED, EXCHANGE_ALONE };
+
+#endif

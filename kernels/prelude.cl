@@ -1,0 +1,6 @@
+/* What every program starts with, before its model. */
+#include "layout.h"
+
+#include "portable.h"
+
+#include "model.h"
