@@ -1,4 +1,4 @@
-/* The public face of explanations. The verdict is an ordinary check's. Everything is rendered at once, so
+/* linsweep_explain. The verdict is an ordinary check's. Everything is rendered at once, so
  * that an explanation outlives its checker and holds nothing of the history. */
 #include "api/checker.h"
 #include "base/status.h"
@@ -54,32 +54,32 @@ static bool keep_result(void *context, const linsweep_result *result) {
     return true;
 }
 
-static linsweep_status render_all(Story *story, Text *renderings) {
-    render_text(story, &renderings[LINSWEEP_AS_TEXT]);
-    render_json(story, &renderings[LINSWEEP_AS_JSON]);
-    render_page(story, &renderings[LINSWEEP_AS_HTML]);
-    if (story->verdict == LINSWEEP_INVALID)
-        render_minimal(story, &renderings[LINSWEEP_AS_MINIMAL]);
+static linsweep_status render_all(Explanation *explanation, Text *renderings) {
+    render_text(explanation, &renderings[LINSWEEP_AS_TEXT]);
+    render_json(explanation, &renderings[LINSWEEP_AS_JSON]);
+    render_page(explanation, &renderings[LINSWEEP_AS_HTML]);
+    if (explanation->verdict == LINSWEEP_INVALID)
+        render_minimal(explanation, &renderings[LINSWEEP_AS_MINIMAL]);
     for (size_t i = 0; i < RENDERING_COUNT; i++)
-        inquiry_got(&story->inquiry, !renderings[i].failed);
-    return story->inquiry.status;
+        rechecker_require(&explanation->rechecker, !renderings[i].failed);
+    return explanation->rechecker.status;
 }
 
-static linsweep_status tell_story(linsweep_checker *checker, Batch *batch, const char *key,
-                                  linsweep_explanation *explanation, linsweep_error *error) {
-    Story story = {.result = &explanation->result,
-                   .options = checker_options(checker),
-                   .inquiry = {.solver = checker_solver(checker),
-                               .values = batch->values,
-                               .history = batch->histories.items,
-                               .error = error}};
-    linsweep_status status =
-        rules_make(checker_model(checker), story.options, batch->values, &story.inquiry.rules, error);
+static linsweep_status explain_and_render(linsweep_checker *checker, Batch *batch, const char *key,
+                                          linsweep_explanation *made, linsweep_error *error) {
+    Explanation explanation = {.result = &made->result,
+                               .options = checker_options(checker),
+                               .rechecker = {.solver = checker_solver(checker),
+                                             .values = batch->values,
+                                             .history = batch->histories.items,
+                                             .error = error}};
+    linsweep_status status = rules_make(checker_model(checker), explanation.options, batch->values,
+                                        &explanation.rechecker.rules, error);
     if (status == LINSWEEP_OK)
-        status = story_find(&story, key);
+        status = explanation_find(&explanation, key);
     if (status == LINSWEEP_OK)
-        status = render_all(&story, explanation->renderings);
-    story_free(&story);
+        status = render_all(&explanation, made->renderings);
+    explanation_free(&explanation);
     /* The verdict was reached, so the caller can still have it by checking. */
     return status == LINSWEEP_DEVICE_FAILED ? LINSWEEP_INTERNAL_ERROR : status;
 }
@@ -98,7 +98,7 @@ linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, co
     if (status == LINSWEEP_OK && made->lacks_memory)
         status = FAIL_NO_MEMORY(error);
     if (status == LINSWEEP_OK)
-        status = tell_story(checker, &batch, key, made, error);
+        status = explain_and_render(checker, &batch, key, made, error);
     batch_free(&batch);
     if (status != LINSWEEP_OK) {
         linsweep_explanation_free(made);

@@ -1,8 +1,8 @@
 /* Synthetic histories, made by all cores a batch at a time. */
 #include "base/options.h"
 #include "base/status.h"
-#include "generate/simulation.h"
 #include "input/pack/writer.h"
+#include "models/simulation.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -12,7 +12,7 @@ enum { BATCH_OPERATIONS = 1 << 16, MOST_OPERATIONS = 100000000 };
 
 typedef struct {
     const linsweep_workload *workload;
-    const Behaviour *behaviour;
+    const Model *model;
     const char *output;
     atomic_uint_fast64_t sequence;
     atomic_bool stop, out_of_memory;
@@ -29,7 +29,7 @@ static bool next_batch(void *context, Batch *batch) {
     bool has_memory = batch_clear(batch);
     for (uint64_t ordinal = first; has_memory && ordinal < end; ordinal++) {
         const char *name = arena_format(&batch->arena, "%s#%" PRIu64, generator->output, ordinal);
-        has_memory = name && simulate(generator->behaviour, workload, ordinal, name, batch);
+        has_memory = name && simulate(generator->model, workload, ordinal, name, batch);
     }
     batch_seal(batch);
     batch->sequence = sequence;
@@ -84,15 +84,6 @@ static void print_batch(const Batch *batch, Text *text) {
 
 /* ---- The workload ---- */
 
-static const Behaviour *behaviour_of(const char *model) {
-    const Behaviour *const lists[] = {cell_behaviours, container_behaviours, substep_behaviours};
-    for (size_t i = 0; i < LENGTH(lists); i++)
-        for (const Behaviour *behaviour = lists[i]; behaviour->model; behaviour++)
-            if (strcmp(behaviour->model, model) == 0)
-                return behaviour;
-    return NULL;
-}
-
 static bool is_share(double rate) { return rate >= 0 && rate <= 1; }
 
 static bool names_pack(const char *path) {
@@ -103,8 +94,8 @@ static bool names_pack(const char *path) {
 linsweep_status linsweep_generate(const linsweep_workload *workload, const char *output,
                                   linsweep_error *error) {
     const char *model = workload->model ? workload->model : "cas-register";
-    Generator generator = {.workload = workload, .behaviour = behaviour_of(model), .output = output};
-    if (!generator.behaviour)
+    Generator generator = {.workload = workload, .model = model_named(model), .output = output};
+    if (!generator.model || !generator.model->simulator)
         return FAIL(error, LINSWEEP_BAD_USAGE, "only a built-in model can be generated; not '%s'", model);
     if (!workload->histories || !workload->operations || !workload->clients)
         return FAIL(error, LINSWEEP_BAD_USAGE, "--histories, --operations and --clients must be at least 1");

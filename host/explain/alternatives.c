@@ -2,45 +2,42 @@
  * been valid had the failing operation returned that one. */
 #include "explain/alternatives.h"
 
-#include "explain/footprint.h"
-#include "explain/staging.h"
+#include "explain/excerpt_task.h"
 
 #define PROBES_SHARE 0.25 /* of the time that is left, for each */
 
-/* The values not surely overwritten before the culprit began. */
-static void suggest_states(const Inquiry *inquiry, const Excerpt *prefix, const Footprints *footprint,
-                           uint32_t culprit, Index *candidates) {
-    const Part *shield = NULL;
-    for (size_t i = 0; i < footprint->touches.count; i++) {
-        Touch touch = footprint->touches.items[i];
-        if (touch.kind == TOUCH_WRITES && precedes(&prefix->items[touch.part], &prefix->items[culprit]))
-            shield = &prefix->items[touch.part];
+/* For one cell: the values that were not certainly overwritten before the failing operation began. */
+static void suggest_states(const Effects *effects, uint32_t failing, Index *candidates) {
+    const ExcerptEntry *observer = &effects->excerpt->items[failing], *overwriter = NULL;
+    for (size_t i = 0; i < effects->list.count; i++) {
+        Effect effect = effects->list.items[i];
+        if (effect.kind == EFFECT_WRITES && precedes(entry_of(effects, effect), observer))
+            overwriter = entry_of(effects, effect);
     }
-    if (!shield)
-        index_add(candidates, initial_value(inquiry, VALUE_NIL));
-    for (size_t i = 0; i < footprint->touches.count; i++) {
-        Touch touch = footprint->touches.items[i];
-        if (touch.kind == TOUCH_WRITES && touch.part != culprit &&
-            !(shield && precedes(&prefix->items[touch.part], shield)))
-            index_add(candidates, touch.value);
+    if (!overwriter)
+        index_add(candidates, initial_value(effects->rules, VALUE_NIL));
+    for (size_t i = 0; i < effects->list.count; i++) {
+        Effect effect = effects->list.items[i];
+        if (effect.kind == EFFECT_WRITES && effect.entry != failing &&
+            !(overwriter && precedes(entry_of(effects, effect), overwriter)))
+            index_add(candidates, effect.value);
     }
 }
 
-/* Nil, and the items that went in more often than they came out. */
-static void suggest_items(const Inquiry *inquiry, const Footprints *footprint, uint32_t culprit,
-                          Index *candidates) {
-    Value initial = inquiry->rules.initial == VALUE_ABSENT ? VALUE_NIL : inquiry->rules.initial;
-    size_t initial_count = value_count(inquiry->values, initial),
-           count = initial_count + footprint->touches.count;
+/* For a container: nil, and the items that went in more often than they came out. */
+static void suggest_items(const Effects *effects, uint32_t failing, Index *candidates) {
+    const Values *values = effects->rules->values;
+    Value initial = initial_or_nil(effects->rules);
+    size_t initial_count = value_count(values, initial), count = initial_count + effects->list.count;
     int32_t *balances = calloc(count + 1, sizeof *balances);
     Index items = {.failed = !balances};
     for (size_t i = 0; !items.failed && i < count; i++) {
-        Touch touch = i < initial_count
-                          ? (Touch){NONE, TOUCH_ADDS, VALUE_NIL, value_item(inquiry->values, initial, i)}
-                          : footprint->touches.items[i - initial_count];
-        if (touch.part != culprit)
-            balances[index_add(&items, touch.value)] +=
-                (touch.kind == TOUCH_ADDS) - (touch.kind == TOUCH_REMOVES);
+        Effect effect = i < initial_count
+                            ? (Effect){NONE, EFFECT_ADDS, VALUE_NIL, value_item(values, initial, i)}
+                            : effects->list.items[i - initial_count];
+        if (effect.entry != failing)
+            balances[index_add(&items, effect.value)] +=
+                (effect.kind == EFFECT_ADDS) - (effect.kind == EFFECT_REMOVES);
     }
     index_add(candidates, VALUE_NIL);
     for (size_t i = 0; i < items.keys.count; i++)
@@ -56,50 +53,58 @@ static int by_value(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* Excerpts hold no read that matches anything, so a probe for nil can be exact without affecting the others.
- */
-static void probe(Inquiry *inquiry, const Excerpt *prefix, uint32_t culprit, const Index *candidates,
-                  Alternatives *alternatives) {
-    Inquiry exact = *inquiry;
+/* Tries the probe with each candidate as its result. A result of nil must be taken exactly; that affects no
+ * other operation, since an excerpt holds no read that matches anything. */
+static void try_candidates(Rechecker *rechecker, const Excerpt *prefix, uint32_t failing, Operation probe,
+                           const Index *candidates, Alternatives *alternatives) {
+    Rechecker exact = *rechecker;
     exact.rules.exact_nil_reads = true;
     Excerpt probed = {0};
-    bool complete = excerpt_copy(&exact, prefix, &probed);
-    for (size_t i = 0; complete && i < candidates->keys.count; i++) {
-        Operation *operation = &probed.items[culprit].operation;
-        for (uint32_t f = 0; f < exact.rules.function_count; f++)
-            if (family_of(&exact.rules) == FAMILY_REGISTER && exact.rules.model->functions[f].reads_only)
-                operation->f = exact.rules.functions[f];
-        operation->outcome = OUTCOME_OK;
-        operation->output = (Value)candidates->keys.items[i];
+    bool is_complete = excerpt_copy(&exact, prefix, &probed);
+    probe.outcome = OUTCOME_OK;
+    for (size_t i = 0; is_complete && i < candidates->keys.count; i++) {
+        probe.output = (Value)candidates->keys.items[i];
+        probed.items[failing].operation = probe;
         linsweep_verdict verdict = solve_excerpt(&exact, &probed, PROBES_SHARE);
         if (verdict == LINSWEEP_VALID)
-            alternatives->values[alternatives->count++] = operation->output;
-        complete = verdict == LINSWEEP_VALID || verdict == LINSWEEP_INVALID;
+            alternatives->values[alternatives->count++] = probe.output;
+        is_complete = verdict == LINSWEEP_VALID || verdict == LINSWEEP_INVALID;
     }
-    alternatives->count *= complete;
+    if (!is_complete)
+        alternatives->count = 0;
     qsort(alternatives->values, alternatives->count, sizeof(Value), by_value);
-    inquiry->status = exact.status;
+    rechecker->status = exact.status;
     ARRAY_FREE(probed);
 }
 
-void find_alternatives(Inquiry *inquiry, const Excerpt *prefix, uint32_t culprit,
+static bool has_needed_value(const Effects *effects, uint32_t failing, const Alternatives *alternatives) {
+    for (Word i = effects->starts.items[failing]; i < effects->starts.items[failing + 1]; i++) {
+        Effect effect = effects->list.items[i];
+        if (effect.kind == EFFECT_NEEDS &&
+            bsearch(&effect.value, alternatives->values, alternatives->count, sizeof(Value), by_value))
+            return true;
+    }
+    return false;
+}
+
+void find_alternatives(Rechecker *rechecker, const Excerpt *prefix, uint32_t failing,
                        Alternatives *alternatives) {
-    const Rules *rules = &inquiry->rules;
-    const Operation *operation = &prefix->items[culprit].operation;
-    bool of_register = family_of(rules) == FAMILY_REGISTER;
-    bool takes_item = family_of(rules) == FAMILY_CONTAINER &&
-                      (is_named(rules, operation, "dequeue") || is_named(rules, operation, "pop"));
-    Footprints footprint = {0};
+    const Explainer *explainer = explainer_of(&rechecker->rules);
+    Operation probe = prefix->items[failing].operation;
+    Effects effects = {0};
     Index candidates = {0};
-    alternatives->count = 0;
-    if ((of_register || takes_item) && footprint_of(inquiry, prefix, &footprint)) {
-        if (of_register)
-            suggest_states(inquiry, prefix, &footprint, culprit, &candidates);
+    *alternatives = (Alternatives){0};
+    if (explainer->make_probe && explainer->make_probe(&rechecker->rules, &probe) &&
+        find_effects(rechecker, prefix, &effects)) {
+        assert(explainer->state != STATE_IS_OPAQUE && !explainer->has_many_cells);
+        if (explainer->state == STATE_IS_CELLS)
+            suggest_states(&effects, failing, &candidates);
         else
-            suggest_items(inquiry, &footprint, culprit, &candidates);
-        if (inquiry_got(inquiry, !candidates.failed) && candidates.keys.count <= MOST_ALTERNATIVES)
-            probe(inquiry, prefix, culprit, &candidates, alternatives);
+            suggest_items(&effects, failing, &candidates);
+        if (rechecker_require(rechecker, !candidates.failed) && candidates.keys.count <= MOST_ALTERNATIVES)
+            try_candidates(rechecker, prefix, failing, probe, &candidates, alternatives);
+        alternatives->has_needed_value = has_needed_value(&effects, failing, alternatives);
     }
     index_free(&candidates);
-    footprint_free(&footprint);
+    effects_free(&effects);
 }

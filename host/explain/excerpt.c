@@ -1,38 +1,18 @@
 #include "explain/excerpt.h"
 
-#include "explain/footprint.h"
-
-#include <string.h>
-
-const Function *function_of(const Rules *rules, const Operation *operation) {
-    uint32_t index = rules_function(rules, operation->f);
-    return index == NONE ? NULL : &rules->model->functions[index];
-}
-
-bool is_named(const Rules *rules, const Operation *operation, const char *name) {
-    const Function *function = function_of(rules, operation);
-    return function && strcmp(function->name, name) == 0;
-}
-
-bool changes_nothing(const Rules *rules, const Operation *operation) {
-    return operation->outcome == OUTCOME_FAIL || function_of(rules, operation)->reads_only;
-}
-
 static bool constrains(const Rules *rules, const Operation *operation) {
-    bool of_register = family_of(rules) == FAMILY_REGISTER;
-    if (operation->outcome == OUTCOME_FAIL)
-        return of_register && rules->observe_failed_cas && is_named(rules, operation, "cas");
-    if (!changes_nothing(rules, operation))
-        return true;
-    bool excused = of_register && !rules->exact_nil_reads && operation->output == VALUE_NIL;
-    return operation->outcome == OUTCOME_OK && !excused;
+    const Explainer *explainer = explainer_of(rules);
+    if (explainer->constrains)
+        return explainer->constrains(rules, operation);
+    return operation->outcome == OUTCOME_OK || !changes_nothing(rules, operation);
 }
 
 static Time end_of(const Operation *operation) {
     return operation->outcome == OUTCOME_INFO ? TIME_NEVER : operation->completion;
 }
 
-/* Finds the busy period that begins with an operation, and returns the index of the first one after it. */
+/* A busy period lasts until no operation is open. Finds the end of the one that begins with an operation, and
+ * returns the index of the first one after it. */
 static uint32_t find_busy_period(const Object *object, uint32_t first, Time *end) {
     uint32_t next = first;
     for (*end = object->operations[first].call; next < object->count && object->operations[next].call <= *end;
@@ -41,9 +21,9 @@ static uint32_t find_busy_period(const Object *object, uint32_t first, Time *end
     return next;
 }
 
-static void add_object(const Inquiry *inquiry, uint32_t index, Excerpt *excerpt) {
-    const Rules *rules = &inquiry->rules;
-    const Object *object = &inquiry->objects[index];
+static void add_object(const Rechecker *rechecker, uint32_t index, Excerpt *excerpt) {
+    const Rules *rules = &rechecker->rules;
+    const Object *object = &rechecker->objects[index];
     Time begin = 0, end = 0;
     for (uint32_t i = 0, next_period = 0; i < object->count; i++) {
         const Operation *operation = &object->operations[i];
@@ -56,65 +36,76 @@ static void add_object(const Inquiry *inquiry, uint32_t index, Excerpt *excerpt)
         }
         if (constrains(rules, operation))
             excerpt->items[excerpt->count++] =
-                (Part){.operation = *operation,
-                       .place = {index, i},
-                       .lane = has_one_lane(rules) ? VALUE_NIL : operation->process,
-                       .begin = begin,
-                       .end = end,
-                       .wanted = true};
+                (ExcerptEntry){.operation = *operation,
+                               .id = {index, i},
+                               .group = has_one_group(rules) ? VALUE_NIL : operation->process,
+                               .begin = begin,
+                               .end = end,
+                               .wanted = true};
     }
 }
 
 static int by_call(const void *a, const void *b) {
-    Time first = ((const Part *)a)->operation.call, second = ((const Part *)b)->operation.call;
+    Time first = ((const ExcerptEntry *)a)->operation.call,
+         second = ((const ExcerptEntry *)b)->operation.call;
     return (first > second) - (first < second);
 }
 
-bool excerpt_whole(Inquiry *inquiry, Excerpt *excerpt) {
+bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt) {
     excerpt->count = 0;
-    for (uint32_t i = 0; i < inquiry->object_count; i++) {
-        if (!inquiry_got(inquiry, ARRAY_RESERVE(*excerpt, excerpt->count + inquiry->objects[i].count + 1)))
+    for (uint32_t i = 0; i < rechecker->object_count; i++) {
+        if (!rechecker_require(rechecker,
+                               ARRAY_RESERVE(*excerpt, excerpt->count + rechecker->objects[i].count + 1)))
             return false;
-        add_object(inquiry, i, excerpt);
+        add_object(rechecker, i, excerpt);
     }
-    if (inquiry->object_count > 1)
-        qsort(excerpt->items, excerpt->count, sizeof(Part), by_call);
+    if (rechecker->object_count > 1)
+        qsort(excerpt->items, excerpt->count, sizeof(ExcerptEntry), by_call);
     return true;
 }
 
-bool excerpt_copy(Inquiry *inquiry, const Excerpt *from, Excerpt *to) {
-    if (!inquiry_got(inquiry, ARRAY_RESIZE(*to, from->count)))
+bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to) {
+    if (!rechecker_require(rechecker, ARRAY_RESIZE(*to, from->count)))
         return false;
     for (size_t i = 0; i < from->count; i++)
         to->items[i] = from->items[i];
     return true;
 }
 
-bool part_weaken(const Rules *rules, Part *part) {
-    Operation *operation = &part->operation;
+bool weaken_entry(const Rules *rules, ExcerptEntry *entry) {
+    Operation *operation = &entry->operation;
     if (changes_nothing(rules, operation))
         return false;
+    /* A crashed operation goes by its input, which must then be the value that the completion gave. */
     const Function *function = function_of(rules, operation);
     if (!function->has_own_result && function->argument != ARGUMENT_NONE)
         operation->input = operation->output;
     operation->output = VALUE_NIL;
     operation->outcome = OUTCOME_INFO;
-    part->end = TIME_NEVER;
-    part->changes |= CHANGE_WEAKENED;
+    entry->end = TIME_NEVER;
+    entry->changes |= CHANGE_WEAKENED;
     return true;
 }
 
-bool excerpt_until(Inquiry *inquiry, const Excerpt *from, Time time, Excerpt *to) {
+bool excerpt_until(Rechecker *rechecker, const Excerpt *from, Time time, Excerpt *to) {
     /* Without real time, what is invoked later may still take effect earlier. */
-    Time last_begin = splits_by_object(inquiry->rules.condition) ? time : TIME_NEVER;
+    Time last_begin = splits_by_object(rechecker->rules.condition) ? time : TIME_NEVER;
     size_t count = from->count;
     to->count = 0;
     for (size_t i = 0; i < count && from->items[i].begin <= last_begin; i++) {
-        Part part = from->items[i];
-        bool stays =
-            is_crashed(&part) || part.operation.completion <= time || part_weaken(&inquiry->rules, &part);
-        if (stays && !inquiry_got(inquiry, ARRAY_PUSH(*to, part)))
+        ExcerptEntry entry = from->items[i];
+        bool stays = is_crashed(&entry) || entry.operation.completion <= time ||
+                     weaken_entry(&rechecker->rules, &entry);
+        if (stays && !rechecker_require(rechecker, ARRAY_PUSH(*to, entry)))
             return false;
     }
     return true;
+}
+
+uint32_t index_in_excerpt(const Excerpt *excerpt, OperationId id) {
+    uint32_t index = (uint32_t)excerpt->count - 1;
+    while (index && (excerpt->items[index].id.object != id.object ||
+                     excerpt->items[index].id.operation != id.operation))
+        index--;
+    return index;
 }

@@ -1,56 +1,33 @@
-/* Some of a task's operations, with the order that its condition puts them in.
- *
- * Every excerpt is made from a task by moves that cannot turn a valid history invalid. So if an excerpt is
- * invalid, that is a reason why the task is. */
+/* Making excerpts of the rechecker's task. models/excerpt.h says what an excerpt is. The functions that take
+ * a rechecker fail it, and return false, without memory. */
 #ifndef EXPLAIN_EXCERPT_H
 #define EXPLAIN_EXCERPT_H
 
-#include "explain/inquiry.h"
+#include "explain/rechecker.h"
 
-/* How a part differs from the operation as it was read. */
-enum {
-    CHANGE_WEAKENED = 1 << 0, /* it completed, but counts as crashed */
-    CHANGE_NARROWED = 1 << 1, /* its value leaves out some keys or elements */
-    CHANGE_ABRIDGED = 1 << 2, /* it stands for the state that the operations up to it reach */
-};
+/* Every operation that constrains the task: so no failed operation, crashed read or read that matches
+ * anything. */
+bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt);
+bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to);
 
-typedef struct {
-    Operation operation;
-    Locus place;
-    /* Parts of one lane are ordered when one ends before the other begins. These are its own times, or under
-     * quiescent consistency those of its busy period. */
-    Value lane;
-    Time begin, end;
-    uint8_t changes;
-    bool wanted;    /* for its own sake, and not only to support another */
-    bool eclipsed;  /* it might have seen an older value, were it not for a shield */
-    bool testifies; /* it is such a shield, or wrote such a value: its completion is evidence */
-} Part;
+/* What was known just after the event at `time`: operations that complete later count as crashed. `to` may be
+ * `from`. */
+bool excerpt_until(Rechecker *rechecker, const Excerpt *from, Time time, Excerpt *to);
 
-typedef ARRAY(Part) Excerpt; /* in order of call */
+/* Makes a completed entry a crashed one. False if it would then constrain nothing, and is to be dropped. */
+bool weaken_entry(const Rules *rules, ExcerptEntry *entry);
 
-static inline bool has_one_lane(const Rules *rules) { return rules->condition != CONDITION_SEQUENTIAL; }
-static inline bool is_crashed(const Part *part) { return part->operation.outcome == OUTCOME_INFO; }
-static inline bool precedes(const Part *a, const Part *b) { return a->end < b->begin && a->lane == b->lane; }
+/* The index of an operation in an excerpt that is not empty; or 0, if it is not there. */
+uint32_t index_in_excerpt(const Excerpt *excerpt, OperationId id);
 
-/* The value that the model goes by. */
-static inline Value value_used(const Operation *operation) {
-    return operation->outcome == OUTCOME_OK ? operation->output : operation->input;
+static inline bool find_effects(Rechecker *rechecker, const Excerpt *excerpt, Effects *effects) {
+    return rechecker_require(rechecker, effects_fill(effects, &rechecker->rules, excerpt));
 }
 
-const Function *function_of(const Rules *rules, const Operation *operation); /* NULL if the model lacks it */
-bool is_named(const Rules *rules, const Operation *operation, const char *name);
-bool changes_nothing(const Rules *rules, const Operation *operation);
-
-/* Those that return a bool are false, and fail the inquiry, without memory. */
-
-/* All that constrains the task: no failed operation, crashed read or read that matches anything. */
-bool excerpt_whole(Inquiry *inquiry, Excerpt *excerpt);
-bool excerpt_copy(Inquiry *inquiry, const Excerpt *from, Excerpt *to);
-/* What is known once the event at `time` has happened. Later completions are weakened. `to` may be `from`. */
-bool excerpt_until(Inquiry *inquiry, const Excerpt *from, Time time, Excerpt *to);
-
-/* Makes a part crashed. False if it then constrains nothing, and is to be dropped. */
-bool part_weaken(const Rules *rules, Part *part);
+/* What a cell holds before any operation. */
+static inline Value initial_value(const Rules *rules, Value cell) {
+    const Explainer *explainer = explainer_of(rules);
+    return explainer->initial_value ? explainer->initial_value(rules, cell) : initial_or_nil(rules);
+}
 
 #endif

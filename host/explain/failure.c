@@ -3,7 +3,7 @@
 #include "explain/failure.h"
 
 #include "base/status.h"
-#include "explain/staging.h"
+#include "explain/excerpt_task.h"
 
 #define PROBES_SHARE 0.4 /* of the time that is left, for each */
 
@@ -14,32 +14,35 @@ static int by_time(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-static bool list_completions(Inquiry *inquiry, const Excerpt *excerpt, Completions *completions) {
+static bool list_completions(Rechecker *rechecker, const Excerpt *excerpt, Completions *completions) {
     for (size_t i = 0; i < excerpt->count; i++) {
-        const Part *part = &excerpt->items[i];
-        if (!is_crashed(part) &&
-            !ARRAY_PUSH(*completions, (Failure){part->place, part->operation.completion, false}))
-            return inquiry_got(inquiry, false);
+        const ExcerptEntry *entry = &excerpt->items[i];
+        if (!is_crashed(entry) &&
+            !ARRAY_PUSH(*completions, (Failure){entry->id, entry->operation.completion, false}))
+            return rechecker_require(rechecker, false);
     }
     if (!completions->count) {
-        inquiry->status =
-            FAIL(inquiry->error, LINSWEEP_INTERNAL_ERROR, "an invalid history has no completion");
+        rechecker->status =
+            FAIL(rechecker->error, LINSWEEP_INTERNAL_ERROR, "an invalid history has no completion");
         return false;
     }
     qsort(completions->items, completions->count, sizeof(Failure), by_time);
     return true;
 }
 
-/* Prefixes are counted in completions. That of `high` is invalid, and that of `low` is not known to be. */
-static Failure bisect(Inquiry *inquiry, const Excerpt *excerpt, const Completions *completions, Time guess) {
+/* A prefix is named by its number of completions. Prefix `high` is invalid, and prefix `low` is not known to
+ * be. */
+static Failure bisect(Rechecker *rechecker, const Excerpt *excerpt, const Completions *completions,
+                      Time guess) {
     Excerpt prefix = {0};
     size_t low = 0, high = completions->count, next = high - 1;
     while (next > 1 && completions->items[next - 1].time > guess)
         next--;
     bool low_is_valid = true;
-    for (size_t stride = 1; low + 1 < high && inquiry_goes_on(inquiry); stride = MIN(2 * stride, high)) {
-        excerpt_until(inquiry, excerpt, completions->items[next - 1].time, &prefix);
-        linsweep_verdict verdict = solve_excerpt(inquiry, &prefix, PROBES_SHARE);
+    for (size_t stride = 1; low + 1 < high && rechecker_can_go_on(rechecker);
+         stride = MIN(2 * stride, high)) {
+        excerpt_until(rechecker, excerpt, completions->items[next - 1].time, &prefix);
+        linsweep_verdict verdict = solve_excerpt(rechecker, &prefix, PROBES_SHARE);
         if (verdict == LINSWEEP_INVALID) {
             high = next;
             next = high - MIN(stride, (high - low) / 2);
@@ -55,18 +58,10 @@ static Failure bisect(Inquiry *inquiry, const Excerpt *excerpt, const Completion
     return failure;
 }
 
-bool find_failure(Inquiry *inquiry, const Excerpt *excerpt, Time guess, Failure *failure) {
+bool find_failure(Rechecker *rechecker, const Excerpt *excerpt, Time guess, Failure *failure) {
     Completions completions = {0};
-    if (list_completions(inquiry, excerpt, &completions))
-        *failure = bisect(inquiry, excerpt, &completions, guess);
+    if (list_completions(rechecker, excerpt, &completions))
+        *failure = bisect(rechecker, excerpt, &completions, guess);
     ARRAY_FREE(completions);
-    return inquiry->status == LINSWEEP_OK;
-}
-
-uint32_t part_at_locus(const Excerpt *excerpt, Locus place) {
-    uint32_t index = (uint32_t)excerpt->count - 1;
-    while (index && (excerpt->items[index].place.object != place.object ||
-                     excerpt->items[index].place.operation != place.operation))
-        index--;
-    return index;
+    return rechecker->status == LINSWEEP_OK;
 }

@@ -13,7 +13,7 @@ typedef struct {
     const char *inner; /* what follows the container in it, or NULL if it is all a path */
     Batch *batch;
     bool done;
-} Errand;
+} HistoryQuery;
 
 /* The length of the longest beginning of `path` that can hold the rest: a file, or before a '#' also a
  * folder. */
@@ -36,27 +36,26 @@ static size_t container_length(char *path) {
     return length;
 }
 
-static linsweep_status consider(Errand *errand, const Batch *read, const History *history,
+static linsweep_status consider(HistoryQuery *query, const Batch *read, const History *history,
                                 linsweep_error *error) {
-    if (errand->inner && strcmp(history->name, errand->path) != 0 &&
-        strcmp(history->name, errand->inner) != 0)
+    if (query->inner && strcmp(history->name, query->path) != 0 && strcmp(history->name, query->inner) != 0)
         return LINSWEEP_OK;
-    if (errand->batch->histories.count) {
-        const char *first = errand->batch->histories.items[0].name;
-        bool packed = strncmp(first, errand->path, strlen(errand->path)) != 0;
+    if (query->batch->histories.count) {
+        const char *first = query->batch->histories.items[0].name;
+        bool packed = strncmp(first, query->path, strlen(query->path)) != 0;
         return FAIL(error, LINSWEEP_BAD_USAGE, "%s holds more than one history; name one, such as %s%s%s",
-                    errand->path, packed ? errand->path : "", packed ? "#" : "", first);
+                    query->path, packed ? query->path : "", packed ? "#" : "", first);
     }
-    errand->done = errand->inner != NULL;
-    return transfer_history(errand->batch, read->values, history) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+    query->done = query->inner != NULL;
+    return transfer_history(query->batch, read->values, history) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
 }
 
-static linsweep_status search_source(Errand *errand, Source *source, linsweep_error *error) {
+static linsweep_status search_source(HistoryQuery *query, Source *source, linsweep_error *error) {
     Batch read = {0};
     linsweep_status status = LINSWEEP_OK;
-    while (status == LINSWEEP_OK && !errand->done && source_next(source, OPERATIONS_AT_ONCE, &read))
-        for (size_t i = 0; status == LINSWEEP_OK && !errand->done && i < read.histories.count; i++)
-            status = consider(errand, &read, &read.histories.items[i], error);
+    while (status == LINSWEEP_OK && !query->done && source_next(source, OPERATIONS_AT_ONCE, &read))
+        for (size_t i = 0; status == LINSWEEP_OK && !query->done && i < read.histories.count; i++)
+            status = consider(query, &read, &read.histories.items[i], error);
     batch_free(&read);
     linsweep_status closed = source_close(source, status == LINSWEEP_OK ? error : NULL);
     return status == LINSWEEP_OK ? closed : status;
@@ -71,7 +70,7 @@ linsweep_status fetch_history(const Options *options, const char *path, const at
     }
     size_t length = container_length(container);
     container[length] = '\0';
-    Errand errand = {.path = path, .inner = path[length] ? path + length + 1 : NULL, .batch = batch};
+    HistoryQuery query = {.path = path, .inner = path[length] ? path + length + 1 : NULL, .batch = batch};
     Options unsharded = *options;
     unsharded.shard = 0;
     unsharded.shard_count = 1;
@@ -79,12 +78,12 @@ linsweep_status fetch_history(const Options *options, const char *path, const at
     linsweep_status status =
         source_open(&unsharded, (const char *const *)&container, 1, stop, &source, error);
     if (status == LINSWEEP_OK)
-        status = search_source(&errand, source, error);
+        status = search_source(&query, source, error);
     if (status == LINSWEEP_OK && atomic_load(stop))
         status = FAIL(error, LINSWEEP_CANCELLED, "cancelled");
     else if (status == LINSWEEP_OK && !batch->histories.count)
         status = FAIL(error, LINSWEEP_BAD_INPUT, "%s holds no history%s%s", container,
-                      errand.inner ? " named " : "", errand.inner ? errand.inner : "");
+                      query.inner ? " named " : "", query.inner ? query.inner : "");
     batch_seal(batch);
     free(container);
     return status;

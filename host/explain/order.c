@@ -1,67 +1,67 @@
 #include "explain/order.h"
 
-#include "explain/staging.h"
+#include "explain/excerpt_task.h"
 
 enum { MOST_STEPS = 2000, MOST_STATE_BYTES = 1 << 24 };
 
-/* How many steps' states there is room for, going by the last one's. */
-static size_t steps_to_describe(Inquiry *inquiry, const Task *task, Ordering *order) {
+/* How many steps to show, so that their states fit in memory if each is as long as the last. */
+static size_t steps_to_describe(Rechecker *rechecker, const Task *task, ShownOrder *order) {
     size_t total = task->witness.count;
     if (total)
-        inquiry->status = solver_describe(inquiry->solver, &inquiry->rules, task, total - 1, total,
-                                          &order->states, inquiry->error);
-    size_t room = 1 + MOST_STATE_BYTES / (order->states.length + 1);
+        rechecker->status = solver_describe(rechecker->solver, &rechecker->rules, task, total - 1, total,
+                                            &order->states, rechecker->error);
+    size_t fitting = 1 + MOST_STATE_BYTES / (order->states.length + 1);
     text_clear(&order->states);
-    return MIN(total, MIN(room, (size_t)MOST_STEPS));
+    return MIN(total, MIN(fitting, (size_t)MOST_STEPS));
 }
 
-/* `staging` is what `excerpt` became, if the task is not the inquiry's own. Then the end is shown. */
-static void take_steps(Inquiry *inquiry, const Task *task, const Excerpt *excerpt, const Staging *staging,
-                       Ordering *order) {
-    size_t total = task->witness.count, count = steps_to_describe(inquiry, task, order);
-    size_t first = staging ? total - count : 0;
-    if (count && inquiry->status == LINSWEEP_OK)
-        inquiry->status = solver_describe(inquiry->solver, &inquiry->rules, task, first, first + count,
-                                          &order->states, inquiry->error);
-    if (inquiry->status != LINSWEEP_OK ||
-        !inquiry_got(inquiry, !order->states.failed && ARRAY_RESERVE(order->steps, count)))
+/* If the task was converted from an excerpt, this takes its last steps, and otherwise its first. */
+static void take_steps(Rechecker *rechecker, const Task *task, const Excerpt *excerpt,
+                       const ExcerptTask *converted, ShownOrder *order) {
+    size_t total = task->witness.count, count = steps_to_describe(rechecker, task, order);
+    size_t first = converted ? total - count : 0;
+    if (count && rechecker->status == LINSWEEP_OK)
+        rechecker->status = solver_describe(rechecker->solver, &rechecker->rules, task, first, first + count,
+                                            &order->states, rechecker->error);
+    if (rechecker->status != LINSWEEP_OK ||
+        !rechecker_require(rechecker, !order->states.failed && ARRAY_RESERVE(order->steps, count)))
         return;
     const char *state = NULL;
     Time after = 0;
     for (size_t i = 0; i < first + count; i++) {
         WitnessStep step = task->witness.items[i];
-        Locus place = staging ? excerpt->items[staging->parts.items[step.operation]].place
-                              : (Locus){step.object, step.operation};
-        after = MAX(after, inquiry_operation(inquiry, place)->call);
+        OperationId id = converted ? excerpt->items[converted->entries.items[step.operation]].id
+                                   : (OperationId){step.object, step.operation};
+        after = MAX(after, rechecker_operation(rechecker, id)->call);
         if (i < first)
             continue;
-        state = remark_after(&order->states, state);
-        order->steps.items[order->steps.count++] = (OrderStep){place, after, state ? state : ""};
+        state = strings_after(&order->states, state);
+        order->steps.items[order->steps.count++] = (ShownStep){id, after, state ? state : ""};
     }
     order->total = total;
     order->found = true;
 }
 
-void order_of_task(Inquiry *inquiry, const Task *task, Ordering *order) {
-    take_steps(inquiry, task, NULL, NULL, order);
+void order_of_task(Rechecker *rechecker, const Task *task, ShownOrder *order) {
+    take_steps(rechecker, task, NULL, NULL, order);
 }
 
-void order_before(Inquiry *inquiry, const Excerpt *prefix, Time time, Ordering *order) {
+void order_before(Rechecker *rechecker, const Excerpt *prefix, Time time, ShownOrder *order) {
     Excerpt before = {0};
-    Staging staging = {0};
-    if (excerpt_until(inquiry, prefix, time - 1, &before) && before.count &&
-        stage(inquiry, &before, &staging)) {
-        Task task = staged_task(&staging);
-        inquiry_rule(inquiry, &task, 1, 1, true);
+    ExcerptTask converted = {0};
+    if (excerpt_until(rechecker, prefix, time - 1, &before) && before.count &&
+        excerpt_task_make(rechecker, &before, &converted)) {
+        Task task = as_task(&converted);
+        rechecker_solve(rechecker, &task, 1, 1, true);
         if (task.decision.verdict == LINSWEEP_VALID)
-            take_steps(inquiry, &task, &before, &staging, order);
+            take_steps(rechecker, &task, &before, &converted, order);
         task_free(&task);
     }
-    staging_free(&staging);
+    excerpt_task_free(&converted);
     ARRAY_FREE(before);
 }
 
-void order_free(Ordering *order) {
+void order_free(ShownOrder *order) {
     ARRAY_FREE(order->steps);
     text_free(&order->states);
 }

@@ -1,27 +1,27 @@
-/* A witness, made ready to be shown. */
+/* A witness with the state after each step, ready to be shown. */
 #ifndef EXPLAIN_ORDER_H
 #define EXPLAIN_ORDER_H
 
 #include "explain/phrase.h"
 
 typedef struct {
-    Locus place;
+    OperationId id;
     Time after;        /* where real time is kept: the step can happen just after this event */
     const char *state; /* of its object once it is taken; "" if the model's states mean nothing to a user */
-} OrderStep;
+} ShownStep;
 
-/* A zeroed one is empty. */
+/* Start with a zeroed struct. */
 typedef struct {
-    ARRAY(OrderStep) steps; /* the first or the last few */
-    size_t total;           /* steps in all */
+    ARRAY(ShownStep) steps; /* the first or the last few */
+    size_t total;           /* steps in the whole witness */
     bool found;
-    Remarks states;
-} Ordering;
+    StringList states; /* that the steps point into */
+} ShownOrder;
 
 /* The beginning of a valid task's witness. */
-void order_of_task(Inquiry *inquiry, const Task *task, Ordering *order);
+void order_of_task(Rechecker *rechecker, const Task *task, ShownOrder *order);
 /* Finds the end of an order that explains a prefix up to, but not including, the event at `time`. */
-void order_before(Inquiry *inquiry, const Excerpt *prefix, Time time, Ordering *order);
-void order_free(Ordering *order);
+void order_before(Rechecker *rechecker, const Excerpt *prefix, Time time, ShownOrder *order);
+void order_free(ShownOrder *order);
 
 #endif

@@ -1,27 +1,24 @@
 #include "explain/phrase.h"
 
-#include "explain/footprint.h"
-
 #include <inttypes.h>
 
 enum { LONGEST_NAME = 40 };
 
 bool has_result(const Rules *rules, const Operation *operation) {
     const Function *function = function_of(rules, operation);
-    if (!function || operation->outcome != OUTCOME_OK || family_of(rules) == FAMILY_MUTEX)
+    if (!function || operation->outcome != OUTCOME_OK)
         return false;
-    if (family_of(rules) == FAMILY_USER)
-        return function->reads_only || operation->output != operation->input;
+    if (explainer_of(rules)->has_result)
+        return explainer_of(rules)->has_result(function, operation);
     return function->has_own_result || function->argument == ARGUMENT_NONE;
 }
 
 void phrase_call(const Rules *rules, const Operation *operation, Text *text) {
     const Function *function = function_of(rules, operation);
-    size_t length;
-    const char *name = value_text(rules->values, operation->f, &length);
+    const char *name = value_text(rules->values, operation->f, NULL);
     text_format(text, "%.*s", LONGEST_NAME, name);
     Value argument = function && function->has_own_result ? operation->input : value_used(operation);
-    bool optional = !function || family_of(rules) == FAMILY_USER;
+    bool optional = !function || explainer_of(rules)->omits_nil_argument;
     if (optional ? argument != VALUE_NIL : function->argument != ARGUMENT_NONE) {
         text_add(text, " ");
         quote_value(rules->values, argument, text);
@@ -61,13 +58,13 @@ void phrase_lines(const History *history, const Operation *operation, Text *text
     phrase_positions(history, operation, text);
 }
 
-void phrase_mention(const Inquiry *inquiry, Locus place, Text *text) {
-    const Operation *operation = inquiry_operation(inquiry, place);
-    phrase_operation(&inquiry->rules, operation, "->", text);
+void phrase_mention(const Rechecker *rechecker, OperationId id, Text *text) {
+    const Operation *operation = rechecker_operation(rechecker, id);
+    phrase_operation(&rechecker->rules, operation, "->", text);
     text_add(text, " (process ");
-    quote_value(inquiry->values, operation->process, text);
+    quote_value(rechecker->values, operation->process, text);
     text_add(text, ", ");
-    phrase_lines(inquiry->history, operation, text);
+    phrase_lines(rechecker->history, operation, text);
     text_add(text, operation->outcome == OUTCOME_INFO ? ", crashed)" : ")");
 }
 
@@ -75,13 +72,13 @@ void phrase_count(uint64_t count, const char *noun, Text *text) {
     text_format(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-const char *phrase_changes(const Part *part) {
-    if (part->changes & CHANGE_ABRIDGED)
+const char *phrase_changes(const ExcerptEntry *entry) {
+    if (entry->changes & CHANGE_ABRIDGED)
         return "stands for everything before it";
-    if (part->changes & CHANGE_NARROWED)
-        return part->changes & CHANGE_WEAKENED ? "only part of its value; counted as crashed"
-                                               : "only part of its value";
-    return part->changes & CHANGE_WEAKENED ? "counted as crashed" : "";
+    if (entry->changes & CHANGE_NARROWED)
+        return entry->changes & CHANGE_WEAKENED ? "only part of its value; counted as crashed"
+                                                : "only part of its value";
+    return entry->changes & CHANGE_WEAKENED ? "counted as crashed" : "";
 }
 
 const char *phrase_condition(Condition condition) {

@@ -1,265 +1,203 @@
 #include "explain/reasons.h"
 
-#include "explain/writers.h"
-#include "models/builtin.h"
-
-#include <inttypes.h>
+#include "explain/writes.h"
 
 enum { MOST_REASONS = 4 }; /* of each kind */
 
 typedef struct {
-    Inquiry *inquiry;
-    const Excerpt *excerpt;
-    uint32_t culprit;
-    Family family;
-    Footprints footprint;
-    Writers writers;
-    Touch need; /* being gone through */
+    ReasonSink
+        sink; /* takes decisive reasons from the model. It is first, so that its address is the finder's */
+    Rechecker *rechecker;
+    const Explainer *explainer;
+    uint32_t failing;
+    Effects effects;
+    WriteIndex writes;
+    Effect need; /* whose sources are being gone through */
     Reasons *reasons;
     size_t decisive_count, candidate_count;
-} Reasoner;
+} ReasonFinder;
 
-/* Adds a clause, in which $ is the value that is needed or touched, and each @ the next of the parts. */
-static void say(Reasoner *reasoner, bool decisive, const char *pattern, Touch touch, const uint32_t *parts) {
-    Remarks *text = decisive ? &reasoner->reasons->decisive : &reasoner->reasons->candidates;
-    if ((decisive ? reasoner->decisive_count++ : reasoner->candidate_count++) >= MOST_REASONS)
+/* See ReasonSink for the pattern. */
+static void add_reason(ReasonFinder *finder, bool decisive, const char *pattern, Effect effect,
+                       const uint32_t *entries) {
+    StringList *list = decisive ? &finder->reasons->decisive : &finder->reasons->candidates;
+    size_t *count = decisive ? &finder->decisive_count : &finder->candidate_count;
+    if (++*count > MOST_REASONS)
         return;
-    const Values *values = reasoner->inquiry->values;
     for (; *pattern; pattern++) {
         if (*pattern == '@') {
-            phrase_mention(reasoner->inquiry, reasoner->excerpt->items[*parts++].place, text);
+            assert(*entries < finder->effects.excerpt->count);
+            phrase_mention(finder->rechecker, finder->effects.excerpt->items[*entries++].id, list);
         } else if (*pattern != '$') {
-            text_append(text, pattern, 1);
-        } else if (reasoner->family == FAMILY_TRANSACTION) {
-            quote_value(values, touch.cell, text);
-            text_add(text, " = ");
-            quote_value(values, touch.value, text);
+            text_append(list, pattern, 1);
+        } else if (finder->explainer->quote_effect) {
+            finder->explainer->quote_effect(finder->rechecker->values, effect, list);
         } else {
-            quote_value(values, reasoner->family == FAMILY_SET ? touch.cell : touch.value, text);
+            quote_value(finder->rechecker->values, effect.value, list);
         }
     }
-    remark_end(text);
+    strings_end(list);
 }
 
-static const Part *part_of(const Reasoner *reasoner, Touch touch) {
-    return &reasoner->excerpt->items[touch.part];
+static bool add_decisive(ReasonSink *sink, const char *pattern, Effect effect, const uint32_t *entries) {
+    ReasonFinder *finder = (ReasonFinder *)sink;
+    add_reason(finder, true, pattern, effect, entries);
+    return finder->decisive_count < MOST_REASONS;
 }
 
-static bool is_on_culprits_object(const Reasoner *reasoner, Touch touch) {
-    return part_of(reasoner, touch)->place.object == reasoner->excerpt->items[reasoner->culprit].place.object;
-}
-
-static bool is_before_culprit(const Reasoner *reasoner, Touch touch) {
-    return is_on_culprits_object(reasoner, touch) &&
-           precedes(part_of(reasoner, touch), &reasoner->excerpt->items[reasoner->culprit]);
-}
-
-/* ---- Cells ---- */
+/* ---- Cells: where could each value that it needs have come from? ---- */
 
 static const char overwritten[] = "$, from @, had been overwritten by @";
 
-/* The parts besides the culprit and the source whose results have to be explained, if there are just one or
- * two. */
-static size_t find_rivals(const Reasoner *reasoner, uint32_t source, uint32_t rivals[2]) {
+/* Finds the other entries whose results have to be explained, and returns their number. It returns 0 if there
+ * are more than two, or if the source is one. */
+static size_t find_other_observers(const ReasonFinder *finder, uint32_t source, uint32_t observers[2]) {
     size_t count = 0;
-    for (size_t i = 0; i < reasoner->footprint.touches.count; i++) {
-        Touch touch = reasoner->footprint.touches.items[i];
-        if (!is_need(touch) || is_crashed(part_of(reasoner, touch)) || touch.part == reasoner->culprit ||
-            (count && touch.part == rivals[count - 1]))
+    for (size_t i = 0; i < finder->effects.list.count; i++) {
+        Effect effect = finder->effects.list.items[i];
+        if (!is_need(effect) || is_crashed(entry_of(&finder->effects, effect)) ||
+            effect.entry == finder->failing || (count && effect.entry == observers[count - 1]))
             continue;
-        if (count == 2 || touch.part == source)
+        if (count == 2 || effect.entry == source)
             return 0;
-        rivals[count++] = touch.part;
+        observers[count++] = effect.entry;
     }
     return count;
 }
 
+/* The excerpt is invalid although order alone allows this source, so other results must stand in the way. */
 static void reject_source(void *context, uint32_t source) {
     static const char *const endings[] = {"the rest", "@", "@ and @"};
-    Reasoner *reasoner = context;
-    if (source == reasoner->culprit || reasoner->candidate_count >= MOST_REASONS)
+    ReasonFinder *finder = context;
+    if (source == finder->failing || finder->candidate_count >= MOST_REASONS)
         return;
-    bool has_many_cells = reasoner->family == FAMILY_TRANSACTION || reasoner->family == FAMILY_SET;
-    uint32_t parts[3] = {source};
+    uint32_t entries[3] = {source};
     char pattern[96];
     snprintf(pattern, sizeof pattern, "@ could account for %s, but not in any order that also explains %s",
-             has_many_cells ? "$" : "it", endings[find_rivals(reasoner, source, parts + 1)]);
-    say(reasoner, false, pattern, reasoner->need, parts);
+             finder->explainer->has_many_cells ? "$" : "it",
+             endings[find_other_observers(finder, source, entries + 1)]);
+    add_reason(finder, false, pattern, finder->need, entries);
 }
 
-static void explain_handoff(Reasoner *reasoner, Touch need, uint32_t origin) {
-    if (reasoner->inquiry->rules.model == &model_exchanger && need.value == VALUE_NIL)
-        return;
-    say(reasoner, true,
-        origin == NONE ? "no operation that overlaps it gave $" : "$ came from @, which had already returned",
-        need, &origin);
-}
-
-static void explain_absence(Reasoner *reasoner, Touch need, uint32_t shield, uint32_t origin) {
-    bool truth = need.value == VALUE_TRUE,
-         initial = need.value == initial_value(reasoner->inquiry, need.cell);
-    if (shield == NONE && initial)
-        return;
-    if (reasoner->family == FAMILY_MUTEX && shield == NONE)
-        say(reasoner, true, truth ? "the lock had never been acquired" : "the lock had never been released",
-            need, NULL);
-    else if (reasoner->family == FAMILY_MUTEX)
-        say(reasoner, true, truth ? "the lock had been free since @" : "the lock had been held since @", need,
-            &shield);
-    else if (reasoner->family == FAMILY_SET && shield == NONE)
-        say(reasoner, true, truth ? "nothing had added $" : "nothing had removed $", need, NULL);
-    else if (reasoner->family == FAMILY_SET)
-        say(reasoner, true, truth ? "$ had been absent since @" : "$ had been in the set since @", need,
-            &shield);
-    else if (origin != NONE)
-        say(reasoner, true, overwritten, need, (uint32_t[]){origin, shield});
-    else if (initial)
-        say(reasoner, true, "the initial $ had been overwritten by @", need, &shield);
+static void explain_unmet_need(ReasonFinder *finder, UnmetNeed unmet) {
+    bool is_initial = unmet.need.value == initial_value(&finder->rechecker->rules, unmet.need.cell);
+    if (is_initial && unmet.overwriter == NONE)
+        return; /* the initial state meets it */
+    if (finder->explainer->word_unmet_need)
+        finder->explainer->word_unmet_need(unmet, &finder->sink);
+    else if (unmet.stale != NONE)
+        add_reason(finder, true, overwritten, unmet.need, (uint32_t[]){unmet.stale, unmet.overwriter});
+    else if (is_initial)
+        add_reason(finder, true, "the initial $ had been overwritten by @", unmet.need, &unmet.overwriter);
     else
-        say(reasoner, true, "nothing had written $", need, NULL);
+        add_reason(finder, true, "nothing had written $", unmet.need, NULL);
 }
 
-static void reason_about_cells(Reasoner *reasoner) {
-    const Footprints *footprint = &reasoner->footprint;
-    for (Word i = footprint->starts.items[reasoner->culprit];
-         i < footprint->starts.items[reasoner->culprit + 1]; i++) {
-        Touch need = reasoner->need = footprint->touches.items[i];
-        if (need.kind != TOUCH_NEEDS)
+static void reason_about_cells(ReasonFinder *finder) {
+    const Effects *effects = &finder->effects;
+    if (!write_index_fill(finder->rechecker, effects, NULL, &finder->writes))
+        return;
+    for (Word i = effects->starts.items[finder->failing]; i < effects->starts.items[finder->failing + 1];
+         i++) {
+        Effect need = finder->need = effects->list.items[i];
+        if (need.kind != EFFECT_NEEDS)
             continue;
-        Lookup lookup = {.observer = need.part,
-                         .shield = find_shield(&reasoner->writers, need),
-                         .visit = reject_source,
-                         .context = reasoner};
-        find_sources(&reasoner->writers, need, &lookup);
-        if (!lookup.sources && reasoner->family == FAMILY_HANDOFF)
-            explain_handoff(reasoner, need, lookup.origin);
-        else if (!lookup.sources)
-            explain_absence(reasoner, need, lookup.shield, lookup.origin);
-        else if (lookup.origin != NONE && lookup.shield != need.part && reasoner->family != FAMILY_MUTEX &&
-                 reasoner->family != FAMILY_SET)
-            say(reasoner, false, overwritten, need, (uint32_t[]){lookup.origin, lookup.shield});
+        SourceQuery query = {.observer = need.entry,
+                             .overwriter = find_overwriter(&finder->writes, need),
+                             .visit = reject_source,
+                             .context = finder};
+        find_sources(&finder->writes, need, &query);
+        if (!query.sources)
+            explain_unmet_need(finder, (UnmetNeed){need, query.overwriter, query.stale});
+        else if (query.stale != NONE && query.overwriter != need.entry && !finder->explainer->word_unmet_need)
+            add_reason(finder, false, overwritten, need, (uint32_t[]){query.stale, query.overwriter});
     }
 }
 
-/* A change that no put could have followed must show in the string. */
-static void reason_about_string(Reasoner *reasoner) {
-    const Footprints *footprint = &reasoner->footprint;
-    Touch need = footprint->touches.items[footprint->starts.items[reasoner->culprit]];
-    for (size_t i = 0; i < footprint->touches.count && reasoner->decisive_count < MOST_REASONS; i++) {
-        Touch change = footprint->touches.items[i];
-        bool lost = !is_need(change) && is_before_culprit(reasoner, change) &&
-                    !could_supply(&reasoner->writers, change, need);
-        for (size_t j = footprint->touches.count; lost && j-- > 0;) {
-            Touch put = footprint->touches.items[j];
-            lost = j == i || put.kind != TOUCH_WRITES ||
-                   precedes(part_of(reasoner, put), part_of(reasoner, change));
-        }
-        if (lost)
-            say(reasoner, true,
-                change.kind == TOUCH_WRITES ? "since @ the string had to begin with $"
-                                            : "that lacks $, from @",
-                change, &change.part);
-    }
+/* ---- Items: did one come out too often, or stay in too long? ---- */
+
+static const ExcerptEntry *failing_entry(const ReasonFinder *finder) {
+    return &finder->effects.excerpt->items[finder->failing];
 }
 
-/* ---- Containers ---- */
+static bool is_on_failing_object(const ReasonFinder *finder, Effect effect) {
+    return entry_of(&finder->effects, effect)->id.object == failing_entry(finder)->id.object;
+}
 
-/* Counts the touches of one kind, on one item or if that is VALUE_ABSENT on any, and finds the last. */
-static size_t count_touches(const Reasoner *reasoner, TouchKind kind, Value item, uint32_t *last) {
+/* Counts the effects of one kind on an item, or on any if that is VALUE_ABSENT. Sets `*last` to the last
+ * entry that has one, other than the failing entry. */
+static size_t count_effects(const ReasonFinder *finder, EffectKind kind, Value item, uint32_t *last) {
     size_t count = 0;
-    for (size_t i = 0; i < reasoner->footprint.touches.count; i++) {
-        Touch touch = reasoner->footprint.touches.items[i];
-        if (touch.kind != kind || (item != VALUE_ABSENT && touch.value != item) ||
-            !is_on_culprits_object(reasoner, touch))
+    for (size_t i = 0; i < finder->effects.list.count; i++) {
+        Effect effect = finder->effects.list.items[i];
+        if (effect.kind != kind || (item != VALUE_ABSENT && effect.value != item) ||
+            !is_on_failing_object(finder, effect))
             continue;
         count++;
-        if (touch.part != reasoner->culprit)
-            *last = touch.part;
+        if (effect.entry != finder->failing)
+            *last = effect.entry;
     }
     return count;
 }
 
-static void reason_about_removal(Reasoner *reasoner, Touch removal) {
+static void reason_about_removal(ReasonFinder *finder, Effect removal) {
     uint32_t adder = NONE, remover = NONE;
-    size_t added = count_touches(reasoner, TOUCH_ADDS, removal.value, &adder);
-    size_t removed = count_touches(reasoner, TOUCH_REMOVES, removal.value, &remover);
-    if (removed <= added || starts_with_item(&reasoner->inquiry->rules, removal.value))
+    size_t added = count_effects(finder, EFFECT_ADDS, removal.value, &adder);
+    size_t removed = count_effects(finder, EFFECT_REMOVES, removal.value, &remover);
+    if (removed <= added || starts_with_item(&finder->rechecker->rules, removal.value))
         return;
     if (!added)
-        say(reasoner, true, "nothing had put $ in", removal, NULL);
+        add_reason(finder, true, "nothing had put $ in", removal, NULL);
     else if (remover != NONE)
-        say(reasoner, true, "$, from @, was also taken by @", removal, (uint32_t[]){adder, remover});
+        add_reason(finder, true, "$, from @, was also taken by @", removal, (uint32_t[]){adder, remover});
 }
 
-static void reason_about_items(Reasoner *reasoner) {
-    const Footprints *footprint = &reasoner->footprint;
-    Word first = footprint->starts.items[reasoner->culprit],
-         end = footprint->starts.items[reasoner->culprit + 1];
-    for (Word i = first; i < end && inquiry_goes_on(reasoner->inquiry); i++)
-        if (footprint->touches.items[i].kind == TOUCH_REMOVES)
-            reason_about_removal(reasoner, footprint->touches.items[i]);
-    uint32_t other;
-    if (reasoner->decisive_count || count_touches(reasoner, TOUCH_REMOVES_ANY, VALUE_ABSENT, &other))
-        return;
+/* An item that went in earlier and never came out is decisive if the failing operation found nothing, or if
+ * it is the only item besides the one that was taken. */
+static void reason_about_leftovers(ReasonFinder *finder) {
+    const Effects *effects = &finder->effects;
+    Word first = effects->starts.items[finder->failing], end = effects->starts.items[finder->failing + 1];
     bool found_nothing = first == end;
-    bool one_of_two = end == first + 1 && footprint->touches.items[first].kind == TOUCH_REMOVES &&
-                      footprint->touches.count == 3 && !reasoner->inquiry->rules.model->has_substeps;
-    for (size_t i = 0; i < footprint->touches.count && inquiry_goes_on(reasoner->inquiry); i++) {
-        Touch item = footprint->touches.items[i];
-        if (item.kind == TOUCH_ADDS && is_before_culprit(reasoner, item) &&
-            !count_touches(reasoner, TOUCH_REMOVES, item.value, &other))
-            say(reasoner, found_nothing || one_of_two,
-                one_of_two ? "$, from @, had to come out first" : "$, from @, was still there", item,
-                &item.part);
+    bool one_of_two = end == first + 1 && effects->list.items[first].kind == EFFECT_REMOVES &&
+                      effects->list.count == 3 && !effects->rules->model->has_substeps;
+    const char *pattern = one_of_two ? "$, from @, had to come out first" : "$, from @, was still there";
+    for (size_t i = 0; i < effects->list.count && rechecker_can_go_on(finder->rechecker); i++) {
+        Effect item = effects->list.items[i];
+        uint32_t remover;
+        if (item.kind == EFFECT_ADDS && is_on_failing_object(finder, item) &&
+            precedes(entry_of(effects, item), failing_entry(finder)) &&
+            !count_effects(finder, EFFECT_REMOVES, item.value, &remover))
+            add_reason(finder, found_nothing || one_of_two, pattern, item, &item.entry);
     }
 }
 
-/* ---- Counters ---- */
-
-static void reason_about_sum(Reasoner *reasoner) {
-    const Rules *rules = &reasoner->inquiry->rules;
-    const Part *read = &reasoner->excerpt->items[reasoner->culprit];
-    int64_t least = rules->initial == VALUE_ABSENT ? 0 : value_as_integer(rules->values, rules->initial),
-            most = least;
-    bool overflows = false;
-    for (size_t i = 0; i < reasoner->excerpt->count; i++) {
-        const Part *part = &reasoner->excerpt->items[i];
-        if (changes_nothing(rules, &part->operation) || part->place.object != read->place.object ||
-            precedes(read, part))
-            continue;
-        int64_t amount = value_as_integer(rules->values, value_used(&part->operation));
-        overflows |= __builtin_add_overflow(least, precedes(part, read) ? amount : MIN(amount, 0), &least);
-        overflows |= __builtin_add_overflow(most, precedes(part, read) ? amount : MAX(amount, 0), &most);
-    }
-    int64_t result = value_as_integer(rules->values, read->operation.output);
-    if (overflows || !changes_nothing(rules, &read->operation) || (least <= result && result <= most))
-        return;
-    text_format(&reasoner->reasons->decisive, "the additions so far come to %s%" PRId64,
-                least == most    ? ""
-                : result < least ? "at least "
-                                 : "at most ",
-                result < least ? least : most);
-    remark_end(&reasoner->reasons->decisive);
+static void reason_about_items(ReasonFinder *finder) {
+    const Effects *effects = &finder->effects;
+    for (Word i = effects->starts.items[finder->failing];
+         i < effects->starts.items[finder->failing + 1] && rechecker_can_go_on(finder->rechecker); i++)
+        if (effects->list.items[i].kind == EFFECT_REMOVES)
+            reason_about_removal(finder, effects->list.items[i]);
+    uint32_t crashed_removal;
+    if (!finder->decisive_count && !count_effects(finder, EFFECT_REMOVES_ANY, VALUE_ABSENT, &crashed_removal))
+        reason_about_leftovers(finder);
 }
 
-void find_reasons(Inquiry *inquiry, const Excerpt *excerpt, uint32_t culprit, Reasons *reasons) {
-    Reasoner reasoner = {.inquiry = inquiry,
-                         .excerpt = excerpt,
-                         .culprit = culprit,
-                         .family = family_of(&inquiry->rules),
-                         .reasons = reasons};
-    bool ready = footprint_of(inquiry, excerpt, &reasoner.footprint) &&
-                 (!has_cells(reasoner.family) ||
-                  writers_index(inquiry, excerpt, &reasoner.footprint, NULL, &reasoner.writers));
-    if (ready && reasoner.family == FAMILY_STRING)
-        reason_about_string(&reasoner);
-    else if (ready && has_cells(reasoner.family))
-        reason_about_cells(&reasoner);
-    else if (ready && reasoner.family == FAMILY_CONTAINER)
-        reason_about_items(&reasoner);
-    else if (ready && reasoner.family == FAMILY_COUNTER)
-        reason_about_sum(&reasoner);
-    writers_free(&reasoner.writers);
-    footprint_free(&reasoner.footprint);
-    inquiry_got(inquiry, !reasons->decisive.failed && !reasons->candidates.failed);
+void find_reasons(Rechecker *rechecker, const Excerpt *excerpt, uint32_t failing, Reasons *reasons) {
+    const Explainer *explainer = explainer_of(&rechecker->rules);
+    ReasonFinder finder = {.sink = {add_decisive},
+                           .rechecker = rechecker,
+                           .explainer = explainer,
+                           .failing = failing,
+                           .reasons = reasons};
+    if (find_effects(rechecker, excerpt, &finder.effects)) {
+        if (explainer->find_reasons)
+            explainer->find_reasons(&finder.effects, failing, &finder.sink);
+        else if (explainer->state == STATE_IS_CELLS)
+            reason_about_cells(&finder);
+        else if (explainer->state == STATE_IS_ITEMS)
+            reason_about_items(&finder);
+    }
+    write_index_free(&finder.writes);
+    effects_free(&finder.effects);
+    rechecker_require(rechecker, !reasons->decisive.failed && !reasons->candidates.failed);
 }

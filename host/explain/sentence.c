@@ -1,26 +1,24 @@
 #include "explain/sentence.h"
 
-#include "explain/footprint.h"
-
 enum { MOST_LISTED = 6 };
-#define MOMENT 0.25 /* seconds, for each of the two stages */
+#define STAGE_SECONDS 0.25 /* seconds, for each of the two stages */
 
-static void phrase_culprit(const Inquiry *inquiry, Locus place, Text *sentence) {
-    const Operation *culprit = inquiry_operation(inquiry, place);
-    phrase_call(&inquiry->rules, culprit, sentence);
-    if (inquiry->object_count > 1) {
+static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sentence) {
+    const Operation *failing = rechecker_operation(rechecker, id);
+    phrase_call(&rechecker->rules, failing, sentence);
+    if (rechecker->object_count > 1) {
         text_add(sentence, " on key ");
-        quote_value(inquiry->values, inquiry->objects[place.object].key, sentence);
+        quote_value(rechecker->values, rechecker->objects[id.object].key, sentence);
     }
     text_add(sentence, " by process ");
-    quote_value(inquiry->values, culprit->process, sentence);
+    quote_value(rechecker->values, failing->process, sentence);
     text_add(sentence, ", ");
-    phrase_lines(inquiry->history, culprit, sentence);
-    if (has_result(&inquiry->rules, culprit)) {
+    phrase_lines(rechecker->history, failing, sentence);
+    if (has_result(&rechecker->rules, failing)) {
         text_add(sentence, ", returned ");
-        quote_value(inquiry->values, culprit->output, sentence);
+        quote_value(rechecker->values, failing->output, sentence);
     } else {
-        text_add(sentence, culprit->outcome == OUTCOME_FAIL ? ", failed" : ", succeeded");
+        text_add(sentence, failing->outcome == OUTCOME_FAIL ? ", failed" : ", succeeded");
     }
 }
 
@@ -34,29 +32,14 @@ static void phrase_alternatives(const Values *values, const Alternatives *altern
         text_format(sentence, " or one of %zu others", count - listed);
 }
 
-/* A cas can also fail because of what it wrote, and then the values that it could have found are beside the
- * point. */
-static bool alternatives_tell(const Inquiry *inquiry, const Diagnosis *diagnosis) {
-    const Alternatives *alternatives = &diagnosis->alternatives;
-    if (!alternatives->count)
-        return false;
-    const Operation *culprit = inquiry_operation(inquiry, diagnosis->failure.culprit);
-    Value expected, next;
-    bool swapped = culprit->outcome == OUTCOME_OK && is_named(&inquiry->rules, culprit, "cas") &&
-                   value_as_pair(inquiry->values, culprit->output, &expected, &next);
-    for (size_t i = 0; swapped && i < alternatives->count; i++)
-        if (alternatives->values[i] == expected)
-            return false;
-    return true;
-}
-
-bool phrase_diagnosis(const Inquiry *inquiry, const Diagnosis *diagnosis, Text *sentence) {
-    const char *reason = remark_after(&diagnosis->reasons.decisive, NULL);
-    phrase_culprit(inquiry, diagnosis->failure.culprit, sentence);
-    if (alternatives_tell(inquiry, diagnosis)) {
-        bool returns = has_result(&inquiry->rules, inquiry_operation(inquiry, diagnosis->failure.culprit));
+bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Text *sentence) {
+    const char *reason = strings_after(&diagnosis->reasons.decisive, NULL);
+    phrase_failing(rechecker, diagnosis->failure.failing, sentence);
+    if (alternatives_explain(&diagnosis->alternatives)) {
+        bool returns =
+            has_result(&rechecker->rules, rechecker_operation(rechecker, diagnosis->failure.failing));
         text_add(sentence, returns ? ", but only " : ", but the value could only have been ");
-        phrase_alternatives(inquiry->values, &diagnosis->alternatives, sentence);
+        phrase_alternatives(rechecker->values, &diagnosis->alternatives, sentence);
         text_add(sentence, returns ? " was possible" : "");
         return false;
     }
@@ -64,7 +47,7 @@ bool phrase_diagnosis(const Inquiry *inquiry, const Diagnosis *diagnosis, Text *
         text_format(sentence, ", but %s", reason);
         return true;
     }
-    text_format(sentence, ", but no %s order explains that", phrase_condition(inquiry->rules.condition));
+    text_format(sentence, ", but no %s order explains that", phrase_condition(rechecker->rules.condition));
     if (diagnosis->is_minimal && diagnosis->minimal.count > 1) {
         text_add(sentence, " together with ");
         phrase_count(diagnosis->minimal.count - 1, "other operation", sentence);
@@ -74,16 +57,17 @@ bool phrase_diagnosis(const Inquiry *inquiry, const Diagnosis *diagnosis, Text *
 
 void explain_in_a_sentence(Solver *solver, const Rules *rules, Values *values, const History *history,
                            const Task *task, Text *sentence) {
-    Inquiry inquiry = {.solver = solver,
-                       .rules = *rules,
-                       .values = values,
-                       .history = history,
-                       .objects = task->objects,
-                       .object_count = task->object_count};
+    Rechecker rechecker = {.solver = solver,
+                           .rules = *rules,
+                           .values = values,
+                           .history = history,
+                           .objects = task->objects,
+                           .object_count = task->object_count};
     Diagnosis diagnosis = {0};
-    bool works = diagnose_failure(&inquiry, task->decision.time, MOMENT, &diagnosis) &&
-                 (alternatives_tell(&inquiry, &diagnosis) || diagnose_cause(&inquiry, MOMENT, &diagnosis));
-    if (works && (diagnosis.failure.is_first || diagnosis.is_minimal || diagnosis.reasons.decisive.length))
-        phrase_diagnosis(&inquiry, &diagnosis, sentence);
+    bool ok = diagnose_failure(&rechecker, task->decision.time, STAGE_SECONDS, &diagnosis) &&
+              (alternatives_explain(&diagnosis.alternatives) ||
+               diagnose_cause(&rechecker, STAGE_SECONDS, &diagnosis));
+    if (ok && (diagnosis.failure.is_first || diagnosis.is_minimal || diagnosis.reasons.decisive.length))
+        phrase_diagnosis(&rechecker, &diagnosis, sentence);
     diagnosis_free(&diagnosis);
 }

@@ -1,5 +1,26 @@
 #include "models/encoder.h"
 
+#include <assert.h>
+
+#ifndef NDEBUG
+/* What the search takes for granted of any model's problem. */
+static void assert_well_formed(const Problem *problem, const Object *object) {
+    assert(problem->start.count > 0);
+    assert(problem->monitor == MONITOR_NONE || problem->access_of);
+    for (size_t i = 0; i < problem->entries.count; i++) {
+        const Entry *entry = &problem->entries.items[i];
+        Word traits = entry->action.traits;
+        assert(entry->origin < object->count && entry->call == object->operations[entry->origin].call);
+        assert(i == 0 || entry[-1].call <= entry->call);
+        assert(entry->kind != ENTRY_LIVE || (entry->call < entry->due && entry->due != TIME_NEVER));
+        assert(!(traits & TRAIT_READ_ONLY) ||
+               !(traits & (TRAIT_OVERWRITE | TRAIT_HIDEABLE | TRAIT_SUBSTEPS)));
+        assert(!(traits & TRAIT_SUBSTEPS) || (problem->progress_words > 0 && entry->kind != ENTRY_CRASHED));
+        assert(!problem->state_count || entry->action.b < problem->state_count);
+    }
+}
+#endif
+
 linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object *object, Fidelity fidelity,
                               Problem *problem) {
     encoder->rules = rules;
@@ -18,6 +39,7 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     problem_clear(problem);
     problem->atomic = is_atomic(rules->condition);
     problem->kernels = model->kernels;
+    problem->joined_kernels = NULL;
     if (rules->condition == CONDITION_INTERVAL && model->interval_kernels)
         problem->kernels = model->interval_kernels;
     if (rules->condition == CONDITION_SET && model->set_kernels)
@@ -25,7 +47,12 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     model->encode(encoder);
     if (encoder->fault.message.length)
         return LINSWEEP_BAD_INPUT;
-    return encoder_works(encoder) && !encoder->fault.message.failed ? LINSWEEP_OK : LINSWEEP_NO_MEMORY;
+    if (!encoder_works(encoder) || encoder->fault.message.failed)
+        return LINSWEEP_NO_MEMORY;
+#ifndef NDEBUG
+    assert_well_formed(problem, object);
+#endif
+    return LINSWEEP_OK;
 }
 
 void encoder_free(Encoder *encoder) {
@@ -76,6 +103,13 @@ void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_inv
     quote_value(encoder->values, of_invocation ? operation->input : operation->output, message);
 }
 
+void encoder_require_input(Encoder *encoder, Visit visit) {
+    if (!encoder->object->inputs_copied || visit.crashed)
+        return;
+    encoder->fault.time = visit.operation->call;
+    text_add(&encoder->fault.message, "this model's intervals need an \"input\" beside their \"value\"");
+}
+
 void encoder_note_write(Encoder *encoder, Visit visit) {
     encoder->changed_writes += visit.value != visit.operation->input;
 }
@@ -84,7 +118,7 @@ static void add_entry(Encoder *encoder, Visit visit, Action action, Time due) {
     EntryKind kind = !visit.crashed                   ? ENTRY_LIVE
                      : action.traits & TRAIT_SUBSTEPS ? ENTRY_OPTIONAL
                                                       : ENTRY_CRASHED;
-    /* One that stops between substeps keeps its slot, which holds its progress. */
+    /* A crashed operation that may stop between substeps never expires, since its slot holds its progress. */
     due = kind == ENTRY_OPTIONAL ? TIME_NEVER : due;
     if (!ARRAY_PUSH(encoder->problem->entries,
                     (Entry){action, visit.operation->call, due, kind, visit.index}))
@@ -143,22 +177,22 @@ void encoder_name_ids(Encoder *encoder) {
 typedef struct {
     Time time;
     int64_t change;
-} Change;
+} SizeChange;
 
 static int by_time(const void *a, const void *b) {
-    Time first = ((const Change *)a)->time, second = ((const Change *)b)->time;
+    Time first = ((const SizeChange *)a)->time, second = ((const SizeChange *)b)->time;
     return (first > second) - (first < second);
 }
 
 Word most_held(const Problem *problem, int64_t (*change)(const Problem *, Action)) {
     size_t count = problem->entries.count;
-    Change *changes = malloc((count + 1) * sizeof *changes);
+    SizeChange *changes = malloc((count + 1) * sizeof *changes);
     if (!changes)
         return NONE;
     for (size_t i = 0; i < count; i++) {
         const Entry *entry = &problem->entries.items[i];
         int64_t amount = change(problem, entry->action);
-        changes[i] = (Change){amount > 0 ? entry->call : entry->due, amount};
+        changes[i] = (SizeChange){amount > 0 ? entry->call : entry->due, amount};
     }
     qsort(changes, count, sizeof *changes, by_time);
     int64_t held = 0, most = 0;

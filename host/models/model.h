@@ -1,5 +1,11 @@
-/* The host's side of a model: operations into words, and states into text. What the words mean is defined
- * once, in kernels/models. */
+/* All that the host knows of a model, behind one interface. Each model has a folder beside this file, and a
+ * line in registry.c. Its step, which alone defines what is correct, is in kernels/models.
+ *
+ *     encoding     operations into the words that the step takes, and states back into text   encoder.h
+ *     explaining   what an operation reads and writes, and how to say what went wrong          explainer.h
+ *     simulating   a correct object, for linsweep generate                                     simulation.h
+ *
+ * docs/extending.md adds a model from start to end. */
 #ifndef MODELS_MODEL_H
 #define MODELS_MODEL_H
 
@@ -8,29 +14,19 @@
 #include "problem/problem.h"
 
 typedef struct Encoder Encoder;
+typedef struct Explainer Explainer;
 typedef struct Rules Rules;
+typedef struct Simulator Simulator;
 
-/* What one operation comes to, in a model whose state is one word. */
-typedef struct {
-    enum {
-        TRANSITION_NONE, /* it constrains nothing */
-        TRANSITION_TAKEN,
-        TRANSITION_NIL_READ, /* taken under --nil-reads exact, and otherwise it matches any state */
-        TRANSITION_UNKNOWN_FUNCTION,
-        TRANSITION_NOT_A_PAIR
-    } kind;
-    Action action;
-    bool changes_write; /* its completion names another written value than its invocation */
-} Transition;
-
-/* How an invocation's value can show that it is [key value]. */
+/* The shape of an invocation's :value. `--keys auto` uses it to tell [key value] from a plain value. */
 typedef enum {
-    ARGUMENT_ANY,  /* it cannot */
-    ARGUMENT_NONE, /* any pair does */
-    ARGUMENT_PAIR,
-    ARGUMENT_STEPS
+    ARGUMENT_ANY,      /* any value, so a pair shows nothing */
+    ARGUMENT_NONE,     /* nil, so a pair must have a key in it */
+    ARGUMENT_PAIR,     /* [a b], as in a cas */
+    ARGUMENT_MICRO_OPS /* a vector of vectors, as in a transaction */
 } Argument;
 
+/* One :f of a model. */
 typedef struct {
     const char *name;
     Argument argument;
@@ -40,41 +36,69 @@ typedef struct {
 
 enum { MOST_FUNCTIONS = 32 };
 
+/* The meaning of one operation, in a model whose whole state is one word: see transitions.h. */
+typedef struct {
+    enum {
+        TRANSITION_NONE, /* the operation constrains nothing */
+        TRANSITION_TAKEN,
+        TRANSITION_NIL_READ, /* taken under --nil-reads exact, and otherwise it matches any state */
+        TRANSITION_UNKNOWN_FUNCTION,
+        TRANSITION_NOT_A_PAIR
+    } kind;
+    Action action;
+    bool changes_write; /* its completion names another written value than its invocation */
+} Transition;
+
 typedef struct Model {
     linsweep_model_info info;
     const Function *functions; /* ends with a NULL name */
     bool has_substeps;
-    bool excuses_nil_reads; /* under --nil-reads any */
-    const KernelSet *kernels, *interval_kernels,
-        *set_kernels;          /* the last two where it has such a specification */
-    uint32_t variant;          /* for an encoder that several models share */
-    const char *initial_shape; /* what --initial must be, in words */
-    bool (*can_start_as)(const Values *values, Value initial); /* NULL if anything will do */
+    bool excuses_nil_reads; /* under --nil-reads any, a read of nil matches every value */
+    uint32_t variant;       /* tells apart the models that share a folder */
+
+    const KernelSet *kernels;
+    const KernelSet *interval_kernels, *set_kernels; /* NULL without a specification for that condition */
+
+    /* What --initial may be. All three may be NULL: then any value will do, and the encoder has the default.
+     */
+    bool (*can_start_as)(const Values *values, Value initial);
+    const char *initial_shape;   /* the same in words, to follow "must be" */
+    const char *default_initial; /* as EDN */
+
+    /* Fills the encoder's problem from its object. */
     void (*encode)(Encoder *encoder);
-    /* Optional: the part of encoding that only the sweep and the replay need. False without memory. */
+    /* Optional: the rest of the encoding, which a monitor does not need, but the sweep and the replay do.
+     * Only if `may_prune` may it drop operations that nothing could observe. False without memory. */
     bool (*prepare)(Problem *problem, bool may_prune);
-    /* Optional, both or neither: what lets the column kernels check its histories with no encoding. */
+    /* Optional, both or neither. They let the column kernels check a pack's rows without encoding each. */
     Transition (*transition)(const Rules *rules, const Operation *operation);
     Word (*first_state)(const Rules *rules);
+    /* Appends a state of a problem that was encoded with FIDELITY_LITERAL; or nothing, if it would mean
+     * nothing to a user. */
     void (*describe)(const Problem *problem, const Values *values, const Word *state, Text *text);
+
+    const Explainer *explainer; /* if NULL, explanations know only which functions read */
+    const Simulator *simulator; /* if NULL, its histories cannot be generated */
 } Model;
 
-const Model *model_named(const char *name); /* NULL if none is built in */
+/* The built-in models. NULL past the last, or if none has the name. */
+const Model *model_at(size_t index);
+const Model *model_named(const char *name);
 
-/* Reads a user's model from a file, whose #pragma lines say what the host needs. */
+/* Reads a user's model from an OpenCL C file. */
 linsweep_status model_read(const char *path, Model **model, linsweep_error *error);
 void model_free(Model *model);
-const char *model_initial(const Model *model); /* a user's default for --initial, or NULL */
 
-/* All that decides what a history's operations mean. It holds values, so it is made for one table of them. */
+/* A model with the options that decide what its operations mean. It holds values, so it belongs to one table
+ * of them. */
 struct Rules {
     const Model *model;
     Condition condition;
     Keys keys;
     bool exact_nil_reads, observe_failed_cas;
     const Values *values;
-    Value initial; /* VALUE_ABSENT for the model's own */
-    Value functions[MOST_FUNCTIONS];
+    Value initial;                   /* VALUE_ABSENT for the model's default */
+    Value functions[MOST_FUNCTIONS]; /* the keyword of each of the model's functions */
     uint32_t function_count;
 };
 
@@ -90,8 +114,25 @@ static inline uint32_t rules_function(const Rules *rules, Value f) {
     return NONE;
 }
 
+/* NULL if the model has no such function. */
+static inline const Function *function_of(const Rules *rules, const Operation *operation) {
+    uint32_t index = rules_function(rules, operation->f);
+    return index == NONE ? NULL : &rules->model->functions[index];
+}
+
+static inline Value initial_or_nil(const Rules *rules) {
+    return rules->initial == VALUE_ABSENT ? VALUE_NIL : rules->initial;
+}
+
+/* The value that a model goes by: the completion's if the operation succeeded, and else the invocation's. */
+static inline Value value_used(const Operation *operation) {
+    return operation->outcome == OUTCOME_OK ? operation->output : operation->input;
+}
+
 static inline bool keeps_real_time(Condition condition) { return condition < CONDITION_QUIESCENT; }
 static inline bool splits_by_object(Condition condition) { return condition < CONDITION_SEQUENTIAL; }
+
+/* Whether an operation's substeps run back to back. */
 static inline bool is_atomic(Condition condition) {
     return condition == CONDITION_LINEARIZABLE || !keeps_real_time(condition);
 }

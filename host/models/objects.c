@@ -2,19 +2,6 @@
 
 #include <assert.h>
 
-enum { LONGEST_QUOTE = 80 };
-
-void quote_value(const Values *values, Value value, Text *text) {
-    Text whole = {0};
-    value_print(values, value, &whole);
-    size_t length = MIN(whole.length, (size_t)LONGEST_QUOTE);
-    while (length < whole.length && length && ((unsigned char)whole.bytes[length] & 0xc0) == 0x80)
-        length--;
-    text_append(text, whole.bytes, length);
-    text_add(text, length < whole.length ? "..." : "");
-    text_free(&whole);
-}
-
 static bool is_pair(const Values *values, Value value) {
     Value first, second;
     return value_as_pair(values, value, &first, &second);
@@ -24,7 +11,7 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
     const Values *values = rules->values;
     uint32_t function = rules_function(rules, operation->f);
     Value key, rest;
-    Vector steps;
+    Vector micro_ops;
     if (function == NONE || !value_as_pair(values, operation->input, &key, &rest))
         return false;
     switch (rules->model->functions[function].argument) {
@@ -32,9 +19,9 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
         return !inputs_copied;
     case ARGUMENT_PAIR:
         return is_pair(values, rest);
-    case ARGUMENT_STEPS:
-        return value_as_vector(values, rest, &steps) &&
-               (!steps.count || value_kind(values, steps.items[0]) == KIND_VECTOR);
+    case ARGUMENT_MICRO_OPS:
+        return value_as_vector(values, rest, &micro_ops) &&
+               (!micro_ops.count || value_kind(values, micro_ops.items[0]) == KIND_VECTOR);
     default:
         return false;
     }
@@ -58,7 +45,7 @@ static bool may_have_keys(const Rules *rules, const History *history) {
     return odd || lacks_key != VALUE_ABSENT;
 }
 
-static linsweep_status complain(Fault *fault, Time time, const char *message) {
+static linsweep_status set_fault(Fault *fault, Time time, const char *message) {
     fault->time = time;
     text_add(&fault->message, message);
     return LINSWEEP_BAD_INPUT;
@@ -84,8 +71,8 @@ static linsweep_status detect_keys(const Rules *rules, const History *history, K
     else if (lacks_field == TIME_NEVER)
         *keys = KEYS_FIELD;
     else if (shows_pair || shows_field)
-        return complain(fault, shows_pair ? lacks_pair : lacks_field,
-                        "this invocation carries no key, but others do; say what is meant with --keys");
+        return set_fault(fault, shows_pair ? lacks_pair : lacks_field,
+                         "this invocation carries no key, but others do; say what is meant with --keys");
     return LINSWEEP_OK;
 }
 
@@ -118,10 +105,10 @@ static linsweep_status find_key(const Rules *rules, Keys keys, const Operation *
     if (outcome == KEY_FOUND)
         return LINSWEEP_OK;
     if (outcome == KEY_MISSING)
-        return complain(fault, operation->call,
-                        keys == KEYS_TUPLE ? "with --keys tuple, an invocation's value must be [key value]"
-                                           : "with --keys field, an operation must have a :key");
-    complain(fault, operation->completion, "the operation was invoked on key ");
+        return set_fault(fault, operation->call,
+                         keys == KEYS_TUPLE ? "with --keys tuple, an invocation's value must be [key value]"
+                                            : "with --keys field, an operation must have a :key");
+    set_fault(fault, operation->completion, "the operation was invoked on key ");
     quote_value(rules->values, *key, &fault->message);
     text_add(&fault->message, ", so its completion must be [key value] with that key, not ");
     quote_value(rules->values, operation->output, &fault->message);
@@ -180,17 +167,17 @@ void split_free(Split *split) {
     ARRAY_FREE(split->order);
 }
 
-Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *room) {
+Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *buffer) {
     const History *history = split->history;
     if (split->keys == KEYS_NONE)
         return (Object){history->operations, history->operation_count, VALUE_ABSENT, history->inputs_copied};
     uint32_t count = (uint32_t)split_buffer_size(split, object);
     const Word *order = split->order.items + split->starts.items[object];
     for (uint32_t i = 0; i < count; i++) {
-        room[i] = history->operations[order[i]];
-        strip_key(rules->values, split->keys, &room[i]);
+        buffer[i] = history->operations[order[i]];
+        strip_key(rules->values, split->keys, &buffer[i]);
     }
-    return (Object){room, count, (Value)split->index.keys.items[object], history->inputs_copied};
+    return (Object){buffer, count, (Value)split->index.keys.items[object], history->inputs_copied};
 }
 
 /* ---- Keys without the history ---- */

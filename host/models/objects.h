@@ -4,6 +4,7 @@
 
 #include "base/index.h"
 #include "models/model.h"
+#include "models/quote.h"
 
 /* The operations on one object, in order of call, with their history's times and without their keys. */
 typedef struct {
@@ -38,7 +39,7 @@ static inline size_t split_buffer_size(const Split *split, uint32_t object) {
     return split->keys == KEYS_NONE ? 0 : split->starts.items[object + 1] - split->starts.items[object];
 }
 
-Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *room);
+Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *buffer);
 
 /* For splitting many histories by the few distinct operations that they are made of. */
 
@@ -47,8 +48,5 @@ Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_c
 /* Takes the key out of an operation. If this succeeds for all of a history's, split_history would find keys
  * of this form, provided that for KEYS_TUPLE the rules or the history say so, or one operation shows it. */
 bool take_key(const Rules *rules, Keys keys, bool inputs_copied, Operation *operation, Value *key);
-
-/* Appends a value, cut short if it is long. */
-void quote_value(const Values *values, Value value, Text *text);
 
 #endif

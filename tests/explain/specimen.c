@@ -2,11 +2,11 @@
 
 #include "api/checker.h"
 #include "explain/diagnosis.h"
-#include "explain/division.h"
+#include "explain/excerpt_task.h"
 #include "explain/fetch.h"
 #include "explain/shrink/rewrite.h"
 #include "explain/shrink/support.h"
-#include "explain/staging.h"
+#include "explain/task_list.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -18,8 +18,8 @@ enum { MOVES = 4 };
 
 typedef struct {
     Batch batch;
-    Division division;
-    Inquiry inquiry;
+    TaskList task_list;
+    Rechecker rechecker;
     linsweep_error error;
 } Specimen;
 
@@ -27,27 +27,28 @@ static void specimen_read(linsweep_checker *checker, const char *path, Specimen 
     const Options *options = checker_options(checker);
     Batch *batch = &specimen->batch;
     assert_int_equal(fetch_history(options, path, checker_stop(checker), batch, NULL), LINSWEEP_OK);
-    Inquiry *inquiry = &specimen->inquiry;
-    *inquiry = (Inquiry){.solver = checker_solver(checker),
-                         .values = batch->values,
-                         .history = batch->histories.items,
-                         .error = &specimen->error};
-    assert_int_equal(rules_make(checker_model(checker), options, batch->values, &inquiry->rules, NULL),
+    Rechecker *rechecker = &specimen->rechecker;
+    *rechecker = (Rechecker){.solver = checker_solver(checker),
+                             .values = batch->values,
+                             .history = batch->histories.items,
+                             .error = &specimen->error};
+    assert_int_equal(rules_make(checker_model(checker), options, batch->values, &rechecker->rules, NULL),
                      LINSWEEP_OK);
-    assert_int_equal(divide(&inquiry->rules, inquiry->history, &specimen->division), LINSWEEP_OK);
-    assert_in_range(inquiry->history->duration, 0, MOST_EVENTS);
-    inquiry_allow(inquiry, AMPLE_SECONDS);
+    assert_int_equal(task_list_make(&rechecker->rules, rechecker->history, &specimen->task_list),
+                     LINSWEEP_OK);
+    assert_in_range(rechecker->history->duration, 0, MOST_EVENTS);
+    rechecker_allow(rechecker, AMPLE_SECONDS);
 }
 
 static void specimen_focus(Specimen *specimen, size_t index, Excerpt *whole) {
-    Task task = division_task(&specimen->division, index);
-    specimen->inquiry.objects = task.objects;
-    specimen->inquiry.object_count = task.object_count;
-    assert_true(excerpt_whole(&specimen->inquiry, whole));
+    Task task = task_at(&specimen->task_list, index);
+    specimen->rechecker.objects = task.objects;
+    specimen->rechecker.object_count = task.object_count;
+    assert_true(excerpt_whole(&specimen->rechecker, whole));
 }
 
 static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *fates) {
-    if (specimen->inquiry.status != LINSWEEP_OK)
+    if (specimen->rechecker.status != LINSWEEP_OK)
         fail_msg("%s", specimen->error.message);
     *fates = (Fates){0};
     for (size_t i = 0; i < excerpt->count; i++) {
@@ -56,14 +57,14 @@ static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *f
                                                       : changes                  ? FATE_WEAKENED
                                                                                  : FATE_KEPT;
     }
-    division_free(&specimen->division);
+    task_list_free(&specimen->task_list);
     batch_free(&specimen->batch);
 }
 
 /* ---- Moves ---- */
 
 typedef struct {
-    Inquiry *inquiry;
+    Rechecker *rechecker;
     const Excerpt *excerpt;
     Chance chance;
 } Turn;
@@ -71,7 +72,7 @@ typedef struct {
 static size_t pick(Turn turn, size_t count) { return (size_t)turn.chance.roll(turn.chance.dice, (int)count); }
 
 static bool cut(Turn turn, Excerpt *result) {
-    return excerpt_until(turn.inquiry, turn.excerpt, (Time)pick(turn, turn.inquiry->history->duration),
+    return excerpt_until(turn.rechecker, turn.excerpt, (Time)pick(turn, turn.rechecker->history->duration),
                          result);
 }
 
@@ -81,29 +82,29 @@ static bool drop(Turn turn, Excerpt *result) {
         turn.excerpt->items[i].wanted = pick(turn, odds) < 2;
     Support support = {0};
     bool made =
-        support_prepare(turn.inquiry, turn.excerpt, &support) && support_without(&support, 0, 0, result);
+        support_prepare(turn.rechecker, turn.excerpt, &support) && support_without(&support, 0, 0, result);
     support_free(&support);
     return made;
 }
 
 static bool weaken(Turn turn, Excerpt *result) {
     size_t index = pick(turn, turn.excerpt->count);
-    return !is_crashed(&turn.excerpt->items[index]) && excerpt_copy(turn.inquiry, turn.excerpt, result) &&
-           part_weaken(&turn.inquiry->rules, &result->items[index]);
+    return !is_crashed(&turn.excerpt->items[index]) && excerpt_copy(turn.rechecker, turn.excerpt, result) &&
+           weaken_entry(&turn.rechecker->rules, &result->items[index]);
 }
 
 static bool abridge(Turn turn, Excerpt *result) {
-    return abridge_before(turn.inquiry, turn.excerpt, pick(turn, turn.excerpt->count), result);
+    return abridge_before(turn.rechecker, turn.excerpt, pick(turn, turn.excerpt->count), result);
 }
 
 static bool narrow(Turn turn, Excerpt *result) {
-    Footprints footprint = {0};
+    Effects effects = {0};
     Index cells = {0};
-    bool made = footprint_of(turn.inquiry, turn.excerpt, &footprint) &&
-                find_cells(turn.inquiry, &footprint, &cells) && cells.keys.count;
+    bool made = find_effects(turn.rechecker, turn.excerpt, &effects) &&
+                find_cells(turn.rechecker, &effects, &cells) && cells.keys.count;
     size_t first = made ? pick(turn, cells.keys.count) : 0;
-    made = made && narrow_cells(turn.inquiry, turn.excerpt, &cells, first, first + 1, result);
-    footprint_free(&footprint);
+    made = made && narrow_cells(turn.rechecker, turn.excerpt, &cells, first, first + 1, result);
+    effects_free(&effects);
     index_free(&cells);
     return made;
 }
@@ -118,16 +119,16 @@ const char *specimen_move_at_random(linsweep_checker *checker, const char *path,
     Specimen specimen = {0};
     Excerpt excerpt = {0}, result = {0};
     specimen_read(checker, path, &specimen);
-    if (specimen.division.task_count)
+    if (specimen.task_list.task_count)
         specimen_focus(&specimen, 0, &excerpt);
-    Turn turn = {&specimen.inquiry, &excerpt, chance};
+    Turn turn = {&specimen.rechecker, &excerpt, chance};
     const char *unsound = NULL;
     for (int i = 0; i < MOVES && excerpt.count && !unsound; i++) {
         size_t move = pick(turn, LENGTH(moves));
         if (!moves[move].make(turn, &result))
             continue;
-        assert_true(excerpt_copy(turn.inquiry, &result, &excerpt));
-        if (solve_excerpt(turn.inquiry, &excerpt, 1) != LINSWEEP_VALID)
+        assert_true(excerpt_copy(turn.rechecker, &result, &excerpt));
+        if (solve_excerpt(turn.rechecker, &excerpt, 1) != LINSWEEP_VALID)
             unsound = moves[move].name;
     }
     specimen_finish(&specimen, &excerpt, fates);
@@ -138,87 +139,87 @@ const char *specimen_move_at_random(linsweep_checker *checker, const char *path,
 
 /* ---- Shrinking ---- */
 
-static bool is_sub_history(const Inquiry *inquiry, const Excerpt *excerpt) {
+static bool is_sub_history(const Rechecker *rechecker, const Excerpt *excerpt) {
     for (size_t i = 0; i < excerpt->count; i++) {
-        const Part *part = &excerpt->items[i];
-        const Operation *now = &part->operation, *before = inquiry_operation(inquiry, part->place);
-        if ((i && part[-1].operation.call >= now->call) || now->call != before->call ||
+        const ExcerptEntry *entry = &excerpt->items[i];
+        const Operation *now = &entry->operation, *before = rechecker_operation(rechecker, entry->id);
+        if ((i && entry[-1].operation.call >= now->call) || now->call != before->call ||
             now->completion != before->completion || now->process != before->process ||
-            (!part->changes && memcmp(now, before, sizeof *now) != 0))
+            (!entry->changes && memcmp(now, before, sizeof *now) != 0))
             return false;
     }
     return true;
 }
 
 /* A read can always simply be left out. Anything else takes with it what only it needed. */
-static bool can_lose_a_part(Inquiry *inquiry, Excerpt *excerpt) {
+static bool can_lose_a_part(Rechecker *rechecker, Excerpt *excerpt) {
     Support support = {0};
     Excerpt smaller = {0};
     for (size_t i = 0; i < excerpt->count; i++)
         excerpt->items[i].wanted = true;
-    assert_true(support_prepare(inquiry, excerpt, &support));
+    assert_true(support_prepare(rechecker, excerpt, &support));
     bool can = false;
     for (size_t i = 0; i < excerpt->count && !can; i++) {
-        if (changes_nothing(&inquiry->rules, &excerpt->items[i].operation)) {
-            assert_true(excerpt_copy(inquiry, excerpt, &smaller));
-            memmove(smaller.items + i, smaller.items + i + 1, (--smaller.count - i) * sizeof(Part));
+        if (changes_nothing(&rechecker->rules, &excerpt->items[i].operation)) {
+            assert_true(excerpt_copy(rechecker, excerpt, &smaller));
+            memmove(smaller.items + i, smaller.items + i + 1, (--smaller.count - i) * sizeof(ExcerptEntry));
         } else {
             assert_true(support_without(&support, i, i + 1, &smaller));
         }
-        can = smaller.count < excerpt->count && solve_excerpt(inquiry, &smaller, 1) == LINSWEEP_INVALID;
+        can = smaller.count < excerpt->count && solve_excerpt(rechecker, &smaller, 1) == LINSWEEP_INVALID;
     }
     support_free(&support);
     ARRAY_FREE(smaller);
     return can;
 }
 
-static linsweep_verdict verdict_until(Inquiry *inquiry, const Excerpt *excerpt, Time time) {
+static linsweep_verdict verdict_until(Rechecker *rechecker, const Excerpt *excerpt, Time time) {
     Excerpt prefix = {0};
-    assert_true(excerpt_until(inquiry, excerpt, time, &prefix));
-    linsweep_verdict verdict = solve_excerpt(inquiry, &prefix, 1);
+    assert_true(excerpt_until(rechecker, excerpt, time, &prefix));
+    linsweep_verdict verdict = solve_excerpt(rechecker, &prefix, 1);
     ARRAY_FREE(prefix);
     return verdict;
 }
 
-static const char *find_fault(Inquiry *inquiry, const Excerpt *whole, Diagnosis *diagnosis) {
+static const char *find_fault(Rechecker *rechecker, const Excerpt *whole, Diagnosis *diagnosis) {
     Time time = diagnosis->failure.time;
-    if (solve_excerpt(inquiry, &diagnosis->minimal, 1) != LINSWEEP_INVALID)
+    if (solve_excerpt(rechecker, &diagnosis->minimal, 1) != LINSWEEP_INVALID)
         return "it is not invalid";
-    if (!is_sub_history(inquiry, &diagnosis->minimal))
+    if (!is_sub_history(rechecker, &diagnosis->minimal))
         return "it is not a sub-history";
-    if (!diagnosis->is_minimal || can_lose_a_part(inquiry, &diagnosis->minimal))
+    if (!diagnosis->is_minimal || can_lose_a_part(rechecker, &diagnosis->minimal))
         return "it is not minimal";
-    if (verdict_until(inquiry, &diagnosis->minimal, time) != LINSWEEP_INVALID)
-        return "it has not failed by the culprit";
-    if (!keeps_real_time(inquiry->rules.condition))
+    if (verdict_until(rechecker, &diagnosis->minimal, time) != LINSWEEP_INVALID)
+        return "it has not failed by the blamed operation";
+    if (!keeps_real_time(rechecker->rules.condition))
         return NULL;
-    if (verdict_until(inquiry, &diagnosis->minimal, time - 1) != LINSWEEP_VALID)
-        return "it fails before the culprit, and so for another reason";
-    if (verdict_until(inquiry, whole, time - 1) != LINSWEEP_VALID)
-        return "its culprit comes after the first failure";
-    bool is_first = verdict_until(inquiry, whole, time) == LINSWEEP_INVALID;
+    if (verdict_until(rechecker, &diagnosis->minimal, time - 1) != LINSWEEP_VALID)
+        return "it fails before the blamed operation, and so for another reason";
+    if (verdict_until(rechecker, whole, time - 1) != LINSWEEP_VALID)
+        return "the blamed operation comes after the first failure";
+    bool is_first = verdict_until(rechecker, whole, time) == LINSWEEP_INVALID;
     if (is_first != diagnosis->failure.is_first ||
-        (!is_first && family_of(&inquiry->rules) != FAMILY_CONTAINER))
-        return "its culprit comes before the first failure";
+        (!is_first && explainer_of(&rechecker->rules)->state != STATE_IS_ITEMS))
+        return "the blamed operation comes before the first failure";
     return NULL;
 }
 
 const char *specimen_shrink(linsweep_checker *checker, const char *path, Fates *fates) {
     Specimen specimen = {0};
-    Inquiry *inquiry = &specimen.inquiry;
+    Rechecker *rechecker = &specimen.rechecker;
     Excerpt whole = {0};
     Diagnosis diagnosis = {0};
     specimen_read(checker, path, &specimen);
     size_t index = 0;
     do {
-        assert_true(index < specimen.division.task_count);
+        assert_true(index < specimen.task_list.task_count);
         specimen_focus(&specimen, index++, &whole);
-    } while (solve_excerpt(inquiry, &whole, 1) == LINSWEEP_VALID);
+    } while (solve_excerpt(rechecker, &whole, 1) == LINSWEEP_VALID);
     /* No guess, however bad, may change what is found. */
-    Time guess = inquiry->history->duration / 2;
-    bool diagnosed = diagnose_failure(inquiry, guess, AMPLE_SECONDS, &diagnosis) &&
-                     diagnose_cause(inquiry, AMPLE_SECONDS, &diagnosis);
-    const char *fault = diagnosed ? find_fault(inquiry, &whole, &diagnosis) : "the inquiry failed";
+    Time guess = rechecker->history->duration / 2;
+    bool diagnosed = diagnose_failure(rechecker, guess, AMPLE_SECONDS, &diagnosis) &&
+                     diagnose_cause(rechecker, AMPLE_SECONDS, &diagnosis);
+    const char *fault = diagnosed ? find_fault(rechecker, &whole, &diagnosis) : "the inquiry failed";
     specimen_finish(&specimen, &diagnosis.minimal, fates);
     diagnosis_free(&diagnosis);
     ARRAY_FREE(whole);

@@ -7,7 +7,7 @@ import statistics
 import unittest
 from pathlib import Path
 
-from stories import STALE_READ, ExplainTest, does, gets, record
+from histories import STALE_READ, ExplainTest, does, gets, record
 from support import ROOT
 
 LENGTH = 2000

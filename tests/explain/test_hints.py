@@ -2,7 +2,7 @@
 
 import unittest
 
-from stories import STALE_READ, ExplainTest, does, gets, record
+from histories import STALE_READ, ExplainTest, does, gets, record
 
 PAIRS = does(0, "write", "[:x 1]") + does(0, "write", "[:y 2]") + gets(1, "read", "[:x 1]", "[:x nil]")
 REORDERED = does(0, "enqueue", 1) + does(0, "enqueue", 2) + gets(0, "dequeue", 2)

@@ -5,7 +5,7 @@ import tarfile
 import unittest
 from pathlib import Path
 
-from stories import STALE_READ, ExplainTest, does, gets, record
+from histories import STALE_READ, ExplainTest, does, gets, record
 from support import CASES, MALFORMED
 
 EITHER = does(0, "write", 2) + record(0, "invoke", "write", 0) + does(1, "write", 4) + gets(3, "read", 2)

@@ -4,7 +4,7 @@ import unittest
 from pathlib import Path
 
 from browser import Browser
-from stories import STALE_READ, ExplainTest, does, gets, record
+from histories import STALE_READ, ExplainTest, does, gets, record
 
 LARGEST_PAGE = 2_000_000
 HOSTILE = "</style></title></span><img src=x onerror=alert(1)><script>alert(1)</script>&amp;'"

@@ -1,6 +1,6 @@
-/* Positions are counted in characters, and columns are spread until every label fits its bar. The style sheet
- * turns positions into shares of the width, so that zooming, like the details on hover or focus, needs no
- * script. */
+/* A timeline as HTML. Positions are counted in characters, and columns are spread until every label fits its
+ * bar. The style sheet turns positions into shares of the width, so that zooming, like the details on hover
+ * or focus, needs no script. */
 #include "explain/render/chart.h"
 
 #include "base/escape.h"
@@ -13,12 +13,13 @@ enum { LEAST_GAP = 2, PADDING = 3, MOST_STATES_LISTED = 6 };
 static const char arrow[] = "\xe2\x86\x92";
 
 typedef struct {
-    const Story *story;
-    const Scene *scene;
+    const Explanation *explanation;
+    const TimelineLayout *layout;
     Text *page;
     Text scratch;
-    Words x;             /* by column */
-    Words starts, needs; /* by column: one where a label that ends here begins, and its width */
+    Words x; /* by column */
+    Words starts,
+        needs; /* by column: for a label that ends there, the column where it begins, and its width */
 } Chart;
 
 void add_element(Text *page, const char *before, Text *scratch, size_t characters, const char *after) {
@@ -30,49 +31,50 @@ void add_element(Text *page, const char *before, Text *scratch, size_t character
     text_clear(scratch);
 }
 
-static const OrderStep *step_at(const Chart *chart, size_t step) {
-    return &chart->story->order.steps.items[step];
+static const ShownStep *step_at(const Chart *chart, size_t step) {
+    return &chart->explanation->order.steps.items[step];
 }
 
 static uint32_t column_of_step(const Chart *chart, size_t step) {
-    return step < chart->scene->end_step ? step_column(chart->scene, &chart->story->order, step)
-                                         : (uint32_t)chart->scene->columns.count - 1;
+    return step < chart->layout->end_step ? step_column(chart->layout, &chart->explanation->order, step)
+                                          : (uint32_t)chart->layout->columns.count - 1;
 }
 
 /* The first step after this one that changes the state. */
 static size_t end_of_state(const Chart *chart, size_t step) {
     size_t end = step + 1;
-    while (end < chart->scene->end_step &&
+    while (end < chart->layout->end_step &&
            strcmp(step_at(chart, end)->state, step_at(chart, step)->state) == 0)
         end++;
     return end;
 }
 
 /* Each event of the nemesis lasts until its next. */
-static uint32_t end_of_disturbance(const Chart *chart, size_t index) {
-    const NemesisEvent *events = chart->story->inquiry.history->nemesis_events;
-    return event_column(chart->scene,
-                        index + 1 < chart->scene->end_disturbance ? events[index + 1].time : TIME_NEVER);
+static uint32_t end_of_nemesis_event(const Chart *chart, size_t index) {
+    const NemesisEvent *events = chart->explanation->rechecker.history->nemesis_events;
+    return event_column(chart->layout,
+                        index + 1 < chart->layout->end_nemesis ? events[index + 1].time : TIME_NEVER);
 }
 
 static bool has_states(const Chart *chart) {
-    const Scene *scene = chart->scene;
-    return scene->first_step < scene->end_step && *step_at(chart, scene->first_step)->state;
+    const TimelineLayout *layout = chart->layout;
+    return layout->first_step < layout->end_step && *step_at(chart, layout->first_step)->state;
 }
 
 static bool is_step_of(const Chart *chart, size_t step, const Bar *bar) {
-    return inquiry_operation(&chart->story->inquiry, step_at(chart, step)->place) == bar->operation;
+    return rechecker_operation(&chart->explanation->rechecker, step_at(chart, step)->id) == bar->operation;
 }
 
 /* Without real time a step has no place on the chart, so a label gives its number in the order. */
 static void write_label(Chart *chart, const Bar *bar) {
-    const Story *story = chart->story;
-    for (size_t i = 0; !keeps_real_time(story->inquiry.rules.condition) && i < story->order.steps.count; i++)
+    const Explanation *explanation = chart->explanation;
+    for (size_t i = 0;
+         !keeps_real_time(explanation->rechecker.rules.condition) && i < explanation->order.steps.count; i++)
         if (is_step_of(chart, i, bar)) {
             text_format(&chart->scratch, "#%zu ", i + 1);
             break;
         }
-    phrase_label(story, bar->place, shown_operation(chart->scene, bar), arrow, &chart->scratch);
+    phrase_label(explanation, bar->id, shown_operation(chart->layout, bar), arrow, &chart->scratch);
 }
 
 /* ---- Layout ---- */
@@ -87,27 +89,27 @@ static void reserve(Chart *chart, uint32_t first, uint32_t last, size_t longest)
     chart->needs.items[last] = MAX(chart->needs.items[last], width);
 }
 
-static bool lay_out(Chart *chart) {
-    const Scene *scene = chart->scene;
-    size_t columns = scene->columns.count;
+static bool spread_columns(Chart *chart) {
+    const TimelineLayout *layout = chart->layout;
+    size_t columns = layout->columns.count;
     if (!columns || !words_fill(&chart->x, columns, 0) || !words_fill(&chart->starts, columns, 0) ||
         !words_fill(&chart->needs, columns, 0))
         return false;
-    for (size_t i = 0; i < scene->bars.count; i++) {
-        const Bar *bar = &scene->bars.items[i];
+    for (size_t i = 0; i < layout->bars.count; i++) {
+        const Bar *bar = &layout->bars.items[i];
         write_label(chart, bar);
         reserve(chart, bar->first, bar->last ? bar->last : (uint32_t)columns - 1, LONGEST_LABEL);
     }
-    for (size_t step = scene->first_step; has_states(chart) && step < scene->end_step;
+    for (size_t step = layout->first_step; has_states(chart) && step < layout->end_step;
          step = end_of_state(chart, step)) {
         text_format(&chart->scratch, "%.*s", 4 * LONGEST_STATE, step_at(chart, step)->state);
         reserve(chart, column_of_step(chart, step), column_of_step(chart, end_of_state(chart, step)),
                 LONGEST_STATE);
     }
-    for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
-        const NemesisEvent *event = &chart->story->inquiry.history->nemesis_events[i];
-        quote_value(chart->story->inquiry.values, event->f, &chart->scratch);
-        reserve(chart, event_column(scene, event->time), end_of_disturbance(chart, i), LONGEST_LABEL);
+    for (size_t i = layout->first_nemesis; i < layout->end_nemesis; i++) {
+        const NemesisEvent *event = &chart->explanation->rechecker.history->nemesis_events[i];
+        quote_value(chart->explanation->rechecker.values, event->f, &chart->scratch);
+        reserve(chart, event_column(layout, event->time), end_of_nemesis_event(chart, i), LONGEST_LABEL);
     }
     Word *x = chart->x.items;
     for (size_t i = 1; i < columns; i++)
@@ -130,28 +132,28 @@ static void open_lane(Chart *chart, const char *classes) {
 static void close_lane(Chart *chart) { text_add(chart->page, "</div></div>\n"); }
 
 static void write_states_after(Chart *chart, const Bar *bar) {
-    const Scene *scene = chart->scene;
+    const TimelineLayout *layout = chart->layout;
     size_t listed = 0;
-    for (size_t step = scene->first_step; step < scene->end_step && listed < MOST_STATES_LISTED; step++)
+    for (size_t step = layout->first_step; step < layout->end_step && listed < MOST_STATES_LISTED; step++)
         if (is_step_of(chart, step, bar) && *step_at(chart, step)->state)
             text_format(&chart->scratch, "%s%.*s", listed++ ? ", then " : "the state after it is ",
                         4 * LONGEST_DETAIL, step_at(chart, step)->state);
 }
 
 static void add_details(Chart *chart, const Bar *bar) {
-    const Inquiry *inquiry = &chart->story->inquiry;
-    const char *note = phrase_note(chart->scene, bar);
-    phrase_label(chart->story, bar->place, bar->operation, arrow, &chart->scratch);
+    const Rechecker *rechecker = &chart->explanation->rechecker;
+    const char *note = phrase_note(chart->layout, bar);
+    phrase_label(chart->explanation, bar->id, bar->operation, arrow, &chart->scratch);
     add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
     text_add(&chart->scratch, "process ");
-    quote_value(inquiry->values, bar->operation->process, &chart->scratch);
+    quote_value(rechecker->values, bar->operation->process, &chart->scratch);
     text_add(&chart->scratch, ", ");
-    phrase_lines(inquiry->history, bar->operation, &chart->scratch);
+    phrase_lines(rechecker->history, bar->operation, &chart->scratch);
     text_format(&chart->scratch, "%s%s%s", *note ? ", " : "", note,
-                bar->is_culprit ? ", cannot be explained" : "");
+                bar->is_failing ? ", cannot be explained" : "");
     add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
-    if (bar->is_culprit)
-        phrase_states_at_failure(chart->story, &chart->scratch);
+    if (bar->is_failing)
+        phrase_states_at_failure(chart->explanation, &chart->scratch);
     else
         write_states_after(chart, bar);
     if (chart->scratch.length)
@@ -160,17 +162,17 @@ static void add_details(Chart *chart, const Bar *bar) {
 }
 
 static void add_bar(Chart *chart, const Bar *bar) {
-    const Scene *scene = chart->scene;
-    uint32_t edge = (uint32_t)scene->columns.count - 1, last = bar->last ? bar->last : edge;
-    bool crashed = bar->operation->outcome == OUTCOME_INFO || (scene->is_excerpt && is_crashed(bar->part));
+    const TimelineLayout *layout = chart->layout;
+    uint32_t edge = (uint32_t)layout->columns.count - 1, last = bar->last ? bar->last : edge;
+    bool crashed = bar->operation->outcome == OUTCOME_INFO || (layout->is_excerpt && is_crashed(bar->entry));
     char classes[64];
     snprintf(classes, sizeof classes, "op%s%s%s",
-             bar->is_culprit ? " culprit"
-             : bar->part     ? " involved"
+             bar->is_failing ? " culprit"
+             : bar->entry    ? " involved"
                              : "",
              crashed ? " crashed" : "",
-             bar->operation->outcome == OUTCOME_FAIL && !bar->part ? " failed" : "");
-    const Function *function = function_of(&chart->story->inquiry.rules, bar->operation);
+             bar->operation->outcome == OUTCOME_FAIL && !bar->entry ? " failed" : "");
+    const Function *function = function_of(&chart->explanation->rechecker.rules, bar->operation);
     if (crashed && last < edge && function && !function->reads_only) {
         open_span(chart, "tail", last, edge, false);
         write_label(chart, bar);
@@ -181,7 +183,7 @@ static void add_bar(Chart *chart, const Bar *bar) {
     add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span>");
     add_details(chart, bar);
     text_add(chart->page, "</div>");
-    for (size_t step = scene->first_step; step < scene->end_step; step++)
+    for (size_t step = layout->first_step; step < layout->end_step; step++)
         if (is_step_of(chart, step, bar))
             text_format(chart->page, "<i style=\"--a:%" PRIu32 "\"></i>",
                         chart->x.items[column_of_step(chart, step)]);
@@ -194,21 +196,21 @@ static int by_process(const void *a, const void *b) {
 
 /* Where the chart leads up to something, the processes that were active last come first. */
 static void add_processes(Chart *chart) {
-    const Scene *scene = chart->scene;
-    const Values *values = chart->story->inquiry.values;
+    const TimelineLayout *layout = chart->layout;
+    const Values *values = chart->explanation->rechecker.values;
     Index processes = {0};
-    for (size_t i = scene->bars.count; i-- > 0;)
-        index_add(&processes, scene->bars.items[i].operation->process);
-    if (processes.keys.count && (scene->is_excerpt || chart->story->time == TIME_NEVER))
+    for (size_t i = layout->bars.count; i-- > 0;)
+        index_add(&processes, layout->bars.items[i].operation->process);
+    if (processes.keys.count && (layout->is_excerpt || chart->explanation->time == TIME_NEVER))
         qsort(processes.keys.items, processes.keys.count, sizeof(uint64_t), by_process);
     for (size_t lane = 0; lane < processes.keys.count; lane++) {
         Value process = (Value)processes.keys.items[lane];
         text_add(&chart->scratch, value_kind(values, process) == KIND_INTEGER ? "process " : "");
         quote_value(values, process, &chart->scratch);
         open_lane(chart, "");
-        for (size_t i = 0; i < scene->bars.count; i++)
-            if (scene->bars.items[i].operation->process == process)
-                add_bar(chart, &scene->bars.items[i]);
+        for (size_t i = 0; i < layout->bars.count; i++)
+            if (layout->bars.items[i].operation->process == process)
+                add_bar(chart, &layout->bars.items[i]);
         close_lane(chart);
     }
     chart->page->failed |= processes.failed;
@@ -218,7 +220,7 @@ static void add_processes(Chart *chart) {
 static void add_states(Chart *chart) {
     text_add(&chart->scratch, "state");
     open_lane(chart, " states");
-    for (size_t step = chart->scene->first_step; step < chart->scene->end_step;
+    for (size_t step = chart->layout->first_step; step < chart->layout->end_step;
          step = end_of_state(chart, step)) {
         open_span(chart, "state", column_of_step(chart, step),
                   column_of_step(chart, end_of_state(chart, step)), true);
@@ -227,30 +229,30 @@ static void add_states(Chart *chart) {
         text_format(&chart->scratch, "%.*s", 4 * LONGEST_DETAIL + 1, step_at(chart, step)->state);
         add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
         text_add(&chart->scratch, "the state after ");
-        phrase_mention(&chart->story->inquiry, step_at(chart, step)->place, &chart->scratch);
+        phrase_mention(&chart->explanation->rechecker, step_at(chart, step)->id, &chart->scratch);
         add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p></aside></div>");
     }
     close_lane(chart);
 }
 
 static void add_nemesis(Chart *chart) {
-    const Scene *scene = chart->scene;
-    const Inquiry *inquiry = &chart->story->inquiry;
+    const TimelineLayout *layout = chart->layout;
+    const Rechecker *rechecker = &chart->explanation->rechecker;
     text_add(&chart->scratch, "nemesis");
     open_lane(chart, "");
-    for (size_t i = scene->first_disturbance; i < scene->end_disturbance; i++) {
-        const NemesisEvent *event = &inquiry->history->nemesis_events[i];
-        open_span(chart, "nemesis", event_column(scene, event->time), end_of_disturbance(chart, i), true);
-        quote_value(inquiry->values, event->f, &chart->scratch);
+    for (size_t i = layout->first_nemesis; i < layout->end_nemesis; i++) {
+        const NemesisEvent *event = &rechecker->history->nemesis_events[i];
+        open_span(chart, "nemesis", event_column(layout, event->time), end_of_nemesis_event(chart, i), true);
+        quote_value(rechecker->values, event->f, &chart->scratch);
         add_element(chart->page, "<span>", &chart->scratch, LONGEST_LABEL, "</span>");
-        quote_value(inquiry->values, event->f, &chart->scratch);
+        quote_value(rechecker->values, event->f, &chart->scratch);
         if (event->value != VALUE_NIL) {
             text_add(&chart->scratch, " ");
-            quote_value(inquiry->values, event->value, &chart->scratch);
+            quote_value(rechecker->values, event->value, &chart->scratch);
         }
         add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
         text_format(chart->page, "<p>nemesis, %s %" PRId64 "</p></aside></div>",
-                    position_unit(inquiry->history), position_of(inquiry->history, event->time));
+                    position_unit(rechecker->history), position_of(rechecker->history, event->time));
     }
     close_lane(chart);
 }
@@ -264,16 +266,16 @@ static void add_zoom(Text *page, const char *name) {
     text_add(page, "</fieldset>");
 }
 
-void add_chart(const Story *story, const Scene *scene, const char *name, Text *page) {
-    Chart chart = {.story = story, .scene = scene, .page = page};
-    if (lay_out(&chart)) {
+void add_chart(const Explanation *explanation, const TimelineLayout *layout, const char *name, Text *page) {
+    Chart chart = {.explanation = explanation, .layout = layout, .page = page};
+    if (spread_columns(&chart)) {
         text_format(page, "<figure id=\"%s\">", name);
         add_zoom(page, name);
         text_format(page, "<div class=\"chart%s\"><div class=\"plot\" style=\"--n:%" PRIu32 "\">\n",
-                    story->time == TIME_NEVER ? "" : " from-end", chart.x.items[chart.x.count - 1]);
+                    explanation->time == TIME_NEVER ? "" : " from-end", chart.x.items[chart.x.count - 1]);
         if (has_states(&chart))
             add_states(&chart);
-        if (scene->first_disturbance < scene->end_disturbance)
+        if (layout->first_nemesis < layout->end_nemesis)
             add_nemesis(&chart);
         add_processes(&chart);
         text_add(page, "</div></div></figure>\n");

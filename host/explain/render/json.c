@@ -30,10 +30,10 @@ static void add_event(Text *text, bool first, const History *history, Time time)
     text_append(text, digits, decimal.length);
 }
 
-void render_witness(const Inquiry *inquiry, const Task *task, Text *list) {
+void render_witness(const Rechecker *rechecker, const Task *task, Text *list) {
     text_add(list, list->length ? "," : "");
-    add_key(list, inquiry->values,
-            splits_by_object(inquiry->rules.condition) ? task->objects->key : VALUE_ABSENT);
+    add_key(list, rechecker->values,
+            splits_by_object(rechecker->rules.condition) ? task->objects->key : VALUE_ABSENT);
     if (task->decision.verdict != LINSWEEP_VALID) {
         text_add(list, ",\"order\":null}");
         return;
@@ -41,18 +41,19 @@ void render_witness(const Inquiry *inquiry, const Task *task, Text *list) {
     text_add(list, ",\"order\":[");
     for (size_t i = 0; i < task->witness.count; i++) {
         WitnessStep step = task->witness.items[i];
-        add_event(list, i == 0, inquiry->history, task->objects[step.object].operations[step.operation].call);
+        add_event(list, i == 0, rechecker->history,
+                  task->objects[step.object].operations[step.operation].call);
     }
     text_add(list, "]}");
 }
 
-static void add_counterexample(const Story *story, Text *text) {
-    const Diagnosis *diagnosis = &story->diagnosis;
-    const History *history = story->inquiry.history;
+static void add_counterexample(const Explanation *explanation, Text *text) {
+    const Diagnosis *diagnosis = &explanation->diagnosis;
+    const History *history = explanation->rechecker.history;
     Text sentence = {0};
-    phrase_diagnosis(&story->inquiry, diagnosis, &sentence);
+    phrase_diagnosis(&explanation->rechecker, diagnosis, &sentence);
     text_add(text, ",\"counterexample\":");
-    add_key(text, story->inquiry.values, story_key(story));
+    add_key(text, explanation->rechecker.values, explanation_key(explanation));
     add_string(text, ",\"sentence\":", text_string(&sentence));
     text_add(text, ",\"event\":");
     add_event(text, true, history, diagnosis->failure.time);
@@ -65,19 +66,19 @@ static void add_counterexample(const Story *story, Text *text) {
     text_free(&sentence);
 }
 
-void render_json(const Story *story, Text *text) {
-    result_json_begin(text, story->result);
+void render_json(const Explanation *explanation, Text *text) {
+    result_json_begin(text, explanation->result);
     text_add(text, ",\"hints\":[");
-    for (const char *hint = NULL; (hint = remark_after(&story->hints, hint));)
-        add_string(text, hint == story->hints.bytes ? "" : ",", hint);
+    for (const char *hint = NULL; (hint = strings_after(&explanation->hints, hint));)
+        add_string(text, hint == explanation->hints.bytes ? "" : ",", hint);
     text_add(text, "]");
-    if (story->verdict == LINSWEEP_VALID) {
+    if (explanation->verdict == LINSWEEP_VALID) {
         text_add(text, ",\"witness\":[");
-        text_add(text, text_string(&story->witnesses));
+        text_add(text, text_string(&explanation->witnesses));
         text_add(text, "]");
     }
-    if (story->verdict == LINSWEEP_INVALID)
-        add_counterexample(story, text);
+    if (explanation->verdict == LINSWEEP_INVALID)
+        add_counterexample(explanation, text);
     text_add(text, "}\n");
-    text->failed |= story->witnesses.failed;
+    text->failed |= explanation->witnesses.failed;
 }

@@ -1,4 +1,4 @@
-/* A story as one HTML page. It has no script and loads nothing, and its policy forbids both. */
+/* An explanation as one HTML page. It has no script and loads nothing, and its policy forbids both. */
 #include "base/escape.h"
 #include "explain/render/chart.h"
 #include "explain/render/prose.h"
@@ -12,7 +12,7 @@ enum { LARGEST_PAGE = 1900 * 1000, LONGEST_LINE = 600, LONGEST_CELL = 200 };
 enum { BEFORE_A_FAILURE = 50, OF_A_WITNESS = 1000 };
 
 typedef struct {
-    const Story *story;
+    const Explanation *explanation;
     Prose prose;
     size_t most;
     Text *text, scratch;
@@ -24,7 +24,7 @@ static void add_string(Page *page, const char *before, const char *string, const
 }
 
 static void add_head(Page *page) {
-    const linsweep_result *result = page->story->result;
+    const linsweep_result *result = page->explanation->result;
     const char *verdict = verdict_name(result->verdict);
     text_format(page->text,
                 "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
@@ -41,12 +41,12 @@ static void add_head(Page *page) {
     add_string(page, "<h1>", text_string(&page->prose.headline), "</h1>\n");
 }
 
-static void add_remarks(Page *page) {
-    const linsweep_result *result = page->story->result;
+static void add_notes(Page *page) {
+    const linsweep_result *result = page->explanation->result;
     text_add(page->text, "<dl>");
-    for (const char *reason = NULL; (reason = remark_after(&page->prose.reasons, reason));)
+    for (const char *reason = NULL; (reason = strings_after(&page->prose.reasons, reason));)
         add_string(page, "<dt>why</dt><dd>", reason, "</dd>\n");
-    for (const char *hint = NULL; (hint = remark_after(&page->story->hints, hint));)
+    for (const char *hint = NULL; (hint = strings_after(&page->explanation->hints, hint));)
         add_string(page, "<dt>hint</dt><dd>", hint, "</dd>\n");
     for (size_t i = 0; i < result->warning_count; i++)
         add_string(page, "<dt>warning</dt><dd>", result->warnings[i], "</dd>\n");
@@ -56,72 +56,72 @@ static void add_remarks(Page *page) {
 static void open_table(Page *page, const char *summary, const char *last) {
     text_format(page->text,
                 "<details><summary>%s</summary><table>\n<tr><th>%ss<th>process<th>operation<th>%s\n", summary,
-                position_unit(page->story->inquiry.history), last);
+                position_unit(page->explanation->rechecker.history), last);
 }
 
-static void add_row(Page *page, Locus place, const Operation *shown, const char *last) {
-    const Inquiry *inquiry = &page->story->inquiry;
-    phrase_positions(inquiry->history, shown, &page->scratch);
+static void add_row(Page *page, OperationId id, const Operation *shown, const char *last) {
+    const Rechecker *rechecker = &page->explanation->rechecker;
+    phrase_positions(rechecker->history, shown, &page->scratch);
     add_element(page->text, "<tr><td>", &page->scratch, LONGEST_CELL, "");
-    quote_value(inquiry->values, shown->process, &page->scratch);
+    quote_value(rechecker->values, shown->process, &page->scratch);
     add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
-    phrase_label(page->story, place, shown, "\xe2\x86\x92", &page->scratch);
+    phrase_label(page->explanation, id, shown, "\xe2\x86\x92", &page->scratch);
     add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
     text_format(&page->scratch, "%.*s", 4 * LONGEST_CELL + 1, last);
     add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "\n");
 }
 
 static void add_counterexample(Page *page) {
-    const Story *story = page->story;
-    Scene scene = {0};
-    scene_of_counterexample(story, page->most, &scene);
-    add_string(page, "<h2>Counterexample</h2>\n<p>", text_string(&page->prose.exhibit), "");
-    if (scene.bars.count < story->diagnosis.minimal.count)
-        text_format(page->text, " The last %zu are shown.", scene.bars.count);
+    const Explanation *explanation = page->explanation;
+    TimelineLayout layout = {0};
+    layout_of_counterexample(explanation, page->most, &layout);
+    add_string(page, "<h2>Counterexample</h2>\n<p>", text_string(&page->prose.caption), "");
+    if (layout.bars.count < explanation->diagnosis.minimal.count)
+        text_format(page->text, " The last %zu are shown.", layout.bars.count);
     text_add(page->text, "</p>\n");
-    add_chart(story, &scene, "counterexample", page->text);
+    add_chart(explanation, &layout, "counterexample", page->text);
     open_table(page, "As a table", "");
-    for (size_t i = 0; i < scene.bars.count; i++) {
-        const Bar *bar = &scene.bars.items[i];
-        add_row(page, bar->place, shown_operation(&scene, bar),
-                bar->is_culprit ? "cannot be explained" : phrase_note(&scene, bar));
+    for (size_t i = 0; i < layout.bars.count; i++) {
+        const Bar *bar = &layout.bars.items[i];
+        add_row(page, bar->id, shown_operation(&layout, bar),
+                bar->is_failing ? "cannot be explained" : phrase_note(&layout, bar));
     }
     text_add(page->text, "</table></details>\n");
-    scene_free(&scene);
+    layout_free(&layout);
 }
 
-static void add_window_note(Page *page, const Scene *scene) {
-    const History *history = page->story->inquiry.history;
-    if (scene->from)
+static void add_window_note(Page *page, const TimelineLayout *layout) {
+    const History *history = page->explanation->rechecker.history;
+    if (layout->from)
         text_format(page->text, " From %s %" PRId64 ".", position_unit(history),
-                    position_of(history, scene->from));
-    else if (scene->to != TIME_NEVER && page->story->time == TIME_NEVER)
+                    position_of(history, layout->from));
+    else if (layout->to != TIME_NEVER && page->explanation->time == TIME_NEVER)
         text_format(page->text, " Shown up to %s %" PRId64 ".", position_unit(history),
-                    position_of(history, scene->to));
+                    position_of(history, layout->to));
     text_add(page->text, "</p>\n");
 }
 
 static void add_task(Page *page) {
-    const Story *story = page->story;
-    Scene scene = {0};
-    scene_of_task(story, page->most, &scene);
-    if (story->verdict == LINSWEEP_INVALID)
+    const Explanation *explanation = page->explanation;
+    TimelineLayout layout = {0};
+    layout_of_task(explanation, page->most, &layout);
+    if (explanation->verdict == LINSWEEP_INVALID)
         text_format(page->text, "<h2>What led up to it</h2>\n<p>%s",
-                    story->order.steps.count ? "One order that explains everything before the failure."
-                                             : "The operations before the failure.");
+                    explanation->order.steps.count ? "One order that explains everything before the failure."
+                                                   : "The operations before the failure.");
     else
         add_string(page,
-                   story->verdict == LINSWEEP_VALID ? "<h2>Witness</h2>\n<p>"
-                                                    : "<h2>Where the search stopped</h2>\n<p>",
-                   text_string(&page->prose.exhibit), "");
-    add_window_note(page, &scene);
-    add_chart(story, &scene, "history", page->text);
-    scene_free(&scene);
+                   explanation->verdict == LINSWEEP_VALID ? "<h2>Witness</h2>\n<p>"
+                                                          : "<h2>Where the search stopped</h2>\n<p>",
+                   text_string(&page->prose.caption), "");
+    add_window_note(page, &layout);
+    add_chart(explanation, &layout, "history", page->text);
+    layout_free(&layout);
 }
 
 static void add_legend(Page *page) {
     text_add(page->text, "<ul class=\"legend\">");
-    if (page->story->verdict == LINSWEEP_INVALID)
+    if (page->explanation->verdict == LINSWEEP_INVALID)
         text_add(page->text, "<li><u class=\"culprit\"></u>cannot be explained<li><u "
                              "class=\"involved\"></u>in the counterexample");
     text_add(page->text,
@@ -130,31 +130,31 @@ static void add_legend(Page *page) {
 }
 
 static void add_order(Page *page) {
-    const Ordering *order = &page->story->order;
+    const ShownOrder *order = &page->explanation->order;
     size_t count = MIN(order->steps.count, page->most);
-    size_t first = page->story->verdict == LINSWEEP_VALID ? 0 : order->steps.count - count;
+    size_t first = page->explanation->verdict == LINSWEEP_VALID ? 0 : order->steps.count - count;
     open_table(page,
-               count == order->total                    ? "The order, step by step"
-               : page->story->verdict == LINSWEEP_VALID ? "The first steps of the order"
-                                                        : "The last steps of the order",
+               count == order->total                          ? "The order, step by step"
+               : page->explanation->verdict == LINSWEEP_VALID ? "The first steps of the order"
+                                                              : "The last steps of the order",
                "state after");
     for (size_t i = first; i < first + count; i++) {
-        const OrderStep *step = &order->steps.items[i];
-        add_row(page, step->place, inquiry_operation(&page->story->inquiry, step->place), step->state);
+        const ShownStep *step = &order->steps.items[i];
+        add_row(page, step->id, rechecker_operation(&page->explanation->rechecker, step->id), step->state);
     }
     text_add(page->text, "</table></details>\n");
 }
 
 static void add_body(Page *page) {
-    const Story *story = page->story;
-    const Rules *rules = &story->inquiry.rules;
-    add_remarks(page);
-    if (story->verdict == LINSWEEP_INVALID)
+    const Explanation *explanation = page->explanation;
+    const Rules *rules = &explanation->rechecker.rules;
+    add_notes(page);
+    if (explanation->verdict == LINSWEEP_INVALID)
         add_counterexample(page);
-    if (story->inquiry.objects) {
+    if (explanation->rechecker.objects) {
         add_task(page);
         add_legend(page);
-        if (story->order.steps.count)
+        if (explanation->order.steps.count)
             add_order(page);
     }
     add_string(page, "<footer>Model ", rules->model->info.name, "");
@@ -164,18 +164,18 @@ static void add_body(Page *page) {
                 condition_name(rules->condition), LINSWEEP_VERSION);
 }
 
-void render_page(const Story *story, Text *text) {
-    Page page = {.story = story,
-                 .most = story->verdict == LINSWEEP_VALID ? OF_A_WITNESS : BEFORE_A_FAILURE,
+void render_page(const Explanation *explanation, Text *text) {
+    Page page = {.explanation = explanation,
+                 .most = explanation->verdict == LINSWEEP_VALID ? OF_A_WITNESS : BEFORE_A_FAILURE,
                  .text = text};
-    bool room = prose_write(story, &page.prose);
+    bool ok = prose_write(explanation, &page.prose);
     do {
         text_clear(text);
         add_head(&page);
         add_body(&page);
         page.most /= 2;
     } while (text->length > LARGEST_PAGE && page.most);
-    text->failed |= !room;
+    text->failed |= !ok;
     prose_free(&page.prose);
     text_free(&page.scratch);
 }

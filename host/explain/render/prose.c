@@ -27,27 +27,27 @@ void shorten(Text *text, size_t characters) {
     text_add(text, "...");
 }
 
-void phrase_label(const Story *story, Locus place, const Operation *operation, const char *arrow,
-                  Text *text) {
-    if (story->inquiry.object_count > 1) {
-        quote_value(story->inquiry.values, story->inquiry.objects[place.object].key, text);
+void phrase_label(const Explanation *explanation, OperationId id, const Operation *operation,
+                  const char *arrow, Text *text) {
+    if (explanation->rechecker.object_count > 1) {
+        quote_value(explanation->rechecker.values, explanation->rechecker.objects[id.object].key, text);
         text_add(text, ": ");
     }
-    phrase_operation(&story->inquiry.rules, operation, arrow, text);
+    phrase_operation(&explanation->rechecker.rules, operation, arrow, text);
 }
 
-const char *phrase_note(const Scene *scene, const Bar *bar) {
-    if (scene->is_excerpt && bar->part->changes)
-        return phrase_changes(bar->part);
+const char *phrase_note(const TimelineLayout *layout, const Bar *bar) {
+    if (layout->is_excerpt && bar->entry->changes)
+        return phrase_changes(bar->entry);
     return bar->operation->outcome == OUTCOME_INFO   ? "crashed"
            : bar->operation->outcome == OUTCOME_FAIL ? "failed"
                                                      : "";
 }
 
-void phrase_states_at_failure(const Story *story, Text *text) {
-    const OrderStep *steps = story->order.steps.items;
-    size_t count = story->order.steps.count, first = 0, named = 0;
-    Time call = inquiry_operation(&story->inquiry, story->diagnosis.failure.culprit)->call;
+void phrase_states_at_failure(const Explanation *explanation, Text *text) {
+    const ShownStep *steps = explanation->order.steps.items;
+    size_t count = explanation->order.steps.count, first = 0, named = 0;
+    Time call = rechecker_operation(&explanation->rechecker, explanation->diagnosis.failure.failing)->call;
     while (first + 1 < count && steps[first + 1].after < call)
         first++;
     Text state = {0};
@@ -78,9 +78,9 @@ static void list_keys(const char *what, const linsweep_finding *const *findings,
     text_format(text, " %s %s", count == 1 ? "is" : "are", what);
 }
 
-static void write_scope(const Story *story, Text *text) {
-    const linsweep_result *result = story->result;
-    if (story->inquiry.history->too_large)
+static void write_scope(const Explanation *explanation, Text *text) {
+    const linsweep_result *result = explanation->result;
+    if (explanation->rechecker.history->too_large)
         text_add(text, "too large to read");
     else
         phrase_count(result->operations, "operation", text);
@@ -91,94 +91,94 @@ static void write_scope(const Story *story, Text *text) {
     }
 }
 
-static void write_unknown(const Story *story, Prose *prose) {
-    const linsweep_finding *finding = story->finding                 ? story->finding
-                                      : story->result->unknown_count ? story->result->unknown[0]
-                                                                     : NULL;
+static void write_unknown(const Explanation *explanation, Prose *prose) {
+    const linsweep_finding *finding = explanation->finding                 ? explanation->finding
+                                      : explanation->result->unknown_count ? explanation->result->unknown[0]
+                                                                           : NULL;
     const char *reason = finding && finding->reason ? finding->reason : "memory";
     bool timeout = strcmp(reason, "timeout") == 0, memory = strcmp(reason, "memory") == 0;
     text_format(&prose->headline, "the search %s",
                 timeout  ? "ran out of time"
                 : memory ? "ran out of memory"
                          : "passed a limit");
-    if (finding && story->time != TIME_NEVER) {
-        const History *history = story->inquiry.history;
+    if (finding && explanation->time != TIME_NEVER) {
+        const History *history = explanation->rechecker.history;
         text_format(
             &prose->headline, " at %s %" PRId64 ", with %" PRIu32 " operations open and %" PRIu32 " crashed",
-            position_unit(history), position_of(history, story->time), finding->open, finding->crashed);
+            position_unit(history), position_of(history, explanation->time), finding->open, finding->crashed);
     }
     if (timeout || memory)
-        text_format(&prose->exhibit,
+        text_format(&prose->caption,
                     "A larger --%s may settle it. So may fewer clients, or fewer operations on each key.",
                     reason);
 }
 
-static void write_valid(const Story *story, Prose *prose) {
-    if (!story->inquiry.objects) {
+static void write_valid(const Explanation *explanation, Prose *prose) {
+    if (!explanation->rechecker.objects) {
         text_add(&prose->headline, "there is nothing to put in order");
         return;
     }
-    text_format(&prose->headline, "it is %s", phrase_condition(story->inquiry.rules.condition));
-    if (!story->order.found) {
-        text_add(&prose->exhibit, "No witness was found within --timeout and --memory.");
-    } else if (story->order.total) {
-        text_add(&prose->exhibit, "This order of ");
-        phrase_count(story->order.total, "step", &prose->exhibit);
-        text_add(&prose->exhibit, " explains it, and has been replayed:");
+    text_format(&prose->headline, "it is %s", phrase_condition(explanation->rechecker.rules.condition));
+    if (!explanation->order.found) {
+        text_add(&prose->caption, "No witness was found within --timeout and --memory.");
+    } else if (explanation->order.total) {
+        text_add(&prose->caption, "This order of ");
+        phrase_count(explanation->order.total, "step", &prose->caption);
+        text_add(&prose->caption, " explains it, and has been replayed:");
     }
 }
 
-static void write_invalid(const Story *story, Prose *prose) {
-    const Diagnosis *diagnosis = &story->diagnosis;
+static void write_invalid(const Explanation *explanation, Prose *prose) {
+    const Diagnosis *diagnosis = &explanation->diagnosis;
     const Reasons *reasons = &diagnosis->reasons;
-    bool first_is_told = phrase_diagnosis(&story->inquiry, diagnosis, &prose->headline);
-    for (const char *reason = first_is_told ? reasons->decisive.bytes : NULL;
-         (reason = remark_after(&reasons->decisive, reason));)
+    bool first_is_in_headline = phrase_diagnosis(&explanation->rechecker, diagnosis, &prose->headline);
+    for (const char *reason = first_is_in_headline ? reasons->decisive.bytes : NULL;
+         (reason = strings_after(&reasons->decisive, reason));)
         text_append(&prose->reasons, reason, strlen(reason) + 1);
     if (!reasons->decisive.length)
         text_append(&prose->reasons, text_string(&reasons->candidates), reasons->candidates.length);
 
     size_t length = prose->reasons.length;
     if (!diagnosis->alternatives.count && !reasons->decisive.length)
-        phrase_states_at_failure(story, &prose->reasons);
+        phrase_states_at_failure(explanation, &prose->reasons);
     if (prose->reasons.length > length)
-        remark_end(&prose->reasons);
+        strings_end(&prose->reasons);
 
     size_t count = diagnosis->minimal.count;
     if (count == 1)
-        text_add(&prose->exhibit, "This operation fails on its own");
+        text_add(&prose->caption, "This operation fails on its own");
     else
-        text_format(&prose->exhibit, "These %zu operations fail on their own", count);
-    text_add(&prose->exhibit, diagnosis->is_minimal ? ":" : " (shrinking ran out of time, so fewer may do):");
+        text_format(&prose->caption, "These %zu operations fail on their own", count);
+    text_add(&prose->caption, diagnosis->is_minimal ? ":" : " (shrinking ran out of time, so fewer may do):");
 }
 
-bool prose_write(const Story *story, Prose *prose) {
-    const linsweep_result *result = story->result;
-    if (story_key(story) != VALUE_ABSENT) {
+bool prose_write(const Explanation *explanation, Prose *prose) {
+    const linsweep_result *result = explanation->result;
+    if (explanation_key(explanation) != VALUE_ABSENT) {
         text_add(&prose->headline, "key ");
-        quote_value(story->inquiry.values, story_key(story), &prose->headline);
+        quote_value(explanation->rechecker.values, explanation_key(explanation), &prose->headline);
         text_add(&prose->headline, ": ");
     }
-    if (story->verdict != LINSWEEP_ERROR)
-        write_scope(story, &prose->scope);
-    if (story->verdict == LINSWEEP_VALID) {
-        write_valid(story, prose);
-    } else if (story->verdict == LINSWEEP_INVALID) {
-        write_invalid(story, prose);
-    } else if (story->verdict == LINSWEEP_UNKNOWN) {
-        write_unknown(story, prose);
+    if (explanation->verdict != LINSWEEP_ERROR)
+        write_scope(explanation, &prose->scope);
+    if (explanation->verdict == LINSWEEP_VALID) {
+        write_valid(explanation, prose);
+    } else if (explanation->verdict == LINSWEEP_INVALID) {
+        write_invalid(explanation, prose);
+    } else if (explanation->verdict == LINSWEEP_UNKNOWN) {
+        write_unknown(explanation, prose);
     } else {
         if (result->error_line >= 0)
             text_format(&prose->scope, "line %" PRId64 ": ", result->error_line);
         text_add(&prose->scope, result->error_message);
     }
-    return !prose->scope.failed && !prose->headline.failed && !prose->exhibit.failed &&
+    return !prose->scope.failed && !prose->headline.failed && !prose->caption.failed &&
            !prose->reasons.failed;
 }
 
 void prose_free(Prose *prose) {
     text_free(&prose->scope);
     text_free(&prose->headline);
-    text_free(&prose->exhibit);
+    text_free(&prose->caption);
     text_free(&prose->reasons);
 }

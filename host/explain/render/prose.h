@@ -2,26 +2,27 @@
 #ifndef EXPLAIN_RENDER_PROSE_H
 #define EXPLAIN_RENDER_PROSE_H
 
-#include "explain/render/scene.h"
+#include "explain/render/layout.h"
 
-/* A zeroed one is ready. */
+/* Start with a zeroed struct. */
 typedef struct {
-    Text scope;      /* how large the history is, and which part of it is explained */
-    Text headline;   /* what is the case with that part */
-    Text exhibit;    /* introduces the counterexample or the witness; may be empty */
-    Remarks reasons; /* those that the headline does not give */
+    Text scope;         /* how large the history is, and which part of it is explained */
+    Text headline;      /* the verdict on that part, and for a failure the sentence */
+    Text caption;       /* introduces the counterexample or the witness; may be empty */
+    StringList reasons; /* those that the headline does not give */
 } Prose;
 
-bool prose_write(const Story *story, Prose *prose); /* false without memory */
+bool prose_write(const Explanation *explanation, Prose *prose); /* false without memory */
 void prose_free(Prose *prose);
 
 /* An operation's name on a timeline or in a list, with its key if the task has several. */
-void phrase_label(const Story *story, Locus place, const Operation *operation, const char *arrow, Text *text);
+void phrase_label(const Explanation *explanation, OperationId id, const Operation *operation,
+                  const char *arrow, Text *text);
 /* What there is to add about a bar, or "". */
-const char *phrase_note(const Scene *scene, const Bar *bar);
+const char *phrase_note(const TimelineLayout *layout, const Bar *bar);
 
 /* Appends nothing unless an order with states was found for what precedes the failure. */
-void phrase_states_at_failure(const Story *story, Text *text);
+void phrase_states_at_failure(const Explanation *explanation, Text *text);
 
 size_t count_characters(const char *string);
 /* Cuts what the text holds to so many characters, of which the last three are then dots. */

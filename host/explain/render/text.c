@@ -1,4 +1,4 @@
-/* A story for a terminal: a sentence, then a table with a line for each operation. */
+/* An explanation for a terminal: a sentence, then a table with a line for each operation. */
 #include "base/escape.h"
 #include "explain/render/prose.h"
 #include "explain/render/render.h"
@@ -9,27 +9,27 @@ enum { COLUMNS = 5 };
 
 /* Cells are added row by row, and hold text that is already escaped. */
 typedef struct {
-    Remarks cells;
+    StringList cells;
     size_t count, widths[COLUMNS];
     Text cell; /* the one being written */
-} Table;
+} TextTable;
 
-static void end_cell(Table *table, size_t longest) {
+static void end_cell(TextTable *table, size_t longest) {
     size_t start = table->cells.length, *width = &table->widths[table->count++ % COLUMNS];
     shorten(&table->cell, longest);
     escape_add(&table->cells, ESCAPE_TERMINAL, text_string(&table->cell));
     *width = MAX(*width, count_characters(text_string(&table->cells) + start));
-    remark_end(&table->cells);
+    strings_end(&table->cells);
     table->cells.failed |= table->cell.failed;
     text_clear(&table->cell);
 }
 
-static void add_cell(Table *table, const char *string) {
+static void add_cell(TextTable *table, const char *string) {
     text_add(&table->cell, string);
     end_cell(table, 2 * LONGEST_CELL);
 }
 
-static void add_heading(Table *table, const History *history, const char *fourth) {
+static void add_heading(TextTable *table, const History *history, const char *fourth) {
     text_format(&table->cell, "%ss", position_unit(history));
     end_cell(table, LONGEST_CELL);
     add_cell(table, "process");
@@ -39,18 +39,19 @@ static void add_heading(Table *table, const History *history, const char *fourth
 }
 
 /* The first three cells of a row. */
-static void add_operation(Table *table, const Story *story, Locus place, const Operation *shown) {
-    phrase_positions(story->inquiry.history, shown, &table->cell);
+static void add_operation(TextTable *table, const Explanation *explanation, OperationId id,
+                          const Operation *shown) {
+    phrase_positions(explanation->rechecker.history, shown, &table->cell);
     end_cell(table, LONGEST_CELL);
-    quote_value(story->inquiry.values, shown->process, &table->cell);
+    quote_value(explanation->rechecker.values, shown->process, &table->cell);
     end_cell(table, LONGEST_CELL);
-    phrase_label(story, place, shown, "->", &table->cell);
+    phrase_label(explanation, id, shown, "->", &table->cell);
     end_cell(table, LONGEST_CELL);
 }
 
-static void finish_table(Table *table, Text *text) {
+static void finish_table(TextTable *table, Text *text) {
     size_t index = 0, owed = 0; /* blanks, which are written only before something */
-    for (const char *cell = NULL; (cell = remark_after(&table->cells, cell)); index++) {
+    for (const char *cell = NULL; (cell = strings_after(&table->cells, cell)); index++) {
         size_t column = index % COLUMNS;
         owed = column ? owed + 2 : 2;
         if (*cell) {
@@ -67,49 +68,49 @@ static void finish_table(Table *table, Text *text) {
 
 /* [---] is a completed operation, [===] the one that fails, and [... one that may take effect at any later
  * time. */
-static void draw_bar(const Scene *scene, const Bar *bar, Text *text) {
-    size_t columns = scene->columns.count,
+static void draw_bar(const TimelineLayout *layout, const Bar *bar, Text *text) {
+    size_t columns = layout->columns.count,
            stride = MAX(MIN(WIDEST_TIMELINE / columns, (size_t)LONGEST_STRIDE), 1);
-    bool open = is_crashed(bar->part);
+    bool open = is_crashed(bar->entry);
     size_t first = (bar->first - 1) * stride, last = ((open ? columns - 1 : bar->last) - 1) * stride;
     text_format(text, "%*s[", (int)first, "");
     for (size_t x = first + 1; x < last; x++)
-        text_add(text, open ? "." : bar->is_culprit ? "=" : "-");
+        text_add(text, open ? "." : bar->is_failing ? "=" : "-");
     text_add(text, open ? "." : "]");
 }
 
-static void add_counterexample(const Story *story, Text *text) {
-    Scene scene = {0};
-    Table table = {0};
-    scene_of_counterexample(story, MOST_ROWS, &scene);
-    if (scene.bars.count < story->diagnosis.minimal.count)
+static void add_counterexample(const Explanation *explanation, Text *text) {
+    TimelineLayout layout = {0};
+    TextTable table = {0};
+    layout_of_counterexample(explanation, MOST_ROWS, &layout);
+    if (layout.bars.count < explanation->diagnosis.minimal.count)
         text_format(text, "  (the first %zu are left out here; --minimal writes them all)\n",
-                    story->diagnosis.minimal.count - scene.bars.count);
-    add_heading(&table, story->inquiry.history, "time ->");
-    for (size_t i = 0; i < scene.bars.count; i++) {
-        const Bar *bar = &scene.bars.items[i];
-        const char *note = phrase_note(&scene, bar);
-        add_operation(&table, story, bar->place, shown_operation(&scene, bar));
-        draw_bar(&scene, bar, &table.cell);
+                    explanation->diagnosis.minimal.count - layout.bars.count);
+    add_heading(&table, explanation->rechecker.history, "time ->");
+    for (size_t i = 0; i < layout.bars.count; i++) {
+        const Bar *bar = &layout.bars.items[i];
+        const char *note = phrase_note(&layout, bar);
+        add_operation(&table, explanation, bar->id, shown_operation(&layout, bar));
+        draw_bar(&layout, bar, &table.cell);
         end_cell(&table, 2 * WIDEST_TIMELINE);
-        if (bar->is_culprit)
+        if (bar->is_failing)
             text_add(&table.cell, *note ? "<- cannot be explained; " : "<- cannot be explained");
         add_cell(&table, note);
     }
     finish_table(&table, text);
-    text->failed |= scene.failed;
-    scene_free(&scene);
+    text->failed |= layout.failed;
+    layout_free(&layout);
 }
 
-static void add_witness(const Story *story, Text *text) {
-    const Ordering *order = &story->order;
+static void add_witness(const Explanation *explanation, Text *text) {
+    const ShownOrder *order = &explanation->order;
     size_t count = MIN(order->steps.count, (size_t)MOST_ROWS);
-    Table table = {0};
-    add_heading(&table, story->inquiry.history, *order->steps.items[0].state ? "state after" : "");
+    TextTable table = {0};
+    add_heading(&table, explanation->rechecker.history, *order->steps.items[0].state ? "state after" : "");
     for (size_t i = 0; i < count; i++) {
-        const OrderStep *step = &order->steps.items[i];
-        const Operation *operation = inquiry_operation(&story->inquiry, step->place);
-        add_operation(&table, story, step->place, operation);
+        const ShownStep *step = &order->steps.items[i];
+        const Operation *operation = rechecker_operation(&explanation->rechecker, step->id);
+        add_operation(&table, explanation, step->id, operation);
         text_add(&table.cell, step->state);
         end_cell(&table, LONGEST_CELL);
         add_cell(&table, operation->outcome == OUTCOME_INFO ? "crashed, and took effect" : "");
@@ -125,30 +126,30 @@ static void add_line(Text *text, const char *before, const char *line, const cha
     text_add(text, after);
 }
 
-static void add_remarks(Text *text, const Remarks *remarks, const char *before) {
-    text_add(text, remarks->length ? "\n" : "");
-    for (const char *remark = NULL; (remark = remark_after(remarks, remark));)
-        add_line(text, before, remark, "\n");
+static void add_notes(Text *text, const StringList *notes, const char *before) {
+    text_add(text, notes->length ? "\n" : "");
+    for (const char *note = NULL; (note = strings_after(notes, note));)
+        add_line(text, before, note, "\n");
 }
 
-void render_text(const Story *story, Text *text) {
-    const linsweep_result *result = story->result;
+void render_text(const Explanation *explanation, Text *text) {
+    const linsweep_result *result = explanation->result;
     Prose prose = {0};
-    text->failed |= !prose_write(story, &prose);
+    text->failed |= !prose_write(explanation, &prose);
     text_format(text, "%-9s", verdict_name(result->verdict));
     add_line(text, "", result->history, ": ");
     add_line(text, "", text_string(&prose.scope), "\n");
     if (prose.headline.length)
         add_line(text, "\n", text_string(&prose.headline), "\n");
-    if (prose.exhibit.length)
-        add_line(text, "\n", text_string(&prose.exhibit), "\n");
-    if (story->verdict == LINSWEEP_INVALID)
-        add_counterexample(story, text);
-    else if (story->order.steps.count)
-        add_witness(story, text);
-    add_remarks(text, &prose.reasons, "why: ");
-    add_remarks(text, &story->hints, "hint: ");
-    if (story->division.task_count > 1)
+    if (prose.caption.length)
+        add_line(text, "\n", text_string(&prose.caption), "\n");
+    if (explanation->verdict == LINSWEEP_INVALID)
+        add_counterexample(explanation, text);
+    else if (explanation->order.steps.count)
+        add_witness(explanation, text);
+    add_notes(text, &prose.reasons, "why: ");
+    add_notes(text, &explanation->hints, "hint: ");
+    if (explanation->task_list.task_count > 1)
         text_add(text, "\n--key K explains another key.\n");
     prose_free(&prose);
 }

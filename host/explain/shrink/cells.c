@@ -1,7 +1,8 @@
 /* Support where the state is cells: every write that a kept operation could have seen.
  *
- * That alone is sound, but would shrink a stale read to a read of a value that nobody wrote. So a shield that
- * hides a write stays too, and so does the last write that it hides, when no other could have been seen. */
+ * That alone is sound, but it would shrink a stale read to a read of a value that nobody wrote, which hides
+ * the bug. So the overwriter stays too, as evidence; and so does the stale write, if the read has no other
+ * source. */
 #include "explain/shrink/support.h"
 
 /* A crashed source matters only if it took effect for this need, so its own needs are met within the same
@@ -21,45 +22,46 @@ static void keep_source(void *context, uint32_t source) {
     }
 }
 
-static void keep_evidence(Support *support, uint32_t part) {
-    support_keep(support, part);
-    support->marks.items[part] |= MARK_TESTIFIES;
+static void keep_evidence(Support *support, uint32_t entry) {
+    support_keep(support, entry);
+    support->marks.items[entry] |= MARK_EVIDENCE;
 }
 
-static void support_need(Support *support, Touch need) {
-    const Footprints *footprint = &support->footprint;
-    Lookup lookup = {.observer = need.part,
-                     .shield = find_shield(&support->writers, need),
-                     .visit = keep_source,
-                     .context = support};
+static void support_need(Support *support, Effect need) {
+    const Effects *effects = &support->effects;
+    SourceQuery query = {.observer = need.entry,
+                         .overwriter = find_overwriter(&support->writes, need),
+                         .visit = keep_source,
+                         .context = support};
     support->need_count++;
-    find_sources(&support->writers, need, &lookup);
-    if (!lookup.plain_sources && lookup.origin != NONE)
-        keep_evidence(support, lookup.origin);
-    bool eclipsed = lookup.eclipsed || support->excerpt->items[need.part].eclipsed;
+    find_sources(&support->writes, need, &query);
+    if (!query.plain_sources && query.stale != NONE)
+        keep_evidence(support, query.stale);
+    bool misses_older_write =
+        query.misses_older_write || support->excerpt->items[need.entry].misses_older_write;
     while (support->chain.count) {
         Word link = support->chain.items[--support->chain.count];
-        for (Word i = footprint->starts.items[link]; i < footprint->starts.items[link + 1]; i++)
-            if (is_need(footprint->touches.items[i])) {
-                find_sources(&support->writers, footprint->touches.items[i], &lookup);
-                eclipsed |= lookup.eclipsed;
+        for (Word i = effects->starts.items[link]; i < effects->starts.items[link + 1]; i++)
+            if (is_need(effects->list.items[i])) {
+                find_sources(&support->writes, effects->list.items[i], &query);
+                misses_older_write |= query.misses_older_write;
             }
     }
-    if (eclipsed && lookup.shield != NONE && lookup.shield != need.part) {
-        keep_evidence(support, lookup.shield);
-        support->marks.items[need.part] |= MARK_ECLIPSED;
+    if (misses_older_write && query.overwriter != NONE && query.overwriter != need.entry) {
+        keep_evidence(support, query.overwriter);
+        support->marks.items[need.entry] |= MARK_MISSES_OLDER_WRITE;
     }
 }
 
 void support_by_cells(Support *support) {
-    const Footprints *footprint = &support->footprint;
+    const Effects *effects = &support->effects;
     support->need_count = 0;
     for (Word i = 0; i < support->excerpt->count; i++) {
         support->spare_twin.items[i] = i;
         support->visits.items[i] = 0;
     }
-    for (uint32_t part; support_next(support, &part);)
-        for (Word i = footprint->starts.items[part]; i < footprint->starts.items[part + 1]; i++)
-            if (is_need(footprint->touches.items[i]) && !is_crashed(&support->excerpt->items[part]))
-                support_need(support, footprint->touches.items[i]);
+    for (uint32_t entry; support_next(support, &entry);)
+        for (Word i = effects->starts.items[entry]; i < effects->starts.items[entry + 1]; i++)
+            if (is_need(effects->list.items[i]) && !is_crashed(&support->excerpt->items[entry]))
+                support_need(support, effects->list.items[i]);
 }

@@ -1,38 +1,41 @@
-/* Delta debugging (Zeller and Hildebrandt) over sound moves. A move is tried on ever smaller chunks of the
- * excerpt, its candidates are judged in batches, and the first that is still invalid takes the excerpt's
- * place. */
+/* Delta debugging (Zeller and Hildebrandt), with moves that cannot turn a valid history invalid.
+ *
+ * A move is tried on ever smaller chunks of the excerpt. Its candidates are checked in batches, and the first
+ * that is still invalid takes the excerpt's place. Rounds of all the moves go on until one changes nothing.
+ */
 #include "explain/shrink/shrink.h"
 
+#include "explain/excerpt_task.h"
 #include "explain/shrink/rewrite.h"
 #include "explain/shrink/support.h"
-#include "explain/staging.h"
 
-/* Operations are weakened or rewritten only while there are more than are easy to read, or at first than
- * dropping may still bring down to that. */
+/* Weakening and abridging make a counterexample less like the history, so they are used only while it has
+ * more than READABLE operations. In the first round the bound is PROMISING, since dropping alone may yet do
+ * the rest. */
 enum { READABLE = 10, PROMISING = 32 };
-enum { READABLE_TOUCHES = 8 }; /* reads and writes of single cells, beyond which values are narrowed */
+enum { READABLE_EFFECTS = 8 }; /* reads and writes of single cells, beyond which values are narrowed */
 #define CANDIDATES_SHARE 0.02  /* of the time that is left, for each */
 
 typedef struct {
-    Inquiry *inquiry;
+    Rechecker *rechecker;
     Excerpt *excerpt;
     Support support; /* of the excerpt */
     Index cells;     /* of the excerpt */
     Excerpt candidates[LARGEST_BATCH];
     Excerpt draft; /* a rewritten excerpt, before what it no longer needs is dropped */
     Support draft_support;
-    size_t adoptions;
+    size_t accepted;
     bool undecided; /* some candidate was too hard */
 } Shrinker;
 
 /* Applies to the chunk [from, to). False if that would gain nothing. */
 typedef bool Move(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate);
 
-static bool goes_on(const Shrinker *shrinker) { return inquiry_goes_on(shrinker->inquiry); }
+static bool can_go_on(const Shrinker *shrinker) { return rechecker_can_go_on(shrinker->rechecker); }
 
-static void survey(Shrinker *shrinker) {
-    if (support_prepare(shrinker->inquiry, shrinker->excerpt, &shrinker->support))
-        find_cells(shrinker->inquiry, &shrinker->support.footprint, &shrinker->cells);
+static void index_excerpt(Shrinker *shrinker) {
+    if (support_prepare(shrinker->rechecker, shrinker->excerpt, &shrinker->support))
+        find_cells(shrinker->rechecker, &shrinker->support.effects, &shrinker->cells);
 }
 
 static void swap(Excerpt *a, Excerpt *b) {
@@ -41,10 +44,10 @@ static void swap(Excerpt *a, Excerpt *b) {
     *b = held;
 }
 
-static void adopt(Shrinker *shrinker, Excerpt *candidate) {
+static void accept(Shrinker *shrinker, Excerpt *candidate) {
     swap(shrinker->excerpt, candidate);
-    shrinker->adoptions++;
-    survey(shrinker);
+    shrinker->accepted++;
+    index_excerpt(shrinker);
 }
 
 static void want_all(Shrinker *shrinker) {
@@ -60,8 +63,9 @@ static bool drop(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate)
            candidate->count < shrinker->excerpt->count;
 }
 
-/* Parts that support each other can only go together, so those that cannot go yet stay unwanted. */
-static bool let_go(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate) {
+/* Entries that support each other can only go together. So those that cannot go yet are left unwanted, and
+ * will go with the last one that needs them. */
+static bool drop_or_unwant(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate) {
     if (drop(shrinker, from, to, candidate))
         return true;
     for (size_t i = from; i < to; i++)
@@ -70,26 +74,26 @@ static bool let_go(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidat
 }
 
 static bool trim_draft(Shrinker *shrinker, Excerpt *candidate) {
-    return support_prepare(shrinker->inquiry, &shrinker->draft, &shrinker->draft_support) &&
+    return support_prepare(shrinker->rechecker, &shrinker->draft, &shrinker->draft_support) &&
            support_without(&shrinker->draft_support, 0, 0, candidate) &&
            candidate->count < shrinker->excerpt->count;
 }
 
 static bool abridge(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate) {
     (void)from;
-    return abridge_before(shrinker->inquiry, shrinker->excerpt, to, &shrinker->draft) &&
+    return abridge_before(shrinker->rechecker, shrinker->excerpt, to, &shrinker->draft) &&
            trim_draft(shrinker, candidate);
 }
 
 /* A crashed operation has no result to explain, so it may free others to go. */
 static bool weaken(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate) {
-    const Rules *rules = &shrinker->inquiry->rules;
-    if (!excerpt_copy(shrinker->inquiry, shrinker->excerpt, &shrinker->draft))
+    const Rules *rules = &shrinker->rechecker->rules;
+    if (!excerpt_copy(shrinker->rechecker, shrinker->excerpt, &shrinker->draft))
         return false;
     bool weakened = false;
     for (size_t i = from; i < to; i++) {
-        Part *part = &shrinker->draft.items[i];
-        if (!is_crashed(part) && !part->testifies && part_weaken(rules, part))
+        ExcerptEntry *entry = &shrinker->draft.items[i];
+        if (!is_crashed(entry) && !entry->is_evidence && weaken_entry(rules, entry))
             weakened = true;
     }
     return weakened && trim_draft(shrinker, candidate);
@@ -97,7 +101,7 @@ static bool weaken(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidat
 
 static bool narrow(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidate) {
     return to - from < shrinker->cells.keys.count &&
-           narrow_cells(shrinker->inquiry, shrinker->excerpt, &shrinker->cells, from, to, candidate);
+           narrow_cells(shrinker->rechecker, shrinker->excerpt, &shrinker->cells, from, to, candidate);
 }
 
 /* ---- Trying them ---- */
@@ -105,7 +109,7 @@ static bool narrow(Shrinker *shrinker, size_t from, size_t to, Excerpt *candidat
 /* Returns the index of the first candidate that is invalid, or `count`. */
 static size_t first_invalid(Shrinker *shrinker, size_t count) {
     linsweep_verdict verdicts[LARGEST_BATCH];
-    solve_excerpts(shrinker->inquiry, shrinker->candidates, count, CANDIDATES_SHARE, verdicts);
+    solve_excerpts(shrinker->rechecker, shrinker->candidates, count, CANDIDATES_SHARE, verdicts);
     size_t index = 0;
     for (; index < count && verdicts[index] != LINSWEEP_INVALID; index++)
         shrinker->undecided |= verdicts[index] != LINSWEEP_VALID;
@@ -113,23 +117,23 @@ static size_t first_invalid(Shrinker *shrinker, size_t count) {
 }
 
 /* One pass with chunks of one size. `extent` is what the move counts in, which falls as candidates are
- * adopted. */
+ * accepted. */
 static void try_chunks(Shrinker *shrinker, Move *move, const size_t *extent, size_t size) {
-    for (size_t from = 0; from < *extent && goes_on(shrinker);) {
+    for (size_t from = 0; from < *extent && can_go_on(shrinker);) {
         size_t starts[LARGEST_BATCH], count = 0, most = batch_size_for(shrinker->excerpt->count);
-        for (; from < *extent && count < most && goes_on(shrinker); from += size)
+        for (; from < *extent && count < most && can_go_on(shrinker); from += size)
             if (move(shrinker, from, MIN(from + size, *extent), &shrinker->candidates[count]))
                 starts[count++] = from;
         size_t found = first_invalid(shrinker, count);
         if (found < count) {
             from = starts[found];
-            adopt(shrinker, &shrinker->candidates[found]);
+            accept(shrinker, &shrinker->candidates[found]);
         }
     }
 }
 
 static void try_everywhere(Shrinker *shrinker, Move *move, const size_t *extent) {
-    for (size_t size = *extent; size > 1 && goes_on(shrinker);) {
+    for (size_t size = *extent; size > 1 && can_go_on(shrinker);) {
         size = (MIN(size, *extent) + 1) / 2;
         try_chunks(shrinker, move, extent, size);
     }
@@ -139,14 +143,15 @@ static void try_everywhere(Shrinker *shrinker, Move *move, const size_t *extent)
 static void find_tail(Shrinker *shrinker, Move *move, Excerpt *best) {
     size_t count = shrinker->excerpt->count;
     best->count = 0;
-    for (size_t tail = 1; tail < count && goes_on(shrinker); tail += (tail + 1) / 2)
+    for (size_t tail = 1; tail < count && can_go_on(shrinker); tail += (tail + 1) / 2)
         if (move(shrinker, 0, count - tail, &shrinker->candidates[0]) && first_invalid(shrinker, 1) == 0) {
             swap(best, &shrinker->candidates[0]);
             return;
         }
 }
 
-/* A failure is at the end, and its cause is usually close by. */
+/* The failure is at the end, and its cause is usually close by, so this first tries to keep only a short
+ * tail. */
 static void keep_tail(Shrinker *shrinker, size_t tolerable) {
     Excerpt plain = {0}, abridged = {0};
     find_tail(shrinker, drop, &plain);
@@ -154,38 +159,38 @@ static void keep_tail(Shrinker *shrinker, size_t tolerable) {
     if (count > tolerable)
         find_tail(shrinker, abridge, &abridged);
     if (abridged.count && abridged.count < count)
-        adopt(shrinker, &abridged);
+        accept(shrinker, &abridged);
     else if (plain.count)
-        adopt(shrinker, &plain);
+        accept(shrinker, &plain);
     ARRAY_FREE(plain);
     ARRAY_FREE(abridged);
 }
 
-static void go_round(Shrinker *shrinker, size_t tolerable) {
-    const size_t *parts = &shrinker->excerpt->count;
+static void run_round(Shrinker *shrinker, size_t tolerable) {
+    const size_t *entries = &shrinker->excerpt->count;
     want_all(shrinker);
     keep_tail(shrinker, tolerable);
-    if (shrinker->support.footprint.touches.count > READABLE_TOUCHES)
+    if (shrinker->support.effects.list.count > READABLE_EFFECTS)
         try_everywhere(shrinker, narrow, &shrinker->cells.keys.count);
     want_all(shrinker);
-    try_everywhere(shrinker, drop, parts);
-    try_everywhere(shrinker, let_go, parts);
-    if (*parts > tolerable && shrinker->support.family <= FAMILY_CONTAINER)
-        try_everywhere(shrinker, weaken, parts);
+    try_everywhere(shrinker, drop, entries);
+    try_everywhere(shrinker, drop_or_unwant, entries);
+    if (*entries > tolerable && shrinker->support.state != STATE_IS_OPAQUE)
+        try_everywhere(shrinker, weaken, entries);
 }
 
-bool shrink(Inquiry *inquiry, Excerpt *excerpt) {
-    Shrinker shrinker = {.inquiry = inquiry, .excerpt = excerpt};
-    survey(&shrinker);
-    if (goes_on(&shrinker))
-        go_round(&shrinker, PROMISING);
+bool shrink(Rechecker *rechecker, Excerpt *excerpt) {
+    Shrinker shrinker = {.rechecker = rechecker, .excerpt = excerpt};
+    index_excerpt(&shrinker);
+    if (can_go_on(&shrinker))
+        run_round(&shrinker, PROMISING);
     do {
-        shrinker.adoptions = 0;
+        shrinker.accepted = 0;
         shrinker.undecided = false;
-        if (goes_on(&shrinker))
-            go_round(&shrinker, READABLE);
-    } while (shrinker.adoptions);
-    bool finished = goes_on(&shrinker) && !shrinker.undecided;
+        if (can_go_on(&shrinker))
+            run_round(&shrinker, READABLE);
+    } while (shrinker.accepted);
+    bool finished = can_go_on(&shrinker) && !shrinker.undecided;
     support_free(&shrinker.support);
     support_free(&shrinker.draft_support);
     index_free(&shrinker.cells);

@@ -1,10 +1,11 @@
+/* Shrinking an invalid excerpt to a counterexample. */
 #ifndef EXPLAIN_SHRINK_SHRINK_H
 #define EXPLAIN_SHRINK_SHRINK_H
 
 #include "explain/excerpt.h"
 
-/* Makes an invalid excerpt as small as it can by the inquiry's deadline. Whatever happens, it stays invalid.
- * True if it finished: then no single part can be dropped. */
-bool shrink(Inquiry *inquiry, Excerpt *excerpt);
+/* Makes an invalid excerpt as small as it can by the rechecker's deadline. Whatever happens, it stays
+ * invalid. True if it finished: then no single entry can be dropped. */
+bool shrink(Rechecker *rechecker, Excerpt *excerpt);
 
 #endif

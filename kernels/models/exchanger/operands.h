@@ -5,4 +5,7 @@
 /* `a` is offered and `b` received; nil is 0. */
 enum { EXCHANGE_COMPLETED, EXCHANGE_CRASHED, EXCHANGE_ALONE };
 
+/* The most that any of its specifications needs, with what intervals.cl adds. */
+enum { EXCHANGER_STATE_WORDS = 6 };
+
 #endif

@@ -1,5 +1,5 @@
 /* multi-register: transactions that are atomic over all keys. */
-#include "transaction.h"
+#include "pairs.h"
 
 static inline StepResult model_step(Step step) {
     Transaction t = transaction_of(step.pool, step.action);

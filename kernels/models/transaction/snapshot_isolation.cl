@@ -5,7 +5,7 @@
  * commit. So a snapshot locks the keys that it will write, and states need no versions.
  *
  * A crashed transaction that commits does best to do so right after its snapshot, in one step. */
-#include "transaction.h"
+#include "pairs.h"
 
 static inline StepResult model_step(Step step) {
     Transaction t = transaction_of(step.pool, step.action);

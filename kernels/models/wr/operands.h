@@ -5,4 +5,7 @@
 /* `a` is written. wr's `b` is its result; wrr's is the pool offset of its two. */
 enum { WRITE_AND_READ, WRITE_AND_CRASH };
 
+/* Enough for either interval specification, with what intervals.cl adds. */
+enum { WR_INTERVAL_STATE_WORDS = 6 };
+
 #endif

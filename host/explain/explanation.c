@@ -1,0 +1,188 @@
+#include "explain/explanation.h"
+
+#include "base/status.h"
+#include "explain/hints.h"
+#include "explain/render/render.h"
+#include "input/edn.h"
+
+enum { WITNESSES_AT_ONCE = 1024 };
+
+/* Seconds for each stage of explaining, unless --timeout is less. A stage that repeats the search also gets a
+ * few times as long as that took. */
+#define LOCATING_SECONDS 4.0
+#define SHRINKING_SECONDS 5.0
+#define ORDERING_SECONDS 2.0
+#define HINTING_SECONDS 1.0
+#define SEARCHES_ALLOWED 4
+#define FOR_EVER 1e9
+
+static double timeout_of(const Explanation *explanation) {
+    return explanation->options->timeout > 0 ? explanation->options->timeout : FOR_EVER;
+}
+
+static double budget(const Explanation *explanation, double seconds, int searches) {
+    return MIN(seconds + searches * explanation->result->seconds, timeout_of(explanation));
+}
+
+static const linsweep_finding *find_finding(const linsweep_finding *const *findings, size_t count,
+                                            const char *key) {
+    for (size_t i = 0; i < count; i++)
+        if (!key || (findings[i]->key && strcmp(findings[i]->key, key) == 0))
+            return findings[i];
+    return NULL;
+}
+
+/* The index of the task with a key, which is given as EDN. */
+static linsweep_status find_task(const Explanation *explanation, const char *text, size_t *index) {
+    const Rechecker *rechecker = &explanation->rechecker;
+    if (!splits_by_object(rechecker->rules.condition))
+        return FAIL(rechecker->error, LINSWEEP_BAD_USAGE,
+                    "--key picks one object, but --condition %s takes them all together",
+                    condition_name(rechecker->rules.condition));
+    Value key;
+    linsweep_error reason;
+    linsweep_status status = edn_read_value(rechecker->values, text, &key, &reason);
+    if (status != LINSWEEP_OK)
+        return FAIL(rechecker->error, status, "--key must be one EDN value: %s", reason.message);
+    const TaskList *task_list = &explanation->task_list;
+    for (*index = 0; *index < task_list->objects.count; ++*index)
+        if (task_list->objects.items[*index].key == key)
+            return LINSWEEP_OK;
+    if (task_list->keys == KEYS_NONE || !task_list->objects.count)
+        return FAIL(rechecker->error, LINSWEEP_BAD_USAGE,
+                    "--key picks one object, but the history has no keys");
+    Text example = {0};
+    quote_value(rechecker->values, task_list->objects.items[0].key, &example);
+    error_describe(rechecker->error, "the history has no key %s; its first key is %s", text,
+                   text_string(&example));
+    text_free(&example);
+    return LINSWEEP_BAD_USAGE;
+}
+
+/* The first object whose key is printed so. */
+static size_t index_of_key(Explanation *explanation, const char *key) {
+    Text printed = {0};
+    size_t index = 0;
+    for (; key && index + 1 < explanation->task_list.task_count; index++) {
+        text_clear(&printed);
+        value_print(explanation->rechecker.values, explanation->task_list.objects.items[index].key, &printed);
+        if (strcmp(text_string(&printed), key) == 0)
+            break;
+    }
+    rechecker_require(&explanation->rechecker, !printed.failed);
+    text_free(&printed);
+    return index;
+}
+
+static Time time_of_event(const Rechecker *rechecker, int64_t event) {
+    for (uint32_t i = 0; event >= 0 && i < rechecker->objects->count; i++) {
+        Time time = rechecker->objects->operations[i].completion;
+        if (time != TIME_NEVER && history_event(rechecker->history, time) == event)
+            return time;
+    }
+    return TIME_NEVER;
+}
+
+static linsweep_status choose_focus(Explanation *explanation, const char *key, size_t *index) {
+    const linsweep_result *result = explanation->result;
+    Rechecker *rechecker = &explanation->rechecker;
+    Text printed = {0};
+    if (key) {
+        linsweep_status status = find_task(explanation, key, index);
+        if (status != LINSWEEP_OK)
+            return status;
+        value_print(rechecker->values, explanation->task_list.objects.items[*index].key, &printed);
+        rechecker_require(rechecker, !printed.failed);
+    }
+    const linsweep_finding *invalid = find_finding(result->invalid, result->invalid_count, printed.bytes);
+    explanation->finding =
+        invalid ? invalid : find_finding(result->unknown, result->unknown_count, printed.bytes);
+    explanation->verdict = invalid                ? LINSWEEP_INVALID
+                           : explanation->finding ? LINSWEEP_UNKNOWN
+                                                  : LINSWEEP_VALID;
+    text_free(&printed);
+    if (!key)
+        *index = index_of_key(explanation, explanation->finding ? explanation->finding->key : NULL);
+    Task task = task_at(&explanation->task_list, *index);
+    rechecker->objects = task.objects;
+    rechecker->object_count = task.object_count;
+    explanation->time = time_of_event(rechecker, explanation->finding ? explanation->finding->event : -1);
+    return rechecker->status;
+}
+
+/* The first of these tasks is in focus. */
+static void find_witnesses(Explanation *explanation, size_t first, size_t end) {
+    Rechecker *rechecker = &explanation->rechecker;
+    Task *tasks = calloc(WITNESSES_AT_ONCE, sizeof *tasks);
+    for (size_t next = first;
+         rechecker_require(rechecker, tasks) && next < end && rechecker->status == LINSWEEP_OK;) {
+        size_t count = MIN(end - next, (size_t)WITNESSES_AT_ONCE);
+        for (size_t i = 0; i < count; i++)
+            tasks[i] = task_at(&explanation->task_list, next + i);
+        rechecker_allow(rechecker, timeout_of(explanation));
+        rechecker_solve(rechecker, tasks, count, 1, true);
+        for (size_t i = 0; i < count; i++, next++) {
+            if (next == first && tasks[i].decision.verdict == LINSWEEP_VALID)
+                order_of_task(rechecker, &tasks[i], &explanation->order);
+            if (tasks[i].decision.verdict == LINSWEEP_INVALID)
+                rechecker->status =
+                    FAIL(rechecker->error, LINSWEEP_INTERNAL_ERROR, "a valid object has no witness");
+            render_witness(rechecker, &tasks[i], &explanation->witnesses);
+            task_free(&tasks[i]);
+        }
+    }
+    free(tasks);
+}
+
+static void find_cause(Explanation *explanation) {
+    Rechecker *rechecker = &explanation->rechecker;
+    Diagnosis *diagnosis = &explanation->diagnosis;
+    if (diagnose_failure(rechecker, explanation->time,
+                         budget(explanation, LOCATING_SECONDS, SEARCHES_ALLOWED), diagnosis) &&
+        diagnose_cause(rechecker, budget(explanation, SHRINKING_SECONDS, SEARCHES_ALLOWED), diagnosis)) {
+        explanation->time = diagnosis->failure.time;
+        rechecker_allow(rechecker, budget(explanation, ORDERING_SECONDS, 1));
+        if (diagnosis->failure.is_first)
+            order_before(rechecker, &diagnosis->prefix, explanation->time, &explanation->order);
+    }
+}
+
+static linsweep_status explain_task(Explanation *explanation, const char *key) {
+    Rechecker *rechecker = &explanation->rechecker;
+    linsweep_status status = task_list_make(&rechecker->rules, rechecker->history, &explanation->task_list);
+    if (status != LINSWEEP_OK)
+        return FAIL_NO_MEMORY(rechecker->error);
+    if (!explanation->task_list.task_count && !key)
+        return LINSWEEP_OK;
+    size_t index = 0;
+    status = choose_focus(explanation, key, &index);
+    if (status != LINSWEEP_OK)
+        return status;
+    if (explanation->verdict == LINSWEEP_INVALID)
+        find_cause(explanation);
+    else if (explanation->verdict == LINSWEEP_VALID)
+        find_witnesses(explanation, index, key ? index + 1 : explanation->task_list.task_count);
+    return rechecker->status;
+}
+
+linsweep_status explanation_find(Explanation *explanation, const char *key) {
+    explanation->verdict = explanation->result->verdict;
+    explanation->time = TIME_NEVER;
+    if (explanation->rechecker.history->error)
+        return LINSWEEP_OK;
+    linsweep_status status =
+        explanation->verdict == LINSWEEP_ERROR ? LINSWEEP_OK : explain_task(explanation, key);
+    if (status != LINSWEEP_OK)
+        return status;
+    rechecker_allow(&explanation->rechecker, budget(explanation, HINTING_SECONDS, SEARCHES_ALLOWED));
+    find_hints(explanation);
+    return explanation->rechecker.status;
+}
+
+void explanation_free(Explanation *explanation) {
+    task_list_free(&explanation->task_list);
+    diagnosis_free(&explanation->diagnosis);
+    order_free(&explanation->order);
+    text_free(&explanation->hints);
+    text_free(&explanation->witnesses);
+}

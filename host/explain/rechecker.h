@@ -1,0 +1,47 @@
+/* Explaining a verdict means checking many variations of one task. A rechecker holds that task, and runs
+ * those checks against a deadline.
+ *
+ * After the deadline, or after any failure, every check answers "unknown". So callers need no error paths:
+ * they keep the best result that they have, and look at the status once, at the end. */
+#ifndef EXPLAIN_RECHECKER_H
+#define EXPLAIN_RECHECKER_H
+
+#include "base/clock.h"
+#include "models/explainer.h"
+#include "solve/solver.h"
+
+#include <assert.h>
+
+typedef struct {
+    Solver *solver;
+    Rules rules;
+    Values *values; /* the rules' table */
+    const History *history;
+    const Object *objects; /* of the task */
+    uint32_t object_count;
+    double deadline;        /* by clock_seconds */
+    linsweep_status status; /* the first failure */
+    linsweep_error *error;  /* receives its reason; may be NULL */
+} Rechecker;
+
+static inline const Operation *rechecker_operation(const Rechecker *rechecker, OperationId id) {
+    assert(id.object < rechecker->object_count && id.operation < rechecker->objects[id.object].count);
+    return &rechecker->objects[id.object].operations[id.operation];
+}
+
+/* Sets the deadline, counting from now. */
+static inline void rechecker_allow(Rechecker *rechecker, double seconds) {
+    rechecker->deadline = clock_seconds() + seconds;
+}
+
+static inline bool rechecker_can_go_on(const Rechecker *rechecker) {
+    return rechecker->status == LINSWEEP_OK && clock_seconds() < rechecker->deadline;
+}
+
+/* Fails the rechecker for lack of memory unless `allocated`, which it returns. */
+bool rechecker_require(Rechecker *rechecker, bool allocated);
+
+/* Decides tasks, giving each a fraction of the time that is left. Those that need more are unknown. */
+void rechecker_solve(Rechecker *rechecker, Task *tasks, size_t count, double fraction, bool witness);
+
+#endif

@@ -1,0 +1,13 @@
+/* concurrent-queue: moodycamel's queue, which is a FIFO queue for each producer, with bulk operations. */
+#ifndef MODELS_CONCURRENT_QUEUE_H
+#define MODELS_CONCURRENT_QUEUE_H
+
+#include "models/model.h"
+
+enum { QUEUE_F_ENQUEUE, QUEUE_F_DEQUEUE, QUEUE_F_SIZE, QUEUE_F_ENQUEUE_BULK, QUEUE_F_DEQUEUE_BULK };
+
+extern const Model model_concurrent_queue;
+extern const Explainer concurrent_queue_explainer;
+extern const Simulator concurrent_queue_simulator;
+
+#endif

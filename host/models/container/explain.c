@@ -1,0 +1,20 @@
+/* An addition adds its item and a removal removes its result. Finding the container empty has no effect: it
+ * stays true whichever other items are left out. */
+#include "models/container/container.h"
+#include "models/explainer.h"
+
+static void record(EffectRecorder *recorder, const Operation *operation) {
+    Value value = value_used(operation);
+    if (operation->f == recorder->rules->functions[CONTAINER_F_ADD])
+        record_effect(recorder, EFFECT_ADDS, VALUE_NIL, value);
+    else if (operation->outcome != OUTCOME_OK)
+        record_effect(recorder, EFFECT_REMOVES_ANY, VALUE_NIL, VALUE_NIL);
+    else if (value != VALUE_NIL)
+        record_effect(recorder, EFFECT_REMOVES, VALUE_NIL, value);
+}
+
+static bool make_probe(const Rules *rules, Operation *operation) {
+    return operation->f == rules->functions[CONTAINER_F_REMOVE];
+}
+
+const Explainer container_explainer = {.state = STATE_IS_ITEMS, .record = record, .make_probe = make_probe};

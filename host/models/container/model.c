@@ -1,0 +1,222 @@
+/* A container's state is its items, as numbers. All the values that never come out can be one item,
+ * UNSEEN_ITEM, since nothing tells them apart; that makes many states equal.
+ *
+ * An action's `a` is its item. Its `b` is the value's own number, for the monitors, which need distinct
+ * values. `prepare` clears that, so that to the sweep actions on the same item are equal. */
+#include "models/container/container.h"
+#include "models/container/operands.h"
+#include "models/encoder.h"
+
+extern const KernelSet kernels_container;
+
+enum { UNSEEN_ITEM = 1, FIRST_ITEM };
+
+typedef struct {
+    int64_t number;
+    Value value;
+} Priority;
+
+static int by_number(const void *a, const void *b) {
+    int64_t first = ((const Priority *)a)->number, second = ((const Priority *)b)->number;
+    return (first > second) - (first < second);
+}
+
+/* Numbers the values again, least first, so that the step can compare priorities by number. */
+static void rank_values(Encoder *encoder) {
+    size_t count = encoder->ids.keys.count;
+    Priority *priorities = malloc((count + 1) * sizeof *priorities);
+    if (!priorities) {
+        encoder->no_memory = true;
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Value value = (Value)encoder->ids.keys.items[i];
+        priorities[i] = (Priority){value_as_integer(encoder->values, value), value};
+    }
+    qsort(priorities, count, sizeof *priorities, by_number);
+    index_clear(&encoder->ids);
+    for (size_t i = 0; i < count; i++)
+        index_add(&encoder->ids, priorities[i].value);
+    free(priorities);
+}
+
+static bool names_item(Visit visit) {
+    return visit.function == CONTAINER_F_ADD || (!visit.crashed && visit.value != VALUE_NIL);
+}
+
+static void number_values(Encoder *encoder, Value initial, bool ranked) {
+    for (size_t i = 0; i < value_count(encoder->values, initial); i++)
+        index_add(&encoder->ids, value_item(encoder->values, initial, i));
+    for (Visit visit = {0}; ranked && encoder_next(encoder, &visit);) {
+        if (names_item(visit) && !is_kind(encoder, visit.value, KIND_INTEGER))
+            encoder_bad_value(encoder, visit.operation, false, "an integer of at most 64 bits");
+        else if (names_item(visit))
+            index_add(&encoder->ids, visit.value);
+    }
+    if (ranked && encoder_works(encoder))
+        rank_values(encoder);
+    for (Visit visit = {0}; encoder_next(encoder, &visit);)
+        if (visit.function == CONTAINER_F_REMOVE && names_item(visit))
+            encoder_see(encoder, index_add(&encoder->ids, visit.value), visit);
+}
+
+/* A priority queue never merges the unseen values, since their order still matters. An unordered queue always
+ * does: a witness names a crashed removal's item by its place among the sorted items, so the encoding that
+ * replays it must sort as the one that found it did. */
+static Word item_of(const Encoder *encoder, uint32_t id) {
+    Word discipline = encoder->rules->model->variant;
+    bool merges = discipline == DISCIPLINE_UNORDERED ||
+                  (discipline != DISCIPLINE_PRIORITY && encoder->fidelity == FIDELITY_PRUNED);
+    return merges && !encoder_seen_until(encoder, id) ? UNSEEN_ITEM : FIRST_ITEM + id;
+}
+
+static int by_word(const void *a, const void *b) {
+    Word first = *(const Word *)a, second = *(const Word *)b;
+    return (first > second) - (first < second);
+}
+
+static void encode_start(Encoder *encoder, Value initial) {
+    Problem *problem = encoder->problem;
+    size_t count = value_count(encoder->values, initial);
+    encoder_start(encoder, 1 + count);
+    if (!encoder_works(encoder))
+        return;
+    problem->start.items[0] = (Word)count;
+    for (size_t i = 0; i < count; i++)
+        problem->start.items[1 + i] =
+            item_of(encoder, index_find(&encoder->ids, value_item(encoder->values, initial, i)));
+    if (encoder->rules->model->variant >= DISCIPLINE_PRIORITY)
+        qsort(problem->start.items + 1, count, sizeof(Word), by_word);
+}
+
+static Access access_of(const Problem *problem, const Entry *entry) {
+    static const AccessKind kinds[] = {[CONTAINER_ADD] = ACCESS_ADD,
+                                       [CONTAINER_REMOVE] = ACCESS_REMOVE,
+                                       [CONTAINER_REMOVE_ANY] = ACCESS_REMOVE,
+                                       [CONTAINER_EMPTY] = ACCESS_EMPTY};
+    (void)problem;
+    return (Access){entry->call, entry_completion(entry), kinds[entry->action.f], entry->action.b, 0};
+}
+
+static void encode_container(Encoder *encoder) {
+    static const Monitor monitors[] = {[DISCIPLINE_FIFO] = MONITOR_FIFO_QUEUE,
+                                       [DISCIPLINE_STACK] = MONITOR_STACK,
+                                       [DISCIPLINE_PRIORITY] = MONITOR_PRIORITY_QUEUE,
+                                       [DISCIPLINE_UNORDERED] = MONITOR_UNORDERED_QUEUE};
+    Word discipline = encoder->rules->model->variant;
+    Value initial = initial_or_nil(encoder->rules);
+    if (value_count(encoder->values, initial) == 0)
+        encoder->problem->monitor = monitors[discipline];
+    encoder->problem->access_of = access_of;
+    encoder_put(encoder, discipline);
+    encoder_put(encoder, 0); /* the capacity, which size_state fills in */
+    number_values(encoder, initial, discipline == DISCIPLINE_PRIORITY);
+    encode_start(encoder, initial);
+    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
+        if (!names_item(visit)) {
+            encoder_add(encoder, visit,
+                        visit.crashed ? (Action){CONTAINER_REMOVE_ANY, 0, 0, 0}
+                                      : (Action){CONTAINER_EMPTY, 0, 0, TRAIT_READ_ONLY});
+            continue;
+        }
+        uint32_t id = index_add(&encoder->ids, visit.value);
+        bool adds = visit.function == CONTAINER_F_ADD;
+        if (adds)
+            encoder_note_write(encoder, visit);
+        encoder_add_until(encoder, visit,
+                          (Action){adds ? CONTAINER_ADD : CONTAINER_REMOVE, item_of(encoder, id), id, 0},
+                          encoder_seen_until(encoder, id));
+    }
+    encoder_name_ids(encoder);
+}
+
+static int64_t change_of(const Problem *problem, Action action) {
+    (void)problem;
+    return (action.f == CONTAINER_ADD) - (action.f == CONTAINER_REMOVE);
+}
+
+/* Gives the state a word for the most items that any order can hold. */
+static bool size_state(Problem *problem, bool may_prune) {
+    (void)may_prune;
+    for (size_t i = 0; i < problem->entries.count; i++)
+        problem->entries.items[i].action.b = 0;
+    Word more = most_held(problem, change_of);
+    if (more == NONE)
+        return false;
+    problem->pool.items[CONTAINER_CAPACITY] = problem->start.items[0] + more;
+    for (Word i = 0; i < more; i++)
+        if (!ARRAY_PUSH(problem->start, 0))
+            return false;
+    return true;
+}
+
+static bool is_vector(const Values *values, Value value) { return value_kind(values, value) == KIND_VECTOR; }
+
+static bool is_vector_of_integers(const Values *values, Value value) {
+    for (size_t i = 0; i < value_count(values, value); i++)
+        if (value_kind(values, value_item(values, value, i)) != KIND_INTEGER)
+            return false;
+    return is_vector(values, value);
+}
+
+static void describe_container(const Problem *problem, const Values *values, const Word *state, Text *text) {
+    text_add(text, "[");
+    for (Word i = 1; i <= state[0]; i++) {
+        text_add(text, i > 1 ? " " : "");
+        if (state[i] == UNSEEN_ITEM)
+            text_add(text, "_");
+        else
+            value_print(values, problem->names.items[state[i] - FIRST_ITEM], text);
+    }
+    text_add(text, "]");
+}
+
+static const Function queue_functions[] = {[CONTAINER_F_ADD] = {.name = "enqueue"},
+                                           [CONTAINER_F_REMOVE] = {"dequeue", .argument = ARGUMENT_NONE},
+                                           {0}};
+static const Function stack_functions[] = {
+    [CONTAINER_F_ADD] = {.name = "push"}, [CONTAINER_F_REMOVE] = {"pop", .argument = ARGUMENT_NONE}, {0}};
+
+#define SHARED_BY_CONTAINERS                                                                                 \
+    .kernels = &kernels_container, .encode = encode_container, .prepare = size_state,                        \
+    .describe = describe_container, .explainer = &container_explainer
+
+const Model model_fifo_queue = {
+    .info = {"fifo-queue", ":enqueue v, :dequeue", "[]", "linearizable"},
+    .functions = queue_functions,
+    .variant = DISCIPLINE_FIFO,
+    .can_start_as = is_vector,
+    .initial_shape = "a vector, head first",
+    .simulator = &fifo_queue_simulator,
+    SHARED_BY_CONTAINERS,
+};
+
+const Model model_unordered_queue = {
+    .info = {"unordered-queue", ":enqueue v, :dequeue", "[]", "linearizable"},
+    .functions = queue_functions,
+    .variant = DISCIPLINE_UNORDERED,
+    .can_start_as = is_vector,
+    .initial_shape = "a vector",
+    .simulator = &unordered_queue_simulator,
+    SHARED_BY_CONTAINERS,
+};
+
+const Model model_priority_queue = {
+    .info = {"priority-queue", ":enqueue n, :dequeue", "[]", "linearizable"},
+    .functions = queue_functions,
+    .variant = DISCIPLINE_PRIORITY,
+    .can_start_as = is_vector_of_integers,
+    .initial_shape = "a vector of integers",
+    .simulator = &priority_queue_simulator,
+    SHARED_BY_CONTAINERS,
+};
+
+const Model model_stack = {
+    .info = {"stack", ":push v, :pop", "[]", "linearizable"},
+    .functions = stack_functions,
+    .variant = DISCIPLINE_STACK,
+    .can_start_as = is_vector,
+    .initial_shape = "a vector, top last",
+    .simulator = &stack_simulator,
+    SHARED_BY_CONTAINERS,
+};

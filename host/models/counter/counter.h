@@ -1,0 +1,12 @@
+/* counter: a 64-bit sum, which is added to and read. */
+#ifndef MODELS_COUNTER_H
+#define MODELS_COUNTER_H
+
+#include "models/counter/operands.h"
+#include "models/model.h"
+
+extern const Model model_counter;
+extern const Explainer counter_explainer;
+extern const Simulator counter_simulator;
+
+#endif

@@ -1,0 +1,13 @@
+/* mutex: a lock that any process may acquire or release. */
+#ifndef MODELS_MUTEX_H
+#define MODELS_MUTEX_H
+
+#include "models/model.h"
+
+enum { MUTEX_ACQUIRE, MUTEX_RELEASE };
+
+extern const Model model_mutex;
+extern const Explainer mutex_explainer;
+extern const Simulator mutex_simulator;
+
+#endif

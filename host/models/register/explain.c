@@ -1,0 +1,53 @@
+/* A register is one cell. */
+#include "models/explainer.h"
+#include "models/register/register.h"
+
+static void record(EffectRecorder *recorder, const Operation *operation) {
+    uint32_t function = rules_function(recorder->rules, operation->f);
+    Value value = value_used(operation), expected, next;
+    if (function != REGISTER_CAS) {
+        record_effect(recorder, function == REGISTER_READ ? EFFECT_NEEDS : EFFECT_WRITES, VALUE_NIL, value);
+    } else if (value_as_pair(recorder->rules->values, value, &expected, &next)) {
+        bool failed = operation->outcome == OUTCOME_FAIL;
+        record_effect(recorder, failed ? EFFECT_AVOIDS : EFFECT_NEEDS, VALUE_NIL, expected);
+        if (!failed && next != expected)
+            record_effect(recorder, EFFECT_WRITES, VALUE_NIL, next);
+    }
+}
+
+static bool constrains(const Rules *rules, const Operation *operation) {
+    uint32_t function = rules_function(rules, operation->f);
+    if (operation->outcome == OUTCOME_FAIL)
+        return function == REGISTER_CAS && rules->observe_failed_cas;
+    if (function != REGISTER_READ)
+        return true;
+    return operation->outcome == OUTCOME_OK && (operation->output != VALUE_NIL || rules->exact_nil_reads);
+}
+
+/* What a cas could have found is what a read in its place could have returned. */
+static bool make_probe(const Rules *rules, Operation *operation) {
+    operation->f = rules->functions[REGISTER_READ];
+    return true;
+}
+
+static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
+    (void)values;
+    guesses[0] = first_needed_value(effects);
+    guesses[1] = value_natural(0);
+}
+
+static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {
+    Value expected, next;
+    if (rules_function(rewriter->rules, entry->operation.f) == REGISTER_CAS &&
+        value_as_pair(rewriter->values, entry->operation.output, &expected, &next))
+        rewrite_as_write(rewriter, entry, REGISTER_WRITE, next);
+}
+
+const Explainer register_explainer = {
+    .state = STATE_IS_CELLS,
+    .record = record,
+    .constrains = constrains,
+    .make_probe = make_probe,
+    .guess_initial = guess_initial,
+    .make_blind = make_blind,
+};

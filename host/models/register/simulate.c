@@ -1,0 +1,36 @@
+/* The object is the value that it holds. The bug is a read of some other value. */
+#include "models/register/register.h"
+#include "models/simulation.h"
+
+static void choose_among(Simulation *simulation, SimulatedCall *call, uint32_t functions) {
+    call->function = random_below(simulation, functions);
+    if (call->function != REGISTER_READ)
+        call->input = one_of_few(simulation);
+    if (call->function == REGISTER_CAS)
+        call->input = pair_of(simulation, call->input, one_of_few(simulation));
+}
+
+static void choose_without_cas(Simulation *simulation, SimulatedCall *call) {
+    choose_among(simulation, call, REGISTER_WRITE + 1);
+}
+
+static void choose_with_cas(Simulation *simulation, SimulatedCall *call) {
+    choose_among(simulation, call, REGISTER_CAS + 1);
+}
+
+static bool step(Simulation *simulation, SimulatedCall *call) {
+    Value *held = simulation->object, expected = *held, written = call->input;
+    if (call->function == REGISTER_CAS)
+        value_as_pair(simulation->values, call->input, &expected, &written);
+    call->fails = expected != *held;
+    if (call->function == REGISTER_READ)
+        call->output = read_one_of_few(simulation, call, *held);
+    else if (!call->fails)
+        *held = written;
+    return true;
+}
+
+const Simulator register_simulator = {
+    .object_size = sizeof(Value), .choose = choose_without_cas, .step = step};
+const Simulator cas_register_simulator = {
+    .object_size = sizeof(Value), .choose = choose_with_cas, .step = step};

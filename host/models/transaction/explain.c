@@ -1,0 +1,89 @@
+/* Each key is a cell. */
+#include "models/explainer.h"
+#include "models/transaction/transaction.h"
+
+/* The encoder has already accepted the micro-op's shape. */
+static Effect effect_of(const Values *values, Value micro_op) {
+    bool writes = value_text(values, value_item(values, micro_op, 0), NULL)[0] == 'w';
+    return (Effect){NONE, writes ? EFFECT_WRITES : EFFECT_NEEDS, value_item(values, micro_op, 1),
+                    value_item(values, micro_op, 2)};
+}
+
+/* A read needs nothing of other transactions if it crashed, matches anything, or follows a write of its own.
+ */
+static void record(EffectRecorder *recorder, const Operation *operation) {
+    const Rules *rules = recorder->rules;
+    bool excuses_nil = rules->model->excuses_nil_reads && !rules->exact_nil_reads;
+    Index *written = &recorder->scratch;
+    Value micro_ops = value_used(operation);
+    for (size_t i = 0, count = value_count(rules->values, micro_ops); i < count; i++) {
+        Effect effect = effect_of(rules->values, value_item(rules->values, micro_ops, i));
+        if (effect.kind == EFFECT_WRITES)
+            index_add(written, effect.cell);
+        else if (operation->outcome != OUTCOME_OK || (excuses_nil && effect.value == VALUE_NIL) ||
+                 index_find(written, effect.cell) != INDEX_MISSING)
+            continue;
+        record_effect(recorder, effect.kind, effect.cell, effect.value);
+    }
+}
+
+static Value initial_value(const Rules *rules, Value key) {
+    Value map = initial_or_nil(rules);
+    for (size_t i = 0, count = value_count(rules->values, map); i < count; i += 2)
+        if (value_item(rules->values, map, i) == key)
+            return value_item(rules->values, map, i + 1);
+    return VALUE_NIL;
+}
+
+static void quote_key_and_value(const Values *values, Effect effect, Text *text) {
+    quote_value(values, effect.cell, text);
+    text_add(text, " = ");
+    quote_value(values, effect.value, text);
+}
+
+/* A map of what each key is first read as. */
+static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
+    Index keys = {0};
+    Words pairs = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < effects->list.count; i++) {
+        Effect effect = effects->list.items[i];
+        if (effect.kind == EFFECT_NEEDS && index_add(&keys, effect.cell) == pairs.count / 2)
+            ok = words_append(&pairs, (Word[]){effect.cell, effect.value}, 2);
+    }
+    if (ok && pairs.count)
+        guesses[0] = value_of_items(values, KIND_MAP, pairs.items, pairs.count);
+    ARRAY_FREE(pairs);
+    index_free(&keys);
+}
+
+static bool is_write(const Rewriter *rewriter, Value micro_op) {
+    return effect_of(rewriter->values, micro_op).kind == EFFECT_WRITES;
+}
+
+static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {
+    rewrite_value(entry, rewriter_filter(rewriter, entry->operation.output, is_write), CHANGE_ABRIDGED);
+}
+
+/* A key is not among the cells if all that is read of it matches anything. It can always go. */
+static bool is_on_kept_key(const Rewriter *rewriter, Value micro_op) {
+    Value key = effect_of(rewriter->values, micro_op).cell;
+    return index_find(rewriter->cells, key) != INDEX_MISSING && rewriter_keeps_cell(rewriter, key);
+}
+
+static bool narrow(Rewriter *rewriter, ExcerptEntry *entry) {
+    Value kept = rewriter_filter(rewriter, value_used(&entry->operation), is_on_kept_key);
+    rewrite_value(entry, kept, CHANGE_NARROWED);
+    return value_count(rewriter->values, kept) > 0;
+}
+
+const Explainer transaction_explainer = {
+    .state = STATE_IS_CELLS,
+    .has_many_cells = true,
+    .record = record,
+    .initial_value = initial_value,
+    .quote_effect = quote_key_and_value,
+    .guess_initial = guess_initial,
+    .make_blind = make_blind,
+    .narrow = narrow,
+};

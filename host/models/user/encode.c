@@ -1,0 +1,92 @@
+/* Values as a user's model gets them: collections are flattened, and each scalar is one word. */
+#include "models/user/user.h"
+
+#include <inttypes.h>
+
+#define LEAST_INTEGER (-(INT64_C(1) << 30))
+
+/* False for an integer that does not fit, which a model that does arithmetic would get wrong. */
+static bool flatten(Encoder *encoder, Value value, Words *words) {
+    Word word;
+    switch (value_kind(encoder->values, value)) {
+    case KIND_VECTOR:
+        for (size_t i = 0; i < value_count(encoder->values, value); i++)
+            if (!flatten(encoder, value_item(encoder->values, value, i), words))
+                return false;
+        return true;
+    case KIND_NIL:
+        word = WORD_NIL;
+        break;
+    case KIND_BOOLEAN:
+        word = value == VALUE_TRUE ? WORD_TRUE : WORD_FALSE;
+        break;
+    case KIND_INTEGER: {
+        int64_t number = value_as_integer(encoder->values, value);
+        if (number < LEAST_INTEGER || number > INT32_MAX)
+            return false;
+        word = (Word)number;
+        break;
+    }
+    default:
+        word = WORD_FIRST_OPAQUE + index_add(&encoder->ids, value);
+        encoder->problem->beyond_limit |= word > WORD_LAST_OPAQUE;
+    }
+    encoder->no_memory |= !ARRAY_PUSH(*words, word);
+    return true;
+}
+
+/* Puts a value in the pool. Equal values share their words, so that the search can tell that two operations
+ * are equal. `scratch` has the offset of each that `other_ids` numbers. */
+static Word put_value(Encoder *encoder, Value value) {
+    uint32_t id = index_add(&encoder->other_ids, value);
+    if (id < encoder->scratch.count)
+        return encoder->scratch.items[id];
+    Words *pool = &encoder->problem->pool;
+    Word offset = encoder_put(encoder, 0);
+    encoder->problem->beyond_limit |= !flatten(encoder, value, pool);
+    encoder->no_memory |= !ARRAY_PUSH(encoder->scratch, offset);
+    if (!encoder->no_memory)
+        pool->items[offset] = (Word)pool->count - offset - 1;
+    return offset;
+}
+
+void encode_for_user(Encoder *encoder) {
+    const UserModel *model = (const UserModel *)encoder->rules->model;
+    Problem *problem = encoder->problem;
+    if (encoder->rules->initial != VALUE_ABSENT)
+        problem->beyond_limit |= !flatten(encoder, encoder->rules->initial, &problem->start);
+    if (problem->start.count > model->state_words) {
+        encoder->fault.time = TIME_NEVER;
+        text_format(&encoder->fault.message, "--initial has %zu words, but the model's state has %u",
+                    problem->start.count, model->state_words);
+    }
+    while (problem->start.count < model->state_words && !encoder->no_memory)
+        encoder->no_memory = !ARRAY_PUSH(problem->start, 0);
+    problem->progress_words = model->progress_words;
+    encoder->scratch.count = 0;
+    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
+        Action action = {visit.function, put_value(encoder, visit.operation->input), NONE, 0};
+        if (!visit.crashed)
+            action.b = put_value(encoder, visit.operation->output);
+        action.traits = model->functions[visit.function].reads_only ? TRAIT_READ_ONLY
+                        : model->progress_words                     ? TRAIT_SUBSTEPS
+                                                                    : 0;
+        encoder_add(encoder, visit, action);
+    }
+    encoder_name_ids(encoder);
+}
+
+void describe_for_user(const Problem *problem, const Values *values, const Word *state, Text *text) {
+    static const Value constants[] = {VALUE_NIL, VALUE_FALSE, VALUE_TRUE};
+    text_add(text, "[");
+    for (size_t i = 0; i < problem->start.count; i++) {
+        text_add(text, i ? " " : "");
+        if (state[i] - WORD_NIL < LENGTH(constants))
+            value_print(values, constants[state[i] - WORD_NIL], text);
+        else if (state[i] - WORD_FIRST_OPAQUE < problem->names.count)
+            value_print(values, problem->names.items[state[i] - WORD_FIRST_OPAQUE], text);
+        else
+            text_format(text, "%" PRId32, (int32_t)state[i]);
+    }
+    text_add(text, "]");
+}

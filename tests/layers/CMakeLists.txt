@@ -1,0 +1,1 @@
+linsweep_python_test(layers test_layers.py)
