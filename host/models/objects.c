@@ -1,3 +1,6 @@
+/* Linearizability is local: a history is linearizable exactly if each object's operations are (Herlihy and
+ * Wing). So a history is split by key, and each key is checked alone. A key is either the :key field, or the
+ * first of a value [key value], as jepsen.independent writes it. */
 #include "models/objects.h"
 
 #include <assert.h>
@@ -7,16 +10,17 @@ static bool is_pair(const Values *values, Value value) {
     return value_as_pair(values, value, &first, &second);
 }
 
+/* Whether an invocation's value can only be [key value], given what its function takes. */
 static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation *operation) {
     const Values *values = rules->values;
-    uint32_t function = rules_function(rules, operation->f);
     Value key, rest;
     Vector micro_ops;
-    if (function == NONE || !value_as_pair(values, operation->input, &key, &rest))
+    if (!value_as_pair(values, operation->input, &key, &rest))
         return false;
-    switch (rules->model->functions[function].argument) {
+    const Function *function = function_of(rules, operation);
+    switch (function ? function->argument : ARGUMENT_ANY) {
     case ARGUMENT_NONE:
-        return !inputs_copied;
+        return !inputs_copied; /* a copy of the result could be any value */
     case ARGUMENT_PAIR:
         return is_pair(values, rest);
     case ARGUMENT_MICRO_OPS:
@@ -27,58 +31,49 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
     }
 }
 
-/* A look with no branches, which settles most histories that have no keys. */
-static bool may_have_keys(const Rules *rules, const History *history) {
-    Value takes_pair = VALUE_ABSENT;
-    for (uint32_t i = 0; i < rules->function_count; i++)
-        if (rules->model->functions[i].argument == ARGUMENT_PAIR)
-            takes_pair = rules->functions[i];
-    Value lacks_key = VALUE_ABSENT;
-    Word odd = 0;
-    for (uint32_t i = 0; i < history->operation_count; i++) {
-        const Operation *operation = &history->operations[i];
-        /* Nil, or else a pair where one is the argument and a natural number where not. */
-        Word usual = TAG_NATURAL + (TAG_PAIR - TAG_NATURAL) * (operation->f == takes_pair);
-        lacks_key &= operation->key;
-        odd |= (value_tag(operation->input) ^ usual) & -(Word)(operation->input != VALUE_NIL);
-    }
-    return odd || lacks_key != VALUE_ABSENT;
-}
-
 static linsweep_status set_fault(Fault *fault, Time time, const char *message) {
     fault->time = time;
     text_add(&fault->message, message);
     return LINSWEEP_BAD_INPUT;
 }
 
-static linsweep_status detect_keys(const Rules *rules, const History *history, Keys *keys, Fault *fault) {
-    *keys = KEYS_NONE;
-    if (!may_have_keys(rules, history))
-        return LINSWEEP_OK;
-    bool shows_pair = false, shows_field = false;
-    Time lacks_pair = TIME_NEVER, lacks_field = TIME_NEVER;
+/* The call of the first operation that has no key of this form, or TIME_NEVER. */
+static Time first_without_key(const Values *values, const History *history, Keys keys) {
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &history->operations[i];
-        shows_pair = shows_pair || shows_tuple(rules, history->inputs_copied, operation);
-        shows_field |= operation->key != VALUE_ABSENT;
-        if (lacks_pair == TIME_NEVER && !is_pair(rules->values, operation->input))
-            lacks_pair = operation->call;
-        if (lacks_field == TIME_NEVER && operation->key == VALUE_ABSENT)
-            lacks_field = operation->call;
+        if (keys == KEYS_TUPLE ? !is_pair(values, operation->input) : operation->key == VALUE_ABSENT)
+            return operation->call;
     }
+    return TIME_NEVER;
+}
+
+/* --keys auto: a history has keys if some operation shows that it does, and then every operation must have
+ * one. */
+static linsweep_status detect_keys(const Rules *rules, const History *history, Keys *keys, Fault *fault) {
+    bool shows_pair = false, shows_field = false;
+    for (uint32_t i = 0; i < history->operation_count && !shows_pair; i++) {
+        const Operation *operation = &history->operations[i];
+        shows_pair = shows_tuple(rules, history->inputs_copied, operation);
+        shows_field |= operation->key != VALUE_ABSENT;
+    }
+    *keys = KEYS_NONE;
+    if (!shows_pair && !shows_field)
+        return LINSWEEP_OK;
+    Time lacks_pair = first_without_key(rules->values, history, KEYS_TUPLE);
+    Time lacks_field = first_without_key(rules->values, history, KEYS_FIELD);
     if (shows_pair && lacks_pair == TIME_NEVER)
         *keys = KEYS_TUPLE;
     else if (lacks_field == TIME_NEVER)
         *keys = KEYS_FIELD;
-    else if (shows_pair || shows_field)
+    else
         return set_fault(fault, shows_pair ? lacks_pair : lacks_field,
                          "this invocation carries no key, but others do; say what is meant with --keys");
     return LINSWEEP_OK;
 }
 
-typedef enum { KEY_FOUND, KEY_MISSING, KEY_LOST } KeyOutcome;
+typedef enum { KEY_FOUND, KEY_MISSING, KEY_CHANGED_IN_COMPLETION } KeyOutcome;
 
-/* One that failed may have no key, and then belongs to no object. */
+/* An operation that failed may have no key, and then belongs to no object. */
 static inline KeyOutcome read_key(const Values *values, Keys keys, const Operation *operation, Value *key) {
     Value rest, completed_key;
     *key = operation->key;
@@ -88,7 +83,7 @@ static inline KeyOutcome read_key(const Values *values, Keys keys, const Operati
         return KEY_MISSING;
     bool is_kept = keys == KEYS_FIELD || operation->outcome != OUTCOME_OK ||
                    (value_as_pair(values, operation->output, &completed_key, &rest) && completed_key == *key);
-    return is_kept ? KEY_FOUND : KEY_LOST;
+    return is_kept ? KEY_FOUND : KEY_CHANGED_IN_COMPLETION;
 }
 
 static inline void strip_key(const Values *values, Keys keys, Operation *operation) {
@@ -188,8 +183,8 @@ Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_c
                                                         : KEYS_NONE;
 }
 
-/* This follows detect_keys. With no contradiction, none has a key or shows a tuple; or all have a field and
- * none shows a tuple; or all are pairs. */
+/* This must agree with detect_keys, which finds no fault in three cases: no operation has a key field or
+ * shows a tuple; all have the field and none shows a tuple; or all are pairs. */
 bool take_key(const Rules *rules, Keys keys, bool inputs_copied, Operation *operation, Value *key) {
     *key = VALUE_ABSENT;
     bool contradicts = keys == KEYS_TUPLE ? !is_pair(rules->values, operation->input)

@@ -10,17 +10,17 @@
 typedef struct {
     const Operation *operations;
     uint32_t count;
-    Value key; /* VALUE_ABSENT where there are no keys */
-    bool inputs_copied;
+    Value key;          /* VALUE_ABSENT where there are no keys */
+    bool inputs_copied; /* as in its History */
 } Object;
 
-/* Why a history means nothing under the rules. A zeroed fault is none. */
+/* Why a history means nothing under the rules, and at which event. An empty message is no fault. */
 typedef struct {
     Time time;
     Text message;
 } Fault;
 
-/* A zeroed split can be filled, and filled again. */
+/* Which operations belong to which object. Start with a zeroed struct; filling it again reuses its memory. */
 typedef struct {
     const History *history;
     Keys keys;
@@ -34,14 +34,14 @@ typedef struct {
 linsweep_status split_history(const Rules *rules, const History *history, Split *split, Fault *fault);
 void split_free(Split *split);
 
-/* How many operations of room split_object needs: none where the history is one object. */
+/* How many operations split_object will copy to its buffer: none where the history is one object. */
 static inline size_t split_buffer_size(const Split *split, uint32_t object) {
     return split->keys == KEYS_NONE ? 0 : split->starts.items[object + 1] - split->starts.items[object];
 }
 
 Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *buffer);
 
-/* For splitting many histories by the few distinct operations that they are made of. */
+/* ---- For packs, whose many histories are made of a few distinct operations, each looked at once ---- */
 
 /* The form of keys that one operation points to. */
 Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_copied);
