@@ -17,6 +17,7 @@ REPEATS = 3
 LONG_RUN_SECONDS = 5  # a run this long is timed once
 MEMORY_SAMPLE_SECONDS = 0.005
 VERDICT_STATUSES = (0, 1, 2)
+PEER_GOGC = 800  # Go's default of 100 makes Porcupine's search up to half as slow again
 
 
 class BenchError(Exception):
@@ -159,7 +160,9 @@ class Bench:
         return Ours(run.seconds, run.peak_bytes, json.loads(run.errors.splitlines()[-1]), run.output)
 
     def porcupine(self, *arguments: Word, cap: float = 0) -> Peer:
-        command = [self.build / "porcupine", "-list", "-timeout", cap, *arguments]
+        memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
+        settings = [f"GOGC={PEER_GOGC}", f"GOMEMLIMIT={memory // 2}"]
+        command: list[Word] = ["env", *settings, self.build / "porcupine", "-list", "-timeout", cap, *arguments]
         times = []
         for _ in range(REPEATS):
             run = require(run_once(command, self.work / "porcupine.out"), command)
