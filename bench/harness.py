@@ -162,7 +162,8 @@ class Bench:
     def porcupine(self, *arguments: Word, cap: float = 0) -> Peer:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
         settings = [f"GOGC={PEER_GOGC}", f"GOMEMLIMIT={memory // 2}"]
-        command: list[Word] = ["env", *settings, self.build / "porcupine", "-list", "-timeout", cap, *arguments]
+        program = self.build / "porcupine"
+        command: list[Word] = ["env", *settings, program, "-list", "-timeout", cap, *arguments]
         times = []
         for _ in range(REPEATS):
             run = require(run_once(command, self.work / "porcupine.out"), command)

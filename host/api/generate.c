@@ -1,4 +1,4 @@
-/* Synthetic histories, made by all cores a batch at a time. */
+/* linsweep_generate: synthetic histories, made by all cores a batch at a time. */
 #include "base/options.h"
 #include "base/status.h"
 #include "input/pack/writer.h"
@@ -95,8 +95,10 @@ linsweep_status linsweep_generate(const linsweep_workload *workload, const char 
                                   linsweep_error *error) {
     const char *model = workload->model ? workload->model : "cas-register";
     Generator generator = {.workload = workload, .model = model_named(model), .output = output};
-    if (!generator.model || !generator.model->simulator)
+    if (!generator.model)
         return FAIL(error, LINSWEEP_BAD_USAGE, "only a built-in model can be generated; not '%s'", model);
+    if (!generator.model->simulator)
+        return FAIL(error, LINSWEEP_BAD_USAGE, "the model %s has no simulator", model);
     if (!workload->histories || !workload->operations || !workload->clients)
         return FAIL(error, LINSWEEP_BAD_USAGE, "--histories, --operations and --clients must be at least 1");
     if (workload->operations > MOST_OPERATIONS)

@@ -54,7 +54,7 @@ typedef struct Model {
     const Function *functions; /* ends with a NULL name */
     bool has_substeps;
     bool excuses_nil_reads; /* under --nil-reads any, a read of nil matches every value */
-    uint32_t variant;       /* tells apart the models that share a folder */
+    uint32_t variant;       /* for an encoder that several models share */
 
     const KernelSet *kernels;
     const KernelSet *interval_kernels, *set_kernels; /* NULL without a specification for that condition */

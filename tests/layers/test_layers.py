@@ -7,7 +7,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 
 # Each may include itself and those before it.
-LAYERS = "base report history input monitors problem device models sweep solve explain pipeline api cli".split()
+LAYERS = (
+    "base", "report", "history", "input", "monitors", "problem", "device",
+    "models", "sweep", "solve", "explain", "pipeline", "api", "cli",
+)  # fmt: skip
 # The program is a client of linsweep.h, with its own copy of these.
 SHARED_WITH_CLI = {"base", "report", "cli"}
 
@@ -26,7 +29,8 @@ def complaint(source, header):
         return "the program uses the library through linsweep.h"
     if folder in LAYERS and LAYERS.index(folder) > LAYERS.index(layer):
         return f"{folder} comes after {layer}"
-    if folder == "models" and len(inside) > 1 and not (layer == "models" and rest[0] in (inside[0], "registry.c")):
+    may_name_model = layer == "models" and rest[0] in (inside[0], "registry.c")
+    if folder == "models" and len(inside) > 1 and not may_name_model:
         return "a model is reached through models/model.h"
     return None
 
@@ -39,7 +43,11 @@ class Layers(unittest.TestCase):
             for header in re.findall(r'^\s*#\s*include "(.+)"', path.read_text(), re.M)
         ]
         self.assertGreater(len(includes), 100)
-        wrong = [f"host/{source} includes {header}: {why}" for source, header in includes if (why := complaint(source, header))]
+        wrong = [
+            f"host/{source} includes {header}: {why}"
+            for source, header in includes
+            if (why := complaint(source, header))
+        ]
         self.assertFalse(wrong, "\n" + "\n".join(wrong))
 
     def test_an_include_that_points_the_wrong_way_is_refused(self):

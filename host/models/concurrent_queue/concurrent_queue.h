@@ -4,6 +4,7 @@
 
 #include "models/model.h"
 
+/* Indices in its list of functions: one for each :f. */
 enum { QUEUE_F_ENQUEUE, QUEUE_F_DEQUEUE, QUEUE_F_SIZE, QUEUE_F_ENQUEUE_BULK, QUEUE_F_DEQUEUE_BULK };
 
 extern const Model model_concurrent_queue;

@@ -6,10 +6,9 @@
 #include <string.h>
 
 static void record(EffectRecorder *recorder, const Operation *operation) {
-    static const EffectKind kinds[] = {
-        [KV_GET] = EFFECT_NEEDS, [KV_PUT] = EFFECT_WRITES, [KV_APPEND] = EFFECT_APPENDS};
-    record_effect(recorder, kinds[rules_function(recorder->rules, operation->f)], VALUE_NIL,
-                  value_used(operation));
+    uint32_t function = rules_function(recorder->rules, operation->f);
+    EffectKind change = function == KV_PUT ? EFFECT_WRITES : EFFECT_APPENDS;
+    record_effect(recorder, function == KV_GET ? EFFECT_NEEDS : change, VALUE_NIL, value_used(operation));
 }
 
 /* What was put must begin the string that is read, and what was appended must be somewhere in it. */

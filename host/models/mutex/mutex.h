@@ -4,6 +4,7 @@
 
 #include "models/model.h"
 
+/* Indices in its list of functions: one for each :f. */
 enum { MUTEX_ACQUIRE, MUTEX_RELEASE };
 
 extern const Model model_mutex;

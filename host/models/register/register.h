@@ -4,6 +4,7 @@
 
 #include "models/model.h"
 
+/* Indices in its list of functions: one for each :f. */
 enum { REGISTER_READ, REGISTER_WRITE, REGISTER_CAS };
 
 extern const Model model_register, model_cas_register;

@@ -4,6 +4,7 @@
 
 #include "models/model.h"
 
+/* Indices in its list of functions: one for each :f. */
 enum { SET_F_ADD, SET_F_REMOVE, SET_F_CONTAINS, SET_F_READ };
 
 extern const Model model_set;

@@ -13,7 +13,8 @@
 
 extern const KernelSet kernels_multi_register, kernels_snapshot_isolation;
 
-enum { MANY_WRITERS = 2, SPARE_WORDS = 64 };
+enum { MANY_WRITERS = 2 };
+enum { SPARE_WORDS = 64 }; /* zeroed ahead, so that most transactions extend no array */
 
 typedef struct {
     bool writes;

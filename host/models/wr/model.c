@@ -8,7 +8,7 @@ extern const KernelSet kernels_wr, kernels_wr_interval, kernels_wrr, kernels_wrr
 /* Numbers the values that an operation read, and returns how many there are. */
 static size_t number_results(Encoder *encoder, Visit visit, Word results[2]) {
     Value values[2] = {visit.value, VALUE_NIL};
-    size_t count = visit.crashed ? 0 : encoder->rules->model->variant;
+    size_t count = visit.crashed ? 0 : encoder->rules->model == &model_wrr ? 2 : 1;
     if (count == 2 && !value_as_pair(encoder->values, visit.value, &values[0], &values[1]))
         encoder_bad_value(encoder, visit.operation, false, "the two values read");
     for (size_t i = 0; i < count; i++)
@@ -60,7 +60,6 @@ const Model model_wr = {
     .info = {"wr", ":wr x", "nil", "substep"},
     .functions = (const Function[]){{"wr", .has_own_result = true}, {0}},
     .has_substeps = true,
-    .variant = 1,
     .kernels = &kernels_wr,
     .interval_kernels = &kernels_wr_interval,
     .encode = encode_wr,
@@ -73,7 +72,6 @@ const Model model_wrr = {
     .info = {"wrr", ":wrr x", "nil", "substep"},
     .functions = (const Function[]){{"wrr", .has_own_result = true}, {0}},
     .has_substeps = true,
-    .variant = 2,
     .kernels = &kernels_wrr,
     .interval_kernels = &kernels_wrr_interval,
     .encode = encode_wr,

@@ -1,5 +1,5 @@
 /* wr and wrr (Hackett et al., "Substep Linearizability", 2.3): one operation writes a register, and then
- * reads it once or twice. A model's variant is its number of reads. */
+ * reads it once or twice. */
 #ifndef MODELS_WR_H
 #define MODELS_WR_H
 
