@@ -1,4 +1,4 @@
-"""The folders of host/ include each other in one direction, and only a model's own folder names that model."""
+"""The folders of host/ include each other in one direction, and a model is named only in its own folder."""
 
 import re
 import unittest
