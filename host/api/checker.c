@@ -93,11 +93,11 @@ static ResultShape shape_asked(const linsweep_checker *checker) {
 }
 
 static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error *error) {
-    static const linsweep_listener deaf = {0};
+    static const linsweep_listener no_listener = {0};
     Resources *resources = run->resources = &checker->resources;
     run->workers = checker->workers;
     run->model = checker->model;
-    run->listener = run->listener ? run->listener : &deaf;
+    run->listener = run->listener ? run->listener : &no_listener;
     linsweep_status status = run_to_end(run, error);
     /* In this order, so that no cancellation is lost. */
     resources->stop = false;

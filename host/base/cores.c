@@ -9,22 +9,22 @@ enum { RANGES_PER_CORE = 16 };
 static const double SECONDS_WORTH_HELP = 100e-6; /* about what it takes to wake a thread */
 
 /* One call of cores_share. */
-typedef struct Loop {
-    struct Loop *next;
+typedef struct ParallelLoop {
+    struct ParallelLoop *next;
     RangeFunction run;
     void *context;
     size_t count, range;
     atomic_size_t taken;
     size_t helpers; /* at work on it; under the lock */
-} Loop;
+} ParallelLoop;
 
 struct Cores {
     uint32_t count;
     atomic_uint workers, helpers; /* on a core; changed under the lock */
 
     pthread_mutex_t lock;
-    pthread_cond_t vacated, posted, helped;
-    Loop *loops;
+    pthread_cond_t core_freed, loop_posted, helpers_done;
+    ParallelLoop *loops;
     ARRAY(pthread_t) threads;
     size_t sleeping;
     bool closing;
@@ -35,9 +35,9 @@ Cores *cores_new(uint32_t count) {
     if (cores)
         *cores = (Cores){.count = count,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .vacated = PTHREAD_COND_INITIALIZER,
-                         .posted = PTHREAD_COND_INITIALIZER,
-                         .helped = PTHREAD_COND_INITIALIZER};
+                         .core_freed = PTHREAD_COND_INITIALIZER,
+                         .loop_posted = PTHREAD_COND_INITIALIZER,
+                         .helpers_done = PTHREAD_COND_INITIALIZER};
     return cores;
 }
 
@@ -46,22 +46,22 @@ void cores_free(Cores *cores) {
         return;
     pthread_mutex_lock(&cores->lock);
     cores->closing = true;
-    pthread_cond_broadcast(&cores->posted);
+    pthread_cond_broadcast(&cores->loop_posted);
     pthread_mutex_unlock(&cores->lock);
     for (size_t i = 0; i < cores->threads.count; i++)
         pthread_join(cores->threads.items[i], NULL);
     ARRAY_FREE(cores->threads);
     pthread_mutex_destroy(&cores->lock);
-    pthread_cond_destroy(&cores->vacated);
-    pthread_cond_destroy(&cores->posted);
-    pthread_cond_destroy(&cores->helped);
+    pthread_cond_destroy(&cores->core_freed);
+    pthread_cond_destroy(&cores->loop_posted);
+    pthread_cond_destroy(&cores->helpers_done);
     free(cores);
 }
 
 static void occupy(Cores *cores, bool waits) {
     pthread_mutex_lock(&cores->lock);
     while (waits && cores->workers >= cores->count)
-        pthread_cond_wait(&cores->vacated, &cores->lock);
+        pthread_cond_wait(&cores->core_freed, &cores->lock);
     cores->workers++;
     pthread_mutex_unlock(&cores->lock);
 }
@@ -72,7 +72,7 @@ void cores_resume(Cores *cores) { occupy(cores, false); }
 void cores_leave(Cores *cores) {
     pthread_mutex_lock(&cores->lock);
     cores->workers--;
-    pthread_cond_signal(&cores->vacated);
+    pthread_cond_signal(&cores->core_freed);
     pthread_mutex_unlock(&cores->lock);
 }
 
@@ -100,7 +100,7 @@ void cores_give_back(Cores *cores) {
 /* ---- Sharing a loop ---- */
 
 /* False if none was left. */
-static bool run_next_range(Loop *loop) {
+static bool run_next_range(ParallelLoop *loop) {
     size_t first = atomic_fetch_add(&loop->taken, loop->range);
     if (first < loop->count)
         loop->run(loop->context, first, MIN(first + loop->range, loop->count));
@@ -111,12 +111,12 @@ static void *help(void *argument) {
     Cores *cores = argument;
     pthread_mutex_lock(&cores->lock);
     while (!cores->closing) {
-        Loop *loop = cores->loops;
+        ParallelLoop *loop = cores->loops;
         while (loop && loop->taken >= loop->count)
             loop = loop->next;
         if (!loop || !cores_idle(cores)) {
             cores->sleeping++;
-            pthread_cond_wait(&cores->posted, &cores->lock);
+            pthread_cond_wait(&cores->loop_posted, &cores->lock);
             cores->sleeping--;
             continue;
         }
@@ -128,14 +128,14 @@ static void *help(void *argument) {
         pthread_mutex_lock(&cores->lock);
         cores->helpers--;
         if (--loop->helpers == 0)
-            pthread_cond_broadcast(&cores->helped);
+            pthread_cond_broadcast(&cores->helpers_done);
     }
     pthread_mutex_unlock(&cores->lock);
     return NULL;
 }
 
 /* A thread that cannot be started is only help that does not come. */
-static void post(Cores *cores, Loop *loop) {
+static void post(Cores *cores, ParallelLoop *loop) {
     pthread_mutex_lock(&cores->lock);
     loop->next = cores->loops;
     cores->loops = loop;
@@ -144,18 +144,18 @@ static void post(Cores *cores, Loop *loop) {
         if (ARRAY_RESERVE(cores->threads, cores->threads.count + 1))
             cores->threads.count +=
                 pthread_create(&cores->threads.items[cores->threads.count], NULL, help, cores) == 0;
-    pthread_cond_broadcast(&cores->posted);
+    pthread_cond_broadcast(&cores->loop_posted);
     pthread_mutex_unlock(&cores->lock);
 }
 
-static void withdraw(Cores *cores, Loop *loop) {
+static void withdraw(Cores *cores, ParallelLoop *loop) {
     pthread_mutex_lock(&cores->lock);
-    Loop **link = &cores->loops;
+    ParallelLoop **link = &cores->loops;
     while (*link != loop)
         link = &(*link)->next;
     *link = loop->next;
     while (loop->helpers)
-        pthread_cond_wait(&cores->helped, &cores->lock);
+        pthread_cond_wait(&cores->helpers_done, &cores->lock);
     pthread_mutex_unlock(&cores->lock);
 }
 
@@ -164,7 +164,7 @@ void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, vo
         run(context, 0, count);
         return;
     }
-    Loop loop = {
+    ParallelLoop loop = {
         .run = run, .context = context, .count = count, .range = count / RANGES_PER_CORE / cores->count + 1};
     double began = clock_seconds();
     bool is_posted = false;

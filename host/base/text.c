@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool make_room(Text *text, size_t extra) {
+static bool reserve(Text *text, size_t extra) {
     size_t needed = text->length + extra + 1;
     if (!text->failed && needed > text->capacity)
         text->failed = !array_grow(&text->bytes, &text->capacity, needed, 1);
@@ -14,7 +14,7 @@ static bool make_room(Text *text, size_t extra) {
 }
 
 void text_append(Text *text, const char *bytes, size_t length) {
-    if (!length || !make_room(text, length))
+    if (!length || !reserve(text, length))
         return;
     memcpy(text->bytes + text->length, bytes, length);
     text->length += length;
@@ -28,7 +28,7 @@ void text_format(Text *text, const char *format, ...) {
     va_start(arguments, format);
     int length = vsnprintf(NULL, 0, format, arguments);
     va_end(arguments);
-    if (length < 0 || !make_room(text, (size_t)length))
+    if (length < 0 || !reserve(text, (size_t)length))
         return;
     va_start(arguments, format);
     vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);

@@ -13,12 +13,12 @@ typedef struct {
     struct option names[OPTION_COUNT + 1];
     char letters[2 * OPTION_COUNT + 2];
     OptionId by_letter[LONG_OPTION];
-} Grammar;
+} GetoptTables;
 
-static void describe_grammar(Grammar *grammar, const Command *command) {
-    *grammar = (Grammar){.letters = ":"};
-    struct option *name = grammar->names;
-    char *letter = grammar->letters + 1;
+static void make_getopt_tables(GetoptTables *tables, const Subcommand *command) {
+    *tables = (GetoptTables){.letters = ":"};
+    struct option *name = tables->names;
+    char *letter = tables->letters + 1;
     for (OptionId id = 0; id < OPTION_COUNT; id++) {
         const Option *option = &option_table[id];
         if (!(option->commands & command->set))
@@ -27,14 +27,14 @@ static void describe_grammar(Grammar *grammar, const Command *command) {
                                   LONG_OPTION + (int)id};
         if (!option->letter)
             continue;
-        grammar->by_letter[(unsigned char)option->letter] = id;
+        tables->by_letter[(unsigned char)option->letter] = id;
         *letter++ = option->letter;
         if (option->argument)
             *letter++ = ':';
     }
 }
 
-static bool refuse_option(const Command *command, int code, const char *word) {
+static bool refuse_option(const Subcommand *command, int code, const char *word) {
     char letter[] = {'-', (char)optopt, '\0'};
     if (code == ':')
         return complain("%s needs a value", word);
@@ -67,7 +67,7 @@ static bool add_listed_paths(Arguments *arguments, const char *list) {
     return true;
 }
 
-static bool take_paths(Arguments *arguments, const Command *command, int count, char **words) {
+static bool take_paths(Arguments *arguments, const Subcommand *command, int count, char **words) {
     for (int i = 0; i < count; i++)
         if (!ARRAY_PUSH(arguments->paths, words[i]))
             return complain_of_memory();
@@ -81,13 +81,13 @@ static bool take_paths(Arguments *arguments, const Command *command, int count, 
     return true;
 }
 
-bool arguments_parse(Arguments *arguments, const Command *command, int count, char **words) {
-    Grammar grammar;
-    describe_grammar(&grammar, command);
-    for (int code; (code = getopt_long(count, words, grammar.letters, grammar.names, NULL)) != -1;) {
+bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words) {
+    GetoptTables tables;
+    make_getopt_tables(&tables, command);
+    for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;) {
         if (code == '?' || code == ':')
             return refuse_option(command, code, words[optind - 1]);
-        OptionId id = code >= LONG_OPTION ? (OptionId)(code - LONG_OPTION) : grammar.by_letter[code];
+        OptionId id = code >= LONG_OPTION ? (OptionId)(code - LONG_OPTION) : tables.by_letter[code];
         arguments->values[id] = option_table[id].argument ? optarg : "true";
     }
     return arguments->values[OPTION_HELP] || take_paths(arguments, command, count - optind, words + optind);

@@ -62,8 +62,8 @@ typedef enum {
 
 typedef struct {
     const char *name;
-    const char *argument; /* NULL for a switch */
-    const char *standard; /* the default, where that is one value */
+    const char *argument;      /* NULL for a switch */
+    const char *default_value; /* the default, where that is one value */
     const char *help;
     unsigned commands; /* CommandSet bits */
     OptionUse use;
@@ -83,16 +83,16 @@ typedef struct {
     int (*run)(const Arguments *arguments); /* returns the exit status */
     size_t least_paths, most_paths;
     CommandSet set;
-} Command;
+} Subcommand;
 
 /* These complain when they fail, as does every function of the program that returns false or NULL. */
-bool arguments_parse(Arguments *arguments, const Command *command, int count, char **words);
+bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words);
 linsweep_options *arguments_options(const Arguments *arguments);
 void arguments_free(Arguments *arguments);
 
 /* What was given, else the default, else NULL. */
 static inline const char *argument(const Arguments *arguments, OptionId id) {
-    return arguments->values[id] ? arguments->values[id] : option_table[id].standard;
+    return arguments->values[id] ? arguments->values[id] : option_table[id].default_value;
 }
 
 bool is_sharded(const Arguments *arguments);

@@ -12,32 +12,32 @@
 #include <limits.h>
 #include <string.h>
 
-enum { USUAL_HISTORIES = 100000 };
+enum { DEFAULT_HISTORIES = 100000 };
 
 /* Enough of a pass's verdicts to tell whether two devices agree. */
 typedef struct {
     uint64_t histories, errors, unknown, invalid_positions;
-} Outcome;
+} VerdictDigest;
 
 static bool on_result(void *context, const linsweep_result *result) {
-    Outcome *outcome = context;
-    outcome->histories++;
-    outcome->errors += result->verdict == LINSWEEP_ERROR;
-    outcome->unknown += result->verdict == LINSWEEP_UNKNOWN;
+    VerdictDigest *digest = context;
+    digest->histories++;
+    digest->errors += result->verdict == LINSWEEP_ERROR;
+    digest->unknown += result->verdict == LINSWEEP_UNKNOWN;
     if (result->verdict == LINSWEEP_INVALID)
-        outcome->invalid_positions += outcome->histories * outcome->histories;
+        digest->invalid_positions += digest->histories * digest->histories;
     return true;
 }
 
-static bool run_pass(linsweep_checker *checker, const Arguments *arguments, Outcome *outcome) {
-    *outcome = (Outcome){0};
-    linsweep_listener listener = {.context = outcome, .result = on_result};
+static bool run_pass(linsweep_checker *checker, const Arguments *arguments, VerdictDigest *digest) {
+    *digest = (VerdictDigest){0};
+    linsweep_listener listener = {.context = digest, .result = on_result};
     linsweep_error error;
     return finished(linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener,
                                          &error),
                     &error) &&
-           (outcome->histories || complain("no history found")) &&
-           (!outcome->errors || complain("some of the input cannot be read; `linsweep check` says why"));
+           (digest->histories || complain("no history found")) &&
+           (!digest->errors || complain("some of the input cannot be read; `linsweep check` says why"));
 }
 
 /* Keeps `startup_seconds`, which is the first pass's doing. */
@@ -66,13 +66,13 @@ static bool print_row(const Arguments *arguments, const linsweep_stats *stats, d
     return true;
 }
 
-static bool measure(const Arguments *arguments, Outcome *outcome) {
+static bool measure(const Arguments *arguments, VerdictDigest *digest) {
     linsweep_checker *checker = checker_open(arguments, false);
-    bool measured = checker && run_pass(checker, arguments, outcome);
+    bool measured = checker && run_pass(checker, arguments, digest);
     if (measured) {
         linsweep_stats before = *linsweep_checker_stats(checker);
         double started = clock_seconds();
-        measured = run_pass(checker, arguments, outcome);
+        measured = run_pass(checker, arguments, digest);
         double elapsed = clock_seconds() - started;
         linsweep_stats stats = since(*linsweep_checker_stats(checker), &before);
         measured = measured && print_row(arguments, &stats, elapsed);
@@ -84,7 +84,7 @@ static bool measure(const Arguments *arguments, Outcome *outcome) {
 static bool measure_devices(Arguments arguments) {
     if (!arguments.values[OPTION_JSON])
         puts("histories/s   operations/s  seconds  reading encoding transfer  kernels  device");
-    Outcome first, next;
+    VerdictDigest first, next;
     if (arguments.values[OPTION_DEVICE])
         return measure(&arguments, &first);
     size_t devices = 0;
@@ -92,7 +92,7 @@ static bool measure_devices(Arguments arguments) {
         devices++;
     bool host_can = !ends_with(argument(&arguments, OPTION_MODEL), ".cl") || !devices;
     for (size_t i = 0; i < devices + host_can; i++) {
-        Phrase index = grouped(i);
+        CountText index = grouped(i);
         arguments.values[OPTION_DEVICE] = i < devices ? index.text : "host";
         if (!measure(&arguments, i ? &next : &first))
             return false;
@@ -116,7 +116,7 @@ static bool measure_synthetic(Arguments arguments) {
     snprintf(path, sizeof path, "%s/histories.%s", folder, as_text ? "edn" : "lsw");
     arguments.paths.items = (const char *[]){path};
     arguments.paths.count = 1;
-    bool measured = generate_workload(&arguments, USUAL_HISTORIES, path) && measure_devices(arguments);
+    bool measured = generate_workload(&arguments, DEFAULT_HISTORIES, path) && measure_devices(arguments);
     remove_folder(folder);
     interrupt_note_scratch(NULL);
     return measured;

@@ -18,7 +18,7 @@ static bool shape_results(linsweep_options *options, const Arguments *arguments,
     const char *const settings[][2] = {
         {"sentences", is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
         {"json", needs_json ? "true" : "false"},
-        {"omit-valid", needs_all ? "never" : NUMBER(HISTORIES_TO_TELL_MANY)}};
+        {"omit-valid", needs_all ? "never" : NUMBER(MANY_HISTORIES)}};
     linsweep_error error;
     for (size_t i = 0; i < LENGTH(settings); i++)
         if (!succeeded(linsweep_options_set(options, settings[i][0], settings[i][1], &error), &error))
@@ -60,10 +60,10 @@ bool check_into(Report *report, linsweep_checker *checker) {
     /* A share may be empty, and a resumed run may have nothing left. */
     bool may_be_empty = report->file.earlier.results || is_sharded(arguments);
     if (status == LINSWEEP_BAD_INPUT && may_be_empty &&
-        report->tally.histories == report->file.earlier.results)
+        report->totals.histories == report->file.earlier.results)
         status = LINSWEEP_OK;
     return finished(status, &error) &&
-           (report->tally.histories || may_be_empty || complain("no history found"));
+           (report->totals.histories || may_be_empty || complain("no history found"));
 }
 
 int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Report *, linsweep_checker *)) {

@@ -16,7 +16,7 @@ int run_models(const Arguments *arguments);
 /* Writes the histories that the workload options describe; `histories` stands in for a missing count. */
 bool generate_workload(const Arguments *arguments, uint64_t histories, const char *output);
 
-void print_overview(const Command *commands, size_t count);
-void print_help(const Command *command);
+void print_overview(const Subcommand *commands, size_t count);
+void print_help(const Subcommand *command);
 
 #endif

@@ -27,8 +27,8 @@ static bool present(Report *report, const linsweep_explanation *explanation) {
     const char *const *values = report->arguments->values;
     const linsweep_result *result = linsweep_explanation_result(explanation);
     if (render(report, explanation, values[OPTION_JSON] ? LINSWEEP_AS_JSON : LINSWEEP_AS_TEXT, NULL))
-        report->showing = SHOW_NOTHING;
-    bool complete = report_result(report, result) && lines_flush(&report->out);
+        report->style = SHOW_NOTHING;
+    bool complete = report_result(report, result) && line_writer_flush(&report->out);
     if (values[OPTION_HTML] && result->verdict != LINSWEEP_ERROR)
         complete &= render(report, explanation, LINSWEEP_AS_HTML, values[OPTION_HTML]);
     if (values[OPTION_MINIMAL] && result->verdict == LINSWEEP_INVALID)

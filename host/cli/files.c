@@ -24,8 +24,8 @@ bool file_read(const char *path, Text *text) {
 }
 
 bool file_close(FILE *file, const char *path) {
-    bool sound = !ferror(file);
-    return (fclose(file) == 0 && sound) || complain("cannot write %s: %s", path, strerror(errno));
+    bool ok = !ferror(file);
+    return (fclose(file) == 0 && ok) || complain("cannot write %s: %s", path, strerror(errno));
 }
 
 bool file_write(const char *path, const char *bytes, size_t length) {
@@ -86,7 +86,7 @@ static bool is_output(OptionId id) {
            id == OPTION_MINIMAL;
 }
 
-static bool harms_nothing(const Arguments *arguments, OptionId id) {
+static bool output_is_safe(const Arguments *arguments, OptionId id) {
     const char *output = arguments->values[id], *name = option_table[id].name;
     for (size_t i = 0; i < arguments->paths.count; i++)
         if (same_file(output, arguments->paths.items[i]))
@@ -106,7 +106,7 @@ static bool harms_nothing(const Arguments *arguments, OptionId id) {
 
 bool outputs_are_safe(const Arguments *arguments) {
     for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (is_output(id) && arguments->values[id] && !harms_nothing(arguments, id))
+        if (is_output(id) && arguments->values[id] && !output_is_safe(arguments, id))
             return false;
     return results_stay_out_of_input(arguments);
 }

@@ -4,7 +4,7 @@
 #include <ctype.h>
 #include <errno.h>
 
-enum { USUAL_HISTORIES = 1000 };
+enum { DEFAULT_HISTORIES = 1000 };
 
 /* Leaves `count` alone if the option has no value. */
 static bool read_count(const Arguments *arguments, OptionId id, uint64_t *count) {
@@ -18,11 +18,11 @@ static bool read_count(const Arguments *arguments, OptionId id, uint64_t *count)
            complain("--%s takes a whole number; not '%s'", option_table[id].name, text);
 }
 
-static bool read_share(const Arguments *arguments, OptionId id, double *share) {
+static bool read_fraction(const Arguments *arguments, OptionId id, double *fraction) {
     const char *text = argument(arguments, id);
     char *rest;
-    *share = strtod(text, &rest);
-    return (rest != text && !*rest && *share >= 0 && *share <= 1) ||
+    *fraction = strtod(text, &rest);
+    return (rest != text && !*rest && *fraction >= 0 && *fraction <= 1) ||
            complain("--%s takes a number from 0 to 1; not '%s'", option_table[id].name, text);
 }
 
@@ -33,12 +33,12 @@ bool generate_workload(const Arguments *arguments, uint64_t histories, const cha
            read_count(arguments, OPTION_OPERATIONS, &workload.operations) &&
            read_count(arguments, OPTION_CLIENTS, &workload.clients) &&
            read_count(arguments, OPTION_SEED, &workload.seed) &&
-           read_share(arguments, OPTION_CRASH_RATE, &workload.crash_rate) &&
-           read_share(arguments, OPTION_BUG_RATE, &workload.bug_rate) &&
+           read_fraction(arguments, OPTION_CRASH_RATE, &workload.crash_rate) &&
+           read_fraction(arguments, OPTION_BUG_RATE, &workload.bug_rate) &&
            succeeded(linsweep_generate(&workload, output, &error), &error);
 }
 
 int run_generate(const Arguments *arguments) {
     const char *output = arguments->values[OPTION_DESTINATION];
-    return generate_workload(arguments, USUAL_HISTORIES, output ? output : "-") ? EXIT_VALID : EXIT_ERROR;
+    return generate_workload(arguments, DEFAULT_HISTORIES, output ? output : "-") ? EXIT_VALID : EXIT_ERROR;
 }

@@ -4,7 +4,7 @@
 
 enum { HELP_COLUMN = 26 };
 
-void print_overview(const Command *commands, size_t count) {
+void print_overview(const Subcommand *commands, size_t count) {
     puts("usage: linsweep COMMAND [OPTION...] [PATH...]\n\n"
          "Checks concurrent histories for linearizability, in bulk, on OpenCL devices.\n");
     for (size_t i = 0; i < count; i++)
@@ -20,12 +20,12 @@ static void print_option(const Option *option) {
     for (const char *end; (end = strchr(line, '\n')); line = end + 1, width = 0)
         printf("%*s%.*s\n", HELP_COLUMN - width, "", (int)(end - line), line);
     printf("%*s%s", HELP_COLUMN - width, "", line);
-    if (option->standard)
-        printf(" [%s]", option->standard);
+    if (option->default_value)
+        printf(" [%s]", option->default_value);
     putchar('\n');
 }
 
-void print_help(const Command *command) {
+void print_help(const Subcommand *command) {
     printf("usage: linsweep %s %s\n\n%s.\n\n", command->name, command->operands, command->job);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if (option_table[id].commands & command->set)

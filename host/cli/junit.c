@@ -59,13 +59,13 @@ bool junit_add(Junit *junit, const linsweep_result *result) {
     return fputs(text_string(text), junit->cases) >= 0 || cannot_hold_cases(junit->path);
 }
 
-bool junit_close(Junit *junit, const Tally *tally, bool complete) {
+bool junit_close(Junit *junit, const Totals *totals, bool complete) {
     fprintf(junit->file,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "<testsuite name=\"linsweep\" tests=\"%" PRIu64 "\" failures=\"%" PRIu64 "\" errors=\"%" PRIu64
             "\">\n",
-            tally->histories + !complete, tally->verdicts[LINSWEEP_INVALID],
-            tally->verdicts[LINSWEEP_UNKNOWN] + tally->verdicts[LINSWEEP_ERROR] + !complete);
+            totals->histories + !complete, totals->verdicts[LINSWEEP_INVALID],
+            totals->verdicts[LINSWEEP_UNKNOWN] + totals->verdicts[LINSWEEP_ERROR] + !complete);
     bool held = fseek(junit->cases, 0, SEEK_SET) == 0;
     char block[BUFSIZ];
     for (size_t length; held && (length = fread(block, 1, sizeof block, junit->cases));)

@@ -2,7 +2,7 @@
 #ifndef CLI_JUNIT_H
 #define CLI_JUNIT_H
 
-#include "cli/tally.h"
+#include "cli/totals.h"
 
 typedef struct {
     const char *path; /* NULL unless it is open */
@@ -15,6 +15,6 @@ bool junit_open(Junit *junit, const char *path);
 bool junit_add(Junit *junit, const linsweep_result *result);
 
 /* An incomplete run gets one more case, in error, so that it cannot be taken for a pass. */
-bool junit_close(Junit *junit, const Tally *tally, bool complete);
+bool junit_close(Junit *junit, const Totals *totals, bool complete);
 
 #endif

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static const Command commands[] = {
+static const Subcommand commands[] = {
     {"check", "[OPTION...] PATH...", "Give a verdict on each history in files, folders, archives, packs or -",
      run_check, 1, SIZE_MAX, FOR_CHECK},
     {"explain", "[OPTION...] FILE", "Show why one history fails, or the order in which it passes",
@@ -26,14 +26,14 @@ static const Command commands[] = {
     {"models", "[--json]", "List the models", run_models, 0, 0, FOR_LISTS},
 };
 
-static const Command *find_command(const char *name) {
+static const Subcommand *find_command(const char *name) {
     for (size_t i = 0; i < LENGTH(commands); i++)
         if (strcmp(commands[i].name, name) == 0)
             return &commands[i];
     return NULL;
 }
 
-static int run_command(const Command *command, int count, char **words) {
+static int run_command(const Subcommand *command, int count, char **words) {
     Arguments arguments = {0};
     int status = EXIT_VALID;
     if (!arguments_parse(&arguments, command, count, words))
@@ -53,14 +53,14 @@ static int dispatch(int count, char **words) {
         return EXIT_VALID;
     }
     if (strcmp(first, "help") == 0 || strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0) {
-        const Command *topic = count > 2 ? find_command(words[2]) : NULL;
+        const Subcommand *topic = count > 2 ? find_command(words[2]) : NULL;
         if (topic)
             print_help(topic);
         else
             print_overview(commands, LENGTH(commands));
         return count > 1 ? EXIT_VALID : EXIT_ERROR;
     }
-    const Command *command = find_command(first);
+    const Subcommand *command = find_command(first);
     if (command)
         return run_command(command, count - 1, words + 1);
     /* Knossos and elle-cli have no command word. */

@@ -11,11 +11,11 @@
 typedef struct {
     double started;
     uint64_t histories, unreadable;
-} Packing;
+} PackProgress;
 
 static bool on_unreadable(void *context, const linsweep_result *result) {
-    Packing *packing = context;
-    packing->unreadable++;
+    PackProgress *progress = context;
+    progress->unreadable++;
     Text details = {0};
     add_details(&details, ESCAPE_TERMINAL, result);
     inform("%s: %s", result->history, text_string(&details));
@@ -24,15 +24,15 @@ static bool on_unreadable(void *context, const linsweep_result *result) {
 }
 
 static bool on_progress(void *context, const linsweep_stats *stats) {
-    Packing *packing = context;
-    packing->histories = stats->histories;
-    progress_show(stats->progress, stats->histories, clock_seconds() - packing->started);
+    PackProgress *progress = context;
+    progress->histories = stats->histories;
+    progress_show(stats->progress, stats->histories, clock_seconds() - progress->started);
     return !interrupted();
 }
 
 static bool pack(const Arguments *arguments, const linsweep_options *options, const char *output) {
-    Packing packing = {.started = clock_seconds()};
-    linsweep_listener listener = {&packing, on_unreadable, on_progress, NULL};
+    PackProgress progress = {.started = clock_seconds()};
+    linsweep_listener listener = {&progress, on_unreadable, on_progress, NULL};
     linsweep_error error;
     interrupt_watch(NULL);
     if (!finished(
@@ -41,10 +41,10 @@ static bool pack(const Arguments *arguments, const linsweep_options *options, co
         return false;
     struct stat status = {0};
     stat(output, &status);
-    inform("packed %s into %s (%s bytes)", counted(packing.histories, "history", "histories").text, output,
+    inform("packed %s into %s (%s bytes)", counted(progress.histories, "history", "histories").text, output,
            grouped((uint64_t)status.st_size).text);
-    return !packing.unreadable || complain("%s could not be read; the pack keeps each as an error",
-                                           grouped(packing.unreadable).text);
+    return !progress.unreadable || complain("%s could not be read; the pack keeps each as an error",
+                                            grouped(progress.unreadable).text);
 }
 
 int run_pack(const Arguments *arguments) {

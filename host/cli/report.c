@@ -10,11 +10,11 @@
 #include <unistd.h>
 
 /* How long someone at a terminal is kept waiting to learn whether the histories are few. */
-static const double PATIENCE = 0.5;
+static const double LONGEST_HOLD_SECONDS = 0.5;
 
 static bool count_result(void *context, const linsweep_result *result) {
     Report *report = context;
-    tally_add(&report->tally, result);
+    totals_add(&report->totals, result);
     if (result->verdict == LINSWEEP_INVALID)
         interrupt_note_invalid();
     return !report->junit.path || junit_add(&report->junit, result);
@@ -24,12 +24,12 @@ bool report_open(Report *report, const Arguments *arguments, double started) {
     const char *const *values = arguments->values;
     *report = (Report){
         .arguments = arguments,
-        .showing = values[OPTION_JSON] ? SHOW_JSON : SHOW_TEXT,
+        .style = values[OPTION_JSON] ? SHOW_JSON : SHOW_TEXT,
         .interactive = is_terminal(STDOUT_FILENO),
-        .out = lines_on(STDOUT_FILENO, "standard output"),
-        .listing = {.lines = &report->out,
-                    .colour = wants_colour(STDOUT_FILENO),
-                    .verbose = values[OPTION_VERBOSE]},
+        .out = line_writer_new(STDOUT_FILENO, "standard output"),
+        .text = {.lines = &report->out,
+                 .colour = wants_colour(STDOUT_FILENO),
+                 .verbose = values[OPTION_VERBOSE]},
         .started = started,
     };
     if (values[OPTION_RESUME] && !values[OPTION_OUTPUT])
@@ -37,7 +37,7 @@ bool report_open(Report *report, const Arguments *arguments, double started) {
     report->opened = outputs_are_safe(arguments) &&
                      (!values[OPTION_JUNIT] || junit_open(&report->junit, values[OPTION_JUNIT])) &&
                      (!values[OPTION_OUTPUT] ||
-                      result_file_open(&report->file, arguments, count_result, report, &report->tally));
+                      result_file_open(&report->file, arguments, count_result, report, &report->totals));
     return report->opened;
 }
 
@@ -49,32 +49,32 @@ static bool add_json(Report *report, const linsweep_result *result) {
         if (!ARRAY_RESERVE(report->line, length + 1))
             return complain_of_memory();
     line = line ? line : report->line.items;
-    if (report->showing == SHOW_JSON)
+    if (report->style == SHOW_JSON)
         text_append(&report->out.pending, line, length);
     if (!report->file.path)
         return true;
     text_append(&report->file.lines.pending, line, length);
-    return lines_flush_if_full(&report->file.lines);
+    return line_writer_flush_if_full(&report->file.lines);
 }
 
 bool report_result(void *context, const linsweep_result *result) {
     Report *report = context;
     if ((report->file.path && !result_file_confirm(&report->file)) || !count_result(report, result))
         return false;
-    if ((report->showing == SHOW_JSON || report->file.path) && !add_json(report, result))
+    if ((report->style == SHOW_JSON || report->file.path) && !add_json(report, result))
         return false;
-    if (report->showing == SHOW_TEXT)
-        listing_add(&report->listing, result);
+    if (report->style == SHOW_TEXT)
+        text_results_add(&report->text, result);
     if (report->interactive && report->out.pending.length)
         progress_hide();
-    return lines_flush_if_full(&report->out);
+    return line_writer_flush_if_full(&report->out);
 }
 
 static void count_omitted(Report *report, const linsweep_stats *stats) {
     uint64_t more = stats->omitted_histories - report->omitted_histories;
-    report->tally.histories += more;
-    report->tally.verdicts[LINSWEEP_VALID] += more;
-    report->tally.operations += stats->omitted_operations - report->omitted_operations;
+    report->totals.histories += more;
+    report->totals.verdicts[LINSWEEP_VALID] += more;
+    report->totals.operations += stats->omitted_operations - report->omitted_operations;
     report->omitted_histories = stats->omitted_histories;
     report->omitted_operations = stats->omitted_operations;
 }
@@ -83,14 +83,14 @@ bool report_progress(void *context, const linsweep_stats *stats) {
     Report *report = context;
     count_omitted(report, stats);
     double elapsed = clock_seconds() - report->started;
-    if (report->interactive && elapsed > PATIENCE)
-        listing_release(&report->listing);
+    if (report->interactive && elapsed > LONGEST_HOLD_SECONDS)
+        text_results_release(&report->text);
     if (report->interactive && report->out.pending.length)
         progress_hide();
-    if ((report->file.path && !result_file_flush(&report->file, &report->tally)) ||
-        !lines_flush(&report->out))
+    if ((report->file.path && !result_file_flush(&report->file, &report->totals)) ||
+        !line_writer_flush(&report->out))
         return false;
-    progress_show(stats->progress, report->tally.histories - report->file.earlier.results, elapsed);
+    progress_show(stats->progress, report->totals.histories - report->file.earlier.results, elapsed);
     return true;
 }
 
@@ -101,14 +101,14 @@ bool report_skip(void *context, uint64_t ordinal, const char *history) {
 
 static void print_summary(const Report *report, bool complete, const linsweep_stats *stats) {
     double elapsed = clock_seconds() - report->started;
-    listing_print_warnings(&report->listing);
+    text_results_print_warnings(&report->text);
     if (stats && stats->notice)
         inform("%s", stats->notice);
     Text line = {0};
     text_add(&line, complete ? "" : "incomplete: ");
-    tally_describe(&report->tally, &line, wants_colour(STDERR_FILENO));
-    if (report->tally.warned)
-        text_format(&line, "; %s with warnings", grouped(report->tally.warned).text);
+    totals_describe(&report->totals, &line, wants_colour(STDERR_FILENO));
+    if (report->totals.warned)
+        text_format(&line, "; %s with warnings", grouped(report->totals.warned).text);
     if (report->file.earlier.results)
         text_format(&line, "; %s from the earlier run", grouped(report->file.earlier.results).text);
     if (stats && stats->device) {
@@ -126,20 +126,20 @@ int report_close(Report *report, bool complete, const linsweep_stats *stats) {
     progress_hide();
     if (report->file.path) {
         complete = complete && result_file_confirm(&report->file);
-        complete &= result_file_close(&report->file, &report->tally, complete);
+        complete &= result_file_close(&report->file, &report->totals, complete);
     }
-    listing_release(&report->listing);
-    complete &= lines_flush(&report->out);
+    text_results_release(&report->text);
+    complete &= line_writer_flush(&report->out);
     if (report->junit.path)
-        complete &= junit_close(&report->junit, &report->tally, complete);
+        complete &= junit_close(&report->junit, &report->totals, complete);
 
     /* The lines of a file that cannot be resumed say nothing about this input. */
     bool started = report->opened && !report->file.refused;
-    if (started && (complete || report->tally.histories))
+    if (started && (complete || report->totals.histories))
         print_summary(report, complete, stats);
-    int status = started ? tally_exit_status(&report->tally, complete) : EXIT_ERROR;
-    listing_free(&report->listing);
-    tally_free(&report->tally);
+    int status = started ? totals_exit_status(&report->totals, complete) : EXIT_ERROR;
+    text_results_free(&report->text);
+    totals_free(&report->totals);
     text_free(&report->out.pending);
     ARRAY_FREE(report->line);
     return status;

@@ -3,20 +3,20 @@
 #define CLI_REPORT_H
 
 #include "cli/junit.h"
-#include "cli/listing.h"
 #include "cli/result_file.h"
+#include "cli/text_results.h"
 
-typedef enum { SHOW_TEXT, SHOW_JSON, SHOW_NOTHING } Showing;
+typedef enum { SHOW_TEXT, SHOW_JSON, SHOW_NOTHING } OutputStyle;
 
 typedef struct {
     const Arguments *arguments;
-    Showing showing; /* on standard output */
+    OutputStyle style; /* on standard output */
     bool interactive;
-    Lines out;
-    Listing listing;
+    LineWriter out;
+    TextResults text;
     ResultFile file;
     Junit junit;
-    Tally tally;
+    Totals totals;
     uint64_t omitted_histories, omitted_operations; /* that are in the tally */
     ARRAY(char) line;
     double started;

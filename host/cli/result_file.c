@@ -59,18 +59,18 @@ static bool cannot_write(const ResultFile *file) {
     return complain("cannot write %s: %s", file->path, strerror(errno));
 }
 
-static bool resume(ResultFile *file, const Arguments *arguments, Tally *tally) {
+static bool resume(ResultFile *file, const Arguments *arguments, Totals *totals) {
     for (size_t i = 0; i < arguments->paths.count && !file->has_folders; i++)
         file->has_folders = is_folder(arguments->paths.items[i]);
     RunRecord old;
     bool resumed = run_record_load(&old, file->path) && is_same_run(file, &old) &&
                    read_results(file->path, true, take_earlier, file, &file->earlier);
-    run_record_add_slowest(&old, tally);
+    run_record_add_slowest(&old, totals);
     run_record_free(&old);
     return resumed;
 }
 
-static bool prepare(ResultFile *file, const Arguments *arguments, Tally *tally) {
+static bool prepare(ResultFile *file, const Arguments *arguments, Totals *totals) {
     int descriptor = file->lines.descriptor;
     struct stat status;
     if (fstat(descriptor, &status) != 0)
@@ -84,15 +84,15 @@ static bool prepare(ResultFile *file, const Arguments *arguments, Tally *tally) 
     file->written = status.st_mtim;
     /* Emptying comes before the new record: an empty file agrees with any record, so no moment is unsafe. */
     if (arguments->values[OPTION_RESUME] && status.st_size)
-        file->keeps_record = resume(file, arguments, tally);
+        file->keeps_record = resume(file, arguments, totals);
     else
         file->keeps_record = (ftruncate(descriptor, 0) == 0 || cannot_write(file)) &&
-                             run_record_save(&file->record, file->path, tally);
+                             run_record_save(&file->record, file->path, totals);
     return file->keeps_record;
 }
 
 bool result_file_open(ResultFile *file, const Arguments *arguments, ResultHandler on_earlier, void *context,
-                      Tally *tally) {
+                      Totals *totals) {
     const char *path = arguments->values[OPTION_OUTPUT];
     if (strcmp(path, "-") == 0 || same_file(path, "/dev/stdout"))
         return complain("--output takes a file of its own; --json writes the same lines to standard output");
@@ -100,11 +100,11 @@ bool result_file_open(ResultFile *file, const Arguments *arguments, ResultHandle
     if (descriptor < 0)
         return complain("cannot write %s: %s", path, strerror(errno));
     *file = (ResultFile){.path = path,
-                         .lines = lines_on(descriptor, path),
+                         .lines = line_writer_new(descriptor, path),
                          .saved_at = clock_seconds(),
                          .on_earlier = on_earlier,
                          .context = context};
-    return prepare(file, arguments, tally);
+    return prepare(file, arguments, totals);
 }
 
 static bool is_newer_file(const char *history, struct timespec than) {
@@ -139,26 +139,26 @@ bool result_file_confirm(ResultFile *file) {
     return true;
 }
 
-bool result_file_flush(ResultFile *file, const Tally *tally) {
-    if (!lines_flush(&file->lines))
+bool result_file_flush(ResultFile *file, const Totals *totals) {
+    if (!line_writer_flush(&file->lines))
         return false;
     if (!file->keeps_record || !file->confirmed || clock_seconds() < file->saved_at + SECONDS_BETWEEN_SAVES)
         return true;
     file->saved_at = clock_seconds();
-    return run_record_save(&file->record, file->path, tally);
+    return run_record_save(&file->record, file->path, totals);
 }
 
-bool result_file_close(ResultFile *file, const Tally *tally, bool finished) {
-    bool sound = lines_flush(&file->lines);
-    if (sound && file->keeps_record && file->confirmed) {
+bool result_file_close(ResultFile *file, const Totals *totals, bool finished) {
+    bool ok = line_writer_flush(&file->lines);
+    if (ok && file->keeps_record && file->confirmed) {
         file->record.finished = finished;
         /* A network file system may tell of a full disk only now. */
-        sound = (!finished || fdatasync(file->lines.descriptor) == 0 || cannot_write(file)) &&
-                run_record_save(&file->record, file->path, tally);
+        ok = (!finished || fdatasync(file->lines.descriptor) == 0 || cannot_write(file)) &&
+             run_record_save(&file->record, file->path, totals);
     }
-    if (close(file->lines.descriptor) != 0 && sound)
-        sound = cannot_write(file);
+    if (close(file->lines.descriptor) != 0 && ok)
+        ok = cannot_write(file);
     text_free(&file->lines.pending);
     run_record_free(&file->record);
-    return sound;
+    return ok;
 }

@@ -2,7 +2,7 @@
 #ifndef CLI_RESULT_FILE_H
 #define CLI_RESULT_FILE_H
 
-#include "cli/lines.h"
+#include "cli/line_writer.h"
 #include "cli/result_reader.h"
 #include "cli/run_record.h"
 
@@ -11,7 +11,7 @@
 
 typedef struct {
     const char *path; /* NULL unless it is open */
-    Lines lines;      /* new results go here, once result_file_confirm allows */
+    LineWriter lines; /* new results go here, once result_file_confirm allows */
     RunRecord record;
     bool keeps_record; /* false for a pipe or a device */
     double saved_at;
@@ -33,7 +33,7 @@ typedef struct {
 /* Starts the file afresh; or, under --resume, hands its results to `on_earlier` and its timings to `tally`.
  */
 bool result_file_open(ResultFile *file, const Arguments *arguments, ResultHandler on_earlier, void *context,
-                      Tally *tally);
+                      Totals *totals);
 
 /* Whether the file has this history already. Safe from many threads. */
 bool result_file_has(ResultFile *file, uint64_t ordinal, const char *history);
@@ -41,7 +41,7 @@ bool result_file_has(ResultFile *file, uint64_t ordinal, const char *history);
 /* Call before adding a result, and when the input ends: are the histories skipped those that the file has? */
 bool result_file_confirm(ResultFile *file);
 
-bool result_file_flush(ResultFile *file, const Tally *tally);
-bool result_file_close(ResultFile *file, const Tally *tally, bool finished);
+bool result_file_flush(ResultFile *file, const Totals *totals);
+bool result_file_close(ResultFile *file, const Totals *totals, bool finished);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct {
     ARRAY(linsweep_finding) findings;
     ARRAY(const linsweep_finding *) pointers;
     ARRAY(const char *) warnings;
-} Decoded;
+} DecodedResult;
 
 static int64_t position(const json_t *number) {
     return json_is_integer(number) ? json_integer_value(number) : -1;
@@ -30,7 +30,7 @@ static uint64_t count_field(const json_t *object, const char *name) {
     return (uint64_t)json_integer_value(json_object_get(object, name));
 }
 
-static bool decode_findings(Decoded *decoded, const json_t *invalid, const json_t *unknown) {
+static bool decode_findings(DecodedResult *decoded, const json_t *invalid, const json_t *unknown) {
     size_t invalids = json_array_size(invalid), count = invalids + json_array_size(unknown);
     if (!count)
         return true;
@@ -54,7 +54,7 @@ static bool decode_findings(Decoded *decoded, const json_t *invalid, const json_
     return true;
 }
 
-static bool decode_warnings(Decoded *decoded, const json_t *warnings) {
+static bool decode_warnings(DecodedResult *decoded, const json_t *warnings) {
     decoded->warnings.count = 0;
     for (size_t i = 0; i < json_array_size(warnings); i++) {
         const char *warning = json_string_value(json_array_get(warnings, i));
@@ -66,7 +66,7 @@ static bool decode_warnings(Decoded *decoded, const json_t *warnings) {
     return true;
 }
 
-static bool decode(Decoded *decoded, const json_t *line) {
+static bool decode(DecodedResult *decoded, const json_t *line) {
     const char *name = string_field(line, "verdict");
     int verdict = 0;
     while (verdict < VERDICT_COUNT && !(name && strcmp(name, verdict_name(verdict)) == 0))
@@ -90,19 +90,18 @@ bool read_results(const char *path, bool unterminated_is_torn, ResultHandler han
     FILE *file = strcmp(path, "-") == 0 ? stdin : fopen(path, "rb");
     if (!file)
         return complain("cannot read %s: %s", path, strerror(errno));
-    Decoded decoded = {0};
+    DecodedResult decoded = {0};
     char *line = NULL;
     size_t capacity = 0;
-    bool sound = true;
+    bool ok = true;
     ssize_t length;
-    for (uint64_t number = 1; sound && (length = getline(&line, &capacity, file)) > 0; number++) {
+    for (uint64_t number = 1; ok && (length = getline(&line, &capacity, file)) > 0; number++) {
         json_t *json = json_loadb(line, (size_t)length, 0, NULL);
         if (line[length - 1] != '\n' && (unterminated_is_torn || !json)) {
             extent->torn = true;
         } else if (strspn(line, " \t\r\n") < (size_t)length) {
-            sound =
-                (decode(&decoded, json) || complain("%s: line %" PRIu64 " is not a result", path, number)) &&
-                handler(context, &decoded.result) && (!interrupted() || complain("interrupted"));
+            ok = (decode(&decoded, json) || complain("%s: line %" PRIu64 " is not a result", path, number)) &&
+                 handler(context, &decoded.result) && (!interrupted() || complain("interrupted"));
             extent->results++;
             extent->whole_bytes += (uint64_t)length;
         } else {
@@ -110,13 +109,13 @@ bool read_results(const char *path, bool unterminated_is_torn, ResultHandler han
         }
         json_decref(json);
     }
-    if (sound && !feof(file))
-        sound = complain("cannot read %s: %s", path, strerror(errno));
+    if (ok && !feof(file))
+        ok = complain("cannot read %s: %s", path, strerror(errno));
     if (file != stdin)
         fclose(file);
     free(line);
     ARRAY_FREE(decoded.findings);
     ARRAY_FREE(decoded.pointers);
     ARRAY_FREE(decoded.warnings);
-    return sound;
+    return ok;
 }

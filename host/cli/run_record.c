@@ -82,23 +82,23 @@ bool run_record_load(RunRecord *record, const char *results) {
     return loaded;
 }
 
-static json_t *list_slowest(const Tally *tally) {
+static json_t *list_slowest(const Totals *totals) {
     json_t *list = json_array();
-    for (const SlowHistory *slow = tally->slowest; slow < tally->slowest + SLOWEST_KEPT && slow->seconds > 0;
-         slow++)
+    for (const SlowHistory *slow = totals->slowest;
+         slow < totals->slowest + SLOWEST_KEPT && slow->seconds > 0; slow++)
         json_array_append_new(
             list, json_pack("{s:s,s:f}", "history", text_string(&slow->history), "seconds", slow->seconds));
     return list;
 }
 
-bool run_record_save(const RunRecord *record, const char *results, const Tally *tally) {
+bool run_record_save(const RunRecord *record, const char *results, const Totals *totals) {
     char path[PATH_MAX], draft[PATH_MAX];
     snprintf(path, sizeof path, "%s" RUN_RECORD_SUFFIX, results);
     snprintf(draft, sizeof draft, "%s.new" RUN_RECORD_SUFFIX, results);
     json_t *json = json_pack("{s:i,s:O,s:O,s:O,s:I,s:I,s:b,s:I,s:o}", "version", RECORD_VERSION, "options",
                              record->options, "inputs", record->inputs, "modified", record->modified, "shard",
                              record->shard, "shards", record->shards, "finished", record->finished,
-                             "histories", (json_int_t)tally->histories, "slowest", list_slowest(tally));
+                             "histories", (json_int_t)totals->histories, "slowest", list_slowest(totals));
     if (!json)
         return complain_of_memory();
     bool saved =
@@ -118,13 +118,13 @@ void run_record_free(RunRecord *record) {
     json_decref(record->slowest);
 }
 
-void run_record_add_slowest(const RunRecord *record, Tally *tally) {
+void run_record_add_slowest(const RunRecord *record, Totals *totals) {
     for (size_t i = 0; i < json_array_size(record->slowest); i++) {
         const char *history;
         double seconds;
         if (json_unpack(json_array_get(record->slowest, i), "{s:s,s:F}", "history", &history, "seconds",
                         &seconds) == 0)
-            tally_time(tally, history, seconds);
+            totals_note_time(totals, history, seconds);
     }
 }
 

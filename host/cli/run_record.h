@@ -3,7 +3,7 @@
 #define CLI_RUN_RECORD_H
 
 #include "cli/arguments.h"
-#include "cli/tally.h"
+#include "cli/totals.h"
 
 #include <jansson.h>
 
@@ -23,10 +23,10 @@ bool run_record_describe(RunRecord *record, const Arguments *arguments);
 
 /* Leaves `record->options` NULL if the result file has no record. */
 bool run_record_load(RunRecord *record, const char *results);
-bool run_record_save(const RunRecord *record, const char *results, const Tally *tally);
+bool run_record_save(const RunRecord *record, const char *results, const Totals *totals);
 void run_record_free(RunRecord *record);
 
-void run_record_add_slowest(const RunRecord *record, Tally *tally);
+void run_record_add_slowest(const RunRecord *record, Totals *totals);
 
 /* The name of an option in which two runs differ, or NULL. */
 const char *run_record_changed_option(const RunRecord *record, const RunRecord *other);

@@ -2,7 +2,7 @@
 
 #include "cli/terminal.h"
 
-static const char *const settlers[LINSWEEP_SETTLER_COUNT] = {
+static const char *const methods[LINSWEEP_SETTLER_COUNT] = {
     [LINSWEEP_BY_INSPECTION] = "inspection", [LINSWEEP_BY_MONITOR] = "monitor",
     [LINSWEEP_BY_DENSE] = "dense",           [LINSWEEP_BY_LANE] = "lane",
     [LINSWEEP_BY_GROUP] = "group",           [LINSWEEP_BY_WIDE] = "wide"};
@@ -19,7 +19,7 @@ bool print_json_line(json_t *json, FILE *file) {
 json_t *stats_json(const linsweep_stats *stats, double elapsed) {
     json_t *settled = json_object();
     for (size_t i = 0; i < LINSWEEP_SETTLER_COUNT; i++)
-        json_object_set_new(settled, settlers[i], json_integer((json_int_t)stats->settled[i]));
+        json_object_set_new(settled, methods[i], json_integer((json_int_t)stats->settled[i]));
     /* clang-format off */
     return json_pack("{s:s?, s:I,s:I,s:I,s:I, s:f,s:f,s:f, s:f,s:f,s:f,s:f,s:f, s:o}",
                      "device", stats->device,
@@ -53,6 +53,6 @@ void print_stats(const linsweep_stats *stats, double elapsed, bool as_json) {
             stats->startup_seconds, stats->reading_seconds, stats->encoding_seconds, stats->transfer_seconds,
             stats->kernel_seconds);
     for (size_t i = 0; i < LINSWEEP_SETTLER_COUNT; i++)
-        fprintf(stderr, "  %-10s %12s\n", settlers[i], grouped(stats->settled[i]).text);
+        fprintf(stderr, "  %-10s %12s\n", methods[i], grouped(stats->settled[i]).text);
     fprintf(stderr, "configurations kept: %s\n", grouped(stats->configurations).text);
 }

@@ -8,7 +8,7 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { ROWS_PER_KIND = 100, BYTES_PER_KIND = 24 * 1024, LONGEST_TITLE = 200, WARNINGS = LINSWEEP_VALID };
+enum { ROWS_PER_GROUP = 100, BYTES_PER_GROUP = 24 * 1024, LONGEST_TITLE = 200, WARNINGS = LINSWEEP_VALID };
 
 static const char head[] =
     "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
@@ -54,35 +54,36 @@ static void add_title(Text *title, const linsweep_result *result) {
 }
 
 /* Counts a result under the page's scratch title; `details` is NULL for the result's own. */
-static void add_to_kind(SummaryPage *page, Kind *kinds, const linsweep_result *result, const char *details) {
+static void add_to_group(SummaryPage *page, ResultGroup *groups, const linsweep_result *result,
+                         const char *details) {
     const char *title = text_string(&page->title);
-    Kind *kind = kinds, *last = kinds + MOST_KINDS - 1;
-    while (kind < last && kind->count && strcmp(text_string(&kind->title), title) != 0)
-        kind++;
-    if (!kind->count)
-        text_add(&kind->title, kind < last ? title : "of other kinds");
+    ResultGroup *group = groups, *last = groups + MOST_GROUPS - 1;
+    while (group < last && group->count && strcmp(text_string(&group->title), title) != 0)
+        group++;
+    if (!group->count)
+        text_add(&group->title, group < last ? title : "of other kinds");
     text_clear(&page->title);
-    if (kind->count++ >= ROWS_PER_KIND || kind->rows.length > BYTES_PER_KIND)
+    if (group->count++ >= ROWS_PER_GROUP || group->rows.length > BYTES_PER_GROUP)
         return;
-    text_add(&kind->rows, "<tr><td>");
-    escape_add(&kind->rows, ESCAPE_MARKUP, result->history);
-    text_add(&kind->rows, "<td>");
+    text_add(&group->rows, "<tr><td>");
+    escape_add(&group->rows, ESCAPE_MARKUP, result->history);
+    text_add(&group->rows, "<td>");
     if (details)
-        escape_add(&kind->rows, ESCAPE_MARKUP, details);
+        escape_add(&group->rows, ESCAPE_MARKUP, details);
     else
-        add_details(&kind->rows, ESCAPE_MARKUP, result);
-    text_add(&kind->rows, "\n");
-    kind->shown++;
+        add_details(&group->rows, ESCAPE_MARKUP, result);
+    text_add(&group->rows, "\n");
+    group->shown++;
 }
 
 void summary_page_add(SummaryPage *page, const linsweep_result *result) {
     if (result->verdict != LINSWEEP_VALID) {
         add_title(&page->title, result);
-        add_to_kind(page, page->kinds[result->verdict], result, NULL);
+        add_to_group(page, page->groups[result->verdict], result, NULL);
     }
     for (size_t i = 0; i < result->warning_count; i++) {
         add_without_numbers(&page->title, result->warnings[i]);
-        add_to_kind(page, page->kinds[WARNINGS], result, result->warnings[i]);
+        add_to_group(page, page->groups[WARNINGS], result, result->warnings[i]);
     }
 }
 
@@ -98,57 +99,57 @@ static void add_built(Text *html, const Text *part) {
 }
 
 static int commonest_first(const void *left, const void *right) {
-    const Kind *a = left, *b = right;
+    const ResultGroup *a = left, *b = right;
     return (a->count < b->count) - (a->count > b->count);
 }
 
-static void add_section(Text *html, const char *heading, const char *style, Kind *kinds) {
+static void add_section(Text *html, const char *heading, const char *style, ResultGroup *groups) {
     enum { ROWS_UNFOLDED = 10 };
-    if (kinds->count)
+    if (groups->count)
         text_format(html, "<h2>%s</h2>\n", heading);
-    qsort(kinds, MOST_KINDS, sizeof *kinds, commonest_first);
-    for (const Kind *kind = kinds; kind < kinds + MOST_KINDS && kind->count; kind++) {
+    qsort(groups, MOST_GROUPS, sizeof *groups, commonest_first);
+    for (const ResultGroup *group = groups; group < groups + MOST_GROUPS && group->count; group++) {
         text_format(html, "<details class=\"%s\"%s><summary><b>%s</b>: ", style,
-                    kind->count <= ROWS_UNFOLDED ? " open" : "",
-                    counted(kind->count, "history", "histories").text);
-        escape_add(html, ESCAPE_MARKUP, text_string(&kind->title));
+                    group->count <= ROWS_UNFOLDED ? " open" : "",
+                    counted(group->count, "history", "histories").text);
+        escape_add(html, ESCAPE_MARKUP, text_string(&group->title));
         text_add(html, "</summary><table>\n");
-        add_built(html, &kind->rows);
+        add_built(html, &group->rows);
         text_add(html, "</table>");
-        if (kind->count > kind->shown)
-            text_format(html, "and %s more", grouped(kind->count - kind->shown).text);
+        if (group->count > group->shown)
+            text_format(html, "and %s more", grouped(group->count - group->shown).text);
         text_add(html, "</details>\n");
     }
 }
 
-static void add_slowest(Text *html, const Tally *tally) {
-    if (tally->slowest[0].seconds <= 0)
+static void add_slowest(Text *html, const Totals *totals) {
+    if (totals->slowest[0].seconds <= 0)
         return;
     text_add(html, "<h2>Slowest histories</h2>\n<table>\n");
-    for (size_t i = 0; i < SLOWEST_KEPT && tally->slowest[i].seconds > 0; i++) {
-        double seconds = tally->slowest[i].seconds;
+    for (size_t i = 0; i < SLOWEST_KEPT && totals->slowest[i].seconds > 0; i++) {
+        double seconds = totals->slowest[i].seconds;
         text_add(html, "<tr><td>");
-        escape_add(html, ESCAPE_MARKUP, text_string(&tally->slowest[i].history));
+        escape_add(html, ESCAPE_MARKUP, text_string(&totals->slowest[i].history));
         text_format(html, "<td>%.3f %s\n", seconds < 1 ? 1000 * seconds : seconds, seconds < 1 ? "ms" : "s");
     }
     text_add(html, "</table>\n");
 }
 
-bool summary_page_write(SummaryPage *page, const Tally *tally, const char *path) {
+bool summary_page_write(SummaryPage *page, const Totals *totals, const char *path) {
     Text html = {0};
-    text_format(&html, "%s<h1>%s, %s</h1>\n", head, counted(tally->histories, "history", "histories").text,
-                counted(tally->operations, "operation", "operations").text);
+    text_format(&html, "%s<h1>%s, %s</h1>\n", head, counted(totals->histories, "history", "histories").text,
+                counted(totals->operations, "operation", "operations").text);
     add_built(&html, &page->gaps);
     text_add(&html, "<div class=\"counts\">\n");
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         text_format(&html, "<div class=\"%s\"><b>%s</b>%s</div>\n", verdict_name(verdict),
-                    grouped(tally->verdicts[verdict]).text, verdict_name(verdict));
+                    grouped(totals->verdicts[verdict]).text, verdict_name(verdict));
     text_add(&html, "</div>\n");
-    add_section(&html, "Invalid", "invalid", page->kinds[LINSWEEP_INVALID]);
-    add_section(&html, "Unknown", "unknown", page->kinds[LINSWEEP_UNKNOWN]);
-    add_section(&html, "Errors", "error", page->kinds[LINSWEEP_ERROR]);
-    add_section(&html, "Warnings", "warning", page->kinds[WARNINGS]);
-    add_slowest(&html, tally);
+    add_section(&html, "Invalid", "invalid", page->groups[LINSWEEP_INVALID]);
+    add_section(&html, "Unknown", "unknown", page->groups[LINSWEEP_UNKNOWN]);
+    add_section(&html, "Errors", "error", page->groups[LINSWEEP_ERROR]);
+    add_section(&html, "Warnings", "warning", page->groups[WARNINGS]);
+    add_slowest(&html, totals);
     text_add(&html, "</html>\n");
     bool written = html.failed ? complain_of_memory() : file_write(path, html.bytes, html.length);
     text_free(&html);
@@ -157,9 +158,9 @@ bool summary_page_write(SummaryPage *page, const Tally *tally, const char *path)
 
 void summary_page_free(SummaryPage *page) {
     for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        for (size_t i = 0; i < MOST_KINDS; i++) {
-            text_free(&page->kinds[verdict][i].title);
-            text_free(&page->kinds[verdict][i].rows);
+        for (size_t i = 0; i < MOST_GROUPS; i++) {
+            text_free(&page->groups[verdict][i].title);
+            text_free(&page->groups[verdict][i].rows);
         }
     }
     text_free(&page->gaps);

@@ -2,19 +2,19 @@
 #ifndef CLI_SUMMARY_PAGE_H
 #define CLI_SUMMARY_PAGE_H
 
-#include "cli/tally.h"
+#include "cli/totals.h"
 
-enum { MOST_KINDS = 16 }; /* per verdict; the last takes all the rest */
+enum { MOST_GROUPS = 16 }; /* per verdict; the last takes all the rest */
 
 /* Results that went wrong in the same way. */
 typedef struct {
     Text title;
     uint64_t count, shown;
     Text rows; /* of those shown, as HTML */
-} Kind;
+} ResultGroup;
 
 typedef struct {
-    Kind kinds[VERDICT_COUNT][MOST_KINDS]; /* warnings stand in the place of LINSWEEP_VALID */
+    ResultGroup groups[VERDICT_COUNT][MOST_GROUPS]; /* warnings stand in the place of LINSWEEP_VALID */
     Text gaps;
     Text title; /* scratch */
 } SummaryPage;
@@ -24,7 +24,7 @@ void summary_page_add(SummaryPage *page, const linsweep_result *result);
 /* A reason why the results are incomplete. */
 void summary_page_add_gap(SummaryPage *page, const char *gap);
 
-bool summary_page_write(SummaryPage *page, const Tally *tally, const char *path);
+bool summary_page_write(SummaryPage *page, const Totals *totals, const char *path);
 void summary_page_free(SummaryPage *page);
 
 #endif

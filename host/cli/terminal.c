@@ -10,7 +10,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 24, USUAL_COLUMNS = 80, LONGEST_MESSAGE = 8192 };
+enum { BAR_WIDTH = 24, DEFAULT_COLUMNS = 80, LONGEST_MESSAGE = 8192 };
 static const double BAR_DELAY = 0.3, BAR_INTERVAL = 0.1;
 static const char erase_line[] = "\r\033[K";
 
@@ -64,14 +64,14 @@ static void add_duration(Text *text, double seconds) {
         text_format(text, "%.1f h", seconds / 3600);
 }
 
-void progress_show(double share, uint64_t histories, double elapsed) {
+void progress_show(double fraction, uint64_t histories, double elapsed) {
     if (elapsed < BAR_DELAY || elapsed < bar_drawn_at + BAR_INTERVAL || !is_terminal(STDERR_FILENO))
         return;
     Text line = {0};
-    if (share >= 0) {
+    if (fraction >= 0) {
         for (int i = 0; i < BAR_WIDTH; i++)
-            text_add(&line, i < (int)(share * BAR_WIDTH) ? "#" : ".");
-        text_format(&line, " %3d%%  ", (int)(100 * share));
+            text_add(&line, i < (int)(fraction * BAR_WIDTH) ? "#" : ".");
+        text_format(&line, " %3d%%  ", (int)(100 * fraction));
     }
     double rate = (double)histories / elapsed;
     text_format(&line, "%s  ", counted(histories, "history", "histories").text);
@@ -79,12 +79,12 @@ void progress_show(double share, uint64_t histories, double elapsed) {
         text_format(&line, "%.1f/s  ", rate);
     else
         text_format(&line, "%s/s  ", grouped((uint64_t)rate).text);
-    add_duration(&line, share > 0 ? elapsed * (1 - share) / share : elapsed);
-    text_add(&line, share > 0 ? " left" : " so far");
+    add_duration(&line, fraction > 0 ? elapsed * (1 - fraction) / fraction : elapsed);
+    text_add(&line, fraction > 0 ? " left" : " so far");
 
     struct winsize window = {0};
     int columns =
-        ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : USUAL_COLUMNS;
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col ? window.ws_col : DEFAULT_COLUMNS;
     fprintf(stderr, "\r%.*s\033[K", columns - 1, text_string(&line));
     text_free(&line);
     bar_is_shown = true;
@@ -97,22 +97,22 @@ void progress_hide(void) {
     bar_is_shown = false;
 }
 
-Phrase grouped(uint64_t count) {
-    Phrase phrase = {{0}};
+CountText grouped(uint64_t count) {
+    CountText result = {{0}};
     Decimal decimal;
     const char *digit = decimal_digits(&decimal, count);
-    char *end = phrase.text;
+    char *end = result.text;
     for (size_t left = decimal.length; left--;) {
         *end++ = *digit++;
         if (left && left % 3 == 0)
             *end++ = ',';
     }
-    return phrase;
+    return result;
 }
 
-Phrase counted(uint64_t count, const char *one, const char *many) {
-    Phrase phrase = grouped(count);
-    size_t length = strlen(phrase.text);
-    snprintf(phrase.text + length, sizeof phrase.text - length, " %s", count == 1 ? one : many);
-    return phrase;
+CountText counted(uint64_t count, const char *one, const char *many) {
+    CountText result = grouped(count);
+    size_t length = strlen(result.text);
+    snprintf(result.text + length, sizeof result.text - length, " %s", count == 1 ? one : many);
+    return result;
 }

@@ -23,14 +23,14 @@ bool is_terminal(int descriptor);
 bool wants_colour(int descriptor);
 
 /* Draws the bar if standard error is a terminal and it is time to. `share` is negative if it is unknown. */
-void progress_show(double share, uint64_t histories, double elapsed);
+void progress_show(double fraction, uint64_t histories, double elapsed);
 void progress_hide(void);
 
 /* A count as people write it: "1,234", or with a noun, "1 history" and "2 histories". */
 typedef struct {
     char text[64];
-} Phrase;
-Phrase grouped(uint64_t count);
-Phrase counted(uint64_t count, const char *one, const char *many);
+} CountText;
+CountText grouped(uint64_t count);
+CountText counted(uint64_t count, const char *one, const char *many);
 
 #endif

@@ -90,7 +90,7 @@ linsweep_status linsweep_next_history(linsweep_batch *batch, const char *name) {
 }
 
 /* A refused event spoils its history, so that ignoring the status cannot lead to a verdict on the rest. */
-static linsweep_status record(linsweep_batch *builder, Event event, bool is_sound) {
+static linsweep_status record(linsweep_batch *builder, RecordedEvent event, bool is_sound) {
     if (builder->out_of_memory)
         return LINSWEEP_NO_MEMORY;
     if (!builder->has_open_history)
@@ -104,8 +104,9 @@ static linsweep_status record(linsweep_batch *builder, Event event, bool is_soun
     return builder->out_of_memory ? LINSWEEP_NO_MEMORY : is_sound ? LINSWEEP_OK : LINSWEEP_BAD_USAGE;
 }
 
-static Event invocation(linsweep_batch *builder, Value key, int64_t process, const char *f, Value value) {
-    Event event = {.type = EVENT_INVOKE, .value = value, .key = key, .producer = VALUE_ABSENT};
+static RecordedEvent invocation(linsweep_batch *builder, Value key, int64_t process, const char *f,
+                                Value value) {
+    RecordedEvent event = {.type = EVENT_INVOKE, .value = value, .key = key, .producer = VALUE_ABSENT};
     event.process = linsweep_integer(builder, process);
     event.f = f ? linsweep_keyword(builder, f) : VALUE_ABSENT;
     return event;
@@ -123,7 +124,7 @@ linsweep_status linsweep_invoke_on(linsweep_batch *batch, linsweep_value key, in
 
 linsweep_status linsweep_complete(linsweep_batch *batch, int64_t process, linsweep_completion completion,
                                   linsweep_value value) {
-    Event event = {
+    RecordedEvent event = {
         .type = completion == LINSWEEP_COMPLETED_OK     ? EVENT_OK
                 : completion == LINSWEEP_COMPLETED_FAIL ? EVENT_FAIL
                                                         : EVENT_INFO,

@@ -6,13 +6,13 @@ typedef struct {
     int64_t clock;
     uint32_t record;
     bool is_return;
-} End;
+} IntervalEnd;
 
 static int compare(int64_t left, int64_t right) { return (left > right) - (left < right); }
 
 /* Of two calls at one instant, the first to return is first: it may be the same process's earlier one. */
 static int compare_ends(const void *a, const void *b, void *intervals) {
-    const End *left = a, *right = b;
+    const IntervalEnd *left = a, *right = b;
     if (left->clock != right->clock)
         return compare(left->clock, right->clock);
     if (left->is_return != right->is_return)
@@ -27,7 +27,7 @@ static int compare_ends(const void *a, const void *b, void *intervals) {
 }
 
 static Operation operation_of(const Interval *interval, Time call, uint32_t record) {
-    const Event *event = &interval->event;
+    const RecordedEvent *event = &interval->event;
     return (Operation){
         .call = call,
         .completion = TIME_NEVER,
@@ -41,13 +41,13 @@ static Operation operation_of(const Interval *interval, Time call, uint32_t reco
     };
 }
 
-static bool place_ends(Pairing *pairing, const End *ends, uint32_t *operation_of_record) {
+static bool place_ends(Pairing *pairing, const IntervalEnd *ends, uint32_t *operation_of_record) {
     History *history = &pairing->history;
     Batch *batch = pairing->batch;
     for (Time time = 0; time < history->duration; time++) {
         uint32_t record = ends[time].record;
         const Interval *interval = &pairing->intervals.items[record];
-        const Event *event = &interval->event;
+        const RecordedEvent *event = &interval->event;
         if (event->type == EVENT_NEMESIS) {
             if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
                 return false;
@@ -63,7 +63,7 @@ static bool place_ends(Pairing *pairing, const End *ends, uint32_t *operation_of
     return true;
 }
 
-static bool note_origins(Pairing *pairing, const End *ends) {
+static bool note_origins(Pairing *pairing, const IntervalEnd *ends) {
     History *history = &pairing->history;
     uint32_t *events = arena_allocate(&pairing->batch->arena, history->duration * sizeof *events);
     uint64_t *lines = arena_allocate(&pairing->batch->arena, history->duration * sizeof *lines);
@@ -80,16 +80,16 @@ static bool note_origins(Pairing *pairing, const End *ends) {
 
 bool intervals_arrange(Pairing *pairing) {
     size_t count = pairing->intervals.count;
-    End *ends = calloc(2 * count, sizeof *ends);
+    IntervalEnd *ends = calloc(2 * count, sizeof *ends);
     uint32_t *operation_of_record = calloc(count, sizeof *operation_of_record);
     bool done = ends && operation_of_record;
     if (done) {
         Time duration = 0;
         for (uint32_t record = 0; record < count; record++) {
             const Interval *interval = &pairing->intervals.items[record];
-            ends[duration++] = (End){interval->call, record, false};
+            ends[duration++] = (IntervalEnd){interval->call, record, false};
             if (interval->returns)
-                ends[duration++] = (End){interval->completion, record, true};
+                ends[duration++] = (IntervalEnd){interval->completion, record, true};
         }
         qsort_r(ends, duration, sizeof *ends, compare_ends, pairing->intervals.items);
         pairing->history.duration = duration;

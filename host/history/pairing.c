@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512, CHUNK = 256 };
+enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512, EVENTS_AT_ONCE = 256 };
 
 void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->batch = batch;
@@ -24,7 +24,7 @@ void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     }
 }
 
-static void run_out(Pairing *pairing) {
+static void note_out_of_memory(Pairing *pairing) {
     pairing->out_of_memory = true;
     pairing->history.error = "out of memory";
 }
@@ -40,14 +40,14 @@ void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...) {
     pairing->history.error = arena_copy(&pairing->batch->arena, message, strlen(message));
     pairing->history.error_line = line;
     if (!pairing->history.error)
-        run_out(pairing);
+        note_out_of_memory(pairing);
 }
 
 bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
     History *history = &pairing->history;
     uint64_t bytes = other_bytes + history->operation_count * sizeof(Operation) +
                      pairing->nemesis_events.count * sizeof(NemesisEvent) +
-                     pairing->lines.count * sizeof(uint64_t) + pairing->process_count * sizeof(Process) +
+                     pairing->lines.count * sizeof(uint64_t) + pairing->process_count * sizeof(ProcessState) +
                      pairing->intervals.count * (sizeof(Interval) + sizeof(Operation));
     if (!history->error && outgrows(bytes, pairing->memory)) {
         history->error = TOO_LARGE_MESSAGE;
@@ -59,7 +59,8 @@ bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
 /* ---- Processes ---- */
 
 /* The process's entry, or the free one where it belongs. */
-static inline Process *find_process(Process *table, uint32_t capacity, uint32_t generation, Value process) {
+static inline ProcessState *find_process(ProcessState *table, uint32_t capacity, uint32_t generation,
+                                         Value process) {
     uint32_t place = (uint32_t)((uint64_t)(process * 0x9e3779b1U) * capacity >> 32);
     while (table[place].generation == generation && table[place].process != process)
         place = (place + 1) & (capacity - 1);
@@ -68,11 +69,11 @@ static inline Process *find_process(Process *table, uint32_t capacity, uint32_t 
 
 static bool grow_processes(Pairing *pairing) {
     uint32_t capacity = pairing->process_capacity ? 2 * pairing->process_capacity : FIRST_PROCESSES;
-    Process *table = capacity ? calloc(capacity, sizeof *table) : NULL;
+    ProcessState *table = capacity ? calloc(capacity, sizeof *table) : NULL;
     if (!table)
         return false;
     for (uint32_t i = 0; i < pairing->process_capacity; i++) {
-        const Process *old = &pairing->processes[i];
+        const ProcessState *old = &pairing->processes[i];
         if (old->generation == pairing->generation)
             *find_process(table, capacity, old->generation, old->process) = *old;
     }
@@ -82,14 +83,14 @@ static bool grow_processes(Pairing *pairing) {
     return true;
 }
 
-static Process *add_process(Pairing *pairing, Value process) {
+static ProcessState *add_process(Pairing *pairing, Value process) {
     if (2 * ++pairing->process_count > pairing->process_capacity && !grow_processes(pairing)) {
-        run_out(pairing);
+        note_out_of_memory(pairing);
         return NULL;
     }
-    Process *entry =
+    ProcessState *entry =
         find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
-    *entry = (Process){process, pairing->generation, .last_type = EVENT_OK};
+    *entry = (ProcessState){process, pairing->generation, .last_type = EVENT_OK};
     return entry;
 }
 
@@ -101,7 +102,7 @@ static uint64_t line_at(const Pairing *pairing, Time time) {
     return pairing->history.first_line ? pairing->history.first_line + time : 0;
 }
 
-static bool note_lines(Pairing *pairing, const Event *events, size_t count, uint64_t line) {
+static bool note_lines(Pairing *pairing, const RecordedEvent *events, size_t count, uint64_t line) {
     History *history = &pairing->history;
     if (!history->duration)
         history->first_line = line + events->line;
@@ -122,9 +123,9 @@ static bool note_lines(Pairing *pairing, const Event *events, size_t count, uint
     return true;
 }
 
-static bool note_disturbance(Pairing *pairing, const Event *event, Time time) {
+static bool note_nemesis_event(Pairing *pairing, const RecordedEvent *event, Time time) {
     if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
-        run_out(pairing);
+        note_out_of_memory(pairing);
     return !pairing->out_of_memory;
 }
 
@@ -135,7 +136,7 @@ static void print_field(const Values *values, const char *name, Value value, Tex
 }
 
 /* Says why the event cannot follow its process's open operation, which may be NULL. */
-static void refuse(Pairing *pairing, const Event *event, Time time, const Operation *open) {
+static void refuse(Pairing *pairing, const RecordedEvent *event, Time time, const Operation *open) {
     const Values *values = pairing->batch->values;
     Text text = {0};
     print_field(values, "process", event->process, &text);
@@ -153,7 +154,7 @@ static void refuse(Pairing *pairing, const Event *event, Time time, const Operat
     if (open && line_at(pairing, open->call))
         text_format(&text, " (line %" PRIu64 ")", line_at(pairing, open->call));
     if (text.failed)
-        run_out(pairing);
+        note_out_of_memory(pairing);
     pairing_fail(pairing, line_at(pairing, time), "%s", text_string(&text));
     text_free(&text);
 }
@@ -161,25 +162,26 @@ static void refuse(Pairing *pairing, const Event *event, Time time, const Operat
 /* Whether an event is an invocation cannot be predicted, so events are first sorted, with no branch on that.
  */
 typedef struct {
-    uint32_t call_count, end_count;
-    uint32_t calls[CHUNK], ends[CHUNK]; /* events */
-    uint32_t ended[CHUNK];              /* the operation of each end */
-} Sorted;
+    uint32_t call_count, completion_count;
+    uint32_t calls[EVENTS_AT_ONCE], completions[EVENTS_AT_ONCE]; /* events */
+    uint32_t completed[EVENTS_AT_ONCE];                          /* the operation of each end */
+} SplitEvents;
 
 /* Returns how many it sorted: all, or those before one that its process cannot have, or memory ran out. */
-static uint32_t sort_events(Pairing *pairing, const Event *events, uint32_t count, Sorted *sorted) {
+static uint32_t split_events(Pairing *pairing, const RecordedEvent *events, uint32_t count,
+                             SplitEvents *split) {
     const uint32_t generation = pairing->generation, first = pairing->history.operation_count;
-    Process *table = pairing->processes;
-    uint32_t capacity = pairing->process_capacity, calls = 0, ends = 0, reinvoked = 0, i = 0;
+    ProcessState *table = pairing->processes;
+    uint32_t capacity = pairing->process_capacity, calls = 0, completions = 0, reinvoked = 0, i = 0;
     for (; i < count; i++) {
-        const Event *event = &events[i];
+        const RecordedEvent *event = &events[i];
         uint32_t type = event->type, invokes = type == EVENT_INVOKE;
         if (type == EVENT_NEMESIS) {
-            if (!note_disturbance(pairing, event, pairing->history.duration + i))
+            if (!note_nemesis_event(pairing, event, pairing->history.duration + i))
                 break;
             continue;
         }
-        Process *process = find_process(table, capacity, generation, event->process);
+        ProcessState *process = find_process(table, capacity, generation, event->process);
         if (process->generation != generation) {
             if (!(process = add_process(pairing, event->process)))
                 break;
@@ -189,15 +191,15 @@ static uint32_t sort_events(Pairing *pairing, const Event *events, uint32_t coun
         if (invokes == (process->last_type == EVENT_INVOKE))
             break;
         reinvoked += process->last_type == EVENT_INFO;
-        sorted->calls[calls] = sorted->ends[ends] = i;
-        sorted->ended[ends] = process->latest;
+        split->calls[calls] = split->completions[completions] = i;
+        split->completed[completions] = process->latest;
         process->latest = first + calls;
         process->last_type = type;
         calls += invokes;
-        ends += 1 - invokes;
+        completions += 1 - invokes;
     }
-    sorted->call_count = calls;
-    sorted->end_count = ends;
+    split->call_count = calls;
+    split->completion_count = completions;
     pairing->history.warnings[WARNING_REINVOKED] += reinvoked;
     return i;
 }
@@ -205,16 +207,16 @@ static uint32_t sort_events(Pairing *pairing, const Event *events, uint32_t coun
 static inline bool agrees(Value stated, Value invoked) { return stated == invoked || stated == VALUE_ABSENT; }
 
 /* There is room for the operations. */
-static void pair_chunk(Pairing *pairing, const Event *events, uint32_t count) {
+static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t count) {
     History *history = &pairing->history;
     Operation *operations = pairing->batch->operations.items + pairing->first_operation;
     Operation *next = operations + history->operation_count;
     const Time start = history->duration;
-    Sorted sorted;
-    uint32_t sound = sort_events(pairing, events, count, &sorted);
-    for (uint32_t i = 0; i < sorted.call_count; i++) {
-        const Event *event = &events[sorted.calls[i]];
-        next[i] = (Operation){.call = start + sorted.calls[i],
+    SplitEvents split;
+    uint32_t accepted = split_events(pairing, events, count, &split);
+    for (uint32_t i = 0; i < split.call_count; i++) {
+        const RecordedEvent *event = &events[split.calls[i]];
+        next[i] = (Operation){.call = start + split.calls[i],
                               .completion = TIME_NEVER,
                               .outcome = OUTCOME_INFO,
                               .process = event->process,
@@ -223,25 +225,25 @@ static void pair_chunk(Pairing *pairing, const Event *events, uint32_t count) {
                               .key = event->key,
                               .producer = event->producer};
     }
-    for (uint32_t i = 0; i < sorted.end_count; i++) {
-        const Event *event = &events[sorted.ends[i]];
-        Operation *operation = &operations[sorted.ended[i]];
+    for (uint32_t i = 0; i < split.completion_count; i++) {
+        const RecordedEvent *event = &events[split.completions[i]];
+        Operation *operation = &operations[split.completed[i]];
         if (!agrees(event->f, operation->f) || !agrees(event->key, operation->key)) {
-            refuse(pairing, event, start + sorted.ends[i], operation);
+            refuse(pairing, event, start + split.completions[i], operation);
             return;
         }
-        operation->completion = start + sorted.ends[i];
+        operation->completion = start + split.completions[i];
         operation->outcome = event->type;
         operation->output = event->value & -(Value)(event->type == EVENT_OK);
     }
-    if (sound < count && !pairing->out_of_memory) {
-        const Event *event = &events[sound];
-        const Process *process =
+    if (accepted < count && !pairing->out_of_memory) {
+        const RecordedEvent *event = &events[accepted];
+        const ProcessState *process =
             find_process(pairing->processes, pairing->process_capacity, pairing->generation, event->process);
-        refuse(pairing, event, start + sound,
+        refuse(pairing, event, start + accepted,
                event->type == EVENT_INVOKE ? &operations[process->latest] : NULL);
     }
-    history->operation_count += sorted.call_count;
+    history->operation_count += split.call_count;
     history->duration += count;
 }
 
@@ -253,7 +255,7 @@ static bool may_add(Pairing *pairing, size_t count, bool is_mixed, uint64_t line
     return !pairing->history.error;
 }
 
-void pairing_add(Pairing *pairing, const Event *events, size_t count, uint64_t line) {
+void pairing_add(Pairing *pairing, const RecordedEvent *events, size_t count, uint64_t line) {
     if (!count || !may_add(pairing, count, pairing->intervals.count, line + events->line))
         return;
     Batch *batch = pairing->batch;
@@ -261,11 +263,11 @@ void pairing_add(Pairing *pairing, const Event *events, size_t count, uint64_t l
     if (!ARRAY_RESERVE(batch->operations, batch->operations.count + count) ||
         (!pairing->process_capacity && !grow_processes(pairing)) ||
         (line && !note_lines(pairing, events, count, line))) {
-        run_out(pairing);
+        note_out_of_memory(pairing);
         return;
     }
-    for (size_t done = 0; done < count && !history->error; done += CHUNK)
-        pair_chunk(pairing, events + done, (uint32_t)MIN(count - done, (size_t)CHUNK));
+    for (size_t done = 0; done < count && !history->error; done += EVENTS_AT_ONCE)
+        pair_events(pairing, events + done, (uint32_t)MIN(count - done, (size_t)EVENTS_AT_ONCE));
     batch->operations.count = pairing->first_operation + history->operation_count;
 }
 
@@ -275,7 +277,7 @@ void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t c
     for (size_t i = 0; i < count; i++)
         if (!ARRAY_PUSH(pairing->intervals, intervals[i]) ||
             !ARRAY_PUSH(pairing->lines, line + intervals[i].event.line))
-            run_out(pairing);
+            note_out_of_memory(pairing);
 }
 
 /* ---- Finishing ---- */
@@ -285,7 +287,7 @@ static const void *keep(Pairing *pairing, const void *items, size_t size) {
         return NULL;
     void *copy = arena_allocate(&pairing->batch->arena, size);
     if (!copy) {
-        run_out(pairing);
+        note_out_of_memory(pairing);
         return NULL;
     }
     return memcpy(copy, items, size);
@@ -297,7 +299,7 @@ bool pairing_end(Pairing *pairing) {
         if (!pairing->intervals.count)
             history->lines = keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
         else if (!intervals_arrange(pairing))
-            run_out(pairing);
+            note_out_of_memory(pairing);
         history->nemesis_event_count = (uint32_t)pairing->nemesis_events.count;
         history->nemesis_events = keep(pairing, pairing->nemesis_events.items,
                                        pairing->nemesis_events.count * sizeof(NemesisEvent));

@@ -19,12 +19,12 @@ typedef struct {
     Value value;
     Value key, producer; /* or VALUE_ABSENT */
     uint32_t line;       /* counted from the line given with the event */
-} Event;
+} RecordedEvent;
 
 /* A whole operation, placed by a clock. */
 typedef struct {
-    Event event; /* the completion, or what the nemesis did */
-    Value input; /* or VALUE_ABSENT */
+    RecordedEvent event; /* the completion, or what the nemesis did */
+    Value input;         /* or VALUE_ABSENT */
     bool returns;
     int64_t call, completion;
 } Interval;
@@ -34,7 +34,7 @@ typedef struct {
     uint32_t generation; /* of the history that uses this entry */
     uint32_t latest;     /* its operation, while that is open */
     uint32_t last_type;  /* of its events */
-} Process;
+} ProcessState;
 
 /* Builds one history after another at the end of a batch. A zeroed one is ready, and its memory is reused. */
 typedef struct {
@@ -44,7 +44,7 @@ typedef struct {
     uint64_t memory;        /* the cap; 0 is none */
     bool out_of_memory;
 
-    Process *processes; /* a hash table */
+    ProcessState *processes; /* a hash table */
     uint32_t process_count, process_capacity, generation;
     ARRAY(NemesisEvent) nemesis_events;
     ARRAY(uint64_t) lines; /* of each record; empty while they are consecutive */
@@ -55,7 +55,7 @@ typedef struct {
 void pairing_begin(Pairing *pairing, Batch *batch, const char *name);
 
 /* Values are the batch's. `line` is 0 where the source has no lines. After an error these do nothing. */
-void pairing_add(Pairing *pairing, const Event *events, size_t count, uint64_t line);
+void pairing_add(Pairing *pairing, const RecordedEvent *events, size_t count, uint64_t line);
 void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t count, uint64_t line);
 
 /* Makes the history an error, unless it is one already. */

@@ -48,11 +48,11 @@ static void print_items(const Values *values, Value value, size_t first, size_t 
 typedef struct {
     size_t start, length;
     const Text *text;
-} Member;
+} PrintedItem;
 
 /* Digits sort as numbers do, which is all that a reader notices. */
 static int compare_members(const void *a, const void *b) {
-    const Member *left = a, *right = b;
+    const PrintedItem *left = a, *right = b;
     const char *bytes = text_string(left->text);
     int order = strverscmp(bytes + left->start, bytes + right->start);
     return order ? order : (left->length > right->length) - (left->length < right->length);
@@ -62,11 +62,11 @@ static int compare_members(const void *a, const void *b) {
 static void print_unordered(const Values *values, Value value, size_t width, Text *text) {
     size_t count = value_count(values, value) / width;
     Text printed = {0};
-    Member *members = calloc(count + 1, sizeof *members);
+    PrintedItem *members = calloc(count + 1, sizeof *members);
     for (size_t i = 0; members && i < count; i++) {
         size_t start = printed.length;
         print_items(values, value, i * width, width, &printed);
-        members[i] = (Member){start, printed.length - start, &printed};
+        members[i] = (PrintedItem){start, printed.length - start, &printed};
         text_append(&printed, "", 1);
     }
     if (members && !printed.failed) {

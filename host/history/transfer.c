@@ -12,8 +12,8 @@ bool transfer_end(Transfer *transfer) {
     return !transfer->failed;
 }
 
-void transfer_events(Transfer *transfer, Event *events, size_t count) {
-    for (Event *event = events; event < events + count; event++) {
+void transfer_events(Transfer *transfer, RecordedEvent *events, size_t count) {
+    for (RecordedEvent *event = events; event < events + count; event++) {
         event->process = transfer_value(transfer, event->process);
         event->f = transfer_value(transfer, event->f);
         event->value = transfer_value(transfer, event->value);

@@ -27,7 +27,7 @@ static inline Value transfer_value(Transfer *transfer, Value value) {
 }
 
 /* In place. */
-void transfer_events(Transfer *transfer, Event *events, size_t count);
+void transfer_events(Transfer *transfer, RecordedEvent *events, size_t count);
 void transfer_intervals(Transfer *transfer, Interval *intervals, size_t count);
 
 /* Adds a copy of the history to the batch, which is then to be sealed. False without memory. */

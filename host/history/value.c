@@ -10,8 +10,8 @@
 
 enum {
     FIRST_ENTRY = VALUE_TRUE + 1,
-    FIRST_SLOTS = 64,
-    KEPT_SLOTS = 1 << 16,
+    FIRST_CELLS = 64,
+    KEPT_CELLS = 1 << 16,
     FEW_ITEMS = 16,
     RECENT_BITS = 5
 };
@@ -21,12 +21,12 @@ typedef struct {
     uint32_t length; /* in bytes; a NUL follows */
     uint32_t weight; /* parts, when written out */
     uint16_t kind, depth;
-} Entry;
+} ValueEntry;
 
 typedef struct {
     uint32_t hash;
     Value value; /* nil in an empty slot */
-} Slot;
+} HashCell;
 
 typedef struct {
     uint64_t letters; /* after a byte that is 1 */
@@ -35,21 +35,21 @@ typedef struct {
 
 struct Values {
     ShortKeyword recent[1 << RECENT_BITS];
-    ARRAY(Entry) entries;
+    ARRAY(ValueEntry) entries;
     ARRAY(uint32_t) words;
-    Slot *slots;
-    size_t slot_count; /* 0 or a power of two */
+    HashCell *cells;
+    size_t cell_count; /* 0 or a power of two */
 };
 
 Values *values_new(void) { return calloc(1, sizeof(Values)); }
 
 void values_clear(Values *values) {
-    if (values->slot_count > KEPT_SLOTS) {
-        free(values->slots);
-        values->slots = NULL;
-        values->slot_count = 0;
-    } else if (values->slots) {
-        memset(values->slots, 0, values->slot_count * sizeof(Slot));
+    if (values->cell_count > KEPT_CELLS) {
+        free(values->cells);
+        values->cells = NULL;
+        values->cell_count = 0;
+    } else if (values->cells) {
+        memset(values->cells, 0, values->cell_count * sizeof(HashCell));
     }
     values->entries.count = values->words.count = 0;
     memset(values->recent, 0, sizeof values->recent);
@@ -59,7 +59,7 @@ void values_free(Values *values) {
     if (values) {
         ARRAY_FREE(values->entries);
         ARRAY_FREE(values->words);
-        free(values->slots);
+        free(values->cells);
     }
     free(values);
 }
@@ -67,7 +67,7 @@ void values_free(Values *values) {
 size_t values_size(const Values *values) { return FIRST_ENTRY + values->entries.count; }
 
 size_t values_bytes(const Values *values) {
-    return values->entries.count * (sizeof(Entry) + 2 * sizeof(Slot)) +
+    return values->entries.count * (sizeof(ValueEntry) + 2 * sizeof(HashCell)) +
            values->words.count * sizeof(uint32_t);
 }
 
@@ -77,7 +77,7 @@ bool values_hold(const Values *values, Value value) {
 
 static bool has_entry(Value value) { return value >= FIRST_ENTRY && value_tag(value) == TAG_TABLE; }
 
-static const Entry *entry_of(const Values *values, Value value) {
+static const ValueEntry *entry_of(const Values *values, Value value) {
     return &values->entries.items[value - FIRST_ENTRY];
 }
 
@@ -85,22 +85,22 @@ static const uint32_t *payload_of(const Values *values, Value value) {
     return values->words.items + entry_of(values, value)->start;
 }
 
-static bool grow_slots(Values *values) {
-    size_t count = values->slot_count ? 2 * values->slot_count : FIRST_SLOTS;
-    Slot *slots = calloc(count, sizeof *slots);
-    if (!slots)
+static bool grow_cells(Values *values) {
+    size_t count = values->cell_count ? 2 * values->cell_count : FIRST_CELLS;
+    HashCell *cells = calloc(count, sizeof *cells);
+    if (!cells)
         return false;
-    for (size_t i = 0; i < values->slot_count; i++) {
-        if (!values->slots[i].value)
+    for (size_t i = 0; i < values->cell_count; i++) {
+        if (!values->cells[i].value)
             continue;
-        size_t place = values->slots[i].hash & (count - 1);
-        while (slots[place].value)
+        size_t place = values->cells[i].hash & (count - 1);
+        while (cells[place].value)
             place = (place + 1) & (count - 1);
-        slots[place] = values->slots[i];
+        cells[place] = values->cells[i];
     }
-    free(values->slots);
-    values->slots = slots;
-    values->slot_count = count;
+    free(values->cells);
+    values->cells = cells;
+    values->cell_count = count;
     return true;
 }
 
@@ -119,16 +119,16 @@ static uint32_t *stage(Values *values, const void *payload, size_t length) {
     return staged;
 }
 
-static Value intern(Values *values, Entry entry) {
-    if (2 * values->entries.count >= values->slot_count && !grow_slots(values))
+static Value intern(Values *values, ValueEntry entry) {
+    if (2 * values->entries.count >= values->cell_count && !grow_cells(values))
         return VALUE_ABSENT;
     entry.start = (uint32_t)values->words.count;
     char *payload = (char *)(values->words.items + entry.start);
     uint32_t hash = (uint32_t)XXH3_64bits(payload, entry.length) + entry.kind;
-    size_t mask = values->slot_count - 1, place = hash & mask;
-    for (; values->slots[place].value; place = (place + 1) & mask) {
-        Value other = values->slots[place].value;
-        if (values->slots[place].hash == hash && entry_of(values, other)->kind == entry.kind &&
+    size_t mask = values->cell_count - 1, place = hash & mask;
+    for (; values->cells[place].value; place = (place + 1) & mask) {
+        Value other = values->cells[place].value;
+        if (values->cells[place].hash == hash && entry_of(values, other)->kind == entry.kind &&
             entry_of(values, other)->length == entry.length &&
             memcmp(payload_of(values, other), payload, entry.length) == 0)
             return other;
@@ -138,7 +138,7 @@ static Value intern(Values *values, Entry entry) {
         return VALUE_ABSENT;
     payload[entry.length] = '\0';
     values->words.count += words_for(entry.length);
-    values->slots[place] = (Slot){hash, value};
+    values->cells[place] = (HashCell){hash, value};
     return value;
 }
 
@@ -146,7 +146,7 @@ static Value intern_text(Values *values, ValueKind kind, const char *text, size_
     if (!stage(values, text, length))
         return VALUE_ABSENT;
     uint32_t weight = (uint32_t)MIN(1 + length / 8, (size_t)HEAVIEST_VALUE);
-    return intern(values, (Entry){.length = (uint32_t)length, .weight = weight, .kind = (uint16_t)kind});
+    return intern(values, (ValueEntry){.length = (uint32_t)length, .weight = weight, .kind = (uint16_t)kind});
 }
 
 /* A few short keywords are asked for all the time: the names of operations, and of a transaction's steps. */
@@ -195,27 +195,27 @@ static unsigned immediate_depth(Value value) {
     return is_immediate_pair(value) + (value_is_keyed(value) && value & KEYED_PAIR);
 }
 
-static size_t add_half(Value value, unsigned shift, uint32_t mask, Place *place) {
+static size_t add_half(Value value, unsigned shift, uint32_t mask, EmbeddedNumber *place) {
     uint32_t half = value >> shift & mask;
     if (half)
-        *place = (Place){half - 1, 0, mask - 1, 1U << shift};
+        *place = (EmbeddedNumber){half - 1, 0, mask - 1, 1U << shift};
     return half != 0;
 }
 
-size_t value_places(Value value, Place *places) {
+size_t value_embedded_numbers(Value value, EmbeddedNumber *embedded) {
     uint32_t payload = value & PAYLOAD_MASK;
     size_t count = 0;
     if (value_tag(value) == TAG_NATURAL) {
-        places[count++] = (Place){payload, 0, PAYLOAD_MASK, 1};
+        embedded[count++] = (EmbeddedNumber){payload, 0, PAYLOAD_MASK, 1};
     } else if (value_tag(value) == TAG_PAIR) {
-        count += add_half(value, HALF_BITS, HALF_MASK, places);
-        count += add_half(value, 0, HALF_MASK, places + count);
+        count += add_half(value, HALF_BITS, HALF_MASK, embedded);
+        count += add_half(value, 0, HALF_MASK, embedded + count);
     } else if (value_is_keyed(value)) {
         bool has_pair = value & KEYED_PAIR;
-        places[count++] =
-            (Place){payload >> KEY_SHIFT, has_pair ? 0 : HALF_MASK, KEY_LIMIT - 1, 1U << KEY_SHIFT};
-        count += has_pair && add_half(value, NIBBLE_BITS, NIBBLE_MASK, places + count);
-        count += add_half(value, 0, has_pair ? NIBBLE_MASK : UINT8_MAX, places + count);
+        embedded[count++] =
+            (EmbeddedNumber){payload >> KEY_SHIFT, has_pair ? 0 : HALF_MASK, KEY_LIMIT - 1, 1U << KEY_SHIFT};
+        count += has_pair && add_half(value, NIBBLE_BITS, NIBBLE_MASK, embedded + count);
+        count += add_half(value, 0, has_pair ? NIBBLE_MASK : UINT8_MAX, embedded + count);
     }
     return count;
 }
@@ -247,7 +247,7 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
     for (size_t i = 0; i < count; i++) {
         if (items[i] == VALUE_ABSENT)
             return VALUE_ABSENT;
-        const Entry *item = has_entry(items[i]) ? entry_of(values, items[i]) : NULL;
+        const ValueEntry *item = has_entry(items[i]) ? entry_of(values, items[i]) : NULL;
         weight += item ? item->weight : 1;
         depth = MAX(depth, item ? item->depth : immediate_depth(items[i]));
     }
@@ -258,16 +258,16 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
         return VALUE_ABSENT;
     if (kind == KIND_SET || kind == KIND_MAP)
         count = sort_unique(staged, count, kind == KIND_MAP ? 2 : 1);
-    return intern(values, (Entry){.length = (uint32_t)(count * sizeof *items),
-                                  .weight = (uint32_t)weight,
-                                  .kind = (uint16_t)kind,
-                                  .depth = (uint16_t)(depth + 1)});
+    return intern(values, (ValueEntry){.length = (uint32_t)(count * sizeof *items),
+                                       .weight = (uint32_t)weight,
+                                       .kind = (uint16_t)kind,
+                                       .depth = (uint16_t)(depth + 1)});
 }
 
 Value value_import(Values *values, const Values *from, Value value) {
     if (!has_entry(value) || values == from)
         return value;
-    const Entry *entry = entry_of(from, value);
+    const ValueEntry *entry = entry_of(from, value);
     const uint32_t *payload = payload_of(from, value);
     if (entry->kind < KIND_VECTOR)
         return value_of_text(values, entry->kind, (const char *)payload, entry->length);
@@ -309,7 +309,7 @@ const char *value_text(const Values *values, Value value, size_t *length) {
 size_t value_count(const Values *values, Value value) {
     if (!has_entry(value))
         return is_immediate_pair(value) ? 2 : 0;
-    const Entry *entry = entry_of(values, value);
+    const ValueEntry *entry = entry_of(values, value);
     return entry->kind >= KIND_VECTOR ? entry->length / sizeof(Value) : 0;
 }
 
@@ -327,7 +327,7 @@ bool value_as_vector(const Values *values, Value value, Vector *vector) {
         vector->items = vector->pair;
         return is_immediate_pair(value) && value_as_pair(values, value, &vector->pair[0], &vector->pair[1]);
     }
-    const Entry *entry = entry_of(values, value);
+    const ValueEntry *entry = entry_of(values, value);
     vector->count = entry->length / sizeof(Value);
     vector->items = values->words.items + entry->start;
     return entry->kind == KIND_VECTOR;

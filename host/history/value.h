@@ -80,12 +80,12 @@ bool value_as_vector(const Values *values, Value value, Vector *vector); /* fals
 /* One of the numbers in a word. Within the range, to add one to the number adds `weight` to the word. */
 typedef struct {
     uint32_t number, least, most, weight;
-} Place;
+} EmbeddedNumber;
 
 /* Lists them in the order in which they are written, and returns how many; none if the value is in a table.
  */
-enum { MOST_PLACES = 3 };
-size_t value_places(Value value, Place *places);
+enum { MOST_EMBEDDED_NUMBERS = 3 };
+size_t value_embedded_numbers(Value value, EmbeddedNumber *embedded);
 
 /* Appends EDN that reads back as the same value. It is the same whichever table holds the value. */
 void value_print(const Values *values, Value value, Text *text);

@@ -9,7 +9,7 @@ Document *document_new(char *path) {
         return NULL;
     }
     atomic_init(&document->references, 1);
-    document->seam.path = document->path = path;
+    document->reassembly.path = document->path = path;
     document->file = -1;
     return document;
 }
@@ -19,7 +19,7 @@ void document_release(Document *document) {
         return;
     if (document->file >= 0)
         close(document->file);
-    seam_free(&document->seam);
+    reassembly_free(&document->reassembly);
     pack_close(&document->pack);
     free(document->path);
     free(document);

@@ -1,9 +1,9 @@
-/* One file or archive member that is being read, and the pieces in which threads take it. */
+/* One file or archive member that is being read, and the chunks in which threads take it. */
 #ifndef INPUT_DOCUMENT_H
 #define INPUT_DOCUMENT_H
 
 #include "input/pack/reader.h"
-#include "input/text/seam.h"
+#include "input/text/reassembly.h"
 
 #include <stdatomic.h>
 
@@ -15,12 +15,12 @@ typedef struct {
     DocumentKind kind;
     int file; /* if it can be read at any offset; else -1 */
     uint64_t size;
-    char problem[320]; /* why it is unreadable, or ends early; final once its last piece is taken */
+    char problem[320]; /* why it is unreadable, or ends early; final once its last chunk is taken */
 
     Format format;
-    Seam seam;
-    _Atomic Layout layout;  /* a recent one of the seam's, for the next pieces to assume */
-    atomic_bool is_settled; /* the rest need not be read */
+    Reassembly reassembly;
+    _Atomic TextLayout layout; /* a recent one of the seam's, for the next chunks to assume */
+    atomic_bool is_over;       /* the rest need not be read */
 
     Pack pack;
 } Document;
@@ -30,11 +30,11 @@ typedef struct {
     Document *document; /* one reference */
     uint64_t begin, end;
     bool is_first, is_last;
-} Piece;
+} InputChunk;
 
-/* A piece of text that cannot be joined until the one before it is. */
-static inline bool piece_continues(const Piece *piece) {
-    return piece->document->kind == DOCUMENT_TEXT && !piece->is_first;
+/* A chunk of text that cannot be joined until the one before it is. */
+static inline bool chunk_continues_text(const InputChunk *chunk) {
+    return chunk->document->kind == DOCUMENT_TEXT && !chunk->is_first;
 }
 
 /* Takes the path, even if it returns NULL for want of memory. */

@@ -66,9 +66,9 @@ Value field_meaning(Values *values, Field field, Value value) {
     }
 }
 
-const char *fields_to_event(Values *values, const Fields *fields, Event *event) {
+const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event) {
     const Value *of = fields->of;
-    *event = (Event){
+    *event = (RecordedEvent){
         .type = field_meaning(values, FIELD_TYPE, of[FIELD_TYPE]),
         .process = field_meaning(values, FIELD_PROCESS, of[FIELD_PROCESS]),
         .f = field_meaning(values, FIELD_F, of[FIELD_F]),

@@ -33,11 +33,11 @@ const char *field_name(Field field);
 Value field_meaning(Values *values, Field field, Value value);
 
 /* Fills in all of the event but its line. Returns NULL, or a constant that says what is wrong. */
-const char *fields_to_event(Values *values, const Fields *fields, Event *event);
+const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event);
 extern const char fields_out_of_memory[];
 
 /* Whether a verdict can depend on the event's value. If not, one that cannot be read does no harm. */
-static inline bool value_matters(const Event *event) {
+static inline bool value_matters(const RecordedEvent *event) {
     return event->type == EVENT_INVOKE || event->type == EVENT_OK;
 }
 

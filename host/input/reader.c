@@ -1,5 +1,5 @@
-/* A piece of text is parsed before its turn, on the assumption that it starts between two records, in the
- * layout that earlier pieces had. In its turn the truth is known. If it differs, the piece is parsed again.
+/* A chunk of text is parsed before its turn, on the assumption that it starts between two records, in the
+ * layout that earlier chunks had. In its turn the truth is known. If it differs, the chunk is parsed again.
  */
 #include "input/reader.h"
 
@@ -7,12 +7,12 @@
 
 enum { WINDOW_SIZE = 1 << 17, LEAST_RECORD_LIMIT = 1 << 20 }; /* a window stays in the processor's cache */
 
-static bool fill_window(Reader *reader, const Piece *piece, uint64_t offset, size_t size) {
-    Buffer *window = &reader->window;
+static bool fill_window(Reader *reader, const InputChunk *chunk, uint64_t offset, size_t size) {
+    ByteBuffer *window = &reader->window;
     char *to = window->items + window->count;
-    if (piece->document->file >= 0 && !read_at(piece->document->file, to, size, offset))
+    if (chunk->document->file >= 0 && !read_at(chunk->document->file, to, size, offset))
         return false;
-    if (piece->document->file < 0 && size)
+    if (chunk->document->file < 0 && size)
         memcpy(to, reader->buffer.items + offset, size);
     window->count += size;
     memset(window->items + window->count, 0, TEXT_PADDING);
@@ -20,64 +20,68 @@ static bool fill_window(Reader *reader, const Piece *piece, uint64_t offset, siz
 }
 
 /* Leaves in the window what it could not finish. */
-static bool scan(Reader *reader, const Piece *piece, Layout layout, const char *leftover, size_t length) {
-    const Document *document = piece->document;
+static bool scan(Reader *reader, const InputChunk *chunk, TextLayout layout, const char *leftover,
+                 size_t length) {
+    const Document *document = chunk->document;
     Records *records = &reader->records;
-    Buffer *window = &reader->window;
+    ByteBuffer *window = &reader->window;
     records_restart(records, layout);
     if (!ARRAY_RESIZE(*window, length))
         return false;
     if (length)
         memcpy(window->items, leftover, length);
-    uint64_t offset = piece->begin;
+    uint64_t offset = chunk->begin;
     do {
-        size_t size = (size_t)MIN(piece->end - offset, (uint64_t)MAX(window->count, (size_t)WINDOW_SIZE));
+        size_t size = (size_t)MIN(chunk->end - offset, (uint64_t)MAX(window->count, (size_t)WINDOW_SIZE));
         if (!ARRAY_RESERVE(*window, window->count + size + TEXT_PADDING) || *reader->stop)
             return false;
-        if (!fill_window(reader, piece, offset, size)) {
+        if (!fill_window(reader, chunk, offset, size)) {
             records_add_damage(records, VALUE_ABSENT, "cannot read the rest of the file");
             records->layout = LAYOUT_ABANDONED;
             break;
         }
         offset += size;
-        bool is_final = piece->is_last && offset == piece->end && !*document->problem;
+        bool is_final = chunk->is_last && offset == chunk->end && !*document->problem;
         const char *end = window->items + window->count;
         const char *rest = records_scan(records, document->format, window->items, end, is_final);
         window->count = (size_t)(end - rest);
         memmove(window->items, rest, window->count);
-    } while (offset < piece->end && !records->out_of_memory);
+    } while (offset < chunk->end && !records->out_of_memory);
     return !records->out_of_memory;
 }
 
-static bool start_text(Reader *reader, const Piece *piece, Batch *batch, Turns *turns, uint64_t ticket) {
-    Document *document = piece->document;
-    Seam *seam = &document->seam;
+static bool start_text(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order,
+                       uint64_t ticket) {
+    Document *document = chunk->document;
+    Reassembly *reassembly = &document->reassembly;
     Records *records = &reader->records;
     if (!reader->is_attached)
         records_attach(records, batch);
     reader->is_attached = true;
     records->longest_record =
         (size_t)MIN(MAX(reader->options->memory / 4, (uint64_t)LEAST_RECORD_LIMIT), (uint64_t)LONGEST_RECORD);
-    Layout assumed = LAYOUT_UNKNOWN;
-    if (turns && !piece->is_first) {
+    TextLayout assumed = LAYOUT_UNKNOWN;
+    if (order && !chunk->is_first) {
         assumed = document->layout;
-        if (assumed != LAYOUT_UNKNOWN && !scan(reader, piece, assumed, NULL, 0))
+        if (assumed != LAYOUT_UNKNOWN && !scan(reader, chunk, assumed, NULL, 0))
             return false;
-        if (!turns_await(turns, ticket))
+        if (!ticket_lock_acquire(order, ticket))
             return false;
     }
-    bool was_right = assumed != LAYOUT_UNKNOWN && assumed == seam->layout && !seam->leftover.count;
-    if (!was_right && !scan(reader, piece, seam->layout, seam->leftover.items, seam->leftover.count))
+    bool was_right =
+        assumed != LAYOUT_UNKNOWN && assumed == reassembly->layout && !reassembly->leftover.count;
+    if (!was_right &&
+        !scan(reader, chunk, reassembly->layout, reassembly->leftover.items, reassembly->leftover.count))
         return false;
-    if (!ARRAY_RESIZE(seam->leftover, reader->window.count))
+    if (!ARRAY_RESIZE(reassembly->leftover, reader->window.count))
         return false;
-    if (seam->leftover.count)
-        memcpy(seam->leftover.items, reader->window.items, seam->leftover.count);
-    const char *failure = piece->is_last && *document->problem ? document->problem : NULL;
-    if (!seam_join(seam, records, piece->is_last, failure, &reader->plan))
+    if (reassembly->leftover.count)
+        memcpy(reassembly->leftover.items, reader->window.items, reassembly->leftover.count);
+    const char *failure = chunk->is_last && *document->problem ? document->problem : NULL;
+    if (!reassembly_add(reassembly, records, chunk->is_last, failure, &reader->pending))
         return false;
-    document->layout = seam->layout;
-    document->is_settled = seam_is_settled(seam);
+    document->layout = reassembly->layout;
+    document->is_over = reassembly_is_over(reassembly);
     return true;
 }
 
@@ -89,37 +93,37 @@ static bool add_problem(const Document *document, Batch *batch) {
 }
 
 static bool read_jepsen(Reader *reader, const Document *document, Batch *batch) {
-    Pairing *pairing = &reader->plan.pairing;
+    Pairing *pairing = &reader->pending.pairing;
     pairing->memory = reader->options->memory;
     pairing_begin(pairing, batch, arena_copy(&batch->arena, document->path, strlen(document->path)));
-    pairing->history.warnings[WARNING_HIDDEN_FILES] = document->seam.hidden_files;
+    pairing->history.warnings[WARNING_HIDDEN_FILES] = document->reassembly.hidden_files;
     return jepsen_read(document->file, document->size, reader->stop, pairing) && pairing_end(pairing);
 }
 
-bool reader_start(Reader *reader, const Piece *piece, Batch *batch, Turns *turns, uint64_t ticket) {
-    const Document *document = piece->document;
-    reader->plan.groups.count = 0;
+bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order, uint64_t ticket) {
+    const Document *document = chunk->document;
+    reader->pending.ranges.count = 0;
     switch (document->kind) {
     case DOCUMENT_TEXT:
-        return start_text(reader, piece, batch, turns, ticket);
+        return start_text(reader, chunk, batch, order, ticket);
     case DOCUMENT_JEPSEN:
         return read_jepsen(reader, document, batch);
     case DOCUMENT_PACK:
         reader->unpacker.memory = reader->options->memory;
-        return pack_read(&document->pack, document->path, piece->begin, piece->end, &reader->unpacker, batch);
+        return pack_read(&document->pack, document->path, chunk->begin, chunk->end, &reader->unpacker, batch);
     default:
         return add_problem(document, batch);
     }
 }
 
-bool reader_finish(Reader *reader, const Piece *piece) {
-    return plan_carry_out(&reader->plan, &piece->document->seam, &reader->records);
+bool reader_finish(Reader *reader, const InputChunk *chunk) {
+    return pending_histories_pair(&reader->pending, &chunk->document->reassembly, &reader->records);
 }
 
 void reader_free(Reader *reader) {
     ARRAY_FREE(reader->buffer);
     ARRAY_FREE(reader->window);
     records_free(&reader->records);
-    plan_free(&reader->plan);
+    pending_histories_free(&reader->pending);
     unpacker_free(&reader->unpacker);
 }

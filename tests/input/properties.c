@@ -26,12 +26,13 @@ static void add_word(const Values *values, Value value, Text *text) {
         value_print(values, value, text);
 }
 
-static void add_run(const Records *records, const Run *run, Text *text) {
+static void add_group(const Records *records, const RecordGroup *group, Text *text) {
     const Values *values = records->batch->values;
-    text_format(text, "run %d at %d: %s", run->kind, (int)run->line, run->problem ? run->problem : "");
-    add_word(values, run->name, text);
-    for (uint32_t i = 0; run->kind == RUN_EVENTS && i < run->count; i++) {
-        const Event *event = &records->events.items[run->first + i];
+    text_format(text, "run %d at %d: %s", group->kind, (int)group->line,
+                group->problem ? group->problem : "");
+    add_word(values, group->name, text);
+    for (uint32_t i = 0; group->kind == RECORD_EVENT && i < group->count; i++) {
+        const RecordedEvent *event = &records->events.items[group->first + i];
         const Value words[] = {event->process, event->f, event->value, event->key, event->producer};
         text_format(text, "\n%u at %u:", event->type, event->line);
         for (size_t word = 0; word < LENGTH(words); word++)
@@ -40,7 +41,7 @@ static void add_run(const Records *records, const Run *run, Text *text) {
     text_add(text, "\n");
 }
 
-static Text scan(Format format, const char *padded, size_t size, bool is_final, Path path) {
+static Text scan(Format format, const char *padded, size_t size, bool is_final, ParsePath path) {
     Batch batch = {0};
     Records *records = calloc(1, sizeof *records);
     REQUIRE(records && batch_clear(&batch));
@@ -49,8 +50,8 @@ static Text scan(Format format, const char *padded, size_t size, bool is_final, 
     records_attach(records, &batch);
     const char *rest = records_scan(records, format, padded, padded + size, is_final);
     Text text = {0};
-    for (size_t i = 0; i < records->runs.count; i++)
-        add_run(records, &records->runs.items[i], &text);
+    for (size_t i = 0; i < records->groups.count; i++)
+        add_group(records, &records->groups.items[i], &text);
     text_format(&text, "%td bytes, %u lines, layout %d", rest - padded, records->line, records->layout);
     REQUIRE(!records->out_of_memory);
     records_free(records);
@@ -86,9 +87,9 @@ static MemoryFile memory_file(const void *bytes, size_t size) {
     return file;
 }
 
-Text transcribe_bytes(const void *bytes, size_t size, Manner manner) {
+Text transcribe_bytes(const void *bytes, size_t size, ReadSettings settings) {
     MemoryFile file = memory_file(bytes, size);
-    Text text = transcribe_paths((const char *[]){file.path, NULL}, manner);
+    Text text = transcribe_paths((const char *[]){file.path, NULL}, settings);
     close(file.descriptor);
     return text;
 }
@@ -133,10 +134,10 @@ static Text transcribe_by_way_of_pack(const char *path, Format format) {
 void require_same_however_read(Format format, const void *bytes, size_t size) {
     MemoryFile file = memory_file(bytes, size);
     const char *paths[] = {file.path, NULL};
-    Manner manner = {.show = SHOW_ALL, .format = format};
-    Text whole = transcribe_paths(paths, manner);
-    manner.operations = 1 + size % 3;
-    require_equal(whole, transcribe_paths(paths, manner));
+    ReadSettings settings = {.show = SHOW_ALL, .format = format};
+    Text whole = transcribe_paths(paths, settings);
+    settings.operations = 1 + size % 3;
+    require_equal(whole, transcribe_paths(paths, settings));
     text_add(&whole, "\n");
     require_equal(whole, transcribe_by_way_of_pack(file.path, format));
     text_free(&whole);

@@ -7,13 +7,13 @@
 /* The fast path finds the records that the general path does. */
 void require_same_by_either_path(Format format, const void *bytes, size_t size);
 
-/* A file gives the same histories whole, in small pieces, and from a pack. */
+/* A file gives the same histories whole, in small chunks, and from a pack. */
 void require_same_however_read(Format format, const void *bytes, size_t size);
 
 /* If the text is an EDN value, then printing that gives text that reads as the same value. */
 void require_printing_reads_back(const void *bytes, size_t size);
 
 /* Reads the bytes as a file. */
-Text transcribe_bytes(const void *bytes, size_t size, Manner manner);
+Text transcribe_bytes(const void *bytes, size_t size, ReadSettings settings);
 
 #endif

@@ -69,13 +69,14 @@ void assert_matches(Text actual, const char *expected) {
     text_free(&actual);
 }
 
-void assert_reads(const char *path, Manner manner, const char *expected) {
-    assert_matches(transcribe_paths((const char *[]){path, NULL}, manner), expected);
+void assert_reads(const char *path, ReadSettings settings, const char *expected) {
+    assert_matches(transcribe_paths((const char *[]){path, NULL}, settings), expected);
 }
 
-void assert_same_histories(const char *path, Manner manner, const char *other_path, Manner other_manner) {
-    Text expected = transcribe_paths((const char *[]){path, NULL}, manner);
-    Text actual = transcribe_paths((const char *[]){other_path, NULL}, other_manner);
+void assert_same_histories(const char *path, ReadSettings settings, const char *other_path,
+                           ReadSettings other_settings) {
+    Text expected = transcribe_paths((const char *[]){path, NULL}, settings);
+    Text actual = transcribe_paths((const char *[]){other_path, NULL}, other_settings);
     assert_true(expected.length > 0 && strncmp(text_string(&expected), "error", strlen("error")) != 0);
     if (strcmp(text_string(&expected), text_string(&actual)) != 0)
         fail_msg("%s differs from %s; it starts:\n%.300s", other_path, path, text_string(&actual));
@@ -91,7 +92,7 @@ static void require_properties(Format format, const char *text, size_t size) {
 void assert_examples(const char *path, Format format, Show show, const Example *examples) {
     for (const Example *example = examples; example->text; example++) {
         save(path, example->text);
-        assert_reads(path, (Manner){.show = show}, example->expected);
+        assert_reads(path, (ReadSettings){.show = show}, example->expected);
         require_properties(format, example->text, strlen(example->text));
     }
 }

@@ -22,8 +22,9 @@ Text load(const char *path);
 
 /* In what is expected, * stands for any text within a line. Frees `actual`. */
 void assert_matches(Text actual, const char *expected);
-void assert_reads(const char *path, Manner manner, const char *expected);
-void assert_same_histories(const char *path, Manner manner, const char *other_path, Manner other_manner);
+void assert_reads(const char *path, ReadSettings settings, const char *expected);
+void assert_same_histories(const char *path, ReadSettings settings, const char *other_path,
+                           ReadSettings other_settings);
 
 typedef struct {
     const char *text, *expected;

@@ -234,8 +234,8 @@ static void a_long_record_is_read_up_to_the_limit(void **state) {
     Text text = {0};
     text_format(&text, INVOKE "\n{:error \"%*s\", %s", 2 * MEBIBYTE, "", &OK[1]);
     save("a.edn", text.bytes);
-    assert_reads("a.edn", (Manner){.operations = 100, .threads = 3}, WRITTEN);
-    assert_reads("a.edn", (Manner){.memory = 4 * MEBIBYTE}, "error at line 2: *longer than the limit*");
+    assert_reads("a.edn", (ReadSettings){.operations = 100, .threads = 3}, WRITTEN);
+    assert_reads("a.edn", (ReadSettings){.memory = 4 * MEBIBYTE}, "error at line 2: *longer than the limit*");
     text_free(&text);
 }
 

@@ -12,7 +12,7 @@
 #define EDN "{:process 0 :type :invoke :f :read}\n"
 #define TXT "0\t:invoke\t:read\tnil\n"
 
-static const Manner by_name = {.show = SHOW_NAMES}, with_lines = {.show = SHOW_OPERATIONS | SHOW_LINES};
+static const ReadSettings by_name = {.show = SHOW_NAMES}, with_lines = {.show = SHOW_OPERATIONS | SHOW_LINES};
 
 typedef struct {
     const char *path, *text;
@@ -136,8 +136,8 @@ static void threads_and_batch_sizes_change_nothing(void **state) {
     save_stream("all/short.edn", "stack", 2, 5);
     compress_file("all/small.edn.zst", ARCHIVE_FILTER_ZSTD, "all/many.edn");
     for (size_t operations = 1; operations < 5000; operations *= 13)
-        assert_same_histories("all", (Manner){.show = SHOW_ALL}, "all",
-                              (Manner){.show = SHOW_ALL, .operations = operations, .threads = 4});
+        assert_same_histories("all", (ReadSettings){.show = SHOW_ALL}, "all",
+                              (ReadSettings){.show = SHOW_ALL, .operations = operations, .threads = 4});
 }
 
 static void *fill_pipe(void *from) {
@@ -188,9 +188,10 @@ static void stopping_ends_a_wait_on_a_pipe(void **state) {
 static void assert_shards_divide(const char *path) {
     enum { SHARDS = 3 };
     const char *paths[] = {path, NULL}, *next[SHARDS];
-    Text whole = transcribe_paths(paths, (Manner){.show = SHOW_ALL}), shards[SHARDS];
+    Text whole = transcribe_paths(paths, (ReadSettings){.show = SHOW_ALL}), shards[SHARDS];
     for (uint32_t i = 0; i < SHARDS; i++) {
-        shards[i] = transcribe_paths(paths, (Manner){.show = SHOW_ALL, .shard = i, .shard_count = SHARDS});
+        shards[i] =
+            transcribe_paths(paths, (ReadSettings){.show = SHOW_ALL, .shard = i, .shard_count = SHARDS});
         assert_in_range(shards[i].length, whole.length / SHARDS / 2, 2 * whole.length / SHARDS);
         text_add(&shards[i], "\n");
         next[i] = shards[i].bytes;
@@ -230,7 +231,7 @@ static void a_history_past_the_memory_cap_is_set_aside(void **state) {
     for (size_t i = 0; i < LENGTH(paths); i++) {
         save_stream(paths[i], "register", 1, 20000);
         assert_matches(transcribe_paths((const char *[]){paths[i], "short.edn", NULL},
-                                        (Manner){.show = SHOW_NAMES, .memory = 1 << 20}),
+                                        (ReadSettings){.show = SHOW_NAMES, .memory = 1 << 20}),
                        "long.*#0: too large *\nshort.edn");
     }
 }

@@ -43,7 +43,7 @@ static void text_and_pack_hold_the_same(void **state) {
     for (size_t i = 0; (model = linsweep_model_at(i)); i++) {
         save_stream("made.edn", model->name, 5, 100);
         save_stream("made.lsw", model->name, 5, 100);
-        assert_same_histories("made.edn", (Manner){0}, "made.lsw", (Manner){0});
+        assert_same_histories("made.edn", (ReadSettings){0}, "made.lsw", (ReadSettings){0});
     }
 }
 

@@ -14,7 +14,7 @@ enum { INDEX = 1, VALUE, PARTIAL_MAP, STREAM, VECTOR, HEADER_SIZE = 18, BLOCK_HE
 typedef struct {
     unsigned type; /* 0 ends a list */
     const char *bytes;
-} Block;
+} TestBlock;
 
 static void put_number(Text *file, uint64_t number, size_t size) {
     while (size--)
@@ -50,7 +50,7 @@ static void put_block(Text *file, unsigned type, Text data) {
 }
 
 /* Blocks have ids from 1, and the first is the root. */
-static Text assemble(const Block *blocks) {
+static Text assemble(const TestBlock *blocks) {
     Text body = {0}, index = {0}, file = {0};
     put_number(&index, 1, 4);
     for (size_t i = 0; blocks[i].type; i++) {
@@ -69,16 +69,16 @@ static Text assemble(const Block *blocks) {
 }
 
 static void assert_bytes(const Text *file, size_t size, const char *expected) {
-    assert_matches(transcribe_bytes(file->bytes, size, (Manner){.format = FORMAT_JEPSEN}), expected);
+    assert_matches(transcribe_bytes(file->bytes, size, (ReadSettings){.format = FORMAT_JEPSEN}), expected);
 }
 
-static void assert_blocks(const Block *blocks, const char *expected) {
+static void assert_blocks(const TestBlock *blocks, const char *expected) {
     Text file = assemble(blocks);
     assert_bytes(&file, file.length, expected);
     text_free(&file);
 }
 
-static const Block chunked[] = {
+static const TestBlock chunked[] = {
     {PARTIAL_MAP, TEST_MAP},
     {VECTOR, "0000000000000003 0000000000000000 00000004 0000000000000002 00000003"},
     {STREAM, INVOKE("ef e3 09'map-entry' 02 07 02")},
@@ -100,10 +100,10 @@ static void chunks_are_followed_from_the_index(void **state) {
 
 static void older_files_hold_a_list_of_maps(void **state) {
     (void)state;
-    assert_blocks((Block[]){{PARTIAL_MAP, TEST_MAP},
-                            {VALUE, "e5 c0 ea ca f7 e1'process' 00 ca f7 de'type' ca f7 e0'invoke' "
-                                    "ca f7 db'f' ca f7 de'read'"},
-                            {0}},
+    assert_blocks((TestBlock[]){{PARTIAL_MAP, TEST_MAP},
+                                {VALUE, "e5 c0 ea ca f7 e1'process' 00 ca f7 de'type' ca f7 e0'invoke' "
+                                        "ca f7 db'f' ca f7 de'read'"},
+                                {0}},
                   "0 :read nil open @0");
 }
 
@@ -133,7 +133,7 @@ static void values_equal_their_edn(void **state) {
         Text op = {0}, expected = {0};
         text_format(&op, INVOKE("%s"), examples[i].text);
         text_format(&expected, "3 :write %s open @0", examples[i].expected);
-        assert_blocks((Block[]){{PARTIAL_MAP, TEST_MAP}, {STREAM, op.bytes}, {0}}, expected.bytes);
+        assert_blocks((TestBlock[]){{PARTIAL_MAP, TEST_MAP}, {STREAM, op.bytes}, {0}}, expected.bytes);
         text_free(&op);
         text_free(&expected);
     }
@@ -142,7 +142,7 @@ static void values_equal_their_edn(void **state) {
 static void unsound_files_are_errors(void **state) {
     (void)state;
     static const struct {
-        Block history;
+        TestBlock history;
         const char *expected;
     } examples[] = {
         {{VALUE, "f7"}, "error *history is nil*"},
@@ -153,7 +153,7 @@ static void unsound_files_are_errors(void **state) {
         {{VECTOR, "0000000000000001 0000000000000000 00000002"}, "error *overlap or repeat"},
     };
     for (size_t i = 0; i < LENGTH(examples); i++)
-        assert_blocks((Block[]){{PARTIAL_MAP, TEST_MAP}, examples[i].history, {0}}, examples[i].expected);
+        assert_blocks((TestBlock[]){{PARTIAL_MAP, TEST_MAP}, examples[i].history, {0}}, examples[i].expected);
 }
 
 static void any_damage_is_noticed(void **state) {
@@ -170,13 +170,14 @@ static void any_damage_is_noticed(void **state) {
 
 static void a_run_with_no_saved_history_falls_back_on_its_log(void **state) {
     (void)state;
-    Text unsaved = assemble((Block[]){{PARTIAL_MAP, TEST_MAP}, {VALUE, "f7"}, {0}}),
+    Text unsaved = assemble((TestBlock[]){{PARTIAL_MAP, TEST_MAP}, {VALUE, "f7"}, {0}}),
          saved = assemble(chunked);
     save_bytes("store/1/test.jepsen", unsaved.bytes, unsaved.length);
     save_bytes("store/2/test.jepsen", saved.bytes, saved.length);
     save("store/1/jepsen.log", "INFO  jepsen.util - 0\t:invoke\t:read\tnil\n");
     save("store/2/jepsen.log", "INFO  jepsen.util - 0\t:invoke\t:read\tnil\n");
-    assert_reads("store", (Manner){.show = SHOW_NAMES}, "store/1/jepsen.log\nstore/2/test.jepsen (keyed)");
+    assert_reads("store", (ReadSettings){.show = SHOW_NAMES},
+                 "store/1/jepsen.log\nstore/2/test.jepsen (keyed)");
     text_free(&unsaved);
     text_free(&saved);
 }

@@ -55,12 +55,12 @@ static void whole_files(void **state) {
     fail_each_allocation(SAMPLES, UINT16_MAX);
 }
 
-static void files_in_pieces(void **state) {
+static void files_in_chunks(void **state) {
     (void)state;
     fail_each_allocation(SAMPLES, 1);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(whole_files), cmocka_unit_test(files_in_pieces)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(whole_files), cmocka_unit_test(files_in_chunks)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

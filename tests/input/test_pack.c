@@ -5,7 +5,7 @@
 
 #include <glob.h>
 
-static const Manner in_full = {.show = SHOW_ALL};
+static const ReadSettings in_full = {.show = SHOW_ALL};
 
 static linsweep_status pack(const char *path, const char *output, const linsweep_listener *listener) {
     linsweep_options *options = linsweep_options_new();
@@ -55,7 +55,7 @@ static void a_damaged_block_loses_only_its_own(void **state) {
     Text file = load("s.lsw");
     file.bytes[file.length / 2] ^= 1;
     save_bytes("s.lsw", file.bytes, file.length);
-    assert_reads("s.lsw", (Manner){.show = SHOW_NAMES},
+    assert_reads("s.lsw", (ReadSettings){.show = SHOW_NAMES},
                  "s.lsw#0\ns.lsw: error *checksum, so histories 2 to 2 are lost\ns.lsw#2");
     text_free(&file);
 }

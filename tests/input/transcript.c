@@ -1,7 +1,7 @@
 #include "transcript.h"
 
 #include "input/source.h"
-#include "input/turns.h"
+#include "input/ticket_lock.h"
 
 #include <inttypes.h>
 
@@ -101,9 +101,9 @@ void transcribe(const Values *values, const History *history, Show show, Text *t
 /* ---- All of a source ---- */
 
 typedef struct {
-    Manner manner;
+    ReadSettings settings;
     Source *source;
-    Turns turns;
+    TicketLock order;
     uint64_t count;
     Text text;
 } Reading;
@@ -111,39 +111,39 @@ typedef struct {
 static void *read_batches(void *context) {
     Reading *reading = context;
     Batch batch = {0};
-    while (source_next(reading->source, reading->manner.operations, &batch)) {
-        turns_await(&reading->turns, batch.sequence);
+    while (source_next(reading->source, reading->settings.operations, &batch)) {
+        ticket_lock_acquire(&reading->order, batch.sequence);
         REQUIRE(batch.first_ordinal == reading->count);
         reading->count += batch.histories.count;
         for (size_t i = 0; i < batch.histories.count; i++)
-            transcribe(batch.values, &batch.histories.items[i], reading->manner.show, &reading->text);
-        turns_pass(&reading->turns, true);
+            transcribe(batch.values, &batch.histories.items[i], reading->settings.show, &reading->text);
+        ticket_lock_release(&reading->order, true);
     }
     batch_free(&batch);
     return NULL;
 }
 
-Text transcribe_paths(const char *const *paths, Manner manner) {
-    Options options = {.format = manner.format,
-                       .memory = manner.memory ? manner.memory : UINT64_C(1) << 32,
+Text transcribe_paths(const char *const *paths, ReadSettings settings) {
+    Options options = {.format = settings.format,
+                       .memory = settings.memory ? settings.memory : UINT64_C(1) << 32,
                        .jobs = 1,
-                       .shard = manner.shard,
-                       .shard_count = MAX(manner.shard_count, 1U)};
-    manner.show = manner.show ? manner.show : SHOW_OPERATIONS;
-    manner.operations = manner.operations ? manner.operations : USUAL_BATCH;
-    Reading reading = {.manner = manner, .turns = TURNS_INITIALIZER};
+                       .shard = settings.shard,
+                       .shard_count = MAX(settings.shard_count, 1U)};
+    settings.show = settings.show ? settings.show : SHOW_OPERATIONS;
+    settings.operations = settings.operations ? settings.operations : USUAL_BATCH;
+    Reading reading = {.settings = settings, .order = TICKET_LOCK_INITIALIZER};
     size_t count = 0;
     while (paths[count])
         count++;
     REQUIRE(source_open(&options, paths, count, NULL, &reading.source, NULL) == LINSWEEP_OK);
     pthread_t threads[MOST_THREADS];
-    for (unsigned i = 1; i < manner.threads; i++)
+    for (unsigned i = 1; i < settings.threads; i++)
         REQUIRE(pthread_create(&threads[i], NULL, read_batches, &reading) == 0);
     read_batches(&reading);
-    for (unsigned i = 1; i < manner.threads; i++)
+    for (unsigned i = 1; i < settings.threads; i++)
         pthread_join(threads[i], NULL);
     REQUIRE(source_close(reading.source, NULL) == LINSWEEP_OK && !reading.text.failed);
-    turns_destroy(&reading.turns);
+    ticket_lock_destroy(&reading.order);
     if (reading.text.length)
         reading.text.bytes[--reading.text.length] = '\0';
     return reading.text;

@@ -15,7 +15,7 @@ typedef struct {
     Format format;
     uint64_t memory;
     uint32_t shard, shard_count;
-} Manner;
+} ReadSettings;
 
 /* Appends one line, such as
  *
@@ -26,7 +26,7 @@ typedef struct {
 void transcribe(const Values *values, const History *history, Show show, Text *text);
 
 /* The lines of all the histories at these paths, without the last newline. The list ends with NULL. */
-Text transcribe_paths(const char *const *paths, Manner manner);
+Text transcribe_paths(const char *const *paths, ReadSettings settings);
 
 /* Prints the claim and aborts, which both cmocka and libFuzzer report. */
 #define REQUIRE(claim) ((claim) ? (void)0 : broken(#claim, __FILE__, __LINE__))

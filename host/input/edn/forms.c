@@ -18,17 +18,17 @@ const uint8_t edn_classes[256] = {
 
 static Value form(Edn *edn, bool keep);
 
-Value edn_fault(Edn *edn, Fault fault, const char *problem) {
-    edn->fault = fault;
+Value edn_fail(Edn *edn, EdnError error, const char *problem) {
+    edn->error = error;
     edn->problem = problem;
     return VALUE_ABSENT;
 }
 
-static Value cut_off(Edn *edn) { return edn_fault(edn, FAULT_CUT_OFF, "it ends too soon"); }
+static Value cut_off(Edn *edn) { return edn_fail(edn, EDN_CUT_OFF, "it ends too soon"); }
 
 static Value inner_form(Edn *edn, bool keep) {
     if (++edn->depth >= DEEPEST_VALUE)
-        return edn_fault(edn, FAULT_MALFORMED, "the nesting is deeper than the limit of 256");
+        return edn_fail(edn, EDN_MALFORMED, "the nesting is deeper than the limit of 256");
     Value value = form(edn, keep);
     edn->depth--;
     return value;
@@ -74,7 +74,7 @@ static bool items(Edn *edn, char closer, bool keep) {
         if (item == VALUE_ABSENT)
             return false;
         if (keep && !ARRAY_PUSH(edn->items, item))
-            return edn_made(edn, VALUE_ABSENT) != VALUE_ABSENT;
+            return edn_check_memory(edn, VALUE_ABSENT) != VALUE_ABSENT;
     }
     return false;
 }
@@ -107,12 +107,12 @@ static Value collection(Edn *edn, ValueKind kind, char closer, const char *space
     Value *found = count ? edn->items.items + first : NULL;
     edn->items.count = first;
     if (kind == KIND_MAP && count % 2)
-        return edn_fault(edn, FAULT_MALFORMED, "a map has a key with no value");
+        return edn_fail(edn, EDN_MALFORMED, "a map has a key with no value");
     for (size_t i = 0; space && i < count; i += 2)
         found[i] = qualify(edn, found[i], space, opener);
-    Value value = edn_made(edn, value_of_items(edn->values, kind, found, count));
+    Value value = edn_check_memory(edn, value_of_items(edn->values, kind, found, count));
     if (value != VALUE_ABSENT && kind == KIND_MAP && value_count(edn->values, value) != count)
-        return edn_fault(edn, FAULT_MALFORMED, "a map has the same key twice");
+        return edn_fail(edn, EDN_MALFORMED, "a map has the same key twice");
     return value;
 }
 
@@ -129,7 +129,7 @@ static bool pass_string(Edn *edn) {
 }
 
 static Value as_written(Edn *edn, const char *start, const char *end, bool keep) {
-    return keep ? edn_made(edn, value_of_text(edn->values, KIND_ATOM, start, (size_t)(end - start)))
+    return keep ? edn_check_memory(edn, value_of_text(edn->values, KIND_ATOM, start, (size_t)(end - start)))
                 : VALUE_NIL;
 }
 
@@ -144,7 +144,7 @@ static Value dispatch(Edn *edn, bool keep) {
         return pass_string(edn) ? as_written(edn, start, edn->at, keep) : cut_off(edn);
     const char *tag = edn->at, *tag_end = edn_token_end(tag, edn->end);
     if (tag == tag_end)
-        return edn_fault(edn, FAULT_MALFORMED, "a # is followed by no tag");
+        return edn_fail(edn, EDN_MALFORMED, "a # is followed by no tag");
     edn->at = tag_end;
     if (*tag == '#' || *tag == '\'')
         return as_written(edn, start, tag_end, keep);
@@ -153,7 +153,7 @@ static Value dispatch(Edn *edn, bool keep) {
     Value parts[] = {as_written(edn, tag, tag_end, keep), VALUE_ABSENT};
     if (parts[0] == VALUE_ABSENT || (parts[1] = inner_form(edn, keep)) == VALUE_ABSENT)
         return VALUE_ABSENT;
-    return keep ? edn_made(edn, value_of_items(edn->values, KIND_TAGGED, parts, 2)) : VALUE_NIL;
+    return keep ? edn_check_memory(edn, value_of_items(edn->values, KIND_TAGGED, parts, 2)) : VALUE_NIL;
 }
 
 static Value form(Edn *edn, bool keep) {
@@ -172,9 +172,9 @@ static Value form(Edn *edn, bool keep) {
     case ']':
     case ')':
     case '}':
-        return edn_fault(edn, FAULT_MALFORMED, "a bracket closes where it should not");
+        return edn_fail(edn, EDN_MALFORMED, "a bracket closes where it should not");
     case '\0':
-        return edn_fault(edn, FAULT_MALFORMED, "there is a NUL byte");
+        return edn_fail(edn, EDN_MALFORMED, "there is a NUL byte");
     case '#':
         return dispatch(edn, keep);
     case '^':
@@ -207,12 +207,12 @@ linsweep_status edn_read_value(Values *values, const char *text, Value *value, l
     Edn edn = {.values = values};
     edn_start(&edn, text, text + strlen(text));
     *value = edn_read(&edn);
-    if (!edn.fault && edn_skip_blank(&edn) && edn.at != edn.end)
-        edn_fault(&edn, FAULT_MALFORMED, "there is more after the first value");
+    if (!edn.error && edn_skip_blank(&edn) && edn.at != edn.end)
+        edn_fail(&edn, EDN_MALFORMED, "there is more after the first value");
     edn_free(&edn);
-    if (edn.fault == FAULT_NO_MEMORY)
+    if (edn.error == EDN_NO_MEMORY)
         return FAIL_NO_MEMORY(error);
-    if (edn.fault)
+    if (edn.error)
         return FAIL(error, LINSWEEP_BAD_USAGE, "'%s' is not an EDN value: %s", text, edn.problem);
     return LINSWEEP_OK;
 }

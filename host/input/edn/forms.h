@@ -5,13 +5,13 @@
 #include "base/array.h"
 #include "history/value.h"
 
-typedef enum { FAULT_NONE, FAULT_CUT_OFF, FAULT_MALFORMED, FAULT_NO_MEMORY } Fault;
+typedef enum { EDN_OK, EDN_CUT_OFF, EDN_MALFORMED, EDN_NO_MEMORY } EdnError;
 
 /* A place in a text. A zeroed one needs only `values`, and its memory is reused. */
 typedef struct {
     const char *at, *end;
     Values *values;
-    Fault fault;
+    EdnError error;
     const char *problem; /* a constant that describes the fault */
     unsigned depth;
     ARRAY(Value) items; /* of the collections that are open */
@@ -21,7 +21,7 @@ typedef struct {
 static inline void edn_start(Edn *edn, const char *at, const char *end) {
     edn->at = at;
     edn->end = end;
-    edn->fault = FAULT_NONE;
+    edn->error = EDN_OK;
     edn->depth = 0;
     edn->items.count = 0;
 }
@@ -32,7 +32,7 @@ Value edn_read(Edn *edn);
 bool edn_skip(Edn *edn);
 
 /* Notes a fault, and returns VALUE_ABSENT. */
-Value edn_fault(Edn *edn, Fault fault, const char *problem);
+Value edn_fail(Edn *edn, EdnError error, const char *problem);
 void edn_free(Edn *edn);
 
 enum { CLASS_TOKEN, CLASS_SPACE, CLASS_DELIMITER };

@@ -1,18 +1,18 @@
 /* The general path for an op map: find where each field's value lies, then read those that matter. */
-#include "input/edn/shapes.h"
+#include "input/edn/templates.h"
 
 static const char not_a_map[] = "there is other text where an operation's map should start, with {";
 
 static bool malformed(Edn *edn, const char *problem) {
-    edn_fault(edn, FAULT_MALFORMED, problem);
+    edn_fail(edn, EDN_MALFORMED, problem);
     return false;
 }
 
 /* Passes over blanks to something that is there. */
 static bool find_next(Edn *edn) {
     if (edn_skip_blank(edn) && edn->at == edn->end)
-        edn_fault(edn, FAULT_CUT_OFF, "it ends too soon");
-    return !edn->fault;
+        edn_fail(edn, EDN_CUT_OFF, "it ends too soon");
+    return !edn->error;
 }
 
 /* An op may have metadata, and a record's tag, before its brace. */
@@ -43,7 +43,7 @@ static bool pass_value(Edn *edn, Value *value) {
     return edn_skip(edn);
 }
 
-static bool locate_field(Edn *edn, Span *spans, Value *value) {
+static bool locate_field(Edn *edn, TextSpan *spans, Value *value) {
     const char *key = edn->at;
     if (*key == '{')
         return malformed(edn, "the record's map never closes");
@@ -54,7 +54,7 @@ static bool locate_field(Edn *edn, Span *spans, Value *value) {
         return false;
     if (*edn->at == '}')
         return malformed(edn, "the record's map has a key with no value");
-    Span span = {.at = edn->at};
+    TextSpan span = {.at = edn->at};
     if (!(field == FIELD_VALUE ? pass_value(edn, value) : edn_skip(edn)))
         return false;
     span.end = edn->at;
@@ -69,7 +69,7 @@ static bool locate_field(Edn *edn, Span *spans, Value *value) {
 }
 
 /* May set `value` to that field's. */
-static bool locate(Edn *edn, Span *spans, Value *value) {
+static bool locate(Edn *edn, TextSpan *spans, Value *value) {
     if (!open_map(edn) || !find_next(edn))
         return false;
     while (*edn->at != '}')
@@ -79,12 +79,12 @@ static bool locate(Edn *edn, Span *spans, Value *value) {
     return true;
 }
 
-static Value read_span(Records *records, Span span) {
+static Value read_span(Records *records, TextSpan span) {
     return records_read_value(records, span.at, &span.end);
 }
 
 /* Returns NULL, or what is wrong. */
-static const char *interpret(Records *records, const Span *spans, Value value, Event *event) {
+static const char *interpret(Records *records, const TextSpan *spans, Value value, RecordedEvent *event) {
     Edn *edn = &records->edn;
     Fields fields = no_fields();
     for (Field field = 0; field < FIELD_COUNT; field++)
@@ -92,63 +92,63 @@ static const char *interpret(Records *records, const Span *spans, Value value, E
             (fields.of[field] = read_span(records, spans[field])) == VALUE_ABSENT)
             return edn->problem;
     const char *problem = fields_to_event(edn->values, &fields, event);
-    Span span = spans[FIELD_VALUE];
+    TextSpan span = spans[FIELD_VALUE];
     if (problem || !span.at)
         return problem;
     if ((event->value = value == VALUE_ABSENT ? read_span(records, span) : value) != VALUE_ABSENT)
         return NULL;
-    if (edn->fault == FAULT_NO_MEMORY || value_matters(event))
+    if (edn->error == EDN_NO_MEMORY || value_matters(event))
         return edn->problem;
     event->value = value_of_text(edn->values, KIND_STRING, span.at, (size_t)(span.end - span.at));
     return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
 }
 
 /* A name at the end of a line may have lost its last characters. */
-static Value name_of(Records *records, Span span, bool is_whole) {
+static Value name_of(Records *records, TextSpan span, bool is_whole) {
     if (!span.at || (!is_whole && (*span.end == '\n' || *span.end == '\r')))
         return VALUE_ABSENT;
     return field_meaning(records->edn.values, FIELD_HISTORY, read_span(records, span));
 }
 
-static bool read_record(Records *records, Cursor *cursor) {
+static bool read_record(Records *records, TextCursor *cursor) {
     Edn *edn = &records->edn;
-    Outline outline = {0};
+    ParsedRecord parsed = {0};
     Value value = VALUE_ABSENT;
-    bool is_whole = locate(edn, outline.spans, &value);
-    const char *reached = edn->fault == FAULT_CUT_OFF ? cursor->end : edn->at;
+    bool is_whole = locate(edn, parsed.spans, &value);
+    const char *reached = edn->error == EDN_CUT_OFF ? cursor->end : edn->at;
     const char *problem = edn->problem;
-    bool is_unended = edn->fault == FAULT_CUT_OFF || (size_t)(reached - cursor->at) > records->longest_record;
-    outline.whole = (Span){cursor->at, reached};
-    outline.name = name_of(records, outline.spans[FIELD_HISTORY], is_whole);
+    bool is_unended = edn->error == EDN_CUT_OFF || (size_t)(reached - cursor->at) > records->longest_record;
+    parsed.whole = (TextSpan){cursor->at, reached};
+    parsed.name = name_of(records, parsed.spans[FIELD_HISTORY], is_whole);
     if (is_unended)
-        return records_reject_unended(records, cursor, reached, outline.name);
-    if (!is_whole || (problem = interpret(records, outline.spans, value, &outline.event)))
-        return records_reject(records, cursor, reached, outline.name, problem);
-    records_add_event(records, outline.name, outline.event);
-    if (records->shapes && outline.event.type != EVENT_NEMESIS)
-        shapes_learn(records->shapes, &outline);
+        return records_reject_unended(records, cursor, reached, parsed.name);
+    if (!is_whole || (problem = interpret(records, parsed.spans, value, &parsed.event)))
+        return records_reject(records, cursor, reached, parsed.name, problem);
+    records_add_event(records, parsed.name, parsed.event);
+    if (records->templates && parsed.event.type != EVENT_NEMESIS)
+        templates_learn(records->templates, &parsed);
     records_advance(records, cursor, reached);
     return true;
 }
 
 /* A comment or a discarded form, which is whole only if something follows it. */
-static bool pass_blank(Records *records, Cursor *cursor) {
+static bool pass_blank(Records *records, TextCursor *cursor) {
     Edn *edn = &records->edn;
     if (*edn->at == ';') {
         while (edn->at < edn->end && *edn->at != '\n' && *edn->at != '\r')
             edn->at++;
     } else {
         edn->at += 2;
-        if (!edn_skip(edn) && edn->fault != FAULT_CUT_OFF)
+        if (!edn_skip(edn) && edn->error != EDN_CUT_OFF)
             return records_reject(records, cursor, edn->at, VALUE_ABSENT, edn->problem);
     }
-    if (edn->fault || (edn->at == edn->end && !cursor->is_final))
+    if (edn->error || (edn->at == edn->end && !cursor->is_final))
         return records_reject_unended(records, cursor, cursor->end, VALUE_ABSENT);
     records_advance(records, cursor, edn->at);
     return true;
 }
 
-bool edn_step(Records *records, Cursor *cursor) {
+bool edn_step(Records *records, TextCursor *cursor) {
     const char *at = cursor->at;
     edn_start(&records->edn, at, cursor->end);
     if (*at == '#' && at + 1 == cursor->end && !cursor->is_final)

@@ -23,8 +23,8 @@ static Value number(Edn *edn, const char *at, size_t length) {
     }
     Value value;
     if (!value_of_numeral(edn->values, at, length, &value))
-        return edn_fault(edn, FAULT_MALFORMED, "a number is malformed, or longer than 4096 characters");
-    return edn_made(edn, value);
+        return edn_fail(edn, EDN_MALFORMED, "a number is malformed, or longer than 4096 characters");
+    return edn_check_memory(edn, value);
 }
 
 Value edn_token(Edn *edn, const char *at, const char *end) {
@@ -32,14 +32,14 @@ Value edn_token(Edn *edn, const char *at, const char *end) {
     if (is_digit(*at) || (length > 1 && (*at == '-' || *at == '+') && is_digit(at[1])))
         return number(edn, at, length);
     if (*at == ':')
-        return edn_made(edn, value_of_text(edn->values, KIND_KEYWORD, at + 1, length - 1));
+        return edn_check_memory(edn, value_of_text(edn->values, KIND_KEYWORD, at + 1, length - 1));
     if (is_word(at, length, "nil"))
         return VALUE_NIL;
     if (is_word(at, length, "true"))
         return VALUE_TRUE;
     if (is_word(at, length, "false"))
         return VALUE_FALSE;
-    return edn_made(edn, value_of_text(edn->values, KIND_ATOM, at, length));
+    return edn_check_memory(edn, value_of_text(edn->values, KIND_ATOM, at, length));
 }
 
 /* Returns how many digits it read. */
@@ -74,8 +74,8 @@ static const char *unescape(const char *at, const char *end, Text *text) {
 
 static Value from_scratch(Edn *edn, ValueKind kind) {
     const Text *text = &edn->scratch;
-    return edn_made(edn, text->failed ? VALUE_ABSENT
-                                      : value_of_text(edn->values, kind, text_string(text), text->length));
+    return edn_check_memory(
+        edn, text->failed ? VALUE_ABSENT : value_of_text(edn->values, kind, text_string(text), text->length));
 }
 
 Value edn_string(Edn *edn, const char *at, const char *end) {
@@ -83,7 +83,7 @@ Value edn_string(Edn *edn, const char *at, const char *end) {
     for (const char *slash; (slash = memchr(at, '\\', (size_t)(end - at)));) {
         text_append(&edn->scratch, at, (size_t)(slash - at));
         if (!(at = unescape(slash + 1, end, &edn->scratch)))
-            return edn_fault(edn, FAULT_MALFORMED, "a string has an unknown escape");
+            return edn_fail(edn, EDN_MALFORMED, "a string has an unknown escape");
     }
     text_append(&edn->scratch, at, (size_t)(end - at));
     return from_scratch(edn, KIND_STRING);

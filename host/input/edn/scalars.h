@@ -9,8 +9,8 @@ Value edn_string(Edn *edn, const char *at, const char *end);    /* within the qu
 Value edn_character(Edn *edn, const char *at, const char *end); /* after the backslash */
 
 /* Passes on what a constructor returned, and notes if it failed. */
-static inline Value edn_made(Edn *edn, Value value) {
-    return value == VALUE_ABSENT ? edn_fault(edn, FAULT_NO_MEMORY, "out of memory") : value;
+static inline Value edn_check_memory(Edn *edn, Value value) {
+    return value == VALUE_ABSENT ? edn_fail(edn, EDN_NO_MEMORY, "out of memory") : value;
 }
 
 #endif

@@ -3,7 +3,7 @@
 #include "input/files/members.h"
 
 #include "history/value.h"
-#include "input/files/expand.h"
+#include "input/files/decompress.h"
 #include "input/files/names.h"
 #include "input/files/sniff.h"
 
@@ -20,10 +20,10 @@ typedef struct {
     uint64_t chosen;     /* the number of the run's member, from 1; 0 if the folder is no run */
     unsigned preference; /* of that member; less is better */
     uint32_t hidden_files;
-} Folder;
+} ArchiveFolder;
 
 typedef struct {
-    Stream stream;
+    ByteStream stream;
     struct archive *archive;
 } MemberStream;
 
@@ -33,13 +33,13 @@ struct Members {
     const atomic_bool *stop;
     locale_t utf8; /* in any other, libarchive loses names that are not ASCII */
     Values *paths; /* of folders, whose words number them */
-    ARRAY(Folder) folders;
+    ARRAY(ArchiveFolder) folders;
 
-    Stream *raw, *expanded, *member;
+    ByteStream *raw, *decompressed, *member;
     struct archive *archive;
     uint64_t number; /* of the current member */
     char problem[300];
-    Supply supply;
+    ArchiveInput input;
 };
 
 static bool fail(Members *members, const char *reason) {
@@ -52,9 +52,9 @@ static bool fail(Members *members, const char *reason) {
 static void end_pass(Members *members) {
     stream_free(members->member);
     archive_read_free(members->archive);
-    stream_free(members->expanded);
+    stream_free(members->decompressed);
     stream_free(members->raw);
-    members->raw = members->expanded = members->member = NULL;
+    members->raw = members->decompressed = members->member = NULL;
     members->archive = NULL;
 }
 
@@ -68,22 +68,23 @@ static void begin_pass(Members *members) {
         return;
     }
     members->raw->file_size = members->size;
-    members->supply.stream = stream_expand(members->raw, &members->expanded);
+    members->input.stream = stream_decompress(members->raw, &members->decompressed);
     archive_read_support_format_tar(members->archive);
     archive_read_support_format_zip(members->archive);
     lseek(members->file, 0, SEEK_SET);
-    if ((members->expanded ? supply_archive(members->archive, &members->supply)
-                           : archive_read_open_fd(members->archive, members->file, READ_SIZE)) != ARCHIVE_OK)
+    if ((members->decompressed
+             ? archive_open_stream(members->archive, &members->input)
+             : archive_read_open_fd(members->archive, members->file, READ_SIZE)) != ARCHIVE_OK)
         fail(members, archive_error_string(members->archive));
 }
 
 /* A compressed file's checksum comes after the archive's end. */
 static void verify_rest(Members *members) {
-    Supply *supply = &members->supply;
-    while (members->expanded && stream_read_some(supply->stream, supply->bytes, sizeof supply->bytes))
+    ArchiveInput *input = &members->input;
+    while (members->decompressed && stream_read_some(input->stream, input->bytes, sizeof input->bytes))
         continue;
-    if (*supply->stream->problem)
-        fail(members, supply->stream->problem);
+    if (*input->stream->problem)
+        fail(members, input->stream->problem);
 }
 
 /* Moves to the next member that is not a folder, and returns its path, or NULL. */
@@ -108,7 +109,7 @@ static const char *next_entry(Members *members, struct archive_entry **entry) {
     return path;
 }
 
-static size_t pull_member(Stream *stream, char *bytes, size_t size) {
+static size_t pull_member(ByteStream *stream, char *bytes, size_t size) {
     struct archive *archive = ((MemberStream *)stream)->archive;
     la_ssize_t count = archive_read_data(archive, bytes, size);
     if (count >= 0)
@@ -117,7 +118,7 @@ static size_t pull_member(Stream *stream, char *bytes, size_t size) {
     return stream_fail(stream, "cannot read the member: %s", reason ? reason : "it is damaged");
 }
 
-static Stream *open_member(Members *members, struct archive_entry *entry) {
+static ByteStream *open_member(Members *members, struct archive_entry *entry) {
     stream_free(members->member);
     MemberStream *member = stream_new(sizeof *member, members->stop);
     members->member = member ? &member->stream : NULL;
@@ -127,7 +128,7 @@ static Stream *open_member(Members *members, struct archive_entry *entry) {
     }
     member->archive = members->archive;
     member->stream.pull = pull_member;
-    member->stream.packed_size = &members->size;
+    member->stream.compressed_size = &members->size;
     if (archive_entry_hardlink(entry) || archive_entry_filetype(entry) != AE_IFREG)
         stream_fail(members->member,
                     "the member is a link; archive the file itself (tar -h --hard-dereference)");
@@ -135,10 +136,10 @@ static Stream *open_member(Members *members, struct archive_entry *entry) {
 }
 
 /* The folder whose path is the first `length` bytes. */
-static Folder *folder_at(Members *members, const char *path, size_t length) {
+static ArchiveFolder *folder_at(Members *members, const char *path, size_t length) {
     Value number = value_of_text(members->paths, KIND_STRING, path, length);
     while (number != VALUE_ABSENT && members->folders.count <= number &&
-           ARRAY_PUSH(members->folders, (Folder){0}))
+           ARRAY_PUSH(members->folders, (ArchiveFolder){0}))
         continue;
     if (number < members->folders.count)
         return &members->folders.items[number];
@@ -151,8 +152,8 @@ static const char *below(const char *relative) {
     return slash ? slash + 1 : NULL;
 }
 
-static void survey(Members *members, const char *path, struct archive_entry *entry) {
-    Folder *folder = NULL;
+static void note_member(Members *members, const char *path, struct archive_entry *entry) {
+    ArchiveFolder *folder = NULL;
     for (const char *relative = path; relative; relative = below(relative)) {
         if (!(folder = folder_at(members, path, (size_t)(relative - path))))
             return;
@@ -161,7 +162,7 @@ static void survey(Members *members, const char *path, struct archive_entry *ent
     unsigned preference = name_run_rank(path);
     if (preference == RUN_FILES || (folder->chosen && folder->preference < preference))
         return;
-    Stream *stream = open_member(members, entry);
+    ByteStream *stream = open_member(members, entry);
     if (stream && !sniff_history(stream, path))
         preference += RUN_FILES;
     if (!folder->chosen || preference <= folder->preference) {
@@ -185,7 +186,7 @@ Members *members_open(int file, uint64_t size, const atomic_bool *stop) {
     struct archive_entry *entry;
     for (const char *path; (path = next_entry(members, &entry));)
         if (name_is_input(path))
-            survey(members, path, entry);
+            note_member(members, path, entry);
     if (!strstr(members->problem, "out of memory")) /* other damage is met again, after what precedes it */
         *members->problem = '\0';
     begin_pass(members);
@@ -195,7 +196,7 @@ Members *members_open(int file, uint64_t size, const atomic_bool *stop) {
 static bool is_wanted(Members *members, const char *path, uint32_t *hidden_files) {
     *hidden_files = 0;
     for (const char *relative = path; relative; relative = below(relative)) {
-        const Folder *folder = folder_at(members, path, (size_t)(relative - path));
+        const ArchiveFolder *folder = folder_at(members, path, (size_t)(relative - path));
         if (!folder)
             return false;
         if (folder->chosen) {
@@ -206,7 +207,7 @@ static bool is_wanted(Members *members, const char *path, uint32_t *hidden_files
     return true;
 }
 
-bool members_next(Members *members, Member *member) {
+bool members_next(Members *members, ArchiveMember *member) {
     struct archive_entry *entry;
     while ((member->path = next_entry(members, &entry)))
         if (name_is_input(member->path) && is_wanted(members, member->path, &member->hidden_files)) {
@@ -222,7 +223,8 @@ const char *members_problem(const Members *members) { return *members->problem ?
 double members_progress(const Members *members) {
     if (*members->problem || !members->size)
         return 1;
-    uint64_t done = members->expanded ? members->raw->pulled : (uint64_t)lseek(members->file, 0, SEEK_CUR);
+    uint64_t done =
+        members->decompressed ? members->raw->pulled : (uint64_t)lseek(members->file, 0, SEEK_CUR);
     return (double)MIN(done, members->size) / (double)members->size;
 }
 

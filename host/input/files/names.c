@@ -9,25 +9,25 @@
 typedef struct {
     const char *at;
     size_t length;
-} Stem;
+} BaseName;
 
-static bool ends_with(Stem stem, const char *suffix) {
+static bool ends_with(BaseName base, const char *suffix) {
     size_t length = strlen(suffix);
-    return stem.length >= length && strncasecmp(stem.at + stem.length - length, suffix, length) == 0;
+    return base.length >= length && strncasecmp(base.at + base.length - length, suffix, length) == 0;
 }
 
-static bool is_named(Stem stem, const char *name) {
-    return stem.length == strlen(name) && memcmp(stem.at, name, stem.length) == 0;
+static bool is_named(BaseName base, const char *name) {
+    return base.length == strlen(name) && memcmp(base.at, name, base.length) == 0;
 }
 
-static Stem stem_of(const char *path) {
+static BaseName base_name_of(const char *path) {
     static const char *const suffixes[] = {".gz", ".zst", ".zstd", ".xz"};
     const char *slash = strrchr(path, '/');
-    Stem stem = {slash ? slash + 1 : path, strlen(slash ? slash + 1 : path)};
+    BaseName base = {slash ? slash + 1 : path, strlen(slash ? slash + 1 : path)};
     for (size_t i = 0; i < LENGTH(suffixes); i++)
-        if (ends_with(stem, suffixes[i]))
-            return (Stem){stem.at, stem.length - strlen(suffixes[i])};
-    return stem;
+        if (ends_with(base, suffixes[i]))
+            return (BaseName){base.at, base.length - strlen(suffixes[i])};
+    return base;
 }
 
 NameKind name_kind(const char *path) {
@@ -40,30 +40,30 @@ NameKind name_kind(const char *path) {
         {".tar", NAME_ARCHIVE}, {".tgz", NAME_ARCHIVE}, {".txz", NAME_ARCHIVE},   {".tzst", NAME_ARCHIVE},
         {".zip", NAME_ARCHIVE},
     };
-    Stem stem = stem_of(path);
+    BaseName base = base_name_of(path);
     for (size_t i = 0; i < LENGTH(kinds); i++)
-        if (ends_with(stem, kinds[i].suffix))
+        if (ends_with(base, kinds[i].suffix))
             return kinds[i].kind;
     return NAME_OTHER;
 }
 
 bool name_is_compressed(const char *path) {
-    Stem stem = stem_of(path);
-    return stem.at[stem.length] != '\0';
+    BaseName base = base_name_of(path);
+    return base.at[base.length] != '\0';
 }
 
 bool name_is_input(const char *path) {
-    Stem stem = stem_of(path);
+    BaseName base = base_name_of(path);
     bool is_resource_fork =
-        strncmp(stem.at, "._", 2) == 0; /* macOS adds one for each file that it archives */
-    return name_kind(path) != NAME_OTHER && !is_named(stem, "results.edn") && !is_resource_fork;
+        strncmp(base.at, "._", 2) == 0; /* macOS adds one for each file that it archives */
+    return name_kind(path) != NAME_OTHER && !is_named(base, "results.edn") && !is_resource_fork;
 }
 
 unsigned name_run_rank(const char *path) {
     static const char *const names[RUN_FILES] = {"history.edn", "test.jepsen", "history.txt", "jepsen.log"};
-    Stem stem = stem_of(path);
+    BaseName base = base_name_of(path);
     unsigned rank = 0;
-    while (rank < RUN_FILES && !is_named(stem, names[rank]))
+    while (rank < RUN_FILES && !is_named(base, names[rank]))
         rank++;
     return rank;
 }

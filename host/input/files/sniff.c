@@ -1,7 +1,7 @@
 #include "input/files/sniff.h"
 
 #include "input/edn/forms.h"
-#include "input/files/expand.h"
+#include "input/files/decompress.h"
 #include "input/files/names.h"
 #include "input/jepsen/store.h"
 #include "input/pack/format.h"
@@ -16,7 +16,7 @@ static bool has_at(const char *bytes, size_t size, size_t offset, const char *ma
     return size >= offset + strlen(magic) && memcmp(bytes + offset, magic, strlen(magic)) == 0;
 }
 
-Content sniff_content(Stream *stream, const char *path, Format format) {
+Content sniff_content(ByteStream *stream, const char *path, Format format) {
     const char *bytes;
     size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
     bool is_binary = memchr(bytes, '\0', size);
@@ -35,7 +35,7 @@ Content sniff_content(Stream *stream, const char *path, Format format) {
     case NAME_ARCHIVE:
         return CONTENT_ARCHIVE;
     default:
-        if (!stream->pulled && !stream->packed_size && name_is_compressed(path))
+        if (!stream->pulled && !stream->compressed_size && name_is_compressed(path))
             stream_fail(stream, "the compressed file is empty");
         return CONTENT_TEXT;
     }
@@ -60,7 +60,7 @@ static Format format_of(const char *at, const char *end) {
     return is_tag || *at == ';' || *at == ']' || *at == ')' ? FORMAT_EDN : FORMAT_LOG;
 }
 
-Format sniff_text(Stream *stream, const char *path, Format format) {
+Format sniff_text(ByteStream *stream, const char *path, Format format) {
     static const char order_mark[] = "\xef\xbb\xbf";
     const char *bytes;
     size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
@@ -83,9 +83,9 @@ Format sniff_text(Stream *stream, const char *path, Format format) {
 }
 
 /* A file that cannot be read may well hold the history, so it is chosen, and its error is reported. */
-bool sniff_history(Stream *stream, const char *path) {
-    Stream *expanded;
-    stream = stream_expand(stream, &expanded);
+bool sniff_history(ByteStream *stream, const char *path) {
+    ByteStream *decompressed;
+    stream = stream_decompress(stream, &decompressed);
     bool holds;
     if (name_kind(path) == NAME_JEPSEN) {
         uint64_t size;
@@ -100,6 +100,6 @@ bool sniff_history(Stream *stream, const char *path) {
                 memmem(bytes, size, ":invoke", strlen(":invoke")) ||
                 memmem(bytes, size, ":process", strlen(":process"));
     }
-    stream_free(expanded);
+    stream_free(decompressed);
     return holds;
 }

@@ -8,12 +8,12 @@
 
 typedef enum { CONTENT_TEXT, CONTENT_JEPSEN, CONTENT_PACK, CONTENT_ARCHIVE } Content;
 
-Content sniff_content(Stream *stream, const char *path, Format format);
+Content sniff_content(ByteStream *stream, const char *path, Format format);
 
 /* Consumes a byte order mark. If the stream is not UTF-8 text, fails it and returns FORMAT_AUTO. */
-Format sniff_text(Stream *stream, const char *path, Format format);
+Format sniff_text(ByteStream *stream, const char *path, Format format);
 
 /* Whether one of a run's files, which may be compressed, has any operation to offer. Consumes the stream. */
-bool sniff_history(Stream *stream, const char *path);
+bool sniff_history(ByteStream *stream, const char *path);
 
 #endif

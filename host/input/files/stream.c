@@ -13,7 +13,7 @@
 enum { POLL_MILLISECONDS = 50, LARGEST_PULL = 1 << 20, COPY_SIZE = 1 << 16, PIPE_SIZE = 1 << 20 };
 
 void *stream_new(size_t size, const atomic_bool *stop) {
-    Stream *stream = calloc(1, size);
+    ByteStream *stream = calloc(1, size);
     if (stream) {
         stream->stop = stop;
         stream->file = -1;
@@ -21,7 +21,7 @@ void *stream_new(size_t size, const atomic_bool *stop) {
     return stream;
 }
 
-void stream_free(Stream *stream) {
+void stream_free(ByteStream *stream) {
     if (stream) {
         if (stream->release)
             stream->release(stream);
@@ -30,7 +30,7 @@ void stream_free(Stream *stream) {
     free(stream);
 }
 
-size_t stream_fail(Stream *stream, const char *format, ...) {
+size_t stream_fail(ByteStream *stream, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     if (!*stream->problem)
@@ -40,7 +40,7 @@ size_t stream_fail(Stream *stream, const char *format, ...) {
     return 0;
 }
 
-size_t stream_fail_errno(Stream *stream, const char *doing) {
+size_t stream_fail_errno(ByteStream *stream, const char *doing) {
     return stream_fail(stream, "cannot %s: %s", doing, strerror(errno));
 }
 
@@ -52,7 +52,7 @@ static bool has_input(int file, int milliseconds) {
     return ready > 0 || (ready < 0 && errno != EINTR);
 }
 
-static size_t pull_from_file(Stream *stream, char *bytes, size_t size) {
+static size_t pull_from_file(ByteStream *stream, char *bytes, size_t size) {
     while (!*stream->stop) {
         if (!stream->file_size && !has_input(stream->file, POLL_MILLISECONDS))
             continue;
@@ -66,8 +66,8 @@ static size_t pull_from_file(Stream *stream, char *bytes, size_t size) {
     return stream_fail(stream, "cancelled");
 }
 
-Stream *stream_of_file(int file, const atomic_bool *stop) {
-    Stream *stream = stream_new(sizeof *stream, stop);
+ByteStream *stream_of_file(int file, const atomic_bool *stop) {
+    ByteStream *stream = stream_new(sizeof *stream, stop);
     if (!stream)
         return NULL;
     stream->pull = pull_from_file;
@@ -82,7 +82,7 @@ Stream *stream_of_file(int file, const atomic_bool *stop) {
     return stream;
 }
 
-bool stream_is_idle(Stream *stream, double seconds) {
+bool stream_is_idle(ByteStream *stream, double seconds) {
     return stream->file >= 0 && !stream->ended && stream->consumed == stream->ahead.count &&
            (seconds <= 0 || !has_input(stream->file, (int)(1000 * seconds)));
 }
@@ -99,13 +99,13 @@ bool read_at(int file, void *bytes, size_t size, uint64_t offset) {
 
 /* ---- Reading ---- */
 
-static size_t pull(Stream *stream, char *bytes, size_t size) {
+static size_t pull(ByteStream *stream, char *bytes, size_t size) {
     if (stream->ended)
         return 0;
     if (*stream->stop)
         return stream_fail(stream, "cancelled");
-    if (stream->packed_size && stream->pulled > FREE_EXPANSION &&
-        stream->pulled / MOST_EXPANSION > *stream->packed_size)
+    if (stream->compressed_size && stream->pulled > FREE_EXPANSION &&
+        stream->pulled / MOST_EXPANSION > *stream->compressed_size)
         return stream_fail(stream, "it expands past the limit: 1 GiB, or %d times its compressed size",
                            MOST_EXPANSION);
     size_t count = stream->pull(stream, bytes, MIN(size, (size_t)LARGEST_PULL));
@@ -114,7 +114,7 @@ static size_t pull(Stream *stream, char *bytes, size_t size) {
     return count;
 }
 
-static bool pull_ahead(Stream *stream, size_t size) {
+static bool pull_ahead(ByteStream *stream, size_t size) {
     if (!stream->keeps_all && stream->consumed) {
         stream->ahead.count -= stream->consumed;
         memmove(stream->ahead.items, stream->ahead.items + stream->consumed, stream->ahead.count);
@@ -127,18 +127,18 @@ static bool pull_ahead(Stream *stream, size_t size) {
     return count;
 }
 
-static size_t available(const Stream *stream) { return stream->ahead.count - stream->consumed; }
+static size_t available(const ByteStream *stream) { return stream->ahead.count - stream->consumed; }
 
-uint64_t stream_position(const Stream *stream) { return stream->pulled - available(stream); }
+uint64_t stream_position(const ByteStream *stream) { return stream->pulled - available(stream); }
 
-size_t stream_peek(Stream *stream, size_t size, const char **bytes) {
+size_t stream_peek(ByteStream *stream, size_t size, const char **bytes) {
     while (available(stream) < size && pull_ahead(stream, size - available(stream)))
         continue;
     *bytes = stream->ahead.items ? stream->ahead.items + stream->consumed : "";
     return MIN(available(stream), size);
 }
 
-size_t stream_read_some(Stream *stream, char *bytes, size_t size) {
+size_t stream_read_some(ByteStream *stream, char *bytes, size_t size) {
     if (!available(stream) && !stream->keeps_all)
         return pull(stream, bytes, size);
     if (!available(stream) && !pull_ahead(stream, size))
@@ -149,14 +149,14 @@ size_t stream_read_some(Stream *stream, char *bytes, size_t size) {
     return count;
 }
 
-size_t stream_read(Stream *stream, char *bytes, size_t size) {
+size_t stream_read(ByteStream *stream, char *bytes, size_t size) {
     size_t done = 0;
     for (size_t count; done < size && (count = stream_read_some(stream, bytes + done, size - done));)
         done += count;
     return done;
 }
 
-void stream_rewind(Stream *stream) {
+void stream_rewind(ByteStream *stream) {
     stream->consumed = 0;
     stream->keeps_all = false;
 }
@@ -183,7 +183,7 @@ static bool write_all(int file, const char *bytes, size_t size) {
     return true;
 }
 
-int stream_as_file(Stream *stream, uint64_t *size) {
+int stream_as_file(ByteStream *stream, uint64_t *size) {
     *size = stream->file_size;
     int file = stream->file_size ? fcntl(stream->file, F_DUPFD_CLOEXEC, 0) : open_temporary();
     bool is_written = file >= 0;

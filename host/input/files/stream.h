@@ -10,16 +10,16 @@
 /* Compressed input may expand to the larger of these before it is refused. */
 enum { MOST_EXPANSION = 500, FREE_EXPANSION = 1 << 30 };
 
-typedef struct Stream Stream;
+typedef struct ByteStream ByteStream;
 
 /* Each kind of stream has this as its first member. */
-struct Stream {
-    size_t (*pull)(Stream *stream, char *bytes, size_t size); /* 0 at the end, or after stream_fail */
-    void (*release)(Stream *stream);                          /* may be NULL */
+struct ByteStream {
+    size_t (*pull)(ByteStream *stream, char *bytes, size_t size); /* 0 at the end, or after stream_fail */
+    void (*release)(ByteStream *stream);                          /* may be NULL */
     const atomic_bool *stop;
-    const uint64_t *packed_size; /* of what it was expanded from, so far; or NULL */
-    int file;                    /* that it reads directly and does not own; or -1 */
-    uint64_t file_size;          /* if that can be read at any offset; else 0 */
+    const uint64_t *compressed_size; /* of what it was expanded from, so far; or NULL */
+    int file;                        /* that it reads directly and does not own; or -1 */
+    uint64_t file_size;              /* if that can be read at any offset; else 0 */
 
     uint64_t pulled;
     ARRAY(char) ahead; /* pulled, and not yet read from `consumed` on */
@@ -31,26 +31,27 @@ struct Stream {
 
 /* Zeroed memory for a kind of stream. NULL without memory, as from all that make streams. */
 void *stream_new(size_t size, const atomic_bool *stop);
-Stream *stream_of_file(int file, const atomic_bool *stop);
-void stream_free(Stream *stream); /* but not the stream that it reads from */
+ByteStream *stream_of_file(int file, const atomic_bool *stop);
+void stream_free(ByteStream *stream); /* but not the stream that it reads from */
 
-size_t stream_fail(Stream *stream, const char *format, ...) __attribute__((format(printf, 2, 3))); /* is 0 */
-size_t stream_fail_errno(Stream *stream, const char *doing);
+size_t stream_fail(ByteStream *stream, const char *format, ...)
+    __attribute__((format(printf, 2, 3))); /* is 0 */
+size_t stream_fail_errno(ByteStream *stream, const char *doing);
 
 /* Each gives fewer bytes than asked only at the end, apart from stream_read_some, which gives any but none.
  */
-size_t stream_peek(Stream *stream, size_t size, const char **bytes);
-size_t stream_read(Stream *stream, char *bytes, size_t size);
-size_t stream_read_some(Stream *stream, char *bytes, size_t size);
-void stream_rewind(Stream *stream);
-uint64_t stream_position(const Stream *stream); /* how many bytes have been read */
+size_t stream_peek(ByteStream *stream, size_t size, const char **bytes);
+size_t stream_read(ByteStream *stream, char *bytes, size_t size);
+size_t stream_read_some(ByteStream *stream, char *bytes, size_t size);
+void stream_rewind(ByteStream *stream);
+uint64_t stream_position(const ByteStream *stream); /* how many bytes have been read */
 
 /* Waits up to `seconds` for a pipe, and says whether reading it would still wait. */
-bool stream_is_idle(Stream *stream, double seconds);
+bool stream_is_idle(ByteStream *stream, double seconds);
 
 /* All of an unread stream as a file that the caller closes: its own, or else a temporary copy. -1 on failure.
  */
-int stream_as_file(Stream *stream, uint64_t *size);
+int stream_as_file(ByteStream *stream, uint64_t *size);
 
 /* False if the file is too short or cannot be read. */
 bool read_at(int file, void *bytes, size_t size, uint64_t offset);

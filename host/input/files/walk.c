@@ -38,13 +38,13 @@ static int compare_entries(const struct dirent **a, const struct dirent **b) {
 }
 
 /* The folder takes the path, even on failure. */
-static bool list(char *path, Folder *folder) {
-    *folder = (Folder){.path = path};
+static bool list(char *path, OpenFolder *folder) {
+    *folder = (OpenFolder){.path = path};
     folder->count = path ? scandir(path, &folder->entries, is_real_entry, compare_entries) : -1;
     return folder->count >= 0;
 }
 
-static void free_folder(Folder *folder) {
+static void free_folder(OpenFolder *folder) {
     for (int i = 0; i < folder->count; i++)
         free(folder->entries[i]);
     free(folder->entries);
@@ -52,7 +52,7 @@ static void free_folder(Folder *folder) {
 }
 
 /* A link to a folder is not one. */
-static bool is_folder(Walk *walk, const Folder *folder, const struct dirent *entry) {
+static bool is_folder(Walk *walk, const OpenFolder *folder, const struct dirent *entry) {
     if (entry->d_type != DT_UNKNOWN)
         return entry->d_type == DT_DIR;
     char *path = join(walk, folder->path, entry->d_name);
@@ -64,7 +64,7 @@ static bool is_folder(Walk *walk, const Folder *folder, const struct dirent *ent
 
 /* ---- Runs ---- */
 
-static uint32_t count_hidden(Walk *walk, const Folder *folder, const char *relative) {
+static uint32_t count_hidden(Walk *walk, const OpenFolder *folder, const char *relative) {
     uint32_t count = 0;
     for (int i = 0; i < folder->count && !*walk->stop; i++) {
         const char *name = folder->entries[i]->d_name;
@@ -72,7 +72,7 @@ static uint32_t count_hidden(Walk *walk, const Folder *folder, const char *relat
         if (path && !is_folder(walk, folder, folder->entries[i])) {
             count += name_is_hidden_by_run(path);
         } else if (path && strcmp(path, "independent") != 0) {
-            Folder inner;
+            OpenFolder inner;
             if (list(join(walk, folder->path, name), &inner))
                 count += count_hidden(walk, &inner, path);
             free_folder(&inner);
@@ -82,10 +82,10 @@ static uint32_t count_hidden(Walk *walk, const Folder *folder, const char *relat
     return count;
 }
 
-static bool holds_history(Walk *walk, const Folder *folder, const char *name) {
+static bool holds_history(Walk *walk, const OpenFolder *folder, const char *name) {
     char *path = join(walk, folder->path, name);
     int file = path ? open_input(path) : -1;
-    Stream *stream = file < 0 ? NULL : stream_of_file(file, walk->stop);
+    ByteStream *stream = file < 0 ? NULL : stream_of_file(file, walk->stop);
     bool holds = !stream || sniff_history(stream, name);
     stream_free(stream);
     close_input(file);
@@ -94,7 +94,7 @@ static bool holds_history(Walk *walk, const Folder *folder, const char *name) {
 }
 
 /* The first of the run's files that holds a history, else the first of them. NULL if this is no run. */
-static const char *choose_run_file(Walk *walk, const Folder *folder) {
+static const char *choose_run_file(Walk *walk, const OpenFolder *folder) {
     const char *names[RUN_FILES + 1] = {0};
     size_t count = 0;
     for (int i = 0; i < folder->count; i++) {
@@ -117,21 +117,21 @@ static const char *choose_run_file(Walk *walk, const Folder *folder) {
 
 /* These say whether they found something. */
 
-static bool report(Found *found, char *path, const char *problem, int error_number) {
-    *found = (Found){.path = path, .problem = problem, .error_number = error_number};
+static bool report(FoundFile *found, char *path, const char *problem, int error_number) {
+    *found = (FoundFile){.path = path, .problem = problem, .error_number = error_number};
     return path != NULL;
 }
 
-static bool examine(Found *found, char *path, struct stat *status) {
+static bool examine(FoundFile *found, char *path, struct stat *status) {
     if (!path || stat(path, status) != 0)
         return report(found, path, "cannot open", errno);
-    *found =
-        (Found){.path = path, .size = S_ISREG(status->st_mode) ? (uint64_t)status->st_size : UNKNOWN_SIZE};
+    *found = (FoundFile){.path = path,
+                         .size = S_ISREG(status->st_mode) ? (uint64_t)status->st_size : UNKNOWN_SIZE};
     return true;
 }
 
-static bool enter(Walk *walk, char *path, Found *found) {
-    Folder folder;
+static bool enter(Walk *walk, char *path, FoundFile *found) {
+    OpenFolder folder;
     if (!list(path, &folder))
         return report(found, path, "cannot read the folder", errno);
     const char *name = choose_run_file(walk, &folder);
@@ -146,12 +146,12 @@ static bool enter(Walk *walk, char *path, Found *found) {
     return is_run;
 }
 
-static bool take_path(Walk *walk, Found *found) {
+static bool take_path(Walk *walk, FoundFile *found) {
     char *path = join(walk, walk->paths[walk->next_path++], "");
     struct stat status = {0};
     walk->ordinal_at_path = walk->ordinal;
     if (path && strcmp(path, "-") == 0)
-        *found = (Found){.path = path, .size = UNKNOWN_SIZE};
+        *found = (FoundFile){.path = path, .size = UNKNOWN_SIZE};
     else if (!examine(found, path, &status))
         return false;
     if (S_ISDIR(status.st_mode))
@@ -160,11 +160,11 @@ static bool take_path(Walk *walk, Found *found) {
     return true;
 }
 
-static bool take_entry(Walk *walk, Found *found) {
-    Folder *folder = &walk->folders.items[walk->folders.count - 1];
+static bool take_entry(Walk *walk, FoundFile *found) {
+    OpenFolder *folder = &walk->folders.items[walk->folders.count - 1];
     if (folder->next == folder->count) {
-        bool is_barren = --walk->folders.count == 0 && walk->ordinal == walk->ordinal_at_path;
-        char *path = is_barren ? join(walk, folder->path, "") : NULL;
+        bool found_nothing = --walk->folders.count == 0 && walk->ordinal == walk->ordinal_at_path;
+        char *path = found_nothing ? join(walk, folder->path, "") : NULL;
         free_folder(folder);
         return report(found, path, "no history was found in the folder", 0);
     }
@@ -180,7 +180,7 @@ static bool take_entry(Walk *walk, Found *found) {
     return false;
 }
 
-bool walk_next(Walk *walk, Found *found) {
+bool walk_next(Walk *walk, FoundFile *found) {
     while (!walk->out_of_memory && !*walk->stop &&
            (walk->folders.count || walk->next_path < walk->path_count))
         if (walk->folders.count ? take_entry(walk, found) : take_path(walk, found)) {

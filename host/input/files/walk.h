@@ -17,13 +17,13 @@ typedef struct {
     bool is_alone;       /* it is the only path that was given */
     const char *problem; /* a constant, if there is nothing to read */
     int error_number;    /* that goes with the problem, or 0 */
-} Found;
+} FoundFile;
 
 typedef struct {
     char *path;
     struct dirent **entries;
     int count, next;
-} Folder;
+} OpenFolder;
 
 /* Zeroed, apart from the first three fields. */
 typedef struct {
@@ -33,12 +33,12 @@ typedef struct {
 
     size_t next_path;
     uint64_t ordinal, ordinal_at_path;
-    ARRAY(Folder) folders;
+    ARRAY(OpenFolder) folders;
     bool out_of_memory;
 } Walk;
 
 /* False at the end, on `*stop`, and without memory. */
-bool walk_next(Walk *walk, Found *found);
+bool walk_next(Walk *walk, FoundFile *found);
 void walk_free(Walk *walk);
 
 /* Never waits, even for a named pipe. "-" is standard input, which close_input leaves open. */

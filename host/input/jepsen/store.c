@@ -17,13 +17,13 @@ typedef enum { BLOCK_INDEX = 1, BLOCK_VALUE, BLOCK_PARTIAL_MAP, BLOCK_STREAM, BL
 typedef struct {
     uint64_t type, size;
     uint8_t *data; /* owned */
-} Block;
+} StoreBlock;
 
 typedef struct {
     int file;
     uint64_t size, bytes_read, memory;
     const atomic_bool *stop;
-    Block index;
+    StoreBlock index;
     bool has_unsealed_chunk;
     Fressian fressian;
     const char *problem; /* a constant */
@@ -48,7 +48,7 @@ static uint64_t big_endian(const uint8_t *bytes, size_t size) {
 
 /* ---- Blocks ---- */
 
-static bool read_block(Store *store, uint64_t offset, Block *block) {
+static bool read_block(Store *store, uint64_t offset, StoreBlock *block) {
     uint8_t header[BLOCK_HEADER];
     if (offset > store->size || !read_at(store->file, header, sizeof header, offset))
         return fail(store, "the file is cut off: a block starts past its end");
@@ -59,7 +59,7 @@ static bool read_block(Store *store, uint64_t offset, Block *block) {
         return fail(store, "the file is damaged: its blocks overlap or repeat");
     if (outgrows(length, store->memory))
         return fail(store, too_large);
-    *block = (Block){big_endian(header + TYPE_AT, 2), length - BLOCK_HEADER, malloc(length)};
+    *block = (StoreBlock){big_endian(header + TYPE_AT, 2), length - BLOCK_HEADER, malloc(length)};
     if (!block->data || !read_at(store->file, block->data, block->size, offset + BLOCK_HEADER))
         return fail(store, block->data ? "cannot read the file" : "out of memory");
     memset(header + CHECKSUM_AT, 0, ID);
@@ -67,7 +67,7 @@ static bool read_block(Store *store, uint64_t offset, Block *block) {
            fail(store, "the file is damaged: a block does not match its checksum");
 }
 
-static bool read_block_by_id(Store *store, uint64_t id, Block *block) {
+static bool read_block_by_id(Store *store, uint64_t id, StoreBlock *block) {
     for (uint64_t at = ID; at + ID + OFFSET <= store->index.size; at += ID + OFFSET)
         if (big_endian(store->index.data + at, ID) == id)
             return read_block(store, big_endian(store->index.data + at + ID, OFFSET), block);
@@ -91,7 +91,7 @@ static bool read_index(Store *store) {
 }
 
 /* Each block has its own caches, and so can have its own values. */
-static void start_fressian(Store *store, const Block *block, uint64_t skipped) {
+static void start_fressian(Store *store, const StoreBlock *block, uint64_t skipped) {
     values_clear(store->fressian.values);
     fressian_start(&store->fressian, block->data + MIN(skipped, block->size), block->data + block->size);
 }
@@ -118,7 +118,7 @@ static bool find_history(Store *store, uint64_t *history_id) {
     const Values *values = store->fressian.values;
     Value history = VALUE_NIL;
     for (uint64_t id = big_endian(store->index.data, ID); id && history == VALUE_NIL && !store->problem;) {
-        Block block = {0};
+        StoreBlock block = {0};
         Value test;
         if (read_block_by_id(store, id, &block)) {
             bool is_partial = block.type == BLOCK_PARTIAL_MAP && block.size >= ID;
@@ -156,7 +156,7 @@ static bool add_op(Store *store, Value op, bool is_keyed) {
                 VALUE_ABSENT)
             return fail(store, "out of memory");
     }
-    Event event;
+    RecordedEvent event;
     const char *problem = fields_to_event(pairing->batch->values, &fields, &event);
     if (problem)
         pairing_fail(pairing, 0, "%s (event %" PRIu64 ")", problem, store->record_count);
@@ -167,7 +167,7 @@ static bool add_op(Store *store, Value op, bool is_keyed) {
     return pairing_fits(pairing, 0) && !*store->stop;
 }
 
-static bool read_stream(Store *store, const Block *block) {
+static bool read_stream(Store *store, const StoreBlock *block) {
     start_fressian(store, block, 0);
     for (Value op; store->fressian.at < store->fressian.end;)
         if (!read_value(store, &op) || !add_op(store, op, store->fressian.op_has_entry))
@@ -175,7 +175,7 @@ static bool read_stream(Store *store, const Block *block) {
     return true;
 }
 
-static bool read_list(Store *store, const Block *block) {
+static bool read_list(Store *store, const StoreBlock *block) {
     const Values *values = store->fressian.values;
     Value list;
     start_fressian(store, block, 0);
@@ -192,7 +192,7 @@ static bool read_list(Store *store, const Block *block) {
 
 static bool read_ops(Store *store, uint64_t id, unsigned depth);
 
-static bool read_chunks(Store *store, const Block *block, unsigned depth) {
+static bool read_chunks(Store *store, const StoreBlock *block, unsigned depth) {
     static const char miscounted[] = "the file is damaged: its chunks do not add up to its history";
     uint64_t first = store->record_count;
     if (block->size < OFFSET || (block->size - OFFSET) % (OFFSET + ID) || depth == DEEPEST_VECTOR)
@@ -207,7 +207,7 @@ static bool read_chunks(Store *store, const Block *block, unsigned depth) {
 }
 
 static bool read_ops(Store *store, uint64_t id, unsigned depth) {
-    Block block = {0};
+    StoreBlock block = {0};
     bool is_read =
         read_block_by_id(store, id, &block) &&
         (block.type == BLOCK_STREAM   ? read_stream(store, &block)
@@ -248,7 +248,7 @@ bool jepsen_read(int file, uint64_t size, const atomic_bool *stop, Pairing *pair
 /* Until its first chunk is sealed, the history is a block that holds one byte, for nil. */
 bool jepsen_has_history(int file, uint64_t size) {
     Store store = {.file = file, .size = size};
-    Block block = {0};
+    StoreBlock block = {0};
     uint64_t id;
     bool has_history = open_store(&store, &id) && read_block_by_id(&store, id, &block) && block.size > 1;
     free(block.data);

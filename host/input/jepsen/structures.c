@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* Each takes as many fields as its row in the table says. */
-typedef Value Builder(Fressian *fressian, const Value *fields);
+typedef Value StructureBuilder(Fressian *fressian, const Value *fields);
 
 enum { OP_FIELDS = 7, OP_TYPE_FIELD = 2, OP_EXTRAS_FIELD = 6 };
 
@@ -149,7 +149,7 @@ Value fressian_structure(Fressian *fressian, const char *tag, size_t first) {
     static const struct {
         const char *tag;
         size_t field_count;
-        Builder *build;
+        StructureBuilder *build;
     } builders[] = {
         {"jepsen.history.Op", OP_FIELDS, op},
         {"map-entry", 2, entry},

@@ -5,8 +5,8 @@
 
 /* Where the next history's rows start. */
 typedef struct {
-    uint64_t operation, disturbance, event, line;
-} Position;
+    uint64_t operation, nemesis_event, event, line;
+} RowPosition;
 
 static bool has_memory(Unpacker *unpacker, bool succeeded) {
     unpacker->out_of_memory |= !succeeded;
@@ -38,8 +38,7 @@ static bool read_columns(Unpacker *unpacker, uint64_t history_count) {
            have_rows(unpacker, COLUMN_ENDING, COLUMN_PRODUCER, columns[COLUMN_ENDING].count) &&
            have_rows(unpacker, COLUMN_NAME, COLUMN_DURATION, history_count) &&
            have_rows(unpacker, COLUMN_WAIT, COLUMN_ACTION, columns[COLUMN_WAIT].count) &&
-           have_rows(unpacker, COLUMN_DISTURBANCE_TIME, COLUMN_DISTURBANCE_VALUE,
-                     columns[COLUMN_DISTURBANCE_TIME].count);
+           have_rows(unpacker, COLUMN_NEMESIS_TIME, COLUMN_NEMESIS_VALUE, columns[COLUMN_NEMESIS_TIME].count);
 }
 
 /* ---- Values, processes and actions ---- */
@@ -167,15 +166,15 @@ static const PackedBlock *keep_block(Unpacker *unpacker, Batch *batch) {
 
 /* ---- Histories ---- */
 
-static bool read_disturbances(Unpacker *unpacker, uint64_t first, History *history, Batch *batch) {
+static bool read_nemesis_events(Unpacker *unpacker, uint64_t first, History *history, Batch *batch) {
     if (!history->nemesis_event_count)
         return true;
     NemesisEvent *nemesis_events =
         allocate(unpacker, batch, history->nemesis_event_count * sizeof *nemesis_events);
     for (uint32_t i = 0; nemesis_events && i < history->nemesis_event_count; i++) {
-        uint64_t time = cell(unpacker, COLUMN_DISTURBANCE_TIME, first + i);
-        nemesis_events[i] = (NemesisEvent){(Time)time, value_at(unpacker, COLUMN_DISTURBANCE_F, first + i),
-                                           value_at(unpacker, COLUMN_DISTURBANCE_VALUE, first + i)};
+        uint64_t time = cell(unpacker, COLUMN_NEMESIS_TIME, first + i);
+        nemesis_events[i] = (NemesisEvent){(Time)time, value_at(unpacker, COLUMN_NEMESIS_F, first + i),
+                                           value_at(unpacker, COLUMN_NEMESIS_VALUE, first + i)};
         if (time >= history->duration || (i && time < nemesis_events[i - 1].time) ||
             nemesis_events[i].f == VALUE_ABSENT || nemesis_events[i].value == VALUE_ABSENT)
             return false;
@@ -215,16 +214,16 @@ static bool advance(const Unpacker *unpacker, ColumnName name, uint64_t *positio
 }
 
 /* Reads the counts, and moves past the rows that they claim. */
-static bool read_extent(const Unpacker *unpacker, uint64_t row, History *history, Position *next) {
+static bool read_extent(const Unpacker *unpacker, uint64_t row, History *history, RowPosition *next) {
     uint64_t operations = cell(unpacker, COLUMN_OPERATION_COUNT, row),
              flags = cell(unpacker, COLUMN_FLAGS, row);
-    uint64_t nemesis_events = cell(unpacker, COLUMN_DISTURBANCE_COUNT, row);
+    uint64_t nemesis_events = cell(unpacker, COLUMN_NEMESIS_COUNT, row);
     uint64_t duration = cell(unpacker, COLUMN_DURATION, row);
     *history = (History){.operation_count = (uint32_t)operations,
                          .nemesis_event_count = (uint32_t)nemesis_events,
                          .duration = (Time)duration};
     return advance(unpacker, COLUMN_ACTION, &next->operation, operations) &&
-           advance(unpacker, COLUMN_DISTURBANCE_TIME, &next->disturbance, nemesis_events) &&
+           advance(unpacker, COLUMN_NEMESIS_TIME, &next->nemesis_event, nemesis_events) &&
            advance(unpacker, COLUMN_EVENTS, &next->event, flags & FLAG_EVENTS ? duration : 0) &&
            advance(unpacker, COLUMN_LINES, &next->line, flags & FLAG_LINES ? duration : 0) &&
            duration <= INT32_MAX && duration >= operations + nemesis_events &&
@@ -232,8 +231,8 @@ static bool read_extent(const Unpacker *unpacker, uint64_t row, History *history
 }
 
 /* All but its rows. */
-static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const char *strings, History *history,
-                         Batch *batch) {
+static bool read_history(Unpacker *unpacker, uint64_t row, RowPosition at, const char *strings,
+                         History *history, Batch *batch) {
     uint64_t flags = cell(unpacker, COLUMN_FLAGS, row), line = cell(unpacker, COLUMN_LINE, row);
     uint64_t name = cell(unpacker, COLUMN_NAME, row), error = cell(unpacker, COLUMN_ERROR, row);
     if (MAX(name, error) >= unpacker->block.columns[COLUMN_STRINGS].count)
@@ -257,7 +256,7 @@ static bool read_history(Unpacker *unpacker, uint64_t row, Position at, const ch
     history->first_line = line;
     history->inputs_copied = flags & FLAG_INPUTS_COPIED;
     history->values_are_keyed = flags & FLAG_VALUES_KEYED;
-    return read_disturbances(unpacker, at.disturbance, history, batch);
+    return read_nemesis_events(unpacker, at.nemesis_event, history, batch);
 }
 
 uint8_t *unpacker_block(Unpacker *unpacker, size_t size, Batch *batch) {
@@ -297,9 +296,9 @@ bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t en
     if (unpacker->out_of_memory ||
         !has_memory(unpacker, ARRAY_RESERVE(batch->histories, batch->histories.count + end - first)))
         return false;
-    Position next = {0};
+    RowPosition next = {0};
     for (uint64_t row = 0; row < end; row++) {
-        Position at = next;
+        RowPosition at = next;
         History *history = &batch->histories.items[batch->histories.count];
         if (!read_extent(unpacker, row, history, &next))
             return false;

@@ -65,15 +65,15 @@ static void put_history(Packer *packer, const History *history) {
             (history->values_are_keyed ? FLAG_VALUES_KEYED : 0));
     put(packer, COLUMN_LINE, history->error ? history->error_line : history->first_line);
     put(packer, COLUMN_OPERATION_COUNT, history->operation_count);
-    put(packer, COLUMN_DISTURBANCE_COUNT, history->nemesis_event_count);
+    put(packer, COLUMN_NEMESIS_COUNT, history->nemesis_event_count);
     put(packer, COLUMN_DURATION, history->duration);
     for (size_t i = 0; i < READER_WARNING_COUNT; i++)
         put(packer, COLUMN_WARNINGS, history->warnings[i]);
     put_operations(packer, history);
     for (uint32_t i = 0; i < history->nemesis_event_count; i++) {
-        put(packer, COLUMN_DISTURBANCE_TIME, history->nemesis_events[i].time);
-        put_value(packer, COLUMN_DISTURBANCE_F, history->nemesis_events[i].f);
-        put_value(packer, COLUMN_DISTURBANCE_VALUE, history->nemesis_events[i].value);
+        put(packer, COLUMN_NEMESIS_TIME, history->nemesis_events[i].time);
+        put_value(packer, COLUMN_NEMESIS_F, history->nemesis_events[i].f);
+        put_value(packer, COLUMN_NEMESIS_VALUE, history->nemesis_events[i].value);
     }
     for (Time time = 0; history->events && time < history->duration; time++)
         put(packer, COLUMN_EVENTS, history->events[time]);

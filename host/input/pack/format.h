@@ -42,7 +42,7 @@ typedef enum {
     COLUMN_ERROR,
     COLUMN_LINE,
     COLUMN_OPERATION_COUNT,
-    COLUMN_DISTURBANCE_COUNT,
+    COLUMN_NEMESIS_COUNT,
     COLUMN_DURATION,
     COLUMN_WARNINGS, /* the same number of counts for each */
     /* For each operation. */
@@ -51,9 +51,9 @@ typedef enum {
     COLUMN_PROCESS,
     COLUMN_ACTION,
     /* For each disturbance. */
-    COLUMN_DISTURBANCE_TIME,
-    COLUMN_DISTURBANCE_F,
-    COLUMN_DISTURBANCE_VALUE,
+    COLUMN_NEMESIS_TIME,
+    COLUMN_NEMESIS_F,
+    COLUMN_NEMESIS_VALUE,
     /* For each event of the histories that have them. */
     COLUMN_EVENTS,
     COLUMN_LINES,

@@ -24,7 +24,7 @@ static const char *list_blocks(Pack *pack, const uint8_t *index, uint64_t count,
         if (entry.size > index_offset - offset || !entry.history_count || entry.history_count > entry.size ||
             entry.operation_count > entry.size)
             return DAMAGED "its index does not fit its blocks";
-        pack->blocks.items[i] = (Block){entry, offset, pack->history_count};
+        pack->blocks.items[i] = (IndexedBlock){entry, offset, pack->history_count};
         offset += entry.size;
         pack->history_count += entry.history_count;
     }
@@ -71,7 +71,7 @@ bool pack_open(Pack *pack, int file, uint64_t size, char *problem, size_t proble
 
 void pack_close(Pack *pack) { ARRAY_FREE(pack->blocks); }
 
-static const Block *block_of(const Pack *pack, uint64_t history) {
+static const IndexedBlock *block_of(const Pack *pack, uint64_t history) {
     size_t low = 0;
     for (size_t high = pack->blocks.count; high - low > 1;) {
         size_t middle = low + (high - low) / 2;
@@ -80,10 +80,12 @@ static const Block *block_of(const Pack *pack, uint64_t history) {
     return &pack->blocks.items[low];
 }
 
-static uint64_t end_of(const Block *block) { return block->first_history + block->entry.history_count; }
+static uint64_t end_of(const IndexedBlock *block) {
+    return block->first_history + block->entry.history_count;
+}
 
 uint64_t pack_extent(const Pack *pack, uint64_t first, uint64_t end, uint64_t operations) {
-    const Block *block = block_of(pack, first);
+    const IndexedBlock *block = block_of(pack, first);
     for (uint64_t taken = 0; end_of(block) < end; block++) {
         taken += block->entry.operation_count + block->entry.history_count;
         if (taken + block[1].entry.operation_count / 2 >= operations)
@@ -93,7 +95,7 @@ uint64_t pack_extent(const Pack *pack, uint64_t first, uint64_t end, uint64_t op
 }
 
 /* The name of a block's first history starts its first column. */
-static bool add_too_large(const Pack *pack, const Block *block, Batch *batch) {
+static bool add_too_large(const Pack *pack, const IndexedBlock *block, Batch *batch) {
     char name[2 * PATH_MAX] = "";
     uint64_t size = block->entry.size - MIN(block->entry.size, (uint64_t)COLUMN_HEADER_SIZE);
     read_at(pack->file, name, MIN(size, sizeof name - 1), block->offset + COLUMN_HEADER_SIZE);
@@ -102,8 +104,8 @@ static bool add_too_large(const Pack *pack, const Block *block, Batch *batch) {
     return history.name && ARRAY_PUSH(batch->histories, history);
 }
 
-static bool read_block(const Pack *pack, const Block *block, const char *path, uint64_t first, uint64_t end,
-                       Unpacker *unpacker, Batch *batch) {
+static bool read_block(const Pack *pack, const IndexedBlock *block, const char *path, uint64_t first,
+                       uint64_t end, Unpacker *unpacker, Batch *batch) {
     const IndexEntry *entry = &block->entry;
     if (entry->history_count == 1 && outgrows(entry->operation_count * sizeof(Operation), unpacker->memory))
         return add_too_large(pack, block, batch);
@@ -133,7 +135,7 @@ static bool read_block(const Pack *pack, const Block *block, const char *path, u
 
 bool pack_read(const Pack *pack, const char *path, uint64_t first, uint64_t end, Unpacker *unpacker,
                Batch *batch) {
-    for (const Block *block = block_of(pack, first); first < end; first = end_of(block++))
+    for (const IndexedBlock *block = block_of(pack, first); first < end; first = end_of(block++))
         if (!read_block(pack, block, path, first - block->first_history,
                         MIN(end, end_of(block)) - block->first_history, unpacker, batch))
             return false;

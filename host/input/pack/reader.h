@@ -7,12 +7,12 @@
 typedef struct {
     IndexEntry entry;
     uint64_t offset, first_history;
-} Block;
+} IndexedBlock;
 
 /* Once it is open, many threads may read it at once. */
 typedef struct {
     int file; /* not owned */
-    ARRAY(Block) blocks;
+    ARRAY(IndexedBlock) blocks;
     uint64_t history_count;
 } Pack;
 

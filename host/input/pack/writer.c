@@ -5,7 +5,7 @@
 #include "input/pack/column.h"
 #include "input/pack/encode.h"
 #include "input/source.h"
-#include "input/turns.h"
+#include "input/ticket_lock.h"
 
 #include <time.h>
 #include <xxhash.h>
@@ -14,21 +14,21 @@ enum { BATCH_OPERATIONS = 1 << 16, TICK_NANOSECONDS = 100000000, SECOND = 100000
 
 typedef struct {
     const Production *production;
-    Turns turns;
+    TicketLock order;
     Output output;
     Text index;
 
     pthread_mutex_t lock; /* of the listener and what follows */
     linsweep_stats stats;
     linsweep_status status;
-} Writer;
+} BatchWriter;
 
-static void halt(Writer *writer, linsweep_status status) {
+static void halt(BatchWriter *writer, linsweep_status status) {
     writer->status = writer->status ? writer->status : status;
     *writer->production->stop = true;
 }
 
-static void tell_error(Writer *writer, const History *history) {
+static void notify_of_error(BatchWriter *writer, const History *history) {
     const linsweep_listener *listener = writer->production->listener;
     linsweep_result result = {.history = history->name,
                               .verdict = LINSWEEP_ERROR,
@@ -39,7 +39,7 @@ static void tell_error(Writer *writer, const History *history) {
 }
 
 /* The batch may be NULL. */
-static void tell(Writer *writer, const Batch *batch, linsweep_status status) {
+static void notify(BatchWriter *writer, const Batch *batch, linsweep_status status) {
     const linsweep_listener *listener = writer->production->listener;
     pthread_mutex_lock(&writer->lock);
     if (status)
@@ -47,7 +47,7 @@ static void tell(Writer *writer, const Batch *batch, linsweep_status status) {
     if (batch) {
         for (size_t i = 0; i < batch->histories.count; i++)
             if (batch->histories.items[i].error)
-                tell_error(writer, &batch->histories.items[i]);
+                notify_of_error(writer, &batch->histories.items[i]);
         writer->stats.histories += batch->histories.count;
         writer->stats.operations += batch->operations.count;
         writer->stats.progress = batch->progress;
@@ -59,7 +59,7 @@ static void tell(Writer *writer, const Batch *batch, linsweep_status status) {
 }
 
 static void *work(void *context) {
-    Writer *writer = context;
+    BatchWriter *writer = context;
     const Production *production = writer->production;
     Batch batch = {0};
     Packer packer = {0};
@@ -70,17 +70,17 @@ static void *work(void *context) {
         if (production->print)
             production->print(&batch, &bytes);
         bool has_memory = production->print ? !bytes.failed : pack_encode(&packer, &batch, &bytes, &index);
-        if (!turns_await(&writer->turns, batch.sequence))
+        if (!ticket_lock_acquire(&writer->order, batch.sequence))
             break;
         text_append(&writer->index, index.bytes, index.length);
         linsweep_status status = !has_memory || writer->index.failed     ? LINSWEEP_NO_MEMORY
                                  : output_write(&writer->output, &bytes) ? LINSWEEP_OK
                                                                          : LINSWEEP_OUTPUT_FAILED;
-        tell(writer, &batch, status);
-        turns_pass(&writer->turns, !status);
+        notify(writer, &batch, status);
+        ticket_lock_release(&writer->order, !status);
     }
     if (*production->stop) /* a batch that others wait for may never come */
-        turns_abandon(&writer->turns);
+        ticket_lock_abandon(&writer->order);
     batch_free(&batch);
     packer_free(&packer);
     text_free(&bytes);
@@ -88,8 +88,8 @@ static void *work(void *context) {
     return NULL;
 }
 
-static void join_patiently(Writer *writer, pthread_t thread) {
-    for (;; tell(writer, NULL, LINSWEEP_OK)) {
+static void join_reporting_progress(BatchWriter *writer, pthread_t thread) {
+    for (;; notify(writer, NULL, LINSWEEP_OK)) {
         struct timespec until;
         clock_gettime(CLOCK_REALTIME, &until);
         until.tv_sec += (until.tv_nsec + TICK_NANOSECONDS) / SECOND;
@@ -99,7 +99,7 @@ static void join_patiently(Writer *writer, pthread_t thread) {
     }
 }
 
-static void run_threads(Writer *writer) {
+static void run_threads(BatchWriter *writer) {
     pthread_t *threads = calloc(writer->production->jobs, sizeof *threads);
     uint32_t count = 0;
     while (threads && count < writer->production->jobs &&
@@ -108,18 +108,18 @@ static void run_threads(Writer *writer) {
     if (!count)
         writer->status = LINSWEEP_NO_MEMORY;
     while (count)
-        join_patiently(writer, threads[--count]);
+        join_reporting_progress(writer, threads[--count]);
     free(threads);
 }
 
-static void write_frame(Writer *writer, Text *text) {
+static void write_frame(BatchWriter *writer, Text *text) {
     if (!writer->status && !writer->production->print)
         writer->status = text->failed                          ? LINSWEEP_NO_MEMORY
                          : output_write(&writer->output, text) ? LINSWEEP_OK
                                                                : LINSWEEP_OUTPUT_FAILED;
 }
 
-static void write_all(Writer *writer) {
+static void write_all(BatchWriter *writer) {
     Text header = {0}, *index = &writer->index;
     text_add(&header, PACK_MAGIC);
     word_write(PACK_VERSION, &header);
@@ -136,10 +136,10 @@ static void write_all(Writer *writer) {
 }
 
 linsweep_status production_write(const Production *production, const char *path, linsweep_error *error) {
-    Writer writer = {.production = production,
-                     .turns = TURNS_INITIALIZER,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .stats = {.progress = -1, .device = "host"}};
+    BatchWriter writer = {.production = production,
+                          .order = TICKET_LOCK_INITIALIZER,
+                          .lock = PTHREAD_MUTEX_INITIALIZER,
+                          .stats = {.progress = -1, .device = "host"}};
     if (output_open(&writer.output, path))
         write_all(&writer);
     else
@@ -147,7 +147,7 @@ linsweep_status production_write(const Production *production, const char *path,
     linsweep_status finished = production->finish(production->context, error);
     if (!output_close(&writer.output, !writer.status && !finished) && !writer.status)
         writer.status = LINSWEEP_OUTPUT_FAILED;
-    turns_destroy(&writer.turns);
+    ticket_lock_destroy(&writer.order);
     pthread_mutex_destroy(&writer.lock);
     if (finished || !writer.status)
         return finished;
@@ -159,10 +159,10 @@ linsweep_status production_write(const Production *production, const char *path,
 typedef struct {
     Source *source;
     atomic_bool stop;
-} Packing;
+} PackInput;
 
 static bool next_from_source(void *context, Batch *batch) {
-    Packing *packing = context;
+    PackInput *packing = context;
     if (source_next(packing->source, BATCH_OPERATIONS, batch))
         return true;
     if (source_has_failed(packing->source))
@@ -171,14 +171,14 @@ static bool next_from_source(void *context, Batch *batch) {
 }
 
 static linsweep_status close_source(void *context, linsweep_error *error) {
-    return source_close(((Packing *)context)->source, error);
+    return source_close(((PackInput *)context)->source, error);
 }
 
 linsweep_status linsweep_pack(const linsweep_options *options, const char *const *paths, size_t count,
                               const char *output, const linsweep_listener *listener, linsweep_error *error) {
     if (!count)
         return FAIL(error, LINSWEEP_BAD_INPUT, "there is no history to pack");
-    Packing packing = {0};
+    PackInput packing = {0};
     linsweep_status status = source_open(options, paths, count, &packing.stop, &packing.source, error);
     Production production = {&packing,      next_from_source, close_source, NULL,
                              &packing.stop, options->jobs,    listener};

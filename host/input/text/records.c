@@ -1,6 +1,6 @@
 #include "input/text/records.h"
 
-#include "input/edn/shapes.h"
+#include "input/edn/templates.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,78 +10,78 @@ enum { LONGEST_PROBLEM = 320, MOST_WASTED_RECORDS = 4 };
 void records_attach(Records *records, Batch *batch) {
     records->batch = batch;
     records->edn.values = batch->values;
-    shapes_forget(records->shapes);
+    templates_forget(records->templates);
     if (records->path != PATH_GENERAL)
-        memset(&records->memo, 0, sizeof records->memo);
+        memset(&records->value_cache, 0, sizeof records->value_cache);
 }
 
-void records_restart(Records *records, Layout layout) {
+void records_restart(Records *records, TextLayout layout) {
     records->layout = layout;
     records->line = 0;
     records->wasted = 0;
     records->has_text = records->out_of_memory = false;
-    records->events.count = records->intervals.count = records->runs.count = 0;
+    records->events.count = records->intervals.count = records->groups.count = 0;
 }
 
 void records_free(Records *records) {
     ARRAY_FREE(records->events);
     ARRAY_FREE(records->intervals);
-    ARRAY_FREE(records->runs);
+    ARRAY_FREE(records->groups);
     edn_free(&records->edn);
-    shapes_free(records->shapes);
-    records->shapes = NULL;
+    templates_free(records->templates);
+    records->templates = NULL;
 }
 
-Run *records_run(Records *records, RunKind kind, Value name) {
-    if (records->runs.count) {
-        Run *last = &records->runs.items[records->runs.count - 1];
+RecordGroup *records_group(Records *records, RecordKind kind, Value name) {
+    if (records->groups.count) {
+        RecordGroup *last = &records->groups.items[records->groups.count - 1];
         if (last->kind == kind && last->name == name)
             return last;
     }
-    size_t first = kind == RUN_INTERVALS ? records->intervals.count : records->events.count;
-    if (ARRAY_PUSH(records->runs, (Run){kind, name, (uint32_t)first, 0, records->line, NULL}))
-        return &records->runs.items[records->runs.count - 1];
+    size_t first = kind == RECORD_INTERVAL ? records->intervals.count : records->events.count;
+    if (ARRAY_PUSH(records->groups, (RecordGroup){kind, name, (uint32_t)first, 0, records->line, NULL}))
+        return &records->groups.items[records->groups.count - 1];
     records->out_of_memory = true;
     return NULL;
 }
 
-void records_add_event(Records *records, Value name, Event event) {
-    Run *run = records_run(records, RUN_EVENTS, name);
+void records_add_event(Records *records, Value name, RecordedEvent event) {
+    RecordGroup *group = records_group(records, RECORD_EVENT, name);
     event.line = records->line;
-    if (run && ARRAY_PUSH(records->events, event))
-        run->count++;
+    if (group && ARRAY_PUSH(records->events, event))
+        group->count++;
     else
         records->out_of_memory = true;
 }
 
 void records_add_interval(Records *records, Value name, Interval interval) {
-    Run *run = records_run(records, RUN_INTERVALS, name);
+    RecordGroup *group = records_group(records, RECORD_INTERVAL, name);
     interval.event.line = records->line;
-    if (run && ARRAY_PUSH(records->intervals, interval))
-        run->count++;
+    if (group && ARRAY_PUSH(records->intervals, interval))
+        group->count++;
     else
         records->out_of_memory = true;
 }
 
 void records_add_damage(Records *records, Value name, const char *format, ...) {
-    Run *run = records_run(records, RUN_DAMAGE, name);
-    if (!run || run->problem)
+    RecordGroup *group = records_group(records, RECORD_DAMAGED, name);
+    if (!group || group->problem)
         return;
     char problem[LONGEST_PROBLEM];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(problem, sizeof problem, format, arguments);
     va_end(arguments);
-    run->problem = arena_copy(&records->batch->arena, problem, strlen(problem));
-    records->out_of_memory |= !run->problem;
+    group->problem = arena_copy(&records->batch->arena, problem, strlen(problem));
+    records->out_of_memory |= !group->problem;
 }
 
-void records_advance(Records *records, Cursor *cursor, const char *to) {
+void records_advance(Records *records, TextCursor *cursor, const char *to) {
     records->line += (uint32_t)count_lines(cursor->at, to);
     cursor->at = to;
 }
 
-bool records_take_bracket(Records *records, Cursor *cursor) {
+bool records_take_bracket(Records *records, TextCursor *cursor) {
     char c = *cursor->at;
     if (records->layout == LAYOUT_UNKNOWN && (c == '[' || c == '('))
         records->layout = c == '[' ? LAYOUT_VECTOR : LAYOUT_LIST;
@@ -106,8 +106,9 @@ static bool names_one_history(const char *at, const char *end) {
     return first && !memmem(first + 1, (size_t)(end - first - 1), word, sizeof word - 1);
 }
 
-bool records_reject(Records *records, Cursor *cursor, const char *reached, Value name, const char *problem) {
-    if (problem == fields_out_of_memory || records->edn.fault == FAULT_NO_MEMORY) {
+bool records_reject(Records *records, TextCursor *cursor, const char *reached, Value name,
+                    const char *problem) {
+    if (problem == fields_out_of_memory || records->edn.error == EDN_NO_MEMORY) {
         records->out_of_memory = true;
         return false;
     }
@@ -128,7 +129,7 @@ bool records_reject(Records *records, Cursor *cursor, const char *reached, Value
     return true;
 }
 
-bool records_reject_unended(Records *records, Cursor *cursor, const char *reached, Value name) {
+bool records_reject_unended(Records *records, TextCursor *cursor, const char *reached, Value name) {
     if ((size_t)(reached - cursor->at) > records->longest_record)
         return records_reject(records, cursor, reached, name,
                               records->longest_record == LONGEST_RECORD
@@ -139,7 +140,7 @@ bool records_reject_unended(Records *records, Cursor *cursor, const char *reache
                           "the record is cut off, or a bracket or quote in it never closes");
 }
 
-static bool skip_space(Records *records, Cursor *cursor) {
+static bool skip_space(Records *records, TextCursor *cursor) {
     const char *at = cursor->at;
     uint32_t lines = 0;
     for (; at < cursor->end && edn_is_space(*at); at++)
@@ -150,21 +151,22 @@ static bool skip_space(Records *records, Cursor *cursor) {
 }
 
 /* A line's indentation matters in a log, so only empty lines are passed. */
-static bool skip_newlines(Records *records, Cursor *cursor) {
+static bool skip_newlines(Records *records, TextCursor *cursor) {
     for (; cursor->at < cursor->end && *cursor->at == '\n'; cursor->at++)
         records->line++;
     return cursor->at < cursor->end;
 }
 
 const char *records_scan(Records *records, Format format, const char *at, const char *end, bool is_final) {
-    Cursor cursor = {at, end, is_final};
-    bool has_shapes = format == FORMAT_EDN && records->path != PATH_GENERAL;
-    if (has_shapes && !records->shapes && !(records->shapes = shapes_new(records->path == PATH_PORTABLE)))
+    TextCursor cursor = {at, end, is_final};
+    bool has_templates = format == FORMAT_EDN && records->path != PATH_GENERAL;
+    if (has_templates && !records->templates &&
+        !(records->templates = templates_new(records->path == PATH_PORTABLE)))
         records->out_of_memory = true;
-    records->edn.fault = FAULT_NONE;
+    records->edn.error = EDN_OK;
     while (!records->out_of_memory && records->layout != LAYOUT_ABANDONED) {
-        if (has_shapes)
-            shapes_read(records, &cursor);
+        if (has_templates)
+            templates_read(records, &cursor);
         if (!(format == FORMAT_LOG ? skip_newlines : skip_space)(records, &cursor))
             break;
         records->has_text |= format != FORMAT_LOG;

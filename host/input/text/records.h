@@ -6,7 +6,7 @@
 #include "base/options.h"
 #include "input/edn/forms.h"
 #include "input/fields.h"
-#include "input/text/memo.h"
+#include "input/text/value_cache.h"
 
 enum {
     LONGEST_RECORD = 64 << 20,
@@ -21,44 +21,44 @@ typedef enum {
     LAYOUT_LIST,      /* they are inside ( */
     LAYOUT_CLOSED,    /* that bracket has closed */
     LAYOUT_ABANDONED, /* there is no finding the next record */
-} Layout;
+} TextLayout;
 
 /* All give the same records. The general path alone needs no padding. */
-typedef enum { PATH_FASTEST, PATH_PORTABLE, PATH_GENERAL } Path;
+typedef enum { PATH_FASTEST, PATH_PORTABLE, PATH_GENERAL } ParsePath;
 
-typedef enum { RUN_EVENTS, RUN_INTERVALS, RUN_DAMAGE } RunKind;
+typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_DAMAGED } RecordKind;
 
 /* Adjacent records of one kind that name the same history. */
 typedef struct {
-    RunKind kind;
+    RecordKind kind;
     Value name;            /* or VALUE_ABSENT */
     uint32_t first, count; /* of the events or the intervals */
     int64_t line;
     const char *problem; /* of damage */
-} Run;
+} RecordGroup;
 
 /* A zeroed one is ready for records_attach, and its memory is reused. */
 typedef struct {
     Batch *batch; /* receives values and messages */
     size_t longest_record;
-    Path path;
+    ParsePath path;
 
-    Layout layout;
+    TextLayout layout;
     uint32_t line; /* how many have ended */
     bool has_text, out_of_memory;
     uint64_t wasted; /* bytes that were read for records that proved damaged */
-    ARRAY(Event) events;
+    ARRAY(RecordedEvent) events;
     ARRAY(Interval) intervals;
-    ARRAY(Run) runs;
+    ARRAY(RecordGroup) groups;
 
     Edn edn;
-    struct Shapes *shapes;
-    Memo memo;
+    struct TemplateCache *templates;
+    ValueCache value_cache;
 } Records;
 
 /* To be called again whenever the batch's values are cleared or replaced. */
 void records_attach(Records *records, Batch *batch);
-void records_restart(Records *records, Layout layout);
+void records_restart(Records *records, TextLayout layout);
 void records_free(Records *records);
 
 /* Adds the records in the text, and returns where the last whole one ended. If `is_final`, that is `end`. */
@@ -68,54 +68,59 @@ const char *records_scan(Records *records, Format format, const char *at, const 
 
 typedef struct {
     const char *at, *end;
+} TextSpan;
+
+typedef struct {
+    const char *at, *end;
     bool is_final;
-} Cursor;
+} TextCursor;
 
 /* Each reads what is at the cursor, which is neither its end nor a blank. False if that needs more text. */
-bool edn_step(Records *records, Cursor *cursor);
-bool json_step(Records *records, Cursor *cursor);
-bool log_step(Records *records, Cursor *cursor);
+bool edn_step(Records *records, TextCursor *cursor);
+bool json_step(Records *records, TextCursor *cursor);
+bool log_step(Records *records, TextCursor *cursor);
 
 /* Reads the EDN form that starts at `at`, and moves `*end` back to where it ends. VALUE_ABSENT on a fault. */
 static inline Value records_read_value(Records *records, const char *at, const char **end) {
     size_t length = (size_t)(*end - at);
-    bool is_short = length <= LONGEST_MEMO && records->path != PATH_GENERAL;
-    MemoKey key = is_short ? memo_key(at, length) : (MemoKey){0};
-    MemoEntry *entry = memo_entry(&records->memo, key);
-    if (is_short && memo_holds(entry, key))
+    bool is_short = length <= LONGEST_CACHED_TEXT && records->path != PATH_GENERAL;
+    ValueCacheKey key = is_short ? value_cache_key(at, length) : (ValueCacheKey){0};
+    ValueCacheEntry *entry = value_cache_entry(&records->value_cache, key);
+    if (is_short && value_cache_holds(entry, key))
         return entry->value;
     edn_start(&records->edn, at, *end);
     Value value = edn_read(&records->edn);
     if (value == VALUE_ABSENT)
         return value;
     if (is_short && records->edn.at == *end)
-        *entry = (MemoEntry){key, value};
+        *entry = (ValueCacheEntry){key, value};
     *end = records->edn.at;
     return value;
 }
 
 /* These add a record on the current line. */
-void records_add_event(Records *records, Value name, Event event);
+void records_add_event(Records *records, Value name, RecordedEvent event);
 void records_add_interval(Records *records, Value name, Interval interval);
 void records_add_damage(Records *records, Value name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 /* The run that a record of this kind and name belongs in; NULL without memory. */
-Run *records_run(Records *records, RunKind kind, Value name);
+RecordGroup *records_group(Records *records, RecordKind kind, Value name);
 
-void records_advance(Records *records, Cursor *cursor, const char *to);
+void records_advance(Records *records, TextCursor *cursor, const char *to);
 
 /* Takes a bracket that opens or closes the whole history, if one is at the cursor and may be there. */
-bool records_take_bracket(Records *records, Cursor *cursor);
+bool records_take_bracket(Records *records, TextCursor *cursor);
 
 /* Why no record may start here, or NULL. */
 const char *records_begin_record(Records *records);
 
 /* Gives up on the record at the cursor, whose reading stopped at `reached`, and goes on from the next line.
  * False if that needs more text. */
-bool records_reject(Records *records, Cursor *cursor, const char *reached, Value name, const char *problem);
+bool records_reject(Records *records, TextCursor *cursor, const char *reached, Value name,
+                    const char *problem);
 
 /* The same for a record that runs to the end of the text, or is too long. */
-bool records_reject_unended(Records *records, Cursor *cursor, const char *reached, Value name);
+bool records_reject_unended(Records *records, TextCursor *cursor, const char *reached, Value name);
 
 #endif

@@ -1,6 +1,6 @@
 /* What is kept of a run's results, in constant memory. A zeroed tally is empty. */
-#ifndef CLI_TALLY_H
-#define CLI_TALLY_H
+#ifndef CLI_TOTALS_H
+#define CLI_TOTALS_H
 
 #include "base/text.h"
 #include "report/verdict.h"
@@ -16,16 +16,16 @@ typedef struct {
     uint64_t histories, operations, warned;
     uint64_t verdicts[VERDICT_COUNT];
     SlowHistory slowest[SLOWEST_KEPT]; /* slowest first; unused places have 0 seconds */
-} Tally;
+} Totals;
 
-void tally_add(Tally *tally, const linsweep_result *result);
-void tally_time(Tally *tally, const char *history, double seconds);
-void tally_free(Tally *tally);
+void totals_add(Totals *totals, const linsweep_result *result);
+void totals_note_time(Totals *totals, const char *history, double seconds);
+void totals_free(Totals *totals);
 
 /* `complete` is false if anything went wrong beside the results themselves. */
-int tally_exit_status(const Tally *tally, bool complete);
+int totals_exit_status(const Totals *totals, bool complete);
 
 /* "3 histories, 412 operations: 2 valid, 1 invalid". */
-void tally_describe(const Tally *tally, Text *text, bool colour);
+void totals_describe(const Totals *totals, Text *text, bool colour);
 
 #endif

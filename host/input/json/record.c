@@ -11,8 +11,7 @@ enum {
 static Value convert(Edn *edn, json_t *json, unsigned depth);
 
 static Value made(Edn *edn, Value value) {
-    return value == VALUE_ABSENT && !edn->fault ? edn_fault(edn, FAULT_NO_MEMORY, fields_out_of_memory)
-                                                : value;
+    return value == VALUE_ABSENT && !edn->error ? edn_fail(edn, EDN_NO_MEMORY, fields_out_of_memory) : value;
 }
 
 /* The keyword that a string stands for, in any letter case. */
@@ -44,7 +43,7 @@ static Value pop_collection(Edn *edn, ValueKind kind, size_t first) {
 
 static Value convert(Edn *edn, json_t *json, unsigned depth) {
     if (depth >= DEEPEST_VALUE)
-        return edn_fault(edn, FAULT_MALFORMED, "the nesting is deeper than the limit of 256");
+        return edn_fail(edn, EDN_MALFORMED, "the nesting is deeper than the limit of 256");
     size_t first = edn->items.count;
     switch (json_typeof(json)) {
     case JSON_OBJECT:
@@ -104,13 +103,13 @@ static Converter *converter_for(const Values *values, Value f) {
 static bool read_fields(Edn *edn, json_t *record, Fields *fields) {
     for (Field field = FIELD_COUNT; field--;) {
         json_t *json = json_object_get(record, field_name(field));
-        if (json && field != FIELD_VALUE && !edn->fault)
+        if (json && field != FIELD_VALUE && !edn->error)
             fields->of[field] = (field == FIELD_TYPE || field == FIELD_F ? keyword : convert)(edn, json, 0);
     }
     json_t *value = json_object_get(record, "value");
-    if (value && !edn->fault)
+    if (value && !edn->error)
         fields->of[FIELD_VALUE] = converter_for(edn->values, fields->of[FIELD_F])(edn, value, 0);
-    return !edn->fault;
+    return !edn->error;
 }
 
 /* These return NULL, or what is wrong. */
@@ -160,14 +159,14 @@ static const char *add_record(Records *records, json_t *record, Value *name) {
     Value type = field_meaning(edn->values, FIELD_TYPE, fields.of[FIELD_TYPE]);
     if (call && (type == VALUE_ABSENT || (type != EVENT_INVOKE && json_is_number(call))))
         return add_interval(records, record, &fields, *name);
-    Event event;
+    RecordedEvent event;
     const char *problem = fields_to_event(edn->values, &fields, &event);
     if (!problem)
         records_add_event(records, *name, event);
     return problem;
 }
 
-static bool reject(Records *records, Cursor *cursor, const json_error_t *error, size_t length) {
+static bool reject(Records *records, TextCursor *cursor, const json_error_t *error, size_t length) {
     const char *reached = cursor->at + MAX(error->position, 0);
     if (json_error_code(error) == json_error_out_of_memory || !*error->text)
         return records_reject(records, cursor, reached, VALUE_ABSENT, fields_out_of_memory);
@@ -180,7 +179,7 @@ static bool reject(Records *records, Cursor *cursor, const json_error_t *error, 
     return records_reject(records, cursor, reached, VALUE_ABSENT, problem);
 }
 
-bool json_step(Records *records, Cursor *cursor) {
+bool json_step(Records *records, TextCursor *cursor) {
     edn_start(&records->edn, NULL, NULL);
     if (*cursor->at != '(' && records_take_bracket(records, cursor))
         return true;

@@ -5,10 +5,6 @@
  * Other lines are passed over, unless they look like what is left of an operation. */
 #include "input/text/records.h"
 
-typedef struct {
-    const char *at, *end;
-} Column;
-
 typedef enum { LINE_OTHER, LINE_OPERATION, LINE_DAMAGED } LineKind;
 
 static bool is_gap(char c) { return c == ' ' || c == '\t'; }
@@ -19,8 +15,8 @@ static const char *skip_gap(const char *at, const char *end) {
     return at;
 }
 
-static Column next_column(const char *at, const char *end) {
-    Column column = {skip_gap(at, end), NULL};
+static TextSpan next_column(const char *at, const char *end) {
+    TextSpan column = {skip_gap(at, end), NULL};
     for (column.end = column.at; column.end < end && !is_gap(*column.end);)
         column.end++;
     return column;
@@ -30,16 +26,16 @@ static inline bool starts_with(const char *at, const char *end, const char *word
     return (size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
 }
 
-static inline bool is_word(Column column, const char *word) {
+static inline bool is_word(TextSpan column, const char *word) {
     return (size_t)(column.end - column.at) == strlen(word) && memcmp(column.at, word, strlen(word)) == 0;
 }
 
-static bool is_type(Column column) {
+static bool is_type(TextSpan column) {
     return is_word(column, ":invoke") || is_word(column, ":ok") || is_word(column, ":fail") ||
            is_word(column, ":info");
 }
 
-static bool is_usual_process(Column column) {
+static bool is_usual_process(TextSpan column) {
     const char *at = column.at;
     while (at < column.end && *at >= '0' && *at <= '9')
         at++;
@@ -67,7 +63,7 @@ static bool hides_operation(const char *start, const char *end, bool has_spaces)
             before--;
         if (before == at || before == start)
             continue;
-        Column type = next_column(at, end);
+        TextSpan type = next_column(at, end);
         if (type.end < end && is_type(type) &&
             ((at[-1] == '\t' && *type.end == '\t') || (has_spaces && before[-1] >= '0' && before[-1] <= '9')))
             return true;
@@ -75,25 +71,25 @@ static bool hides_operation(const char *start, const char *end, bool has_spaces)
     return false;
 }
 
-static LineKind classify(Column process, Column type, const char *end, bool is_cut) {
+static LineKind classify(TextSpan process, TextSpan type, const char *end, bool is_cut_off) {
     bool is_usual = is_usual_process(process);
     if (type.at == end)
-        return is_usual && is_cut ? LINE_DAMAGED : LINE_OTHER;
+        return is_usual && is_cut_off ? LINE_DAMAGED : LINE_OTHER;
     if (is_type(type) && (is_usual || *process.end == '\t'))
         return LINE_OPERATION;
-    Column f = next_column(type.end, end);
+    TextSpan f = next_column(type.end, end);
     if (is_usual && (*type.at == ':' || (f.at < end && *f.at == ':')))
         return is_word(process, ":nemesis") && f.at < end ? LINE_OPERATION : LINE_DAMAGED;
     return LINE_OTHER;
 }
 
-static Value read_whole_column(Records *records, Column column) {
+static Value read_whole_column(Records *records, TextSpan column) {
     const char *end = column.end;
     Value value = records_read_value(records, column.at, &end);
     return column.end == end ? value : VALUE_ABSENT;
 }
 
-static bool is_cut_word(Column column) {
+static bool is_cut_off_word(TextSpan column) {
     static const char *const words[] = {"nil", "true", "false"};
     size_t length = (size_t)(column.end - column.at);
     for (size_t i = 0; i < LENGTH(words); i++)
@@ -104,14 +100,16 @@ static bool is_cut_word(Column column) {
 
 /* These return NULL, or what is wrong. */
 
-static const char *read_value(Records *records, Column rest, bool has_tabs, bool is_cut, Event *event) {
+static const char *read_value(Records *records, TextSpan rest, bool has_tabs, bool is_cut_off,
+                              RecordedEvent *event) {
     if (rest.at == rest.end)
-        return event->type == EVENT_NEMESIS && !is_cut ? NULL : "the operation's line ends before its value";
-    Column column = rest;
+        return event->type == EVENT_NEMESIS && !is_cut_off ? NULL
+                                                           : "the operation's line ends before its value";
+    TextSpan column = rest;
     event->value = records_read_value(records, column.at, &column.end);
-    if (records->edn.fault == FAULT_NO_MEMORY)
+    if (records->edn.error == EDN_NO_MEMORY)
         return fields_out_of_memory;
-    if (is_cut && (event->value == VALUE_ABSENT || is_cut_word(rest)))
+    if (is_cut_off && (event->value == VALUE_ABSENT || is_cut_off_word(rest)))
         return "the file ends in the middle of an operation";
     if (hides_operation(event->value == VALUE_ABSENT ? rest.at : column.end - 1, rest.end, !has_tabs))
         return "the line holds two operations; lines must end in LF or CRLF";
@@ -126,43 +124,43 @@ static const char *read_value(Records *records, Column rest, bool has_tabs, bool
     return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
 }
 
-static const char *add_operation(Records *records, Column process, Column type, const char *end,
-                                 bool is_cut) {
-    Column f = next_column(type.end, end);
+static const char *add_operation(Records *records, TextSpan process, TextSpan type, const char *end,
+                                 bool is_cut_off) {
+    TextSpan f = next_column(type.end, end);
     Values *values = records->edn.values;
     Value who = read_whole_column(records, process);
     Value what = who == VALUE_ABSENT || f.at == end ? VALUE_ABSENT : read_whole_column(records, f);
     if (what == VALUE_ABSENT)
         return f.at == end ? "the operation's line ends before its :f"
                            : "the operation's columns are malformed";
-    Event event = {.type = type.at[1] == 'o'   ? EVENT_OK
-                           : type.at[1] == 'f' ? EVENT_FAIL
-                           : type.at[3] == 'f' ? EVENT_INFO
-                                               : EVENT_INVOKE,
-                   .process = field_meaning(values, FIELD_PROCESS, who),
-                   .f = field_meaning(values, FIELD_F, what),
-                   .key = VALUE_ABSENT,
-                   .producer = VALUE_ABSENT};
+    RecordedEvent event = {.type = type.at[1] == 'o'   ? EVENT_OK
+                                   : type.at[1] == 'f' ? EVENT_FAIL
+                                   : type.at[3] == 'f' ? EVENT_INFO
+                                                       : EVENT_INVOKE,
+                           .process = field_meaning(values, FIELD_PROCESS, who),
+                           .f = field_meaning(values, FIELD_F, what),
+                           .key = VALUE_ABSENT,
+                           .producer = VALUE_ABSENT};
     if (event.f == VALUE_ABSENT)
         return fields_out_of_memory;
     if (event.process == VALUE_ABSENT)
         event.type = EVENT_NEMESIS;
     const char *problem =
-        read_value(records, (Column){skip_gap(f.end, end), end}, *f.end == '\t', is_cut, &event);
+        read_value(records, (TextSpan){skip_gap(f.end, end), end}, *f.end == '\t', is_cut_off, &event);
     if (!problem)
         records_add_event(records, VALUE_ABSENT, event);
     return problem;
 }
 
-static const char *read_line(Records *records, const char *at, const char *end, bool is_cut) {
+static const char *read_line(Records *records, const char *at, const char *end, bool is_cut_off) {
     const char *message = records->layout == LAYOUT_BARE ? NULL : after_logger(at, end);
-    Column process = next_column(message ? message : at, end), type = next_column(process.end, end);
-    LineKind kind = classify(process, type, end, is_cut);
+    TextSpan process = next_column(message ? message : at, end), type = next_column(process.end, end);
+    LineKind kind = classify(process, type, end, is_cut_off);
     if (kind != LINE_OTHER && !message && records->layout == LAYOUT_PREFIXED)
         return NULL;
     if (kind == LINE_OPERATION) {
         records->layout = message ? LAYOUT_PREFIXED : LAYOUT_BARE;
-        return add_operation(records, process, type, end, is_cut);
+        return add_operation(records, process, type, end, is_cut_off);
     }
     bool expects_operation = message || records->layout == LAYOUT_BARE;
     if (kind == LINE_DAMAGED ||
@@ -173,10 +171,10 @@ static const char *read_line(Records *records, const char *at, const char *end, 
     return NULL;
 }
 
-bool log_step(Records *records, Cursor *cursor) {
+bool log_step(Records *records, TextCursor *cursor) {
     const char *at = cursor->at, *newline = memchr(at, '\n', (size_t)(cursor->end - at));
     const char *next = newline ? newline : cursor->end, *end = next;
-    records->edn.fault = FAULT_NONE;
+    records->edn.error = EDN_OK;
     if ((!newline && !cursor->is_final) || (size_t)(next - at) > records->longest_record)
         return records_reject_unended(records, cursor, next, VALUE_ABSENT);
     while (end > at && (end[-1] == '\r' || is_gap(end[-1])))

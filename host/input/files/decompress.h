@@ -1,19 +1,19 @@
-#ifndef INPUT_FILES_EXPAND_H
-#define INPUT_FILES_EXPAND_H
+#ifndef INPUT_FILES_DECOMPRESS_H
+#define INPUT_FILES_DECOMPRESS_H
 
 #include "input/files/stream.h"
 
 /* If the stream starts as gzip, zstd or xz does, sets `*expanded` to a new one that decompresses it, else to
  * NULL. Returns the stream to read: that one, or the first. Without memory the first one fails. */
-Stream *stream_expand(Stream *stream, Stream **expanded);
+ByteStream *stream_decompress(ByteStream *stream, ByteStream **decompressed);
 
 /* For libarchive, which reads a stream through this callback. */
 typedef struct {
-    Stream *stream;
+    ByteStream *stream;
     char bytes[1 << 16];
-} Supply;
+} ArchiveInput;
 
 struct archive;
-int supply_archive(struct archive *archive, Supply *supply);
+int archive_open_stream(struct archive *archive, ArchiveInput *input);
 
 #endif

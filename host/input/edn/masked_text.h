@@ -1,37 +1,37 @@
 /* A record's skeleton is its text with all digits made alike. Making, hashing and comparing one takes no
  * branch that depends on the text, except for one in each stride. Each is written portably and for AVX2. */
-#ifndef INPUT_EDN_SKELETON_H
-#define INPUT_EDN_SKELETON_H
+#ifndef INPUT_EDN_MASKED_TEXT_H
+#define INPUT_EDN_MASKED_TEXT_H
 
 #include "input/bytes.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { STRIDE = 128, LONGEST_SKELETON = 2 * STRIDE, HOLES_AT_ONCE = 4, LONGEST_HOLE = 8 };
+enum { STRIDE = 128, LONGEST_TEMPLATE = 2 * STRIDE, NUMBER_LANES = 4, MOST_DIGITS = 8 };
 
 /* It is padded to the end of its last stride. Only those made by the same tools can be compared. */
 typedef struct {
-    uint8_t bytes[LONGEST_SKELETON];
-} Skeleton;
+    uint8_t bytes[LONGEST_TEMPLATE];
+} MaskedText;
 
 /* Where some numbers stand in a record. Each is read, checked against its range, and multiplied. */
 typedef struct {
-    uint64_t shifts[HOLES_AT_ONCE]; /* 8 for each digit that it is short of the longest */
-    uint32_t least[HOLES_AT_ONCE], spread[HOLES_AT_ONCE], weights[HOLES_AT_ONCE];
-    uint8_t offsets[HOLES_AT_ONCE];
-} Holes;
+    uint64_t shifts[NUMBER_LANES]; /* 8 for each digit that it is short of the longest */
+    uint32_t least[NUMBER_LANES], spread[NUMBER_LANES], weights[NUMBER_LANES];
+    uint8_t offsets[NUMBER_LANES];
+} NumberLanes;
 
 /* Each may read a stride past what it needs. */
 typedef struct {
     /* The distance to the first closing brace, or STRIDE if that is less. */
     size_t (*find_brace)(const char *text);
     /* Returns its hash, of which the high bits are the best. */
-    uint64_t (*make)(const char *text, size_t length, Skeleton *skeleton);
-    bool (*are_equal)(const Skeleton *left, const Skeleton *right, size_t length);
+    uint64_t (*mask)(const char *text, size_t length, MaskedText *masked);
+    bool (*are_equal)(const MaskedText *left, const MaskedText *right, size_t length);
     /* False if a number is out of range. */
-    bool (*read_holes)(const char *text, const Holes *holes, uint32_t *products);
-} SkeletonTools;
+    bool (*read_numbers)(const char *text, const NumberLanes *lanes, uint32_t *products);
+} TextRoutines;
 
 #define GOLDEN_RATIO 0x9e3779b97f4a7c15U
 
@@ -44,39 +44,39 @@ static inline size_t find_brace_portably(const char *text) {
     return brace ? (size_t)(brace - text) : STRIDE;
 }
 
-static inline uint64_t make_portably(const char *text, size_t length, Skeleton *skeleton) {
+static inline uint64_t mask_portably(const char *text, size_t length, MaskedText *masked) {
     uint64_t hash = 0;
     for (size_t at = 0; at < (length + STRIDE - 1) / STRIDE * STRIDE; at += sizeof(Bytes16)) {
         Bytes16 bytes, kept;
         memcpy(&bytes, text + at, sizeof bytes);
         memcpy(&kept, first_bytes_mask(length) + at, sizeof kept);
         bytes &= kept & ~((Bytes16)(bytes - '0' <= 9) & 0xf);
-        memcpy(skeleton->bytes + at, &bytes, sizeof bytes);
-        hash = (hash + load_64(skeleton->bytes + at) + 3 * load_64(skeleton->bytes + at + 8)) * GOLDEN_RATIO;
+        memcpy(masked->bytes + at, &bytes, sizeof bytes);
+        hash = (hash + load_64(masked->bytes + at) + 3 * load_64(masked->bytes + at + 8)) * GOLDEN_RATIO;
     }
     return hash;
 }
 
-static inline bool are_equal_portably(const Skeleton *left, const Skeleton *right, size_t length) {
+static inline bool are_equal_portably(const MaskedText *left, const MaskedText *right, size_t length) {
     return memcmp(left, right, length) == 0;
 }
 
 /* Adjacent digits are joined in twos, then fours, then eights. */
-static inline bool read_holes_portably(const char *text, const Holes *holes, uint32_t *products) {
+static inline bool read_numbers_portably(const char *text, const NumberLanes *lanes, uint32_t *products) {
     bool fits = true;
-    for (size_t i = 0; i < HOLES_AT_ONCE; i++) {
-        uint64_t digits = load_64(text + holes->offsets[i]) << holes->shifts[i] & 0x0f0f0f0f0f0f0f0f;
+    for (size_t i = 0; i < NUMBER_LANES; i++) {
+        uint64_t digits = load_64(text + lanes->offsets[i]) << lanes->shifts[i] & 0x0f0f0f0f0f0f0f0f;
         digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
         digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
         uint32_t number = (uint32_t)((digits * (UINT64_C(10000) << 32 | 1)) >> 32);
-        fits &= number - holes->least[i] <= holes->spread[i];
-        products[i] = number * holes->weights[i];
+        fits &= number - lanes->least[i] <= lanes->spread[i];
+        products[i] = number * lanes->weights[i];
     }
     return fits;
 }
 
-static const SkeletonTools portable_tools = {find_brace_portably, make_portably, are_equal_portably,
-                                             read_holes_portably};
+static const TextRoutines portable_routines = {find_brace_portably, mask_portably, are_equal_portably,
+                                               read_numbers_portably};
 
 /* ---- For AVX2 ---- */
 
@@ -102,7 +102,7 @@ AVX2 static inline size_t find_brace_with_avx2(const char *text) {
 }
 
 /* The sum makes digits the ten least signed bytes. The hash is a dot product with random numbers. */
-AVX2 static inline uint64_t make_with_avx2(const char *text, size_t length, Skeleton *skeleton) {
+AVX2 static inline uint64_t mask_with_avx2(const char *text, size_t length, MaskedText *masked) {
     static const uint64_t factors[] = {
         0xe220a8397b1dcdaf, 0x6e789e6aa1b965f4, 0x06c45d188009454f, 0xf88bb8a8724c81ec,
         0x1b39896a51a8749b, 0x53cb9f0c747ea2ea, 0x2c829abe1f4532e1, 0xc584133ac916ab3c,
@@ -115,7 +115,7 @@ AVX2 static inline uint64_t make_with_avx2(const char *text, size_t length, Skel
             __m256i bytes = _mm256_and_si256(load_256(text + at), load_256(first_bytes_mask(length) + at));
             __m256i moved = _mm256_add_epi8(bytes, _mm256_set1_epi8(0x80 - '0'));
             bytes = _mm256_max_epi8(moved, _mm256_set1_epi8(INT8_MIN + 9));
-            _mm256_storeu_si256((void *)(skeleton->bytes + at), bytes);
+            _mm256_storeu_si256((void *)(masked->bytes + at), bytes);
             hash = _mm256_add_epi32(hash, _mm256_madd_epi16(bytes, load_256(factors + 4 * i)));
         }
     } while (at < length);
@@ -123,7 +123,7 @@ AVX2 static inline uint64_t make_with_avx2(const char *text, size_t length, Skel
     return ((uint64_t)_mm_cvtsi128_si64(half) + (uint64_t)_mm_extract_epi64(half, 1)) * GOLDEN_RATIO;
 }
 
-AVX2 static inline bool are_equal_with_avx2(const Skeleton *left, const Skeleton *right, size_t length) {
+AVX2 static inline bool are_equal_with_avx2(const MaskedText *left, const MaskedText *right, size_t length) {
     __m256i different = _mm256_setzero_si256();
     size_t at = 0;
     do {
@@ -133,23 +133,24 @@ AVX2 static inline bool are_equal_with_avx2(const Skeleton *left, const Skeleton
     return _mm256_testz_si256(different, different);
 }
 
-AVX2 static inline bool read_holes_with_avx2(const char *text, const Holes *holes, uint32_t *products) {
-    const uint8_t *at = holes->offsets;
+AVX2 static inline bool read_numbers_with_avx2(const char *text, const NumberLanes *lanes,
+                                               uint32_t *products) {
+    const uint8_t *at = lanes->offsets;
     __m256i digits = _mm256_setr_epi64x((int64_t)load_64(text + at[0]), (int64_t)load_64(text + at[1]),
                                         (int64_t)load_64(text + at[2]), (int64_t)load_64(text + at[3]));
-    digits = _mm256_sllv_epi64(digits, load_256(holes->shifts)) & _mm256_set1_epi8(0xf);
+    digits = _mm256_sllv_epi64(digits, load_256(lanes->shifts)) & _mm256_set1_epi8(0xf);
     __m256i twos = _mm256_maddubs_epi16(digits, _mm256_set1_epi16(1 << 8 | 10));
     __m256i fours = _mm256_madd_epi16(twos, _mm256_set1_epi32(1 << 16 | 100));
     __m128i packed = _mm_packus_epi32(_mm256_castsi256_si128(fours), _mm256_extracti128_si256(fours, 1));
     __m128i numbers = _mm_madd_epi16(packed, _mm_set1_epi32(1 << 16 | 10000));
-    _mm_storeu_si128((void *)products, _mm_mullo_epi32(numbers, load_128(holes->weights)));
-    __m128i spread = load_128(holes->spread);
-    __m128i excess = _mm_max_epu32(_mm_sub_epi32(numbers, load_128(holes->least)), spread) ^ spread;
+    _mm_storeu_si128((void *)products, _mm_mullo_epi32(numbers, load_128(lanes->weights)));
+    __m128i spread = load_128(lanes->spread);
+    __m128i excess = _mm_max_epu32(_mm_sub_epi32(numbers, load_128(lanes->least)), spread) ^ spread;
     return _mm_testz_si128(excess, excess);
 }
 
-static const SkeletonTools avx2_tools = {find_brace_with_avx2, make_with_avx2, are_equal_with_avx2,
-                                         read_holes_with_avx2};
+static const TextRoutines avx2_routines = {find_brace_with_avx2, mask_with_avx2, are_equal_with_avx2,
+                                           read_numbers_with_avx2};
 #endif
 
 #endif

@@ -1,0 +1,22 @@
+/* Buffered output that stops only between lines, even if the process is ended while a pipe is full. */
+#ifndef CLI_LINE_WRITER_H
+#define CLI_LINE_WRITER_H
+
+#include "base/text.h"
+
+typedef struct {
+    Text pending; /* append whole lines here */
+    const char *name;
+    int descriptor;
+    bool is_pipe, broken;
+} LineWriter;
+
+LineWriter line_writer_new(int descriptor, const char *name);
+bool line_writer_flush(LineWriter *writer);
+
+static inline bool line_writer_flush_if_full(LineWriter *writer) {
+    enum { FULL = 1 << 16 };
+    return writer->pending.length < FULL || line_writer_flush(writer);
+}
+
+#endif

@@ -1,0 +1,320 @@
+/* Most of a history's records differ from an earlier one only in their digits. So the general path teaches us
+ * the shape of each record that it reads: its skeleton, what its fields meant, and where their digits were. A
+ * later record with that skeleton is one lookup and a few multiplications, however many fields it has.
+ *
+ * This cannot differ from the general path. Where a form ends never depends on which digits it has, so both
+ * records have their fields in the same places. A field with no digits means what it meant before. One whose
+ * value is held in its word is linear in its numbers, while they stay in range. Any other is read again, as
+ * the general path would read it. On any surprise, the record is left to that path altogether. */
+#include "input/edn/templates.h"
+
+#include "input/edn/masked_text.h"
+
+#include <stdalign.h>
+
+enum {
+    CELL_BITS = 13,
+    MOST_TEMPLATES = 1 << (CELL_BITS - 1),
+    MOST_NUMBERS = 2 * NUMBER_LANES,
+    MOST_CANDIDATES = 32,
+    LONGEST_VECTOR = 32
+};
+
+typedef struct {
+    uint8_t field, offset, length;
+} ReparsedField;
+
+typedef struct {
+    alignas(64) MaskedText masked;
+    uint16_t length, lines;
+    uint8_t number_count, reparsed_count;
+    Fields meanings; /* as they would be with zero in every hole */
+    uint8_t field_of_number[MOST_NUMBERS];
+    NumberLanes lanes[MOST_NUMBERS / NUMBER_LANES];
+    ReparsedField reparsed[FIELD_COUNT];
+} RecordTemplate;
+
+struct TemplateCache {
+    const TextRoutines *routines;
+    void (*read)(Records *records, TextCursor *cursor);
+    uint16_t cells[1 << CELL_BITS]; /* a shape's number plus one, or 0 */
+    size_t count;
+    RecordTemplate list[MOST_TEMPLATES]; /* untouched until it is needed */
+};
+
+#define INLINED static inline __attribute__((always_inline))
+
+/* The slot of the skeleton's shape, or the free one where that belongs. */
+INLINED uint16_t *find_cell(const TextRoutines *routines, TemplateCache *templates, const MaskedText *masked,
+                            size_t length, uint64_t hash) {
+    size_t place = hash >> (64 - CELL_BITS);
+    for (; templates->cells[place]; place = (place + 1) % LENGTH(templates->cells)) {
+        const RecordTemplate *template = &templates->list[templates->cells[place] - 1];
+        if (template->length == length && routines->are_equal(&template->masked, masked, length))
+            break;
+    }
+    return &templates->cells[place];
+}
+
+/* ---- Learning ---- */
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static const char *next_digit(const char *at, const char *end) {
+    while (at < end && !is_digit(*at))
+        at++;
+    return at;
+}
+
+/* Whether the text's runs of digits can only be its numbers, in decimal, if it is read as a word. */
+static bool is_plain(TextSpan span) {
+    static const char plain[] = "0123456789[] nil,()";
+    while (span.at < span.end && memchr(plain, *span.at, sizeof plain - 1))
+        span.at++;
+    return span.at == span.end;
+}
+
+/* Gives the field a hole for each of its numbers. False, with none added, if that cannot be done. */
+static bool learn_numbers(RecordTemplate *template, const char *record, Field field, TextSpan span) {
+    EmbeddedNumber embedded[MOST_EMBEDDED_NUMBERS];
+    Value meaning = template->meanings.of[field];
+    size_t count = value_embedded_numbers(meaning, embedded);
+    if (!count || template->number_count + count > MOST_NUMBERS || !is_plain(span))
+        return false;
+    TextSpan numbers[MOST_EMBEDDED_NUMBERS];
+    for (size_t i = 0; i < count; i++) {
+        numbers[i].at = span.at = next_digit(span.at, span.end);
+        while (span.at < span.end && is_digit(*span.at))
+            span.at++;
+        numbers[i].end = span.at;
+        if (span.at - numbers[i].at > MOST_DIGITS || (span.at - numbers[i].at > 1 && *numbers[i].at == '0'))
+            return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        /* A number with a leading zero is octal, and so must be out of range. */
+        static const uint32_t least[MOST_DIGITS + 1] = {0,     0,      10,      100,     1000,
+                                                        10000, 100000, 1000000, 10000000};
+        size_t length = (size_t)(numbers[i].end - numbers[i].at),
+               lane = template->number_count % NUMBER_LANES;
+        NumberLanes *lanes = &template->lanes[template->number_count / NUMBER_LANES];
+        lanes->offsets[lane] = (uint8_t)(numbers[i].at - record);
+        lanes->shifts[lane] = 8 * (MOST_DIGITS - length);
+        lanes->least[lane] = MAX(embedded[i].least, least[length]);
+        lanes->spread[lane] = embedded[i].most - lanes->least[lane];
+        lanes->weights[lane] = embedded[i].weight;
+        template->meanings.of[field] -= embedded[i].number *embedded[i].weight;
+        template->field_of_number[template->number_count++] = (uint8_t)field;
+    }
+    return true;
+}
+
+/* A record whose shape is known had a number out of range, and takes that shape's place. */
+static RecordTemplate *entry_for(TemplateCache *templates, const char *record, size_t length) {
+    if (templates->count == MOST_TEMPLATES)
+        templates_forget(templates);
+    MaskedText masked;
+    uint64_t hash = templates->routines->mask(record, length, &masked);
+    uint16_t *cell = find_cell(templates->routines, templates, &masked, length, hash);
+    if (!*cell)
+        *cell = (uint16_t)++templates->count;
+    return &templates->list[*cell - 1];
+}
+
+/* A long vector, such as a transaction, has too many shapes for one to be worth knowing. */
+static bool is_too_varied(TextSpan value) {
+    return value.end - value.at > LONGEST_VECTOR && *value.at == '[';
+}
+
+void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
+    const char *record = parsed->whole.at;
+    size_t length = (size_t)(parsed->whole.end - record);
+    if (length > LONGEST_TEMPLATE || is_too_varied(parsed->spans[FIELD_VALUE]))
+        return;
+    RecordTemplate *template = entry_for(templates, record, length);
+    const RecordedEvent *event = &parsed->event;
+    *template = (RecordTemplate){.length = (uint16_t)length,
+                                 .lines = (uint16_t)count_lines(record, record + length),
+                                 .meanings = {{[FIELD_PROCESS] = event->process,
+                                               [FIELD_TYPE] = event->type,
+                                               [FIELD_F] = event->f,
+                                               [FIELD_VALUE] = event->value,
+                                               [FIELD_KEY] = event->key,
+                                               [FIELD_PRODUCER] = event->producer,
+                                               [FIELD_HISTORY] = parsed->name}}};
+    templates->routines->mask(record, length, &template->masked);
+    for (size_t i = 0; i < MOST_NUMBERS; i++) /* an unused one takes anything, and weighs nothing */
+        template->lanes[i / NUMBER_LANES].spread[i % NUMBER_LANES] = UINT32_MAX;
+    for (Field field = 0; field < FIELD_COUNT; field++) {
+        TextSpan span = parsed->spans[field];
+        if (next_digit(span.at, span.end) != span.end && !learn_numbers(template, record, field, span))
+            template->reparsed[template->reparsed_count++] =
+                (ReparsedField){(uint8_t)field, (uint8_t)(span.at - record), (uint8_t)(span.end - span.at)};
+    }
+}
+
+void templates_forget(TemplateCache *templates) {
+    if (templates && templates->count) {
+        memset(templates->cells, 0, sizeof templates->cells);
+        templates->count = 0;
+    }
+}
+
+/* ---- Reading ---- */
+
+/* Reading a record is one long chain of steps, each waiting for the last. So records are taken a group at a
+ * time through three short loops, in which the processor overlaps them. */
+typedef struct {
+    alignas(64) MaskedText masked;
+    const char *at;
+    uint64_t hash;
+    uint32_t length;
+    uint32_t lines_before, lines_within;
+    Fields fields;
+} Candidate;
+
+INLINED const char *skip_space(const char *at, const char *end, uint32_t *lines) {
+    if (at < end && *at == '\n') {
+        at++;
+        ++*lines;
+    }
+    for (; at < end && *at != '{' && edn_is_space(*at); at++)
+        *lines += *at == '\n';
+    return at;
+}
+
+/* Guesses that a record ends at the first closing brace that no key or other brace follows. */
+INLINED size_t find_candidates(const TextRoutines *routines, const char *at, const char *end,
+                               Candidate *candidates, size_t most) {
+    uint32_t lines = 0;
+    const char *next = skip_space(at, end, &lines);
+    for (Candidate *candidate = candidates; candidate < candidates + most; candidate++) {
+        const char *record = at = next;
+        candidate->lines_before = lines;
+        size_t distance;
+        do {
+            distance = routines->find_brace(at);
+            at += distance + (distance < STRIDE);
+            if (at > end || at - record > LONGEST_TEMPLATE)
+                return (size_t)(candidate - candidates);
+            lines = 0;
+            next = skip_space(at, end, &lines);
+        } while (distance == STRIDE || (next < end && (*next == ':' || *next == '}')));
+        candidate->at = record;
+        candidate->length = (uint32_t)(at - record);
+        candidate->hash = routines->mask(record, candidate->length, &candidate->masked);
+    }
+    return most;
+}
+
+INLINED bool add_numbers(const TextRoutines *routines, const RecordTemplate *template, const char *record,
+                         Fields *fields) {
+    size_t first = 0;
+    do {
+        uint32_t products[NUMBER_LANES];
+        if (!routines->read_numbers(record, &template->lanes[first / NUMBER_LANES], products))
+            return false;
+        for (size_t i = 0; i < NUMBER_LANES; i++)
+            fields->of[template->field_of_number[first + i]] += products[i];
+    } while ((first += NUMBER_LANES) < template->number_count);
+    return true;
+}
+
+static bool reparse_fields(Records *records, const RecordTemplate *template, const char *record,
+                           Fields *fields) {
+    for (const ReparsedField *reparsed = template->reparsed;
+         reparsed < template->reparsed + template->reparsed_count; reparsed++) {
+        const char *at = record + reparsed->offset, *end = at + reparsed->length;
+        Value value =
+            field_meaning(records->edn.values, reparsed->field, records_read_value(records, at, &end));
+        if ((fields->of[reparsed->field] = value) == VALUE_ABSENT)
+            return false;
+    }
+    return true;
+}
+
+INLINED bool recognize(const TextRoutines *routines, Records *records, Candidate *candidate) {
+    TemplateCache *templates = records->templates;
+    size_t number = *find_cell(routines, templates, &candidate->masked, candidate->length, candidate->hash);
+    if (!number)
+        return false;
+    const RecordTemplate *template = &templates->list[number - 1];
+    candidate->fields = template->meanings;
+    candidate->lines_within = template->lines;
+    return add_numbers(routines, template, candidate->at, &candidate->fields) &&
+           (!template->reparsed_count ||
+            reparse_fields(records, template, candidate->at, &candidate->fields));
+}
+
+/* There is room for the events. */
+INLINED void add_events(Records *records, const Candidate *candidate, const Candidate *end) {
+    while (candidate < end) {
+        Value name = candidate->fields.of[FIELD_HISTORY];
+        uint32_t line = records->line;
+        records->line += candidate->lines_before;
+        RecordGroup *group = records_group(records, RECORD_EVENT, name);
+        if (!group)
+            return;
+        RecordedEvent *first = records->events.items + records->events.count, *event = first;
+        for (; candidate < end && candidate->fields.of[FIELD_HISTORY] == name; candidate++) {
+            const Value *of = candidate->fields.of;
+            line += candidate->lines_before;
+            *event++ = (RecordedEvent){of[FIELD_TYPE], of[FIELD_PROCESS],  of[FIELD_F], of[FIELD_VALUE],
+                                       of[FIELD_KEY],  of[FIELD_PRODUCER], line};
+            line += candidate->lines_within;
+        }
+        group->count += (uint32_t)(event - first);
+        records->events.count += (size_t)(event - first);
+        records->line = line;
+    }
+}
+
+/* Groups start small, so that little is wasted where shapes are seldom known. */
+INLINED void read_with(const TextRoutines *routines, Records *records, TextCursor *cursor) {
+    Candidate candidates[MOST_CANDIDATES];
+    for (size_t size = 1; ARRAY_RESERVE(records->events, records->events.count + size);
+         size = MIN(2 * size, LENGTH(candidates))) {
+        size_t found = find_candidates(routines, cursor->at, cursor->end, candidates, size), count = 0;
+        while (count < found && recognize(routines, records, &candidates[count]))
+            count++;
+        add_events(records, candidates, candidates + count);
+        if (count)
+            cursor->at = candidates[count - 1].at + candidates[count - 1].length;
+        if (count < size)
+            break;
+    }
+}
+
+static void read_portably(Records *records, TextCursor *cursor) {
+    read_with(&portable_routines, records, cursor);
+}
+
+#ifdef AVX2
+AVX2 static void read_with_avx2(Records *records, TextCursor *cursor) {
+    read_with(&avx2_routines, records, cursor);
+}
+#endif
+
+void templates_read(Records *records, TextCursor *cursor) {
+    if (records->layout != LAYOUT_UNKNOWN && records->layout != LAYOUT_CLOSED)
+        records->templates->read(records, cursor);
+}
+
+TemplateCache *templates_new(bool is_portable) {
+    TemplateCache *templates = aligned_alloc(alignof(TemplateCache), sizeof *templates);
+    if (!templates)
+        return NULL;
+    memset(templates, 0, offsetof(TemplateCache, list));
+    templates->routines = &portable_routines;
+    templates->read = read_portably;
+#ifdef AVX2
+    if (!is_portable && has_avx2()) {
+        templates->routines = &avx2_routines;
+        templates->read = read_with_avx2;
+    }
+#else
+    (void)is_portable;
+#endif
+    return templates;
+}
+
+void templates_free(TemplateCache *templates) { free(templates); }

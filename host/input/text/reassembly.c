@@ -1,0 +1,253 @@
+/* The first sound record shows whether a text is one history or a stream of named ones. In a stream, a record
+ * that is damaged or nameless spoils the history around it; between two histories it spoils both, since a
+ * verdict on either could be wrong. */
+#include "input/text/reassembly.h"
+
+#include "history/transfer.h"
+
+#include <xxhash.h>
+
+enum { RECENT_NAMES = 1 << 12 };
+
+/* ---- One history's runs ---- */
+
+static void fail_if_suspect(Pairing *pairing, const HistoryRange *range, uint64_t line) {
+    if (range->suspect_line)
+        pairing_fail(
+            pairing, range->suspect_line,
+            "a record just before this history is damaged or has no name, and may be one of its own");
+    if (range->is_repeated)
+        pairing_fail(pairing, line,
+                     "an earlier history has the same name; the records of a history must be adjacent");
+}
+
+static void pair_range(Pairing *pairing, const Records *records, const HistoryRange *range, Naming naming,
+                       uint64_t line) {
+    for (size_t i = range->first; i < range->end; i++) {
+        const RecordGroup *group = &records->groups.items[i];
+        if (group->kind == RECORD_DAMAGED)
+            pairing_fail(pairing, line + group->line, "%s", group->problem);
+        else if (naming == NAMING_EACH && group->name == VALUE_ABSENT)
+            pairing_fail(pairing, line + group->line, "the record names no history, though earlier ones do");
+        else if (naming == NAMING_NONE && group->name != VALUE_ABSENT)
+            pairing_fail(pairing, line + group->line,
+                         "the record names a history, though the first one does not");
+        else if (group->kind == RECORD_EVENT)
+            pairing_add(pairing, records->events.items + group->first, group->count, line);
+        else
+            pairing_add_intervals(pairing, records->intervals.items + group->first, group->count, line);
+    }
+}
+
+static bool end_history(Pairing *pairing, const Reassembly *reassembly, Value name, Text *label) {
+    const Values *values = pairing->batch->values;
+    text_clear(label);
+    text_add(label, reassembly->path);
+    if (name != VALUE_ABSENT) {
+        ValueKind kind = value_kind(values, name);
+        text_add(label, "#");
+        if (kind == KIND_STRING || kind == KIND_KEYWORD)
+            text_add(label, value_text(values, name, NULL));
+        else
+            value_print(values, name, label);
+    }
+    pairing->history.name = arena_copy(&pairing->batch->arena, label->bytes, label->length);
+    pairing->history.warnings[WARNING_HIDDEN_FILES] = reassembly->hidden_files;
+    return !label->failed && pairing_end(pairing);
+}
+
+bool pending_histories_pair(PendingHistories *pending, const Reassembly *reassembly, const Records *records) {
+    size_t count = pending->ranges.count;
+    pending->ranges.count = 0;
+    pending->pairing.memory = reassembly->memory;
+    for (size_t i = 0; i < count; i++) {
+        const HistoryRange *range = &pending->ranges.items[i];
+        pairing_begin(&pending->pairing, records->batch, NULL);
+        if (range->first < range->end)
+            fail_if_suspect(&pending->pairing, range,
+                            pending->line + records->groups.items[range->first].line);
+        pair_range(&pending->pairing, records, range, pending->naming, pending->line);
+        if (!end_history(&pending->pairing, reassembly, range->name, &pending->label))
+            return false;
+    }
+    return true;
+}
+
+void pending_histories_free(PendingHistories *pending) {
+    ARRAY_FREE(pending->ranges);
+    pairing_free(&pending->pairing);
+    text_free(&pending->label);
+}
+
+/* ---- The history that is held between chunks ---- */
+
+static bool extend_held(Reassembly *reassembly, Records *records, const HistoryRange *range, uint64_t line) {
+    Transfer transfer;
+    if (!transfer_begin(&transfer, reassembly->held.values, records->batch->values))
+        return false;
+    if (range->name != VALUE_ABSENT)
+        reassembly->held_name = transfer_value(&transfer, range->name);
+    for (size_t i = range->first; i < range->end && !reassembly->pairing.history.error; i++) {
+        const RecordGroup *group = &records->groups.items[i];
+        if (group->kind == RECORD_EVENT)
+            transfer_events(&transfer, records->events.items + group->first, group->count);
+        if (group->kind == RECORD_INTERVAL)
+            transfer_intervals(&transfer, records->intervals.items + group->first, group->count);
+    }
+    if (!transfer_end(&transfer))
+        return false;
+    pair_range(&reassembly->pairing, records, range, reassembly->naming, line);
+    pairing_fits(&reassembly->pairing, values_bytes(reassembly->held.values));
+    return !reassembly->pairing.out_of_memory;
+}
+
+static bool hold(Reassembly *reassembly, Records *records, const HistoryRange *range, uint64_t line) {
+    if (!batch_clear(&reassembly->held))
+        return false;
+    reassembly->holds_history = true;
+    reassembly->held_name = VALUE_ABSENT;
+    reassembly->pairing.memory = reassembly->memory;
+    pairing_begin(&reassembly->pairing, &reassembly->held, NULL);
+    fail_if_suspect(&reassembly->pairing, range, line + records->groups.items[range->first].line);
+    return extend_held(reassembly, records, range, line);
+}
+
+/* If the batch has no other use, a history of any size changes hands without being copied. */
+static bool release_held(Reassembly *reassembly, Records *records, bool is_alone, Text *label) {
+    Batch *batch = records->batch;
+    reassembly->holds_history = false;
+    if (!end_history(&reassembly->pairing, reassembly, reassembly->held_name, label))
+        return false;
+    batch_seal(&reassembly->held);
+    if (!is_alone || batch->histories.count)
+        return transfer_history(batch, reassembly->held.values, &reassembly->held.histories.items[0]);
+    Batch emptied = *batch;
+    *batch = reassembly->held;
+    reassembly->held = emptied;
+    records_attach(records, batch);
+    return true;
+}
+
+/* ---- Grouping ---- */
+
+/* Memory must not grow with the stream, so only recent names are remembered. That catches interleaving. */
+static bool note_name(Reassembly *reassembly, const Values *values, HistoryRange *range, Text *scratch) {
+    if (!reassembly->recent_names &&
+        !(reassembly->recent_names = calloc(RECENT_NAMES, sizeof *reassembly->recent_names)))
+        return false;
+    uint64_t hash = range->name;
+    if (value_tag(range->name) == TAG_TABLE) {
+        text_clear(scratch);
+        value_print(values, range->name, scratch);
+        hash = XXH3_64bits(scratch->bytes, scratch->length);
+    }
+    range->is_repeated = reassembly->recent_names[hash % RECENT_NAMES] == hash;
+    reassembly->recent_names[hash % RECENT_NAMES] = hash;
+    return !scratch->failed;
+}
+
+/* Takes runs until one names another history. A group with no name yet takes the first that it meets. */
+static bool extend_range(Reassembly *reassembly, const Records *records, HistoryRange *range,
+                         PendingHistories *pending) {
+    for (; range->end < records->groups.count; range->end++) {
+        const RecordGroup *group = &records->groups.items[range->end];
+        if (reassembly->naming == NAMING_UNKNOWN &&
+            (group->name != VALUE_ABSENT || group->kind != RECORD_DAMAGED))
+            reassembly->naming = group->name == VALUE_ABSENT ? NAMING_NONE : NAMING_EACH;
+        if (reassembly->naming != NAMING_EACH)
+            continue;
+        if (group->name == VALUE_ABSENT) {
+            reassembly->suspect_line =
+                reassembly->suspect_line ? reassembly->suspect_line : pending->line + group->line;
+            continue;
+        }
+        if (range->name == VALUE_ABSENT) {
+            range->name = group->name;
+            if (!note_name(reassembly, records->batch->values, range, &pending->label))
+                return false;
+        }
+        if (group->name != range->name)
+            break;
+        reassembly->suspect_line = 0;
+    }
+    return true;
+}
+
+/* Damage that is the whole file's fault is placed at its last record, or on no line if it has none. */
+static void check_ending(Reassembly *reassembly, Records *records, const char *failure, uint64_t line) {
+    if (!failure && (records->layout == LAYOUT_VECTOR || records->layout == LAYOUT_LIST))
+        failure = "the file is cut off: the history's bracket never closes";
+    if (!failure && !reassembly->last_line && reassembly->has_text && records->layout == LAYOUT_UNKNOWN)
+        failure = "the file holds no operation";
+    size_t count = records->groups.count;
+    if (failure)
+        records_add_damage(records, VALUE_ABSENT, "%s", failure);
+    if (records->groups.count > count)
+        records->groups.items[count].line = (int64_t)reassembly->last_line - (int64_t)line;
+}
+
+static int64_t last_line_of(const Records *records) {
+    const RecordGroup *group = &records->groups.items[records->groups.count - 1];
+    if (group->kind == RECORD_EVENT)
+        return records->events.items[group->first + group->count - 1].line;
+    return group->kind == RECORD_DAMAGED
+               ? group->line
+               : records->intervals.items[group->first + group->count - 1].event.line;
+}
+
+static bool continue_held(Reassembly *reassembly, Records *records, bool is_last, PendingHistories *pending,
+                          size_t *next) {
+    HistoryRange range = {
+        .name = value_import(records->batch->values, reassembly->held.values, reassembly->held_name)};
+    if ((range.name == VALUE_ABSENT && reassembly->held_name != VALUE_ABSENT) ||
+        !extend_range(reassembly, records, &range, pending) ||
+        !extend_held(reassembly, records, &range, pending->line))
+        return false;
+    *next = range.end;
+    bool takes_all = range.end == records->groups.count;
+    return (takes_all && !is_last) || release_held(reassembly, records, takes_all, &pending->label);
+}
+
+bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, const char *failure,
+                    PendingHistories *pending) {
+    if (records->out_of_memory)
+        return false;
+    pending->line = reassembly->lines + 1;
+    reassembly->lines += records->line;
+    reassembly->layout = records->layout;
+    reassembly->has_text |= records->has_text;
+    if (records->groups.count)
+        reassembly->last_line = pending->line + last_line_of(records);
+    if (is_last)
+        check_ending(reassembly, records, failure, pending->line);
+    size_t next = 0;
+    if (records->out_of_memory ||
+        (reassembly->holds_history && !continue_held(reassembly, records, is_last, pending, &next)))
+        return false;
+    while (next < records->groups.count) {
+        HistoryRange range = {next, next, VALUE_ABSENT, reassembly->suspect_line, false};
+        if (!extend_range(reassembly, records, &range, pending))
+            return false;
+        next = range.end;
+        bool may_go_on = next == records->groups.count && !is_last;
+        if (may_go_on ? !hold(reassembly, records, &range, pending->line)
+                      : !ARRAY_PUSH(pending->ranges, range))
+            return false;
+    }
+    pending->naming = reassembly->naming;
+    bool is_empty = is_last && !reassembly->last_line && !records->groups.count && !reassembly->is_shard;
+    return !is_empty || ARRAY_PUSH(pending->ranges, (HistoryRange){.name = VALUE_ABSENT});
+}
+
+bool reassembly_is_over(const Reassembly *reassembly) {
+    return reassembly->layout == LAYOUT_ABANDONED ||
+           (reassembly->naming == NAMING_NONE && reassembly->holds_history &&
+            reassembly->pairing.history.error);
+}
+
+void reassembly_free(Reassembly *reassembly) {
+    ARRAY_FREE(reassembly->leftover);
+    free(reassembly->recent_names);
+    batch_free(&reassembly->held);
+    pairing_free(&reassembly->pairing);
+}
