@@ -2,6 +2,7 @@
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
+#include "base/format_list.h"
 #include "linsweep.h"
 
 enum { DEFAULT_TIMEOUT = 60 };
@@ -18,7 +19,6 @@ typedef enum {
 } Condition;
 
 typedef enum { KEYS_AUTO, KEYS_NONE, KEYS_TUPLE, KEYS_FIELD } Keys;
-typedef enum { FORMAT_AUTO, FORMAT_EDN, FORMAT_JSON, FORMAT_LOG, FORMAT_JEPSEN } Format;
 typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX } DeviceChoice;
 
 /* Switches for tests and measurements. None may change a verdict. As text: "no-twins,tiny,group". */
@@ -56,7 +56,7 @@ struct linsweep_options {
     Condition condition;
     Keys keys;
     bool exact_nil_reads, observe_failed_cas, verify, json;
-    Format format;
+    FormatId format;
     DeviceChoice device;
     uint32_t device_index;
     double timeout;  /* 0 is none */

@@ -5,9 +5,11 @@
 #include "input/files/decompress.h"
 #include "input/files/names.h"
 #include "input/files/sniff.h"
+#include "input/reader.h"
 #include "input/text/boundary.h"
 #include "input/text/shard.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdio.h>
 
@@ -24,8 +26,9 @@ static bool is_in_this_shard(const Options *options, uint64_t ordinal) {
 }
 
 static bool may_divide(const char *path, uint64_t size) {
-    return size >= (name_is_compressed(path) ? WORTH_DIVIDING_COMPRESSED : WORTH_DIVIDING) ||
-           name_kind(path) == NAME_PACK || name_kind(path) == NAME_ARCHIVE;
+    const Format *format = name_format(path);
+    bool holds_many = name_is_archive(path) || (format && format->binary && format->binary->open_index);
+    return holds_many || size >= (name_is_compressed(path) ? WORTH_DIVIDING_COMPRESSED : WORTH_DIVIDING);
 }
 
 static ShardUnit unit_of(const FoundFile *found) {
@@ -56,11 +59,6 @@ static void end_document(Chunker *chunker) {
     chunker->document = NULL;
 }
 
-static void set_problem(Document *document, const char *problem, int error_number) {
-    snprintf(document->problem, sizeof document->problem, "%s%s%s", problem, error_number ? ": " : "",
-             error_number ? strerror(error_number) : "");
-}
-
 static void keep_if_in_this_shard(Chunker *chunker, ShardUnit unit) {
     if (!is_in_this_shard(chunker->options, unit.ordinal))
         end_document(chunker);
@@ -73,28 +71,36 @@ static bool take_file(Chunker *chunker, ByteStream *stream) {
         document->size = stream->file_size;
         chunker->file = -1;
     } else if ((document->file = stream_as_file(stream, &document->size)) < 0) {
-        set_problem(document, stream->problem, 0);
+        document_set_problem(document, stream->problem, 0);
     }
     return document->file >= 0;
 }
 
-/* These say whether this share takes a part of the document, whoever it is dealt to. */
+/* This shard's number among `count`, counted from the shard that the unit belongs to. Rotating the numbers
+ * keeps shard 0 from getting the first part of every file. */
+static uint64_t part_for_shard(const Options *options, ShardUnit unit, uint64_t count) {
+    return (options->shard + count - unit.ordinal % count) % count;
+}
 
-static bool open_pack(Chunker *chunker, ByteStream *stream, ShardUnit unit) {
+/* The next two return true if they took this shard's part of the document, which may be empty. Otherwise the
+ * document is read whole, or reported as unreadable, by the shard that it belongs to. */
+
+static bool open_binary(Chunker *chunker, ByteStream *stream, const Format *format, ShardUnit unit) {
     Document *document = chunker->document;
-    if (!take_file(chunker, stream) || !pack_open(&document->pack, document->file, document->size,
-                                                  document->problem, sizeof document->problem))
-        return false;
-    uint64_t total = document->pack.history_count;
-    if (!total) {
-        set_problem(document, "no history was found in the pack", 0);
+    if (!format->binary->open_index) {
+        if (is_in_this_shard(chunker->options, unit.ordinal) && take_file(chunker, stream))
+            document->format = format;
         return false;
     }
+    uint64_t total = take_file(chunker, stream) ? format->binary->open_index(document) : 0;
+    if (!total)
+        return false;
+    document->format = format;
     uint64_t count = unit.may_divide ? chunker->options->shard_count : 1;
-    uint64_t part = (chunker->options->shard + count - unit.ordinal % count) % count;
-    document->kind = DOCUMENT_PACK;
+    uint64_t part = part_for_shard(chunker->options, unit, count);
     chunker->first = chunker->next = total / count * part + MIN(part, total % count);
     chunker->end = chunker->first + total / count + (part < total % count);
+    assert(chunker->end <= total);
     if (chunker->first == chunker->end)
         end_document(chunker);
     return true;
@@ -102,17 +108,17 @@ static bool open_pack(Chunker *chunker, ByteStream *stream, ShardUnit unit) {
 
 static bool open_text(Chunker *chunker, ByteStream *stream, ShardUnit unit) {
     Document *document = chunker->document;
-    const Options *options = chunker->options;
-    document->format = sniff_text(stream, document->path, options->format);
-    if (document->format == FORMAT_AUTO || (*stream->problem && !stream->pulled)) {
-        set_problem(document, stream->problem, 0);
+    const Format *format = sniff_text(stream, document->path, chunker->options->format);
+    if (!format || (*stream->problem && !stream->pulled)) {
+        document_set_problem(document, stream->problem, 0);
         return false;
     }
-    document->kind = DOCUMENT_TEXT;
-    uint32_t count = options->shard_count;
-    if (count > 1 && unit.may_divide && shard_can_divide(stream, document->format)) {
-        uint32_t first = (uint32_t)((options->shard + (uint64_t)count - unit.ordinal % count) % count);
-        chunker->text = chunker->shard = shard_of_text(stream, document->format, first, count);
+    assert(format->text);
+    document->format = format;
+    uint32_t count = chunker->options->shard_count;
+    if (count > 1 && unit.may_divide && shard_can_divide(stream, format->text)) {
+        uint32_t part = (uint32_t)part_for_shard(chunker->options, unit, count);
+        chunker->text = chunker->shard = shard_of_text(stream, format->text, part, count);
         chunker->out_of_memory |= !chunker->shard;
         document->reassembly.is_shard = true;
         return true;
@@ -123,21 +129,21 @@ static bool open_text(Chunker *chunker, ByteStream *stream, ShardUnit unit) {
         chunker->first = chunker->next = MIN(stream_position(stream), document->size);
         chunker->end = document->size;
     } else {
-        document->kind = DOCUMENT_UNREADABLE;
+        document->format = NULL;
     }
     return false;
 }
 
 static void open_content(Chunker *chunker, ByteStream *stream, Content content, ShardUnit unit) {
-    if ((content == CONTENT_TEXT && open_text(chunker, stream, unit)) ||
-        (content == CONTENT_PACK && open_pack(chunker, stream, unit)))
-        return;
-    if (content == CONTENT_ARCHIVE)
-        set_problem(chunker->document, "an archive inside an archive is not opened", 0);
-    if (content == CONTENT_JEPSEN && is_in_this_shard(chunker->options, unit.ordinal) &&
-        take_file(chunker, stream))
-        chunker->document->kind = DOCUMENT_JEPSEN;
-    keep_if_in_this_shard(chunker, unit);
+    bool is_divided = false;
+    if (content.is_archive)
+        document_set_problem(chunker->document, "an archive inside an archive is not opened", 0);
+    else if (content.binary_format)
+        is_divided = open_binary(chunker, stream, content.binary_format, unit);
+    else
+        is_divided = open_text(chunker, stream, unit);
+    if (!is_divided)
+        keep_if_in_this_shard(chunker, unit);
 }
 
 static void close_layers(Chunker *chunker) {
@@ -167,8 +173,8 @@ static void open_found(Chunker *chunker) {
     if (!begin_document(chunker, strdup(found->path), found->hidden_files))
         return;
     if (found->problem || (chunker->file = open_input(found->path)) < 0) {
-        set_problem(chunker->document, found->problem ? found->problem : "cannot open",
-                    found->problem ? found->error_number : errno);
+        document_set_problem(chunker->document, found->problem ? found->problem : "cannot open",
+                             found->problem ? found->error_number : errno);
         keep_if_in_this_shard(chunker, unit);
         return;
     }
@@ -180,7 +186,7 @@ static void open_found(Chunker *chunker) {
     ByteStream *stream = stream_decompress(chunker->raw, &chunker->decompressed);
     Content content = sniff_content(stream, found->path, chunker->options->format);
     chunker->raw->keeps_all = false;
-    if (content == CONTENT_ARCHIVE)
+    if (content.is_archive)
         open_archive(chunker, unit);
     else
         open_content(chunker, stream, content, unit);
@@ -192,7 +198,7 @@ static void end_archive(Chunker *chunker) {
         problem = "no history was found in the archive";
     if (problem && is_in_this_shard(chunker->options, chunker->found.ordinal) &&
         begin_document(chunker, strdup(chunker->found.path), 0))
-        set_problem(chunker->document, problem, 0);
+        document_set_problem(chunker->document, problem, 0);
     members_free(chunker->members);
     chunker->members = NULL;
 }
@@ -224,25 +230,35 @@ static void open_member(Chunker *chunker) {
 /* Returns the chunk's cost. */
 static uint64_t take_text(Chunker *chunker, size_t budget, ByteBuffer *buffer, InputChunk *chunk) {
     Document *document = chunker->document;
-    size_t size = chunk_size(document->format, budget, chunk->is_first);
+    const TextSyntax *syntax = document->format->text;
+    size_t size = chunk_size(syntax, budget, chunk->is_first);
     if (document->is_over) {
         chunk->is_last = true;
     } else if (chunker->text) {
         chunk->begin = buffer->count;
         if (ARRAY_RESERVE(*buffer, buffer->count + size + BOUNDARY_LOOKAHEAD))
-            buffer->count += read_to_boundary(chunker->text, document->format, buffer->items + buffer->count,
-                                              size, &chunk->is_last);
+            buffer->count +=
+                read_to_boundary(chunker->text, syntax, buffer->items + buffer->count, size, &chunk->is_last);
         else
             chunker->out_of_memory = true;
         chunk->end = buffer->count;
         if (chunk->is_last)
-            set_problem(document, chunker->text->problem, 0);
+            document_set_problem(document, chunker->text->problem, 0);
     } else {
-        chunk->end = boundary_in_file(document->file, document->format, chunker->next + size, chunker->end);
+        chunk->end = boundary_in_file(document->file, syntax, chunker->next + size, chunker->end);
         chunk->is_last = chunk->end == chunker->end;
     }
     chunker->next += chunk->end - chunk->begin;
-    return chunk->is_last ? (chunk->end - chunk->begin) * cut_weight(document->format) : budget;
+    return chunk->is_last ? (chunk->end - chunk->begin) * syntax->parse_weight : budget;
+}
+
+static void take_histories(Chunker *chunker, size_t budget, InputChunk *chunk) {
+    const Document *document = chunker->document;
+    uint64_t operations = budget / (chunker->keeps_packed ? TEXT_PER_PACKED_OPERATION : TEXT_PER_OPERATION);
+    chunk->end = document->format->binary->chunk_end(document, chunker->next, chunker->end, operations);
+    assert(chunker->next < chunk->end && chunk->end <= chunker->end);
+    chunk->is_last = chunk->end == chunker->end;
+    chunker->next = chunk->end;
 }
 
 bool chunker_next(Chunker *chunker, size_t *budget, ByteBuffer *buffer, InputChunk *chunk) {
@@ -253,18 +269,16 @@ bool chunker_next(Chunker *chunker, size_t *budget, ByteBuffer *buffer, InputChu
     Document *document = chunker->document;
     if (!document || chunker->out_of_memory)
         return false;
-    *chunk = (InputChunk){document, chunker->next, chunker->next, chunker->next == chunker->first,
-                          document->kind != DOCUMENT_TEXT};
-    /* A binary document holds a file open, so it is the last in its job. */
-    uint64_t cost = document->kind == DOCUMENT_UNREADABLE ? 0 : *budget;
-    if (document->kind == DOCUMENT_TEXT) {
+    *chunk = (InputChunk){document, chunker->next, chunker->next, .is_first = chunker->next == chunker->first,
+                          .is_last = !document_is_text(document)};
+    /* A binary document holds a file open, so it takes the whole budget: that makes it the last in its job.
+     */
+    uint64_t cost = document->format ? *budget : 0;
+    if (document_is_text(document))
         cost = take_text(chunker, *budget, buffer, chunk);
-    } else if (document->kind == DOCUMENT_PACK) {
-        uint64_t operations =
-            *budget / (chunker->keeps_packed ? TEXT_PER_PACKED_OPERATION : TEXT_PER_OPERATION);
-        chunker->next = chunk->end = pack_extent(&document->pack, chunker->next, chunker->end, operations);
-        chunk->is_last = chunk->end == chunker->end;
-    }
+    else if (document->index)
+        take_histories(chunker, *budget, chunk);
+    assert(chunk->begin <= chunk->end);
     if (chunker->out_of_memory)
         return false;
     *budget -= (size_t)MIN(MAX(cost, (uint64_t)LEAST_FILE_COST), (uint64_t)*budget);

@@ -3,6 +3,7 @@
 #ifndef INPUT_CHUNKER_H
 #define INPUT_CHUNKER_H
 
+#include "base/options.h"
 #include "input/document.h"
 #include "input/files/members.h"
 #include "input/files/walk.h"

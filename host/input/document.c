@@ -1,5 +1,6 @@
 #include "input/document.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 Document *document_new(char *path) {
@@ -20,7 +21,12 @@ void document_release(Document *document) {
     if (document->file >= 0)
         close(document->file);
     reassembly_free(&document->reassembly);
-    pack_close(&document->pack);
+    free(document->index);
     free(document->path);
     free(document);
+}
+
+void document_set_problem(Document *document, const char *problem, int error_number) {
+    snprintf(document->problem, sizeof document->problem, "%s%s%s", problem, error_number ? ": " : "",
+             error_number ? strerror(error_number) : "");
 }

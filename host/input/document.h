@@ -1,44 +1,51 @@
-/* One file or archive member that is being read, and the chunks in which threads take it. */
+/* A document is one file or archive member that is being read. Threads take it in chunks. */
 #ifndef INPUT_DOCUMENT_H
 #define INPUT_DOCUMENT_H
 
-#include "input/pack/reader.h"
+#include "input/format.h"
 #include "input/text/reassembly.h"
 
 #include <stdatomic.h>
 
-typedef enum { DOCUMENT_UNREADABLE, DOCUMENT_TEXT, DOCUMENT_JEPSEN, DOCUMENT_PACK } DocumentKind;
-
 typedef struct {
     atomic_size_t references;
     char *path;
-    DocumentKind kind;
-    int file; /* if it can be read at any offset; else -1 */
-    uint64_t size;
-    char problem[320]; /* why it is unreadable, or ends early; final once its last chunk is taken */
+    const Format *format; /* NULL if the document cannot be read */
+    int file;             /* a descriptor that can be read at any offset, or -1 */
+    uint64_t size;        /* of that file */
+    char problem[320];    /* why it is unreadable, or ends early; final once its last chunk is taken */
 
-    Format format;
+    /* For a text format. */
     Reassembly reassembly;
-    _Atomic TextLayout layout; /* a recent one of the seam's, for the next chunks to assume */
-    atomic_bool is_over;       /* the rest need not be read */
+    _Atomic TextLayout layout; /* a recent value of reassembly.layout, which later chunks assume */
+    atomic_bool is_over;       /* the rest of the text need not be read */
 
-    Pack pack;
+    /* For a binary format that holds many histories: one allocation, which is freed with the document. */
+    void *index;
 } Document;
 
-/* Bytes of a text, in its file or else in its taker's buffer; or histories of a pack. */
+/* A part of a document for one thread to read. For a text, `begin` and `end` are offsets in its file or, if
+ * it has none, in the reader's buffer. For a binary format with an index, they number its histories. */
 typedef struct {
-    Document *document; /* one reference */
+    Document *document; /* the chunk holds one reference */
     uint64_t begin, end;
     bool is_first, is_last;
 } InputChunk;
 
-/* A chunk of text that cannot be joined until the one before it is. */
-static inline bool chunk_continues_text(const InputChunk *chunk) {
-    return chunk->document->kind == DOCUMENT_TEXT && !chunk->is_first;
+static inline bool document_is_text(const Document *document) {
+    return document->format && document->format->text;
 }
 
-/* Takes the path, even if it returns NULL for want of memory. */
+/* Such a chunk cannot be reassembled until the one before it has been. */
+static inline bool chunk_continues_text(const InputChunk *chunk) {
+    return document_is_text(chunk->document) && !chunk->is_first;
+}
+
+/* Takes ownership of the path, even if it returns NULL for lack of memory. */
 Document *document_new(char *path);
 void document_release(Document *document);
+
+/* `error_number` is an errno whose text is added, or 0. */
+void document_set_problem(Document *document, const char *problem, int error_number);
 
 #endif

@@ -3,7 +3,7 @@
  */
 #include "input/reader.h"
 
-#include "input/jepsen/store.h"
+#include <assert.h>
 
 enum { WINDOW_SIZE = 1 << 17, LEAST_RECORD_LIMIT = 1 << 20 }; /* a window stays in the processor's cache */
 
@@ -43,7 +43,7 @@ static bool scan(Reader *reader, const InputChunk *chunk, TextLayout layout, con
         offset += size;
         bool is_final = chunk->is_last && offset == chunk->end && !*document->problem;
         const char *end = window->items + window->count;
-        const char *rest = records_scan(records, document->format, window->items, end, is_final);
+        const char *rest = records_scan(records, document->format->text, window->items, end, is_final);
         window->count = (size_t)(end - rest);
         memmove(window->items, rest, window->count);
     } while (offset < chunk->end && !records->out_of_memory);
@@ -92,28 +92,15 @@ static bool add_problem(const Document *document, Batch *batch) {
     return pairing_end(&pairing);
 }
 
-static bool read_jepsen(Reader *reader, const Document *document, Batch *batch) {
-    Pairing *pairing = &reader->pending.pairing;
-    pairing->memory = reader->options->memory;
-    pairing_begin(pairing, batch, arena_copy(&batch->arena, document->path, strlen(document->path)));
-    pairing->history.warnings[WARNING_HIDDEN_FILES] = document->reassembly.hidden_files;
-    return jepsen_read(document->file, document->size, reader->stop, pairing) && pairing_end(pairing);
-}
-
 bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order, uint64_t ticket) {
     const Document *document = chunk->document;
     reader->pending.ranges.count = 0;
-    switch (document->kind) {
-    case DOCUMENT_TEXT:
-        return start_text(reader, chunk, batch, order, ticket);
-    case DOCUMENT_JEPSEN:
-        return read_jepsen(reader, document, batch);
-    case DOCUMENT_PACK:
-        reader->unpacker.memory = reader->options->memory;
-        return pack_read(&document->pack, document->path, chunk->begin, chunk->end, &reader->unpacker, batch);
-    default:
+    if (!document->format)
         return add_problem(document, batch);
-    }
+    if (document->format->text)
+        return start_text(reader, chunk, batch, order, ticket);
+    assert(document->file >= 0);
+    return document->format->binary->read(reader, chunk, batch);
 }
 
 bool reader_finish(Reader *reader, const InputChunk *chunk) {

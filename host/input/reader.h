@@ -3,6 +3,7 @@
 #define INPUT_READER_H
 
 #include "input/chunker.h"
+#include "input/pack/decode.h"
 #include "input/ticket_lock.h"
 
 /* Zeroed, apart from the first two fields. Its memory is reused. */
@@ -17,6 +18,25 @@ typedef struct {
     PendingHistories pending;
     Unpacker unpacker;
 } Reader;
+
+/* How a binary format is read. Its document always has a file that can be read at any offset. */
+typedef struct BinaryReader {
+    /* Adds the chunk's histories to the batch; damage becomes a history with an error. False without memory,
+     * and on
+     * `*reader->stop`. */
+    bool (*read)(Reader *reader, const InputChunk *chunk, Batch *batch);
+
+    /* These two are for a format that holds many histories, and are NULL if a file is one history and one
+     * chunk. The first sets the document's `index` and returns how many histories there are, or else sets its
+     * `problem` and returns 0. The second says where to end a chunk of about so many operations: after
+     * history `first`, and no later than `end`. */
+    uint64_t (*open_index)(Document *document);
+    uint64_t (*chunk_end)(const Document *document, uint64_t first, uint64_t end, uint64_t operations);
+
+    /* Optional: a quick test of whether the file holds a history, for choosing among the files of a Jepsen
+     * run. */
+    bool (*has_history)(int file, uint64_t size);
+} BinaryReader;
 
 /* To be called when the batch has been cleared. */
 static inline void reader_begin(Reader *reader) { reader->is_attached = false; }

@@ -10,8 +10,8 @@
 enum {
     LARGEST_BUDGET = 1 << 28,
     BUDGETS_IN_MEMORY = 8, /* for each thread */
-    DENSE_WEIGHT = 16,     /* of a byte that is compressed or binary, in bytes of EDN */
-    PACK_WEIGHT = 36,
+    DENSE_WEIGHT = 16,     /* of a byte that is compressed or in an archive, in bytes of EDN */
+
     MOST_FILES_ESTIMATED = 1 << 14
 };
 
@@ -48,9 +48,9 @@ struct Source {
 static uint64_t cost_of(const FoundFile *found) {
     if (found->size == UNKNOWN_SIZE)
         return UNKNOWN_SIZE;
-    NameKind kind = name_kind(found->path);
-    bool is_dense = kind == NAME_JEPSEN || kind == NAME_ARCHIVE || name_is_compressed(found->path);
-    uint64_t weight = kind == NAME_PACK ? PACK_WEIGHT : is_dense ? DENSE_WEIGHT : kind == NAME_LOG ? 2 : 1;
+    const Format *format = name_format(found->path);
+    bool is_dense = name_is_archive(found->path) || name_is_compressed(found->path);
+    uint64_t weight = MAX(format ? format->file_weight : 1, is_dense ? (unsigned)DENSE_WEIGHT : 1);
     return MAX(found->size * weight, (uint64_t)LEAST_FILE_COST);
 }
 

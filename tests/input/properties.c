@@ -41,14 +41,14 @@ static void add_group(const Records *records, const RecordGroup *group, Text *te
     text_add(text, "\n");
 }
 
-static Text scan(Format format, const char *padded, size_t size, bool is_final, ParsePath path) {
+static Text scan(FormatId format, const char *padded, size_t size, bool is_final, ParsePath path) {
     Batch batch = {0};
     Records *records = calloc(1, sizeof *records);
     REQUIRE(records && batch_clear(&batch));
     records->path = path;
     records->longest_record = LONGEST_RECORD;
     records_attach(records, &batch);
-    const char *rest = records_scan(records, format, padded, padded + size, is_final);
+    const char *rest = records_scan(records, formats[format]->text, padded, padded + size, is_final);
     Text text = {0};
     for (size_t i = 0; i < records->groups.count; i++)
         add_group(records, &records->groups.items[i], &text);
@@ -60,7 +60,7 @@ static Text scan(Format format, const char *padded, size_t size, bool is_final, 
     return text;
 }
 
-void require_same_by_either_path(Format format, const void *bytes, size_t size) {
+void require_same_by_either_path(FormatId format, const void *bytes, size_t size) {
     char *padded = calloc(size + TEXT_PADDING, 1);
     REQUIRE(padded);
     memcpy(padded, bytes, size);
@@ -118,7 +118,7 @@ static void transcribe_packed(const Batch *batch, Text *text) {
     packer_free(&packer);
 }
 
-static Text transcribe_by_way_of_pack(const char *path, Format format) {
+static Text transcribe_by_way_of_pack(const char *path, FormatId format) {
     Options options = {.format = format, .memory = UINT64_C(1) << 32, .jobs = 1, .shard_count = 1};
     Source *source;
     Batch batch = {0};
@@ -131,7 +131,7 @@ static Text transcribe_by_way_of_pack(const char *path, Format format) {
     return text;
 }
 
-void require_same_however_read(Format format, const void *bytes, size_t size) {
+void require_same_however_read(FormatId format, const void *bytes, size_t size) {
     MemoryFile file = memory_file(bytes, size);
     const char *paths[] = {file.path, NULL};
     ReadSettings settings = {.show = SHOW_ALL, .format = format};

@@ -84,12 +84,12 @@ void assert_same_histories(const char *path, ReadSettings settings, const char *
     text_free(&actual);
 }
 
-static void require_properties(Format format, const char *text, size_t size) {
+static void require_properties(FormatId format, const char *text, size_t size) {
     require_same_by_either_path(format, text, size);
     require_same_however_read(format, text, size);
 }
 
-void assert_examples(const char *path, Format format, Show show, const Example *examples) {
+void assert_examples(const char *path, FormatId format, Show show, const Example *examples) {
     for (const Example *example = examples; example->text; example++) {
         save(path, example->text);
         assert_reads(path, (ReadSettings){.show = show}, example->expected);
@@ -98,7 +98,7 @@ void assert_examples(const char *path, Format format, Show show, const Example *
 }
 
 /* Each copy has a few stretches replaced, by another stretch or by a byte that means something. */
-void try_mutations(Format format, const char *text, int count) {
+void try_mutations(FormatId format, const char *text, int count) {
     static const char telling[] = "{}[]()\"\\#;^:,_-./0 9\n\r\tN\x80";
     unsigned seed = 1;
     for (int i = 0; i < count; i++) {

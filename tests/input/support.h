@@ -31,10 +31,10 @@ typedef struct {
 } Example;
 
 /* Saves each example at the path, and holds it to the properties too. The list ends with a NULL text. */
-void assert_examples(const char *path, Format format, Show show, const Example *examples);
+void assert_examples(const char *path, FormatId format, Show show, const Example *examples);
 
 /* Holds randomly damaged copies of the text to the properties. */
-void try_mutations(Format format, const char *text, int count);
+void try_mutations(FormatId format, const char *text, int count);
 
 /* A stream of small histories named from 0, some with crashes. */
 void save_stream(const char *path, const char *model, uint64_t histories, uint64_t operations);

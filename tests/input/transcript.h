@@ -12,7 +12,7 @@ typedef struct {
     Show show;         /* by default, the operations */
     size_t operations; /* in a batch */
     unsigned threads;
-    Format format;
+    FormatId format;
     uint64_t memory;
     uint32_t shard, shard_count;
 } ReadSettings;

@@ -40,14 +40,17 @@ extern const uint8_t edn_classes[256];
 
 static inline bool edn_is_space(char c) { return edn_classes[(uint8_t)c] == CLASS_SPACE; }
 
+static inline const char *edn_skip_space(const char *at, const char *end) {
+    while (at < end && edn_is_space(*at))
+        at++;
+    return at;
+}
+
 bool edn_skip_comments(Edn *edn); /* the rare part of edn_skip_blank */
 
 /* Passes over white space, comments and discarded forms. False on a fault. */
 static inline bool edn_skip_blank(Edn *edn) {
-    const char *at = edn->at;
-    while (at < edn->end && edn_is_space(*at))
-        at++;
-    edn->at = at;
+    const char *at = edn->at = edn_skip_space(edn->at, edn->end);
     return at == edn->end || (*at != ';' && *at != '#') || edn_skip_comments(edn);
 }
 

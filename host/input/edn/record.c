@@ -1,6 +1,8 @@
 /* The general path for an op map: find where each field's value lies, then read those that matter. */
 #include "input/edn/templates.h"
 
+#include <ctype.h>
+
 static const char not_a_map[] = "there is other text where an operation's map should start, with {";
 
 static bool malformed(Edn *edn, const char *problem) {
@@ -110,7 +112,7 @@ static Value name_of(Records *records, TextSpan span, bool is_whole) {
     return field_meaning(records->edn.values, FIELD_HISTORY, read_span(records, span));
 }
 
-static bool read_record(Records *records, TextCursor *cursor) {
+static bool read_map(Records *records, TextCursor *cursor) {
     Edn *edn = &records->edn;
     ParsedRecord parsed = {0};
     Value value = VALUE_ABSENT;
@@ -148,7 +150,7 @@ static bool pass_blank(Records *records, TextCursor *cursor) {
     return true;
 }
 
-bool edn_step(Records *records, TextCursor *cursor) {
+static bool read_record(Records *records, TextCursor *cursor) {
     const char *at = cursor->at;
     edn_start(&records->edn, at, cursor->end);
     if (*at == '#' && at + 1 == cursor->end && !cursor->is_final)
@@ -158,6 +160,28 @@ bool edn_step(Records *records, TextCursor *cursor) {
     if (records_take_bracket(records, cursor))
         return true;
     const char *problem = records_begin_record(records);
-    return problem ? records_reject(records, cursor, at, VALUE_ABSENT, problem)
-                   : read_record(records, cursor);
+    return problem ? records_reject(records, cursor, at, VALUE_ABSENT, problem) : read_map(records, cursor);
 }
+
+static FormatMatch match(const char *at, const char *end) {
+    at = text_first_record(at, end);
+    bool is_map = at < end && *at == '{';
+    if (is_map)
+        at = edn_skip_space(at + 1, end);
+    if (at == end)
+        return MATCH_TOO_SHORT;
+    if (is_map)
+        return *at == '"' ? MATCH_NO : MATCH_LIKELY; /* a key in quotes means JSON */
+    bool is_tag = *at == '#' && end - at > 1 && (at[1] == '_' || isalpha((unsigned char)at[1]));
+    return is_tag || *at == ';' || *at == ']' || *at == ')' ? MATCH_LIKELY : MATCH_NO;
+}
+
+const Format edn_format = {
+    .suffixes = {".edn"},
+    .file_weight = 1,
+    .match = match,
+    .text = &(const TextSyntax){.read_record = read_record,
+                                .fast_path = templates_read,
+                                .parse_weight = 1,
+                                .longest_chunk = 1 << 25},
+};

@@ -294,12 +294,7 @@ AVX2 static void read_with_avx2(Records *records, TextCursor *cursor) {
 }
 #endif
 
-void templates_read(Records *records, TextCursor *cursor) {
-    if (records->layout != LAYOUT_UNKNOWN && records->layout != LAYOUT_CLOSED)
-        records->templates->read(records, cursor);
-}
-
-TemplateCache *templates_new(bool is_portable) {
+static TemplateCache *templates_new(bool is_portable) {
     TemplateCache *templates = aligned_alloc(alignof(TemplateCache), sizeof *templates);
     if (!templates)
         return NULL;
@@ -315,6 +310,13 @@ TemplateCache *templates_new(bool is_portable) {
     (void)is_portable;
 #endif
     return templates;
+}
+
+void templates_read(Records *records, TextCursor *cursor) {
+    if (!records->templates && !(records->templates = templates_new(records->path == PATH_PORTABLE)))
+        records->out_of_memory = true;
+    else if (records->layout != LAYOUT_UNKNOWN && records->layout != LAYOUT_CLOSED)
+        records->templates->read(records, cursor);
 }
 
 void templates_free(TemplateCache *templates) { free(templates); }

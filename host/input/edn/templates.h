@@ -13,7 +13,6 @@ typedef struct {
     Value name;
 } ParsedRecord;
 
-TemplateCache *templates_new(bool is_portable); /* NULL without memory */
 void templates_free(TemplateCache *templates);
 
 /* Shapes hold values, so they last only as long as their table. Takes NULL too. */

@@ -30,21 +30,22 @@ static BaseName base_name_of(const char *path) {
     return base;
 }
 
-NameKind name_kind(const char *path) {
-    static const struct {
-        const char *suffix;
-        NameKind kind;
-    } kinds[] = {
-        {".edn", NAME_EDN},     {".log", NAME_LOG},     {".txt", NAME_LOG},       {".json", NAME_JSON},
-        {".jsonl", NAME_JSON},  {".ndjson", NAME_JSON}, {".jepsen", NAME_JEPSEN}, {".lsw", NAME_PACK},
-        {".tar", NAME_ARCHIVE}, {".tgz", NAME_ARCHIVE}, {".txz", NAME_ARCHIVE},   {".tzst", NAME_ARCHIVE},
-        {".zip", NAME_ARCHIVE},
-    };
+const Format *name_format(const char *path) {
     BaseName base = base_name_of(path);
-    for (size_t i = 0; i < LENGTH(kinds); i++)
-        if (ends_with(base, kinds[i].suffix))
-            return kinds[i].kind;
-    return NAME_OTHER;
+    for (FormatId id = FORMAT_AUTO + 1; id < FORMAT_COUNT; id++)
+        for (size_t i = 0; i < MOST_SUFFIXES && formats[id]->suffixes[i]; i++)
+            if (ends_with(base, formats[id]->suffixes[i]))
+                return formats[id];
+    return NULL;
+}
+
+bool name_is_archive(const char *path) {
+    static const char *const suffixes[] = {".tar", ".tgz", ".txz", ".tzst", ".zip"};
+    BaseName base = base_name_of(path);
+    for (size_t i = 0; i < LENGTH(suffixes); i++)
+        if (ends_with(base, suffixes[i]))
+            return true;
+    return false;
 }
 
 bool name_is_compressed(const char *path) {
@@ -54,9 +55,10 @@ bool name_is_compressed(const char *path) {
 
 bool name_is_input(const char *path) {
     BaseName base = base_name_of(path);
-    bool is_resource_fork =
-        strncmp(base.at, "._", 2) == 0; /* macOS adds one for each file that it archives */
-    return name_kind(path) != NAME_OTHER && !is_named(base, "results.edn") && !is_resource_fork;
+    /* macOS adds one of these beside each file that it archives. */
+    bool is_resource_fork = strncmp(base.at, "._", 2) == 0;
+    return (name_format(path) || name_is_archive(path)) && !is_named(base, "results.edn") &&
+           !is_resource_fork;
 }
 
 unsigned name_run_rank(const char *path) {
@@ -75,5 +77,7 @@ bool name_is_hidden_by_run(const char *relative_path) {
         return false;
     if (!strchr(relative_path, '/'))
         return !is_run_file;
-    return is_run_file || name_kind(relative_path) != NAME_LOG; /* the nodes' own logs belong to a store */
+    /* A run's subfolders normally hold the logs of its nodes. */
+    const Format *format = name_format(relative_path);
+    return is_run_file || !format || !format->has_common_suffixes;
 }

@@ -2,12 +2,10 @@
 #ifndef INPUT_FILES_NAMES_H
 #define INPUT_FILES_NAMES_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "input/format.h"
 
-typedef enum { NAME_OTHER, NAME_EDN, NAME_JSON, NAME_LOG, NAME_JEPSEN, NAME_PACK, NAME_ARCHIVE } NameKind;
-
-NameKind name_kind(const char *path);
+const Format *name_format(const char *path); /* NULL if no format has this suffix */
+bool name_is_archive(const char *path);
 bool name_is_compressed(const char *path);
 
 /* Whether it is checked when it is found in a folder that is not a run. */

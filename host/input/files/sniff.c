@@ -1,12 +1,10 @@
 #include "input/files/sniff.h"
 
-#include "input/edn/forms.h"
 #include "input/files/decompress.h"
 #include "input/files/names.h"
-#include "input/jepsen/store.h"
-#include "input/pack/format.h"
+#include "input/reader.h"
 
-#include <ctype.h>
+#include <assert.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -16,51 +14,53 @@ static bool has_at(const char *bytes, size_t size, size_t offset, const char *ma
     return size >= offset + strlen(magic) && memcmp(bytes + offset, magic, strlen(magic)) == 0;
 }
 
-Content sniff_content(ByteStream *stream, const char *path, Format format) {
+typedef struct {
+    const Format *format;
+    FormatMatch match;
+} BestMatch;
+
+/* Among the text formats, or else the binary ones. `named` is the format of the file's suffix, or NULL. */
+static BestMatch best_match(bool is_text, const char *bytes, size_t size, const Format *named) {
+    BestMatch best = {NULL, MATCH_NO};
+    for (FormatId id = FORMAT_AUTO + 1; id < FORMAT_COUNT; id++) {
+        const Format *format = formats[id];
+        assert(!format->text != !format->binary);
+        if (is_text ? !format->text : !format->binary)
+            continue;
+        FormatMatch match = format->match(bytes, bytes + size);
+        if (format == named)
+            match = MAX(match, MATCH_POSSIBLE);
+        if (match > best.match || (match == best.match && format == named))
+            best = (BestMatch){format, match};
+    }
+    return best;
+}
+
+static bool is_archive(const char *bytes, size_t size) {
+    return has_at(bytes, size, 0, "PK\3\4") || has_at(bytes, size, 0, "PK\5\6") ||
+           (memchr(bytes, '\0', size) && has_at(bytes, size, TAR_MAGIC_OFFSET, "ustar"));
+}
+
+Content sniff_content(ByteStream *stream, const char *path, FormatId asked) {
     const char *bytes;
     size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
-    bool is_binary = memchr(bytes, '\0', size);
-    if (has_at(bytes, size, 0, PACK_MAGIC))
-        return CONTENT_PACK;
-    if (has_at(bytes, size, 0, "PK\3\4") || has_at(bytes, size, 0, "PK\5\6") ||
-        (is_binary && has_at(bytes, size, TAR_MAGIC_OFFSET, "ustar")))
-        return CONTENT_ARCHIVE;
-    if ((is_binary && has_at(bytes, size, 0, JEPSEN_MAGIC)) || format == FORMAT_JEPSEN)
-        return CONTENT_JEPSEN;
-    switch (format == FORMAT_AUTO ? name_kind(path) : NAME_OTHER) {
-    case NAME_JEPSEN:
-        return CONTENT_JEPSEN;
-    case NAME_PACK:
-        return CONTENT_PACK;
-    case NAME_ARCHIVE:
-        return CONTENT_ARCHIVE;
-    default:
-        if (!stream->pulled && !stream->compressed_size && name_is_compressed(path))
-            stream_fail(stream, "the compressed file is empty");
-        return CONTENT_TEXT;
-    }
+    BestMatch best = best_match(false, bytes, size, NULL);
+    /* A tar file starts with the name of its first member, which may look like a magic number. */
+    if (best.match < MATCH_CERTAIN && is_archive(bytes, size))
+        return (Content){.is_archive = true};
+    if (best.match >= MATCH_LIKELY)
+        return (Content){.binary_format = best.format};
+    const Format *expected = asked == FORMAT_AUTO ? name_format(path) : formats[asked];
+    if (expected && expected->binary)
+        return (Content){.binary_format = expected};
+    if (asked == FORMAT_AUTO && name_is_archive(path))
+        return (Content){.is_archive = true};
+    if (!stream->pulled && !stream->compressed_size && name_is_compressed(path))
+        stream_fail(stream, "the compressed file is empty");
+    return (Content){0};
 }
 
-static const char *skip_space(const char *at, const char *end) {
-    while (at < end && edn_is_space(*at))
-        at++;
-    return at;
-}
-
-/* FORMAT_AUTO if the text ends too soon to tell, and FORMAT_LOG if it starts as neither EDN nor JSON does. */
-static Format format_of(const char *at, const char *end) {
-    at = skip_space(at, end);
-    if (at < end && (*at == '[' || *at == '('))
-        at = skip_space(at + 1, end);
-    if (at < end && *at == '{' && (at = skip_space(at + 1, end)) < end)
-        return *at == '"' ? FORMAT_JSON : FORMAT_EDN;
-    if (at == end)
-        return FORMAT_AUTO;
-    bool is_tag = *at == '#' && end - at > 1 && (at[1] == '_' || isalpha((unsigned char)at[1]));
-    return is_tag || *at == ';' || *at == ']' || *at == ')' ? FORMAT_EDN : FORMAT_LOG;
-}
-
-Format sniff_text(ByteStream *stream, const char *path, Format format) {
+const Format *sniff_text(ByteStream *stream, const char *path, FormatId asked) {
     static const char order_mark[] = "\xef\xbb\xbf";
     const char *bytes;
     size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
@@ -68,18 +68,20 @@ Format sniff_text(ByteStream *stream, const char *path, Format format) {
     if (is_utf16 || memchr(bytes, '\0', size)) {
         stream_fail(stream, is_utf16 ? "the file is UTF-16; save it as UTF-8"
                                      : "the file has NUL bytes: it is binary, or UTF-16 and not UTF-8");
-        return FORMAT_AUTO;
+        return NULL;
     }
     if (has_at(bytes, size, 0, order_mark))
         stream->consumed += strlen(order_mark);
-    for (size_t look = FIRST_LOOK - strlen(order_mark); format == FORMAT_AUTO && look <= LONGEST_LOOK;
+    if (asked != FORMAT_AUTO)
+        return formats[asked];
+    BestMatch best = {NULL, MATCH_TOO_SHORT};
+    for (size_t look = FIRST_LOOK - strlen(order_mark); best.match == MATCH_TOO_SHORT && look <= LONGEST_LOOK;
          look *= 2) {
         size = stream_peek(stream, look, &bytes);
-        format = format_of(bytes, bytes + size);
-        if (format == FORMAT_LOG && (name_kind(path) == NAME_EDN || name_kind(path) == NAME_JSON))
-            return name_kind(path) == NAME_EDN ? FORMAT_EDN : FORMAT_JSON;
+        best = best_match(true, bytes, size, name_format(path));
     }
-    return format != FORMAT_AUTO ? format : name_kind(path) == NAME_JSON ? FORMAT_JSON : FORMAT_EDN;
+    assert(best.format); /* any text may be a log */
+    return best.format;
 }
 
 /* A file that cannot be read may well hold the history, so it is chosen, and its error is reported. */
@@ -87,10 +89,11 @@ bool sniff_history(ByteStream *stream, const char *path) {
     ByteStream *decompressed;
     stream = stream_decompress(stream, &decompressed);
     bool holds;
-    if (name_kind(path) == NAME_JEPSEN) {
+    const Format *format = name_format(path);
+    if (format && format->binary && format->binary->has_history) {
         uint64_t size;
         int file = stream_as_file(stream, &size);
-        holds = file < 0 || jepsen_has_history(file, size);
+        holds = file < 0 || format->binary->has_history(file, size);
         if (file >= 0)
             close(file);
     } else {

@@ -1,19 +1,25 @@
-/* What a stream holds, from its first bytes and its name. Nothing here consumes any of it unless it says so.
- */
+/* Detects what a stream holds, from its first bytes and its name. These only peek at the stream, unless they
+ * say otherwise. `asked` is the --format option. */
 #ifndef INPUT_FILES_SNIFF_H
 #define INPUT_FILES_SNIFF_H
 
-#include "base/options.h"
 #include "input/files/stream.h"
+#include "input/format.h"
 
-typedef enum { CONTENT_TEXT, CONTENT_JEPSEN, CONTENT_PACK, CONTENT_ARCHIVE } Content;
+/* If neither field is set, the stream is taken for text. */
+typedef struct {
+    bool is_archive;
+    const Format *binary_format;
+} Content;
 
-Content sniff_content(ByteStream *stream, const char *path, Format format);
+/* A magic number counts for more than --format, and --format for more than the name. */
+Content sniff_content(ByteStream *stream, const char *path, FormatId asked);
 
-/* Consumes a byte order mark. If the stream is not UTF-8 text, fails it and returns FORMAT_AUTO. */
-Format sniff_text(ByteStream *stream, const char *path, Format format);
+/* Picks a text format, and consumes a byte order mark. If the stream is not UTF-8, fails it and returns NULL.
+ */
+const Format *sniff_text(ByteStream *stream, const char *path, FormatId asked);
 
-/* Whether one of a run's files, which may be compressed, has any operation to offer. Consumes the stream. */
+/* Whether a file of a Jepsen run, which may be compressed, holds any operation. Consumes the stream. */
 bool sniff_history(ByteStream *stream, const char *path);
 
 #endif

@@ -1,14 +1,16 @@
 /* The file is a heap of blocks, of which only those that the latest index reaches are current: the test's
  * map, its :history, and that vector's chunks. The source is jepsen.store.format, in jepsen-io/jepsen. */
-#include "input/jepsen/store.h"
 
 #include "input/fields.h"
 #include "input/files/stream.h"
 #include "input/jepsen/fressian.h"
+#include "input/reader.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <zlib.h>
+
+#define JEPSEN_MAGIC "JEPSEN"
 
 enum { ID = 4, OFFSET = 8, MAGIC_SIZE = 6, FILE_HEADER = MAGIC_SIZE + ID + OFFSET, NEWEST_VERSION = 1 };
 enum { CHECKSUM_AT = 8, TYPE_AT = 12, BLOCK_HEADER = 28, DEEPEST_VECTOR = 16 };
@@ -230,8 +232,17 @@ static void close_store(Store *store) {
     fressian_free(&store->fressian);
 }
 
-bool jepsen_read(int file, uint64_t size, const atomic_bool *stop, Pairing *pairing) {
-    Store store = {.file = file, .size = size, .memory = pairing->memory, .stop = stop, .pairing = pairing};
+static bool read_document(Reader *reader, const InputChunk *chunk, Batch *batch) {
+    const Document *document = chunk->document;
+    Pairing *pairing = &reader->pending.pairing;
+    pairing->memory = reader->options->memory;
+    pairing_begin(pairing, batch, arena_copy(&batch->arena, document->path, strlen(document->path)));
+    pairing->history.warnings[WARNING_HIDDEN_FILES] = document->reassembly.hidden_files;
+    Store store = {.file = document->file,
+                   .size = document->size,
+                   .memory = pairing->memory,
+                   .stop = reader->stop,
+                   .pairing = pairing};
     uint64_t id;
     if (open_store(&store, &id))
         read_ops(&store, id, 0);
@@ -242,16 +253,30 @@ bool jepsen_read(int file, uint64_t size, const atomic_bool *stop, Pairing *pair
     pairing->history.warnings[WARNING_UNSEALED_CHUNK] = store.has_unsealed_chunk;
     pairing->history.values_are_keyed = store.invocations && store.keyed_invocations == store.invocations;
     close_store(&store);
-    return !*stop;
+    return !*reader->stop && pairing_end(pairing);
 }
 
 /* Until its first chunk is sealed, the history is a block that holds one byte, for nil. */
-bool jepsen_has_history(int file, uint64_t size) {
+static bool has_history(int file, uint64_t size) {
     Store store = {.file = file, .size = size};
     StoreBlock block = {0};
     uint64_t id;
-    bool has_history = open_store(&store, &id) && read_block_by_id(&store, id, &block) && block.size > 1;
+    bool found = open_store(&store, &id) && read_block_by_id(&store, id, &block) && block.size > 1;
     free(block.data);
     close_store(&store);
-    return has_history;
+    return found;
 }
+
+/* A text can start with the word too, but it has no NUL. */
+static FormatMatch match(const char *at, const char *end) {
+    size_t size = (size_t)(end - at);
+    bool has_magic = size >= MAGIC_SIZE && memcmp(at, JEPSEN_MAGIC, MAGIC_SIZE) == 0;
+    return has_magic && memchr(at, '\0', size) ? MATCH_LIKELY : MATCH_NO;
+}
+
+const Format jepsen_format = {
+    .suffixes = {".jepsen"},
+    .file_weight = 16,
+    .match = match,
+    .binary = &(const BinaryReader){.read = read_document, .has_history = has_history},
+};

@@ -179,7 +179,7 @@ static bool reject(Records *records, TextCursor *cursor, const json_error_t *err
     return records_reject(records, cursor, reached, VALUE_ABSENT, problem);
 }
 
-bool json_step(Records *records, TextCursor *cursor) {
+static bool read_record(Records *records, TextCursor *cursor) {
     edn_start(&records->edn, NULL, NULL);
     if (*cursor->at != '(' && records_take_bracket(records, cursor))
         return true;
@@ -201,3 +201,20 @@ bool json_step(Records *records, TextCursor *cursor) {
     records_advance(records, cursor, cursor->at + error.position);
     return true;
 }
+
+static FormatMatch match(const char *at, const char *end) {
+    at = text_first_record(at, end);
+    bool is_object = at < end && *at == '{';
+    if (is_object)
+        at = edn_skip_space(at + 1, end);
+    if (at == end)
+        return MATCH_TOO_SHORT;
+    return is_object && *at == '"' ? MATCH_LIKELY : MATCH_NO;
+}
+
+const Format json_format = {
+    .suffixes = {".json", ".jsonl", ".ndjson"},
+    .file_weight = 1,
+    .match = match,
+    .text = &(const TextSyntax){.read_record = read_record, .parse_weight = 4, .longest_chunk = 1 << 22},
+};

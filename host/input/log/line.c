@@ -152,7 +152,8 @@ static const char *add_operation(Records *records, TextSpan process, TextSpan ty
     return problem;
 }
 
-static const char *read_line(Records *records, const char *at, const char *end, bool is_cut_off) {
+static const char *read_line(Records *records, TextSpan line, bool is_cut_off) {
+    const char *at = line.at, *end = line.end;
     const char *message = records->layout == LAYOUT_BARE ? NULL : after_logger(at, end);
     TextSpan process = next_column(message ? message : at, end), type = next_column(process.end, end);
     LineKind kind = classify(process, type, end, is_cut_off);
@@ -171,18 +172,16 @@ static const char *read_line(Records *records, const char *at, const char *end, 
     return NULL;
 }
 
-bool log_step(Records *records, TextCursor *cursor) {
-    const char *at = cursor->at, *newline = memchr(at, '\n', (size_t)(cursor->end - at));
-    const char *next = newline ? newline : cursor->end, *end = next;
-    records->edn.error = EDN_OK;
-    if ((!newline && !cursor->is_final) || (size_t)(next - at) > records->longest_record)
-        return records_reject_unended(records, cursor, next, VALUE_ABSENT);
-    while (end > at && (end[-1] == '\r' || is_gap(end[-1])))
-        end--;
-    records->has_text |= end > at;
-    const char *problem = read_line(records, at, end, !newline);
-    if (problem)
-        return records_reject(records, cursor, next, VALUE_ABSENT, problem);
-    cursor->at = next;
-    return true;
+/* A log can start with anything, so text that no other format claims is read as one. */
+static FormatMatch match(const char *at, const char *end) {
+    (void)at, (void)end;
+    return MATCH_POSSIBLE;
 }
+
+const Format log_format = {
+    .suffixes = {".log", ".txt"},
+    .has_common_suffixes = true,
+    .file_weight = 2,
+    .match = match,
+    .text = &(const TextSyntax){.read_line = read_line, .parse_weight = 2, .longest_chunk = 1 << 25},
+};

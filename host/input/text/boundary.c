@@ -1,35 +1,23 @@
 #include "input/text/boundary.h"
 
 #include "base/clock.h"
-#include "input/edn/forms.h"
 
 #include <string.h>
 
-enum {
-    JSON_WEIGHT = 4,
-    LOG_WEIGHT = 2,
-    SMALLEST_CHUNK = 1 << 6,
-    FIRST_CHUNK = 1 << 18,
-    LONGEST_JSON = 1 << 22,
-    LONGEST_CHUNK = 1 << 25
-};
+enum { SMALLEST_CHUNK = 1 << 6, FIRST_CHUNK = 1 << 18 };
 
 #define PIPE_WAIT 0.1 /* seconds */
 
-size_t cut_weight(Format format) {
-    return format == FORMAT_JSON ? JSON_WEIGHT : format == FORMAT_LOG ? LOG_WEIGHT : 1;
-}
-
 /* The first chunk is short, because the others wait to learn the layout from it. */
-size_t chunk_size(Format format, size_t budget, bool is_first) {
-    size_t most = is_first ? FIRST_CHUNK : format == FORMAT_JSON ? LONGEST_JSON : LONGEST_CHUNK;
-    return MAX(MIN(budget / cut_weight(format), most), (size_t)SMALLEST_CHUNK);
+size_t chunk_size(const TextSyntax *syntax, size_t budget, bool is_first) {
+    size_t most = is_first ? FIRST_CHUNK : syntax->longest_chunk;
+    return MAX(MIN(budget / syntax->parse_weight, most), (size_t)SMALLEST_CHUNK);
 }
 
 /* A map that follows a map is most likely a record, the more so if it starts a line. */
-static size_t find_boundary(Format format, const char *text, size_t size) {
+static size_t find_boundary(const TextSyntax *syntax, const char *text, size_t size) {
     const char *end = text + size, *within_line = NULL;
-    for (const char *at = text; format != FORMAT_LOG && (at = memchr(at, '}', (size_t)(end - at)));) {
+    for (const char *at = text; !syntax->read_line && (at = memchr(at, '}', (size_t)(end - at)));) {
         bool starts_line = false;
         for (at++; at < end && edn_is_space(*at); at++)
             starts_line |= *at == '\n';
@@ -43,15 +31,16 @@ static size_t find_boundary(Format format, const char *text, size_t size) {
     return newline ? (size_t)(newline + 1 - text) : within_line ? (size_t)(within_line - text) : 0;
 }
 
-uint64_t boundary_in_file(int file, Format format, uint64_t least, uint64_t size) {
+uint64_t boundary_in_file(int file, const TextSyntax *syntax, uint64_t least, uint64_t size) {
     char text[BOUNDARY_LOOKAHEAD];
     if (least >= size)
         return size;
     size_t count = (size_t)MIN(size - least, (uint64_t)sizeof text);
-    return least + (read_at(file, text, count, least) ? find_boundary(format, text, count) : 0);
+    return least + (read_at(file, text, count, least) ? find_boundary(syntax, text, count) : 0);
 }
 
-size_t read_to_boundary(ByteStream *stream, Format format, char *bytes, size_t size, bool *is_last) {
+size_t read_to_boundary(ByteStream *stream, const TextSyntax *syntax, char *bytes, size_t size,
+                        bool *is_last) {
     size_t done = stream_read_some(stream, bytes, size);
     double deadline = clock_seconds() + PIPE_WAIT;
     for (size_t count = done; count && done < size; done += count) {
@@ -64,5 +53,5 @@ size_t read_to_boundary(ByteStream *stream, Format format, char *bytes, size_t s
     const char *ahead;
     size_t count = stream_peek(stream, BOUNDARY_LOOKAHEAD, &ahead);
     *is_last = count < BOUNDARY_LOOKAHEAD;
-    return done + stream_read(stream, bytes + done, *is_last ? count : find_boundary(format, ahead, count));
+    return done + stream_read(stream, bytes + done, *is_last ? count : find_boundary(syntax, ahead, count));
 }

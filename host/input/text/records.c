@@ -2,6 +2,7 @@
 
 #include "input/edn/templates.h"
 
+#include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -140,40 +141,60 @@ bool records_reject_unended(Records *records, TextCursor *cursor, const char *re
                           "the record is cut off, or a bracket or quote in it never closes");
 }
 
-static bool skip_space(Records *records, TextCursor *cursor) {
+const char *text_first_record(const char *at, const char *end) {
+    at = edn_skip_space(at, end);
+    return at < end && (*at == '[' || *at == '(') ? edn_skip_space(at + 1, end) : at;
+}
+
+/* The next two read one line or record. They return false at the end of the text, or if more of it is needed.
+ */
+
+static bool scan_line(Records *records, const TextSyntax *syntax, TextCursor *cursor) {
+    for (; cursor->at < cursor->end && *cursor->at == '\n'; cursor->at++)
+        records->line++;
+    if (cursor->at == cursor->end)
+        return false;
+    const char *newline = memchr(cursor->at, '\n', (size_t)(cursor->end - cursor->at));
+    const char *next = newline ? newline : cursor->end;
+    records->edn.error = EDN_OK;
+    if ((!newline && !cursor->is_final) || (size_t)(next - cursor->at) > records->longest_record)
+        return records_reject_unended(records, cursor, next, VALUE_ABSENT);
+    TextSpan line = {cursor->at, next};
+    while (line.end > line.at && (line.end[-1] == '\r' || line.end[-1] == ' ' || line.end[-1] == '\t'))
+        line.end--;
+    records->has_text |= line.end > line.at;
+    const char *problem = syntax->read_line(records, line, !newline);
+    if (problem)
+        return records_reject(records, cursor, next, VALUE_ABSENT, problem);
+    cursor->at = next;
+    return true;
+}
+
+static bool scan_record(Records *records, const TextSyntax *syntax, TextCursor *cursor) {
+    if (syntax->fast_path && records->path != PATH_GENERAL)
+        syntax->fast_path(records, cursor);
     const char *at = cursor->at;
     uint32_t lines = 0;
     for (; at < cursor->end && edn_is_space(*at); at++)
         lines += *at == '\n';
     records->line += lines;
     cursor->at = at;
-    return at < cursor->end;
+    if (at == cursor->end)
+        return false;
+    records->has_text = true;
+    return syntax->read_record(records, cursor);
 }
 
-/* A line's indentation matters in a log, so only empty lines are passed. */
-static bool skip_newlines(Records *records, TextCursor *cursor) {
-    for (; cursor->at < cursor->end && *cursor->at == '\n'; cursor->at++)
-        records->line++;
-    return cursor->at < cursor->end;
-}
-
-const char *records_scan(Records *records, Format format, const char *at, const char *end, bool is_final) {
+const char *records_scan(Records *records, const TextSyntax *syntax, const char *at, const char *end,
+                         bool is_final) {
+    assert(!syntax->read_line != !syntax->read_record);
     TextCursor cursor = {at, end, is_final};
-    bool has_templates = format == FORMAT_EDN && records->path != PATH_GENERAL;
-    if (has_templates && !records->templates &&
-        !(records->templates = templates_new(records->path == PATH_PORTABLE)))
-        records->out_of_memory = true;
     records->edn.error = EDN_OK;
-    while (!records->out_of_memory && records->layout != LAYOUT_ABANDONED) {
-        if (has_templates)
-            templates_read(records, &cursor);
-        if (!(format == FORMAT_LOG ? skip_newlines : skip_space)(records, &cursor))
-            break;
-        records->has_text |= format != FORMAT_LOG;
-        if (!(format == FORMAT_EDN    ? edn_step
-              : format == FORMAT_JSON ? json_step
-                                      : log_step)(records, &cursor))
-            break;
-    }
-    return records->layout == LAYOUT_ABANDONED ? end : cursor.at;
+    while (!records->out_of_memory && records->layout != LAYOUT_ABANDONED &&
+           (syntax->read_line ? scan_line(records, syntax, &cursor) : scan_record(records, syntax, &cursor)))
+        assert(at <= cursor.at && cursor.at <= end);
+    if (records->layout == LAYOUT_ABANDONED)
+        return end;
+    assert(!is_final || cursor.at == end || records->out_of_memory);
+    return cursor.at;
 }

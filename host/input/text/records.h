@@ -3,9 +3,9 @@
 #ifndef INPUT_TEXT_RECORDS_H
 #define INPUT_TEXT_RECORDS_H
 
-#include "base/options.h"
 #include "input/edn/forms.h"
 #include "input/fields.h"
+#include "input/format.h"
 #include "input/text/value_cache.h"
 
 enum {
@@ -61,24 +61,38 @@ void records_attach(Records *records, Batch *batch);
 void records_restart(Records *records, TextLayout layout);
 void records_free(Records *records);
 
-/* Adds the records in the text, and returns where the last whole one ended. If `is_final`, that is `end`. */
-const char *records_scan(Records *records, Format format, const char *at, const char *end, bool is_final);
-
-/* ---- For the scanners ---- */
-
 typedef struct {
     const char *at, *end;
 } TextSpan;
 
 typedef struct {
     const char *at, *end;
-    bool is_final;
+    bool is_final; /* no text follows `end` */
 } TextCursor;
 
-/* Each reads what is at the cursor, which is neither its end nor a blank. False if that needs more text. */
-bool edn_step(Records *records, TextCursor *cursor);
-bool json_step(Records *records, TextCursor *cursor);
-bool log_step(Records *records, TextCursor *cursor);
+/* How a text format is parsed. It sets exactly one of the first two functions. */
+typedef struct TextSyntax {
+    /* For one record to a line. The line has no trailing blanks, and `is_cut_off` says that the file ended
+     * before its newline. Returns NULL, or what is wrong with the line. */
+    const char *(*read_line)(Records *records, TextSpan line, bool is_cut_off);
+    /* For records in braces. Reads what is at the cursor, which is neither the end nor a blank, and moves
+     * past it. False if that needs more text. */
+    bool (*read_record)(Records *records, TextCursor *cursor);
+    /* Optional: reads records for as long as that is easy, and leaves the next one to `read_record`. */
+    void (*fast_path)(Records *records, TextCursor *cursor);
+
+    size_t parse_weight;  /* a byte takes as long to parse as this many bytes of EDN */
+    size_t longest_chunk; /* in bytes */
+} TextSyntax;
+
+/* Adds the records in the text, and returns where the last whole one ended. If `is_final`, that is `end`. */
+const char *records_scan(Records *records, const TextSyntax *syntax, const char *at, const char *end,
+                         bool is_final);
+
+/* ---- For the formats' parsers ---- */
+
+/* Passes over blanks, and over a bracket that opens a list of records. */
+const char *text_first_record(const char *at, const char *end);
 
 /* Reads the EDN form that starts at `at`, and moves `*end` back to where it ends. VALUE_ABSENT on a fault. */
 static inline Value records_read_value(Records *records, const char *at, const char **end) {

@@ -3,7 +3,7 @@
  * adjacent lines that do, and a stripe ends between them. Only those few lines are parsed. */
 #include "input/text/shard.h"
 
-#include "input/text/records.h"
+#include <assert.h>
 
 /* Blocks start small, so that a short stream is divided too. */
 enum { FIRST_BLOCK = 1 << 11, LARGEST_BLOCK = 1 << 19, BLOCKS_PER_SIZE = 32, FIRST_LOOK = 1 << 16 };
@@ -11,7 +11,7 @@ enum { FIRST_BLOCK = 1 << 11, LARGEST_BLOCK = 1 << 19, BLOCKS_PER_SIZE = 32, FIR
 typedef struct {
     ByteStream stream;
     ByteStream *text;
-    Format format;
+    const TextSyntax *syntax;
     uint32_t first, count;
     uint64_t stripe, blocks;
     ARRAY(char) block;
@@ -38,7 +38,7 @@ static bool forget_names(ShardStream *shard) {
 static Value name_in(ShardStream *shard, const char *at, const char *end) {
     Records *records = &shard->records;
     records_restart(records, LAYOUT_BARE);
-    records_scan(records, shard->format, at, end, true);
+    records_scan(records, shard->syntax, at, end, true);
     if (records->out_of_memory)
         stream_fail(&shard->stream, "out of memory");
     bool is_sound = records->groups.count == 1 && records->groups.items[0].kind != RECORD_DAMAGED;
@@ -124,14 +124,14 @@ static size_t pull(ByteStream *stream, char *bytes, size_t size) {
     return size;
 }
 
-ByteStream *shard_of_text(ByteStream *text, Format format, uint32_t first, uint32_t count) {
+ByteStream *shard_of_text(ByteStream *text, const TextSyntax *syntax, uint32_t first, uint32_t count) {
     ShardStream *shard = stream_new(sizeof *shard, text->stop);
     if (!shard)
         return NULL;
     shard->stream.pull = pull;
     shard->stream.release = release;
     shard->text = text;
-    shard->format = format;
+    shard->syntax = syntax;
     shard->first = first;
     shard->count = count;
     shard->records.path = PATH_GENERAL;
@@ -139,10 +139,9 @@ ByteStream *shard_of_text(ByteStream *text, Format format, uint32_t first, uint3
     return &shard->stream;
 }
 
-bool shard_can_divide(ByteStream *text, Format format) {
-    if (format == FORMAT_LOG)
-        return false;
-    ShardStream *shard = (ShardStream *)shard_of_text(text, format, 0, 1);
+bool shard_can_divide(ByteStream *text, const TextSyntax *syntax) {
+
+    ShardStream *shard = (ShardStream *)shard_of_text(text, syntax, 0, 1);
     const char *at;
     size_t size = stream_peek(text, FIRST_LOOK, &at);
     bool can_divide = false, has_memory = shard && forget_names(shard);
