@@ -56,7 +56,8 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 include(cmake/Kernels.cmake)
-if(LINSWEEP_SANITIZE OR LINSWEEP_SANITIZE_THREADS) # optimising every instrumented kernel would take longer than the tests do
+# Optimising every instrumented kernel would take longer than the tests do.
+if(LINSWEEP_SANITIZE OR LINSWEEP_SANITIZE_THREADS)
   target_compile_options(linsweep_kernels PRIVATE -O0)
 endif()
 
@@ -66,11 +67,11 @@ target_link_libraries(linsweep_internal PUBLIC linsweep_settings)
 
 include(cmake/Libraries.cmake)
 
-# The program links the library as any client would, so it brings its own copy of the few helpers it shares.
+# The program links the library as any client would, so it compiles its own copy of what it needs from base.
 file(GLOB sources CONFIGURE_DEPENDS host/cli/*.c)
-add_executable(linsweep ${sources} host/base/array.c host/base/text.c host/base/escape.c)
+add_executable(linsweep ${sources} host/base/array.c host/base/escape.c host/base/option_table.c host/base/text.c)
 target_include_directories(linsweep PRIVATE host)
-target_link_libraries(linsweep PRIVATE linsweep::static PkgConfig::LIBRARIES)
+target_link_libraries(linsweep PRIVATE linsweep::static PkgConfig::LIBRARIES m)
 
 add_executable(bench_generate bench/generate.c)
 include(cmake/Install.cmake)

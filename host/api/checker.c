@@ -1,9 +1,11 @@
 /* The public face of checking. */
 #include "api/checker.h"
 
+#include "api/options.h"
 #include "base/status.h"
 #include "history/builder.h"
 #include "pipeline/run.h"
+#include "report/json.h"
 
 #include <string.h>
 
@@ -18,7 +20,7 @@ struct linsweep_checker {
 };
 
 static linsweep_status find_model(linsweep_checker *checker, linsweep_error *error) {
-    const char *name = checker->options->model ? checker->options->model : "cas-register";
+    const char *name = checker->options->model;
     checker->model = model_named(name);
     if (checker->model)
         return LINSWEEP_OK;
@@ -137,6 +139,10 @@ linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *
     linsweep_status status = whole ? check(checker, &run, error) : FAIL_NO_MEMORY(error);
     linsweep_batch_clear(batch);
     return status;
+}
+
+size_t linsweep_result_json(const linsweep_result *result, char *buffer, size_t size) {
+    return result_json_line(result, buffer, size);
 }
 
 void linsweep_cancel(linsweep_checker *checker) {

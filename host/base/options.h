@@ -1,58 +1,65 @@
-/* What linsweep_options holds, for the rest of the library. */
+/* What linsweep_options holds, for the rest of the library. base/option_table.c fills it from text. */
 #ifndef BASE_OPTIONS_H
 #define BASE_OPTIONS_H
 
 #include "base/format_list.h"
 #include "linsweep.h"
 
-enum { DEFAULT_TIMEOUT = 60 };
+#define DEFAULT_TIMEOUT 60 /* seconds */
 
-typedef enum {
-    CONDITION_LINEARIZABLE,
-    CONDITION_SUBSTEP,
-    CONDITION_INTERVAL,
-    CONDITION_SET,
-    CONDITION_QUIESCENT,
-    CONDITION_SEQUENTIAL,
-    CONDITION_SERIALIZABLE,
-    CONDITION_OF_MODEL
-} Condition;
+/* In these lists a row is a constant and the word for it on the command line. */
+#define CONSTANT_OF(constant, word) constant,
+
+#define CONDITION_LIST(ROW)                                                                                  \
+    ROW(CONDITION_LINEARIZABLE, "linearizable")                                                              \
+    ROW(CONDITION_SUBSTEP, "substep")                                                                        \
+    ROW(CONDITION_INTERVAL, "interval")                                                                      \
+    ROW(CONDITION_SET, "set")                                                                                \
+    ROW(CONDITION_QUIESCENT, "quiescent")                                                                    \
+    ROW(CONDITION_SEQUENTIAL, "sequential")                                                                  \
+    ROW(CONDITION_SERIALIZABLE, "serializable")
+
+typedef enum { CONDITION_LIST(CONSTANT_OF) CONDITION_OF_MODEL } Condition;
 
 typedef enum { KEYS_AUTO, KEYS_NONE, KEYS_TUPLE, KEYS_FIELD } Keys;
 typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX } DeviceChoice;
 
 /* Switches for tests and measurements. None may change a verdict. As text: "no-twins,tiny,group". */
-typedef enum {
-    /* Pruning rules. */
-    TUNE_NO_DOMINANCE,
-    TUNE_NO_EAGER,
-    TUNE_NO_HIDING,
-    TUNE_NO_TWINS,
-    TUNE_NO_WANTED,
-    TUNE_NO_UNOBSERVED,
-    /* Rungs of the ladder. */
-    TUNE_NO_MONITORS,
-    TUNE_NO_DENSE, /* neither of the next two */
-    TUNE_NO_BITMAP,
-    TUNE_NO_LIST,
-    TUNE_NO_NARROW,
-    TUNE_NO_LOOSE,
-    TUNE_NO_RELAXED,
-    TUNE_NO_REFINEMENT,
-    TUNE_NO_WINDOWS,
-    TUNE_NO_PIECES,
-    TUNE_NO_SHORTCUTS, /* weaker conditions: no stronger one first, and no projections */
-    /* Tables, launches, windows and pieces start as small as they can be. */
-    TUNE_TINY,
-    /* Every sweep runs in this kernel. */
-    TUNE_LANE,
-    TUNE_GROUP,
-    TUNE_WIDE,
-    TUNE_COUNT
-} Tune;
+#define TUNE_LIST(ROW)                                                                                       \
+    /* Pruning rules. */                                                                                     \
+    ROW(TUNE_NO_DOMINANCE, "no-dominance")                                                                   \
+    ROW(TUNE_NO_EAGER, "no-eager")                                                                           \
+    ROW(TUNE_NO_HIDING, "no-hiding")                                                                         \
+    ROW(TUNE_NO_TWINS, "no-twins")                                                                           \
+    ROW(TUNE_NO_WANTED, "no-wanted")                                                                         \
+    ROW(TUNE_NO_UNOBSERVED, "no-unobserved")                                                                 \
+    /* Methods, and rungs of the ladder. */                                                                  \
+    ROW(TUNE_NO_MONITORS, "no-monitors")                                                                     \
+    ROW(TUNE_NO_DENSE, "no-dense") /* both column kernels, which the next two switch off singly */           \
+    ROW(TUNE_NO_BITMAP, "no-bitmap")                                                                         \
+    ROW(TUNE_NO_LIST, "no-list")                                                                             \
+    ROW(TUNE_NO_NARROW, "no-narrow")   /* the beams */                                                       \
+    ROW(TUNE_NO_LOOSE, "no-loose")     /* reuse all */                                                       \
+    ROW(TUNE_NO_RELAXED, "no-relaxed") /* reuse crashed */                                                   \
+    ROW(TUNE_NO_REFINEMENT, "no-refinement")                                                                 \
+    ROW(TUNE_NO_WINDOWS, "no-windows")                                                                       \
+    ROW(TUNE_NO_PIECES, "no-pieces")                                                                         \
+    ROW(TUNE_NO_SHORTCUTS,                                                                                   \
+        "no-shortcuts") /* weaker conditions: no stronger one first, and no projections */                   \
+    /* Tables, launches, windows and pieces start as small as they can be. */                                \
+    ROW(TUNE_TINY, "tiny")                                                                                   \
+    /* Every sweep runs in this kernel. */                                                                   \
+    ROW(TUNE_LANE, "lane")                                                                                   \
+    ROW(TUNE_GROUP, "group")                                                                                 \
+    ROW(TUNE_WIDE, "wide")
+
+typedef enum { TUNE_LIST(CONSTANT_OF) TUNE_COUNT } Tune;
+_Static_assert(TUNE_COUNT <= 32, "the tuning is one 32-bit word");
+#undef CONSTANT_OF
 
 struct linsweep_options {
-    char *model, *initial; /* owned; NULL for the default */
+    char *model;   /* owned */
+    char *initial; /* owned; NULL for the model's own */
     Condition condition;
     Keys keys;
     bool exact_nil_reads, observe_failed_cas, verify, json;
@@ -63,8 +70,8 @@ struct linsweep_options {
     uint64_t memory; /* bytes */
     uint32_t jobs;
     uint32_t shard, shard_count;
-    uint32_t sentences;
-    uint64_t omit_valid_from; /* an ordinal */
+    uint32_t sentences;       /* how many failures get one */
+    uint64_t omit_valid_from; /* valid histories from this ordinal on are only counted */
     uint32_t tuning;          /* a bit per Tune */
 };
 typedef struct linsweep_options Options;
@@ -75,7 +82,6 @@ static inline bool forces_a_kernel(const Options *options) {
     return tuned(options, TUNE_LANE) || tuned(options, TUNE_GROUP) || tuned(options, TUNE_WIDE);
 }
 
-Options *options_copy(const Options *options); /* NULL without memory */
 const char *condition_name(Condition condition);
 
 #endif

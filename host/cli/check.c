@@ -7,21 +7,23 @@
 #include "cli/terminal.h"
 
 #define FAILURES_WITH_SENTENCES "5"
-#define TEXT_OF(number) #number
-#define NUMBER(macro) TEXT_OF(macro)
 
 /* Asks for no more of the results than the outputs need. */
 static bool shape_results(linsweep_options *options, const Arguments *arguments, bool is_check) {
     const char *const *values = arguments->values;
     bool needs_json = is_check && (values[OPTION_JSON] || values[OPTION_OUTPUT]);
     bool needs_all = !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT];
-    const char *const settings[][2] = {
-        {"sentences", is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
-        {"json", needs_json ? "true" : "false"},
-        {"omit-valid", needs_all ? "never" : NUMBER(MANY_HISTORIES)}};
+    const struct {
+        OptionId id;
+        const char *value;
+    } settings[] = {{OPTION_SENTENCES, is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
+                    {OPTION_RESULT_JSON, needs_json ? "true" : "false"},
+                    {OPTION_OMIT_VALID, needs_all ? "never" : TEXT_OF(MANY_HISTORIES)}};
     linsweep_error error;
     for (size_t i = 0; i < LENGTH(settings); i++)
-        if (!succeeded(linsweep_options_set(options, settings[i][0], settings[i][1], &error), &error))
+        if (!succeeded(
+                linsweep_options_set(options, option_table[settings[i].id].name, settings[i].value, &error),
+                &error))
             return false;
     return true;
 }

@@ -81,10 +81,7 @@ static bool results_stay_out_of_input(const Arguments *arguments) {
     return true;
 }
 
-static bool is_output(OptionId id) {
-    return id == OPTION_OUTPUT || id == OPTION_DESTINATION || id == OPTION_JUNIT || id == OPTION_HTML ||
-           id == OPTION_MINIMAL;
-}
+static bool is_output(OptionId id) { return option_table[id].is_output_file; }
 
 static bool output_is_safe(const Arguments *arguments, OptionId id) {
     const char *output = arguments->values[id], *name = option_table[id].name;

@@ -98,7 +98,7 @@ void result_json_begin(Text *text, const linsweep_result *result) {
     put_fields(&(Sink){.text = text}, result);
 }
 
-size_t linsweep_result_json(const linsweep_result *result, char *buffer, size_t size) {
+size_t result_json_line(const linsweep_result *result, char *buffer, size_t size) {
     Sink sink = {.buffer = buffer, .size = size};
     put_fields(&sink, result);
     put(&sink, "}\n");

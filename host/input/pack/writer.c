@@ -4,13 +4,12 @@
 #include "input/files/output.h"
 #include "input/pack/column.h"
 #include "input/pack/encode.h"
-#include "input/source.h"
 #include "input/ticket_lock.h"
 
 #include <time.h>
 #include <xxhash.h>
 
-enum { BATCH_OPERATIONS = 1 << 16, TICK_NANOSECONDS = 100000000, SECOND = 1000000000 };
+enum { TICK_NANOSECONDS = 100000000, SECOND = 1000000000 };
 
 typedef struct {
     const Production *production;
@@ -154,33 +153,4 @@ linsweep_status production_write(const Production *production, const char *path,
     if (writer.status == LINSWEEP_OUTPUT_FAILED)
         return FAIL(error, writer.status, "cannot write %s: %s", path, strerror(writer.output.error_number));
     return FAIL(error, writer.status, writer.status == LINSWEEP_CANCELLED ? "cancelled" : "out of memory");
-}
-
-typedef struct {
-    Source *source;
-    atomic_bool stop;
-} PackInput;
-
-static bool next_from_source(void *context, Batch *batch) {
-    PackInput *packing = context;
-    if (source_next(packing->source, BATCH_OPERATIONS, batch))
-        return true;
-    if (source_has_failed(packing->source))
-        packing->stop = true;
-    return false;
-}
-
-static linsweep_status close_source(void *context, linsweep_error *error) {
-    return source_close(((PackInput *)context)->source, error);
-}
-
-linsweep_status linsweep_pack(const linsweep_options *options, const char *const *paths, size_t count,
-                              const char *output, const linsweep_listener *listener, linsweep_error *error) {
-    if (!count)
-        return FAIL(error, LINSWEEP_BAD_INPUT, "there is no history to pack");
-    PackInput packing = {0};
-    linsweep_status status = source_open(options, paths, count, &packing.stop, &packing.source, error);
-    Production production = {&packing,      next_from_source, close_source, NULL,
-                             &packing.stop, options->jobs,    listener};
-    return status ? status : production_write(&production, output, error);
 }
