@@ -1,4 +1,4 @@
-/* The public face of checking. */
+/* The public functions for checking. */
 #include "api/checker.h"
 
 #include "api/options.h"
@@ -101,7 +101,8 @@ static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error
     run->model = checker->model;
     run->listener = run->listener ? run->listener : &no_listener;
     linsweep_status status = run_to_end(run, error);
-    /* In this order, so that no cancellation is lost. */
+    /* The run may have set `stop` itself. It is cleared before `cancelled` is read, so that a
+     * linsweep_cancel from another thread is never lost. */
     resources->stop = false;
     if (resources->cancelled)
         resources->stop = true;
@@ -115,7 +116,8 @@ linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *cons
         source_open(checker->options, paths, count, &checker->resources.stop, &run.source, error);
     if (status != LINSWEEP_OK)
         return status;
-    /* A malformed block counts as one history, so whoever skips by ordinal needs it found as it is read. */
+    /* A malformed block counts as one history. So if the listener skips by ordinal, blocks must be checked
+     * as they are read, before later histories are numbered. */
     if (checker->keeps_packed)
         source_keep_packed(run.source, listener && listener->skip ? ROWS_PACKED_AND_CHECKED : ROWS_PACKED);
     status = check(checker, &run, error);

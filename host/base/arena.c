@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <stdalign.h>
 #include <stdarg.h>
 #include <stdint.h>
@@ -30,6 +31,7 @@ void *arena_allocate(Arena *arena, size_t size) {
         *arena = (Arena){.blocks = block};
     }
     arena->used += size;
+    assert(arena->used <= arena->blocks->size);
     return arena->blocks->bytes + arena->used - size;
 }
 

@@ -14,7 +14,8 @@ void *arena_allocate(Arena *arena, size_t size); /* not zeroed; aligned for any 
 char *arena_copy(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Forgets every allocation, and keeps one block, if it can with room for as many again. */
+/* Forgets every allocation. Keeps one block that is as large as all the old ones together, up to a limit,
+ * so that the same use again needs no malloc. */
 void arena_clear(Arena *arena);
 void arena_free(Arena *arena);
 

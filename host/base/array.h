@@ -1,4 +1,4 @@
-/* Growable arrays. A zeroed array is empty; growth reports failure and leaves the array as it was. */
+/* Growable arrays. A zeroed array is empty. If growth fails, the array stays as it was. */
 #ifndef BASE_ARRAY_H
 #define BASE_ARRAY_H
 
@@ -12,7 +12,7 @@
         size_t count, capacity;                                                                              \
     }
 
-/* `items` is the address of the array's pointer. */
+/* For the macros below. `items` is the address of the array's pointer. */
 bool array_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
 
 /* These evaluate their arguments more than once. Those that can allocate are false without memory. */

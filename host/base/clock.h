@@ -4,7 +4,7 @@
 #include <pthread.h>
 #include <time.h>
 
-/* Seconds since an arbitrary moment. */
+/* Seconds on the monotonic clock. */
 static inline double clock_seconds(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
@@ -19,7 +19,7 @@ static inline void clock_init_condition(pthread_cond_t *condition) {
     pthread_condattr_destroy(&attributes);
 }
 
-/* Waits for a condition made by clock_init_condition, but no longer than this. */
+/* Waits on a condition that clock_init_condition made, for at most `seconds`. */
 static inline void clock_wait(pthread_cond_t *condition, pthread_mutex_t *lock, double seconds) {
     double until = clock_seconds() + seconds;
     struct timespec deadline = {(time_t)until, (long)(1e9 * (until - (double)(time_t)until))};

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/clock.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 enum { RANGES_PER_CORE = 16 };
@@ -15,12 +16,12 @@ typedef struct ParallelLoop {
     void *context;
     size_t count, range;
     atomic_size_t taken;
-    size_t helpers; /* at work on it; under the lock */
+    size_t helpers; /* that are running its ranges; guarded by the lock */
 } ParallelLoop;
 
 struct Cores {
     uint32_t count;
-    atomic_uint workers, helpers; /* on a core; changed under the lock */
+    atomic_uint workers, helpers; /* that occupy a core; changed only under the lock */
 
     pthread_mutex_t lock;
     pthread_cond_t core_freed, loop_posted, helpers_done;
@@ -71,6 +72,7 @@ void cores_resume(Cores *cores) { occupy(cores, false); }
 
 void cores_leave(Cores *cores) {
     pthread_mutex_lock(&cores->lock);
+    assert(cores->workers > 0);
     cores->workers--;
     pthread_cond_signal(&cores->core_freed);
     pthread_mutex_unlock(&cores->lock);
@@ -93,13 +95,14 @@ bool cores_borrow(Cores *cores) {
 
 void cores_give_back(Cores *cores) {
     pthread_mutex_lock(&cores->lock);
+    assert(cores->helpers > 0);
     cores->helpers--;
     pthread_mutex_unlock(&cores->lock);
 }
 
-/* ---- Sharing a loop ---- */
+/* ---- Parallel loops ---- */
 
-/* False if none was left. */
+/* False if every range had been taken. */
 static bool run_next_range(ParallelLoop *loop) {
     size_t first = atomic_fetch_add(&loop->taken, loop->range);
     if (first < loop->count)
@@ -134,7 +137,8 @@ static void *help(void *argument) {
     return NULL;
 }
 
-/* A thread that cannot be started is only help that does not come. */
+/* Offers the loop to the helpers, and starts more of them if cores are idle. Failing to start one is
+ * harmless, since the caller works through the loop too. */
 static void post(Cores *cores, ParallelLoop *loop) {
     pthread_mutex_lock(&cores->lock);
     loop->next = cores->loops;
@@ -148,6 +152,7 @@ static void post(Cores *cores, ParallelLoop *loop) {
     pthread_mutex_unlock(&cores->lock);
 }
 
+/* Takes the loop off the list, and waits for its helpers to finish their ranges. */
 static void withdraw(Cores *cores, ParallelLoop *loop) {
     pthread_mutex_lock(&cores->lock);
     ParallelLoop **link = &cores->loops;

@@ -1,8 +1,8 @@
-/* The cores that a checker may use, and the means to lend the idle ones to one task.
+/* Counts the cores that a checker may use, and lends the idle ones to a single task.
  *
- * A worker occupies a core while it computes, and not while it waits for work or for a device. Helpers take
- * only cores that are idle. Workers never wait for helpers, so for a moment there can be more threads running
- * than cores. All of this is safe from any thread. */
+ * A worker thread occupies a core while it computes, and not while it waits for work or for a device. A
+ * helper thread takes only a core that is idle. Workers never wait for helpers to leave, so there can
+ * briefly be more threads running than cores. All of these functions are safe from any thread. */
 #ifndef BASE_CORES_H
 #define BASE_CORES_H
 
@@ -24,8 +24,9 @@ uint32_t cores_idle(const Cores *cores);
 bool cores_borrow(Cores *cores); /* for a helper; false if none is idle */
 void cores_give_back(Cores *cores);
 
-/* Calls `run` on ranges that together cover 0 to `count`, and returns when all are done. Idle cores join
- * in: at once if the loop is known to be long, and otherwise once it has taken more than a moment. */
+/* A parallel for loop: calls `run` on ranges that together cover 0 to `count`, and returns when all are
+ * done. Idle cores join in at once if `is_long`, and otherwise when the loop has taken longer than waking
+ * a thread does. */
 typedef void (*RangeFunction)(void *context, size_t first, size_t end);
 void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context);
 

@@ -1,4 +1,4 @@
-/* Numbers in lines that are written by the million, where printf would be most of the cost. */
+/* Formats a number without printf, which would be most of the cost of writing millions of result lines. */
 #ifndef BASE_DECIMAL_H
 #define BASE_DECIMAL_H
 

@@ -1,5 +1,6 @@
-/* Users' text, made to stay text wherever it is shown. The result is always valid UTF-8: a byte that is not
- * part of a character becomes the four characters \xNN, so that different names stay different. */
+/* Escapes text from the input, so that it cannot act as a control sequence or as markup where it is shown.
+ * The result is always valid UTF-8: a byte that is not part of a character becomes the four characters
+ * \xNN, so that different names stay different. */
 #ifndef BASE_ESCAPE_H
 #define BASE_ESCAPE_H
 
@@ -14,7 +15,7 @@ typedef enum {
 
 void escape_add(Text *text, Escaping escaping, const char *string);
 
-/* A run of output. `bytes` points into the input, at a constant, or at `spelled`. */
+/* A piece of escaped output. `bytes` points into the input, at a constant, or at `spelled`. */
 typedef struct {
     const char *bytes;
     size_t length;

@@ -1,5 +1,6 @@
 #include "base/index.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { FEWEST_CELLS = 64, MOST_KEPT_CELLS = 2048 };
@@ -14,6 +15,7 @@ bool index_grow(Index *index) {
     memset(index->cells.items, 0, size * sizeof *index->cells.items);
     for (size_t i = 0; i < index->keys.count; i++)
         *index_cell(index, index->keys.items[i]) = (uint32_t)i + 1;
+    assert((size & (size - 1)) == 0 && 2 * index->keys.count < size); /* so every probe ends */
     return true;
 }
 
@@ -21,7 +23,7 @@ uint32_t index_find(const Index *index, uint64_t key) {
     return index->cells.count ? *index_cell(index, key) - 1 : INDEX_MISSING;
 }
 
-/* The next keys are likely to be as many, so a small table keeps its size. */
+/* The next use is likely to have about as many keys, so a small table keeps its size. */
 void index_clear(Index *index) {
     if (index->cells.count > MOST_KEPT_CELLS)
         index->cells.count = 0;

@@ -1,5 +1,5 @@
-/* Numbers distinct keys from 0, in order of first appearance. A zeroed index is empty. Running out of memory
- * sets `failed`, after which new keys get the number 0. */
+/* A hash table that numbers distinct keys from 0, in order of first appearance. A zeroed index is empty.
+ * Running out of memory sets `failed`, and a key that could not be added gets the number 0. */
 #ifndef BASE_INDEX_H
 #define BASE_INDEX_H
 
@@ -11,11 +11,11 @@
 
 typedef struct {
     ARRAY(uint64_t) keys;  /* by number */
-    ARRAY(uint32_t) cells; /* a number plus one, or 0 */
+    ARRAY(uint32_t) cells; /* open addressing: a key's number plus one, or 0 if the cell is free */
     bool failed;
 } Index;
 
-/* The two halves of index_add. */
+/* These two are only for index_add, which is inline for speed. */
 bool index_grow(Index *index);
 
 static inline uint32_t *index_cell(const Index *index, uint64_t key) {
@@ -26,6 +26,7 @@ static inline uint32_t *index_cell(const Index *index, uint64_t key) {
     return &index->cells.items[place];
 }
 
+/* Returns the key's number. */
 static inline uint32_t index_add(Index *index, uint64_t key) {
     if (2 * index->keys.count >= index->cells.count && !index_grow(index))
         return 0;
@@ -37,7 +38,7 @@ static inline uint32_t index_add(Index *index, uint64_t key) {
     return *cell - 1;
 }
 
-uint32_t index_find(const Index *index, uint64_t key);
+uint32_t index_find(const Index *index, uint64_t key); /* or INDEX_MISSING */
 void index_clear(Index *index);
 void index_free(Index *index);
 

@@ -44,8 +44,8 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX
     ROW(TUNE_NO_REFINEMENT, "no-refinement")                                                                 \
     ROW(TUNE_NO_WINDOWS, "no-windows")                                                                       \
     ROW(TUNE_NO_PIECES, "no-pieces")                                                                         \
-    ROW(TUNE_NO_SHORTCUTS,                                                                                   \
-        "no-shortcuts") /* weaker conditions: no stronger one first, and no projections */                   \
+    /* For weaker conditions: no stronger one is tried first, and no projections. */                         \
+    ROW(TUNE_NO_SHORTCUTS, "no-shortcuts")                                                                   \
     /* Tables, launches, windows and pieces start as small as they can be. */                                \
     ROW(TUNE_TINY, "tiny")                                                                                   \
     /* Every sweep runs in this kernel. */                                                                   \
@@ -70,7 +70,7 @@ struct linsweep_options {
     uint64_t memory; /* bytes */
     uint32_t jobs;
     uint32_t shard, shard_count;
-    uint32_t sentences;       /* how many failures get one */
+    uint32_t sentences;       /* how many failures get a sentence */
     uint64_t omit_valid_from; /* valid histories from this ordinal on are only counted */
     uint32_t tuning;          /* a bit per Tune */
 };

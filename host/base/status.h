@@ -1,4 +1,4 @@
-/* Failing with a reason. */
+/* Returning a status together with a message. */
 #ifndef BASE_STATUS_H
 #define BASE_STATUS_H
 

@@ -1,5 +1,5 @@
-/* A string under construction. A zeroed one is empty. Running out of memory sets `failed` and stops it from
- * growing, so a writer need only look once, at the end. */
+/* A growable string. A zeroed Text is empty. Running out of memory sets `failed` and makes later appends
+ * do nothing, so a writer need check only once, at the end. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 

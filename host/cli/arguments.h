@@ -14,13 +14,13 @@ typedef struct {
 } Arguments;
 
 typedef struct {
-    const char *name, *operands, *job;
+    const char *name, *operands, *purpose;
     int (*run)(const Arguments *arguments); /* returns the exit status */
     size_t least_paths, most_paths;
     CommandSet set;
 } Subcommand;
 
-/* These complain when they fail, as does every function of the program that returns false or NULL. */
+/* Every function of the program that fails by returning false or NULL has already told the user why. */
 bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words);
 linsweep_options *arguments_options(const Arguments *arguments);
 void arguments_free(Arguments *arguments);

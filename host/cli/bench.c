@@ -16,7 +16,8 @@ enum { DEFAULT_HISTORIES = 100000 };
 
 /* Enough of a pass's verdicts to tell whether two devices agree. */
 typedef struct {
-    uint64_t histories, errors, unknown, invalid_positions;
+    uint64_t histories, errors, unknown;
+    uint64_t invalid_positions; /* the sum of their squares */
 } VerdictDigest;
 
 static bool on_result(void *context, const linsweep_result *result) {
@@ -40,7 +41,7 @@ static bool run_pass(linsweep_checker *checker, const Arguments *arguments, Verd
            (!digest->errors || complain("some of the input cannot be read; `linsweep check` says why"));
 }
 
-/* Keeps `startup_seconds`, which is the first pass's doing. */
+/* The stats of the second pass alone, except `startup_seconds`, which only the first pass has. */
 static linsweep_stats since(linsweep_stats after, const linsweep_stats *before) {
     after.histories -= before->histories;
     after.operations -= before->operations;

@@ -59,7 +59,7 @@ bool check_into(Report *report, linsweep_checker *checker) {
     linsweep_error error;
     linsweep_status status =
         linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener, &error);
-    /* A share may be empty, and a resumed run may have nothing left. */
+    /* A shard may be empty, and a resumed run may have nothing left. */
     bool may_be_empty = report->file.earlier.results || is_sharded(arguments);
     if (status == LINSWEEP_BAD_INPUT && may_be_empty &&
         report->totals.histories == report->file.earlier.results)

@@ -8,7 +8,8 @@
 linsweep_checker *checker_open(const Arguments *arguments, bool is_check);
 void checker_close(linsweep_checker *checker);
 
-/* Like `succeeded`, for a call that Ctrl-C or a listener may have stopped; a listener has said why. */
+/* Like `succeeded`, for a call that Ctrl-C or a listener may have stopped. A listener that stops one has
+ * already said why. */
 bool finished(linsweep_status status, const linsweep_error *error);
 
 /* Checks the report's paths. True if every history has its result. */

@@ -1,10 +1,10 @@
-/* The verdict comes first and stands alone: whatever fails while explaining it, it is still given. */
+/* The explain command. If explaining a history fails, its verdict is still given. */
 #include "cli/check.h"
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
 
-/* In memory first, so that a rendering that fails leaves no part of itself behind. NULL `path` is stdout. */
+/* Renders to memory first, so that a failure leaves no partial output. A NULL `path` is standard output. */
 static bool render(Report *report, const linsweep_explanation *explanation, linsweep_rendering rendering,
                    const char *path) {
     char *bytes = NULL;

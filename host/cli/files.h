@@ -1,4 +1,4 @@
-/* Small whole files, and keeping what is written apart from what is read. */
+/* Reading and writing small files whole, and guarding the inputs against being overwritten. */
 #ifndef CLI_FILES_H
 #define CLI_FILES_H
 

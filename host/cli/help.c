@@ -8,7 +8,7 @@ void print_overview(const Subcommand *commands, size_t count) {
     puts("usage: linsweep COMMAND [OPTION...] [PATH...]\n\n"
          "Checks concurrent histories for linearizability, in bulk, on OpenCL devices.\n");
     for (size_t i = 0; i < count; i++)
-        printf("  %-9s %s\n", commands[i].name, commands[i].job);
+        printf("  %-9s %s\n", commands[i].name, commands[i].purpose);
     puts("\n`linsweep COMMAND --help` lists a command's options; `linsweep --version` gives the release.\n"
          "Exit status: 1 if a history is invalid, else 3 after an error, else 2 if one is unknown, else 0.");
 }
@@ -45,7 +45,7 @@ static void print_option(const Option *option) {
 }
 
 void print_help(const Subcommand *command) {
-    printf("usage: linsweep %s %s\n\n%s.\n\n", command->name, command->operands, command->job);
+    printf("usage: linsweep %s %s\n\n%s.\n\n", command->name, command->operands, command->purpose);
     for (OptionId id = 0; id < OPTION_COUNT; id++)
         if (option_table[id].commands & command->set)
             print_option(&option_table[id]);

@@ -19,7 +19,7 @@ enum { GRACE_NANOSECONDS = 400 * 1000 * 1000 };
 static sigset_t signals;
 static atomic_bool signalled, found_invalid;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* over these two */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the next two */
 static linsweep_checker *watched;
 static const char *scratch;
 

@@ -12,7 +12,8 @@ void interrupt_ignore_output_signals(void);
 void interrupt_watch(linsweep_checker *checker);
 bool interrupted(void);
 
-/* Even if it has to be stopped by force, the program exits as invalid, and removes this folder (or NULL). */
+/* If the program then has to be stopped by force, it still exits as invalid, and still removes this folder
+ * (NULL for none). */
 void interrupt_note_invalid(void);
 void interrupt_note_scratch(const char *folder);
 

@@ -7,7 +7,7 @@
 typedef struct {
     const char *path; /* NULL unless it is open */
     FILE *file;
-    FILE *cases; /* they wait here, because the report opens with their counts */
+    FILE *cases; /* a temporary file, because the report must start with their counts */
     Text text;
 } Junit;
 

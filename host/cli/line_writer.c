@@ -15,7 +15,8 @@ LineWriter line_writer_new(int descriptor, const char *name) {
     return (LineWriter){.name = name, .descriptor = descriptor, .is_pipe = is_pipe};
 }
 
-/* A pipe takes up to PIPE_BUF bytes whole or not at all. */
+/* A write of up to PIPE_BUF bytes to a pipe is atomic, so each write ends at the last newline within that
+ * many. */
 static size_t next_write(const LineWriter *writer, const char *bytes, size_t length) {
     const char *newline = writer->is_pipe && length > PIPE_BUF ? memrchr(bytes, '\n', PIPE_BUF) : NULL;
     return newline ? (size_t)(newline + 1 - bytes) : length;

@@ -1,11 +1,12 @@
-/* Buffered output that stops only between lines, even if the process is ended while a pipe is full. */
+/* Buffered output that never leaves part of a line in a pipe, even if the process is killed while the pipe
+ * is full. */
 #ifndef CLI_LINE_WRITER_H
 #define CLI_LINE_WRITER_H
 
 #include "base/text.h"
 
 typedef struct {
-    Text pending; /* append whole lines here */
+    Text pending; /* the caller appends whole lines here */
     const char *name;
     int descriptor;
     bool is_pipe, broken;

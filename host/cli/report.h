@@ -1,4 +1,5 @@
-/* Everywhere that a run's results go: standard output, the result file, the JUnit report and the tally. */
+/* Sends a run's results everywhere that they go: standard output, the result file, the JUnit report and
+ * the totals. */
 #ifndef CLI_REPORT_H
 #define CLI_REPORT_H
 
@@ -17,7 +18,7 @@ typedef struct {
     ResultFile file;
     Junit junit;
     Totals totals;
-    uint64_t omitted_histories, omitted_operations; /* that are in the tally */
+    uint64_t omitted_histories, omitted_operations; /* of the library's, counted in `totals` so far */
     ARRAY(char) line;
     double started;
     bool opened;

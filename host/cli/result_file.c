@@ -23,7 +23,7 @@
 
 static const double SECONDS_BETWEEN_SAVES = 10;
 
-/* Of the name as JSON, which is the same whether it is fresh from the input or was read back. */
+/* Hashes the name as JSON has it, which is the same whether it comes from the input or from the file. */
 static uint64_t name_digest(uint64_t ordinal, const char *history) {
     Text name = {0};
     escape_add(&name, ESCAPE_JSON, history);
@@ -82,7 +82,8 @@ static bool prepare(ResultFile *file, const Arguments *arguments, Totals *totals
     if (!run_record_describe(&file->record, arguments))
         return false;
     file->written = status.st_mtim;
-    /* Emptying comes before the new record: an empty file agrees with any record, so no moment is unsafe. */
+    /* The file is emptied before the new record is saved. An empty file agrees with any record, so being
+     * killed in between is safe. */
     if (arguments->values[OPTION_RESUME] && status.st_size)
         file->keeps_record = resume(file, arguments, totals);
     else

@@ -16,12 +16,12 @@ typedef struct {
     bool keeps_record; /* false for a pipe or a device */
     double saved_at;
 
-    /* What was there already. */
+    /* What the file held before a resumed run. */
     ResultExtent earlier;
     uint64_t earlier_digest; /* of the results' names and positions */
     struct timespec written;
 
-    /* What the input turns out to hold in their place. */
+    /* What is known of the histories that this run has skipped in their place. */
     _Atomic uint64_t skipped_digest;
     atomic_bool skipped_newer_file;
     bool has_folders, confirmed, refused;
@@ -30,15 +30,16 @@ typedef struct {
     void *context;
 } ResultFile;
 
-/* Starts the file afresh; or, under --resume, hands its results to `on_earlier` and its timings to `tally`.
- */
+/* Starts the file afresh. Under --resume, it instead passes the file's results to `on_earlier`, and their
+ * timings to `totals`. */
 bool result_file_open(ResultFile *file, const Arguments *arguments, ResultHandler on_earlier, void *context,
                       Totals *totals);
 
 /* Whether the file has this history already. Safe from many threads. */
 bool result_file_has(ResultFile *file, uint64_t ordinal, const char *history);
 
-/* Call before adding a result, and when the input ends: are the histories skipped those that the file has? */
+/* Checks that the histories which were skipped are those that the file has. Call it before adding a
+ * result, and when the input ends. */
 bool result_file_confirm(ResultFile *file);
 
 bool result_file_flush(ResultFile *file, const Totals *totals);

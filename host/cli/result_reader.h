@@ -12,8 +12,9 @@ typedef struct {
     bool torn;            /* part of a line follows that */
 } ResultExtent;
 
-/* `unterminated_is_torn` is for a file that will be added to: its last line counts only with its newline.
- * While the handler runs, `extent` covers the lines before. */
+/* Passes each result to the handler. With `unterminated_is_torn`, which is for a file that will be
+ * appended to, the last line counts only if it has its newline. While the handler runs, `extent` covers
+ * the lines before its own. */
 bool read_results(const char *path, bool unterminated_is_torn, ResultHandler handler, void *context,
                   ResultExtent *extent);
 

@@ -25,7 +25,7 @@ static bool describe_options(json_t *options, const Arguments *arguments) {
             continue;
         text_clear(&text);
         escape_add(&text, ESCAPE_TERMINAL, value);
-        /* A user's model is its source, not its name. */
+        /* A user's model may be edited under the same name, so its source is hashed too. */
         if (id == OPTION_MODEL && access(value, F_OK) == 0 && ends_with(value, ".cl")) {
             described = file_read(value, &source);
             text_format(&text, " %016" PRIx64, (uint64_t)XXH3_64bits(source.bytes, source.length));

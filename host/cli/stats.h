@@ -1,4 +1,4 @@
-/* Where a run's time went, and what settled its objects. */
+/* Prints --stats: where a run's time went, and which methods decided its objects. */
 #ifndef CLI_STATS_H
 #define CLI_STATS_H
 

@@ -1,4 +1,5 @@
-/* Merging result files. Their run records tell which are shares of one run, and whether all are there. */
+/* The summary command, which merges result files. Their run records tell which are shards of one run, and
+ * whether all of its shards are there. */
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/files.h"
@@ -12,7 +13,7 @@
 typedef struct {
     const char *path;
     RunRecord record;
-    size_t run; /* the place on the command line of the first share of the same run */
+    size_t run; /* the index of the first file that is a shard of the same run */
 } ShardFile;
 
 typedef struct {
@@ -22,7 +23,7 @@ typedef struct {
     bool complete;
 } Summary;
 
-/* Something that leaves the merged results short of the truth. */
+/* Reports a reason why the merged results are incomplete. */
 __attribute__((format(printf, 2, 3))) static void note_gap(Summary *summary, const char *format, ...) {
     char gap[2 * PATH_MAX];
     va_list arguments;
@@ -34,7 +35,8 @@ __attribute__((format(printf, 2, 3))) static void note_gap(Summary *summary, con
     summary->complete = false;
 }
 
-/* Whole runs are never the same run: one folder, or standard input, may have held different histories. */
+/* Whether both are shards of one run. Runs without shards never count as the same, even with equal
+ * records: one folder, or standard input, may have held different histories. */
 static bool same_run(const RunRecord *a, const RunRecord *b) {
     return a->shards > 1 && a->shards == b->shards && json_equal(a->inputs, b->inputs) &&
            json_equal(a->options, b->options);

@@ -28,7 +28,7 @@ static const char head[] =
     "td:first-child{font:13px/1.7 ui-monospace,monospace;width:50%}\n"
     "</style>\n";
 
-/* Messages are of one kind if they differ only in their numbers. */
+/* Messages go in one group if they differ only in their numbers. */
 static void add_without_numbers(Text *title, const char *message) {
     for (const char *at = message; *at && title->length < LONGEST_TITLE; at++) {
         if (!isdigit((unsigned char)*at))
@@ -53,7 +53,8 @@ static void add_title(Text *title, const linsweep_result *result) {
     }
 }
 
-/* Counts a result under the page's scratch title; `details` is NULL for the result's own. */
+/* Adds a result to the group that `page->title` names, and clears that title. If `details` is NULL, the
+ * result's own are shown. */
 static void add_to_group(SummaryPage *page, ResultGroup *groups, const linsweep_result *result,
                          const char *details) {
     const char *title = text_string(&page->title);

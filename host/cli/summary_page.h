@@ -1,4 +1,5 @@
-/* One page for a whole batch, of bounded size. A zeroed page is empty. */
+/* The HTML page of `summary --html`. Its size is bounded, however many results there are. A zeroed page is
+ * empty. */
 #ifndef CLI_SUMMARY_PAGE_H
 #define CLI_SUMMARY_PAGE_H
 
@@ -14,7 +15,8 @@ typedef struct {
 } ResultGroup;
 
 typedef struct {
-    ResultGroup groups[VERDICT_COUNT][MOST_GROUPS]; /* warnings stand in the place of LINSWEEP_VALID */
+    ResultGroup groups[VERDICT_COUNT]
+                      [MOST_GROUPS]; /* valid results are not listed, so their row holds the warnings */
     Text gaps;
     Text title; /* scratch */
 } SummaryPage;

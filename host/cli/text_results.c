@@ -19,6 +19,7 @@ static void add_warnings(TextResults *results, const linsweep_result *result) {
     }
 }
 
+/* Writes one of the two held forms, and drops both. */
 static void release(TextResults *results, const Text *held) {
     text_append(&results->lines->pending, held->bytes, held->length);
     results->lines->pending.failed |= held->failed;

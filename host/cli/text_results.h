@@ -5,7 +5,8 @@
 #include "cli/line_writer.h"
 #include "linsweep.h"
 
-/* After so many results it needs only those that are not valid or have warnings, unless it is verbose. */
+/* From this many results on, only those that are not valid or have warnings are shown, unless --verbose is
+ * given. */
 #define MANY_HISTORIES 21
 
 typedef struct {

@@ -1,4 +1,4 @@
-/* What is kept of a run's results, in constant memory. A zeroed tally is empty. */
+/* A run's counts and its slowest histories, in constant memory. Zeroed totals are empty. */
 #ifndef CLI_TOTALS_H
 #define CLI_TOTALS_H
 

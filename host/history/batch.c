@@ -1,5 +1,7 @@
 #include "history/history.h"
 
+#include <assert.h>
+
 bool batch_clear(Batch *batch) {
     if (batch->values)
         values_clear(batch->values);
@@ -21,6 +23,7 @@ void batch_seal(Batch *batch) {
         history->operations = batch->operations.items ? batch->operations.items + first : NULL;
         first += history->operation_count;
     }
+    assert(first <= batch->operations.count);
 }
 
 void batch_free(Batch *batch) {

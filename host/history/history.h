@@ -6,7 +6,7 @@
 #include "base/array.h"
 #include "history/value.h"
 
-/* An event's place in its history's real-time order, from 0. No two events share one. */
+/* An event's position in its history's real-time order, from 0. No two events have the same time. */
 typedef uint32_t Time;
 #define TIME_NEVER ((Time)UINT32_MAX)
 
@@ -48,10 +48,10 @@ typedef struct {
     uint32_t nemesis_event_count;
     Time duration; /* every event's time is less */
 
-    /* Where events came from; ask history_event and history_line. */
-    const uint32_t *events; /* by time; NULL when each event's position is its time */
-    const uint64_t *lines;  /* by time; NULL when each is first_line + time, or when first_line is 0: none */
-    uint64_t first_line;
+    /* Where each event is in the source. Read these through history_event and history_line. */
+    const uint32_t *events; /* by time: the number of its record; NULL if that equals its time */
+    const uint64_t *lines;  /* by time; NULL if every line is first_line + time, or there are none */
+    uint64_t first_line;    /* 0 if the source has no lines */
 
     /* Recorded as intervals with no separate input: each :ok operation's input is a copy of its output. */
     bool inputs_copied;
@@ -79,7 +79,7 @@ static inline int64_t history_line(const History *history, Time time) {
 typedef struct {
     uint64_t sequence;      /* batches are numbered in input order, from 0, with no gaps */
     uint64_t first_ordinal; /* how many histories came before this batch */
-    double progress;        /* the share of the input that ends with this batch, or -1 */
+    double progress;        /* the fraction of the input that is read by the end of this batch, or -1 */
     Values *values;
     ARRAY(History) histories;
     ARRAY(Operation) operations;
@@ -88,8 +88,8 @@ typedef struct {
 
 /* Empties the batch but keeps its memory, and gives it a table of values. False without memory. */
 bool batch_clear(Batch *batch);
-/* Points each history at its operations. They lie in the batch in the histories' order, and move as it grows.
- */
+/* Points each history at its operations. Call it after the last history is added: until then, the array of
+ * operations may move. */
 void batch_seal(Batch *batch);
 void batch_free(Batch *batch);
 

@@ -1,6 +1,9 @@
-/* Intervals into events. Their ends are sorted by the clock, and an end's rank is its time. Intervals are
- * closed, so at one instant calls come before returns, and operations that touch overlap. */
+/* Turns intervals into a history. The calls and returns are sorted by the clock, and each one's rank
+ * becomes its time. Intervals are closed, so at one instant calls come before returns, and operations that
+ * touch overlap. */
 #include "history/intervals.h"
+
+#include <assert.h>
 
 typedef struct {
     int64_t clock;
@@ -10,7 +13,8 @@ typedef struct {
 
 static int compare(int64_t left, int64_t right) { return (left > right) - (left < right); }
 
-/* Of two calls at one instant, the first to return is first: it may be the same process's earlier one. */
+/* Of two calls at one instant, the one that returns first comes first, because they may be consecutive
+ * operations of one process. */
 static int compare_ends(const void *a, const void *b, void *intervals) {
     const IntervalEnd *left = a, *right = b;
     if (left->clock != right->clock)
@@ -26,6 +30,7 @@ static int compare_ends(const void *a, const void *b, void *intervals) {
     return compare(left->record, right->record);
 }
 
+/* An interval that names no process gets one of its own, numbered down from the largest immediate integer. */
 static Operation operation_of(const Interval *interval, Time call, uint32_t record) {
     const RecordedEvent *event = &interval->event;
     return (Operation){
@@ -52,7 +57,10 @@ static bool place_ends(Pairing *pairing, const IntervalEnd *ends, uint32_t *oper
             if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
                 return false;
         } else if (ends[time].is_return) {
-            batch->operations.items[pairing->first_operation + operation_of_record[record]].completion = time;
+            Operation *operation =
+                &batch->operations.items[pairing->first_operation + operation_of_record[record]];
+            assert(operation->call < time && operation->completion == TIME_NEVER);
+            operation->completion = time;
         } else {
             operation_of_record[record] = history->operation_count++;
             history->inputs_copied |= interval->input == VALUE_ABSENT;

@@ -1,5 +1,7 @@
-/* Numbers, in one spelling each. Clojure has three families that never equal one another: integers and
- * ratios, floats, and decimals (1.5M). Within a family, size and spelling make no difference. */
+/* Reads Clojure's numerals, and gives equal numbers the same Value. Clojure has three families that never
+ * equal one another: integers and ratios, floats, and decimals (1.5M). Within a family, size and spelling
+ * make no difference. A number that is not a 64-bit integer becomes an atom, whose text is one canonical
+ * spelling. */
 #include "base/array.h"
 #include "history/value.h"
 

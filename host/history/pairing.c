@@ -1,11 +1,21 @@
+/* Pairs each completion with the open invocation of its process, which a hash table of processes
+ * remembers.
+ *
+ * The obvious loop would branch on whether each event is an invocation, which the processor cannot
+ * predict. So events are taken a few hundred at a time, in three loops with no such branch: one splits
+ * them into invocations and completions, one makes an operation of each invocation, and one completes the
+ * operations. The obvious loop is in tests/input/test_pairing.c, which holds the two equal. */
 #include "history/pairing.h"
 
 #include "history/intervals.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+
+_Static_assert(VALUE_NIL == 0, "pair_events makes an output nil by zeroing it");
 
 enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512, EVENTS_AT_ONCE = 256 };
 
@@ -58,7 +68,7 @@ bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
 
 /* ---- Processes ---- */
 
-/* The process's entry, or the free one where it belongs. */
+/* The process's entry, or the free one where it belongs. The table is never more than half full. */
 static inline ProcessState *find_process(ProcessState *table, uint32_t capacity, uint32_t generation,
                                          Value process) {
     uint32_t place = (uint32_t)((uint64_t)(process * 0x9e3779b1U) * capacity >> 32);
@@ -102,12 +112,14 @@ static uint64_t line_at(const Pairing *pairing, Time time) {
     return pairing->history.first_line ? pairing->history.first_line + time : 0;
 }
 
+/* Records are usually on consecutive lines, and then only the first line is kept. The list of lines is
+ * made at the first gap. */
 static bool note_lines(Pairing *pairing, const RecordedEvent *events, size_t count, uint64_t line) {
     History *history = &pairing->history;
     if (!history->duration)
         history->first_line = line + events->line;
     if (!pairing->lines.count) {
-        uint32_t gaps = 0;
+        uint32_t gaps = 0; /* stays 0 if event i is always i lines after the first */
         for (size_t i = 0; i < count; i++)
             gaps |= events[i].line - events->line - (uint32_t)i;
         if (!gaps && line + events->line == history->first_line + history->duration)
@@ -159,15 +171,15 @@ static void refuse(Pairing *pairing, const RecordedEvent *event, Time time, cons
     text_free(&text);
 }
 
-/* Whether an event is an invocation cannot be predicted, so events are first sorted, with no branch on that.
- */
+/* Indexes of events, by whether they are invocations. */
 typedef struct {
     uint32_t call_count, completion_count;
-    uint32_t calls[EVENTS_AT_ONCE], completions[EVENTS_AT_ONCE]; /* events */
-    uint32_t completed[EVENTS_AT_ONCE];                          /* the operation of each end */
+    uint32_t calls[EVENTS_AT_ONCE], completions[EVENTS_AT_ONCE];
+    uint32_t completed[EVENTS_AT_ONCE]; /* the operation that each completion completes */
 } SplitEvents;
 
-/* Returns how many it sorted: all, or those before one that its process cannot have, or memory ran out. */
+/* Returns how many events it accepted. It stops at one that its process cannot have next, and without
+ * memory. */
 static uint32_t split_events(Pairing *pairing, const RecordedEvent *events, uint32_t count,
                              SplitEvents *split) {
     const uint32_t generation = pairing->generation, first = pairing->history.operation_count;
@@ -188,9 +200,13 @@ static uint32_t split_events(Pairing *pairing, const RecordedEvent *events, uint
             table = pairing->processes;
             capacity = pairing->process_capacity;
         }
+        /* An invocation while one is open, or a completion while none is. */
         if (invokes == (process->last_type == EVENT_INVOKE))
             break;
         reinvoked += process->last_type == EVENT_INFO;
+        /* The event is written to the end of both lists, and only the list that it belongs in grows to
+         * keep it. Likewise a completion sets `latest` to junk, which is not read before the next
+         * invocation replaces it. */
         split->calls[calls] = split->completions[completions] = i;
         split->completed[completions] = process->latest;
         process->latest = first + calls;
@@ -206,12 +222,15 @@ static uint32_t split_events(Pairing *pairing, const RecordedEvent *events, uint
 
 static inline bool agrees(Value stated, Value invoked) { return stated == invoked || stated == VALUE_ABSENT; }
 
-/* There is room for the operations. */
+/* The batch must have capacity for `count` more operations. */
 static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t count) {
     History *history = &pairing->history;
     Operation *operations = pairing->batch->operations.items + pairing->first_operation;
     Operation *next = operations + history->operation_count;
     const Time start = history->duration;
+    assert(count <= EVENTS_AT_ONCE);
+    assert(pairing->first_operation + history->operation_count + count <=
+           pairing->batch->operations.capacity);
     SplitEvents split;
     uint32_t accepted = split_events(pairing, events, count, &split);
     for (uint32_t i = 0; i < split.call_count; i++) {
@@ -228,12 +247,14 @@ static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t 
     for (uint32_t i = 0; i < split.completion_count; i++) {
         const RecordedEvent *event = &events[split.completions[i]];
         Operation *operation = &operations[split.completed[i]];
+        assert(operation->process == event->process && operation->completion == TIME_NEVER);
         if (!agrees(event->f, operation->f) || !agrees(event->key, operation->key)) {
             refuse(pairing, event, start + split.completions[i], operation);
             return;
         }
         operation->completion = start + split.completions[i];
         operation->outcome = event->type;
+        /* The mask is all ones for :ok, and otherwise 0, which is nil. */
         operation->output = event->value & -(Value)(event->type == EVENT_OK);
     }
     if (accepted < count && !pairing->out_of_memory) {
@@ -304,6 +325,8 @@ bool pairing_end(Pairing *pairing) {
         history->nemesis_events = keep(pairing, pairing->nemesis_events.items,
                                        pairing->nemesis_events.count * sizeof(NemesisEvent));
     }
+    assert(history->error ||
+           pairing->batch->operations.count == pairing->first_operation + history->operation_count);
     if (history->error) {
         pairing->batch->operations.count = pairing->first_operation;
         *history = (History){.name = history->name,

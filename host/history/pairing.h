@@ -1,4 +1,4 @@
-/* Events into operations: each completion is matched with its process's open invocation. */
+/* Pairs events into operations: each completion is matched with its process's open invocation. */
 #ifndef HISTORY_PAIRING_H
 #define HISTORY_PAIRING_H
 
@@ -18,10 +18,10 @@ typedef struct {
     Value f; /* a completion may leave it VALUE_ABSENT */
     Value value;
     Value key, producer; /* or VALUE_ABSENT */
-    uint32_t line;       /* counted from the line given with the event */
+    uint32_t line;       /* relative to the line that is passed to pairing_add */
 } RecordedEvent;
 
-/* A whole operation, placed by a clock. */
+/* A whole operation, with the clock times of its call and its return. */
 typedef struct {
     RecordedEvent event; /* the completion, or what the nemesis did */
     Value input;         /* or VALUE_ABSENT */
@@ -31,12 +31,13 @@ typedef struct {
 
 typedef struct {
     Value process;
-    uint32_t generation; /* of the history that uses this entry */
-    uint32_t latest;     /* its operation, while that is open */
-    uint32_t last_type;  /* of its events */
+    uint32_t generation; /* the entry is free unless this is the pairing's generation */
+    uint32_t latest;     /* the index of its open operation, if last_type is EVENT_INVOKE */
+    uint32_t last_type;  /* the EventType of its latest event */
 } ProcessState;
 
-/* Builds one history after another at the end of a batch. A zeroed one is ready, and its memory is reused. */
+/* Builds one history after another at the end of a batch, and reuses its memory for each. Zero it before
+ * the first pairing_begin. */
 typedef struct {
     Batch *batch;
     History history;
@@ -44,14 +45,15 @@ typedef struct {
     uint64_t memory;        /* the cap; 0 is none */
     bool out_of_memory;
 
-    ProcessState *processes; /* a hash table */
+    ProcessState *processes; /* a hash table, emptied for each history by advancing `generation` */
     uint32_t process_count, process_capacity, generation;
     ARRAY(NemesisEvent) nemesis_events;
     ARRAY(uint64_t) lines; /* of each record; empty while they are consecutive */
     ARRAY(Interval) intervals;
 } Pairing;
 
-/* The name must last as long as the batch. It can be set later, in `history`. */
+/* The name must last as long as the batch. It may be NULL for now, and set in `pairing->history` before
+ * pairing_end. */
 void pairing_begin(Pairing *pairing, Batch *batch, const char *name);
 
 /* Values are the batch's. `line` is 0 where the source has no lines. After an error these do nothing. */
@@ -62,14 +64,15 @@ void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t c
 void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* Makes the history too large if it passes the cap, counting `other_bytes` with it. True while it is fine. */
+/* Marks the history as too large if it, with `other_bytes`, passes the memory cap. False if it has any
+ * error. */
 bool pairing_fits(Pairing *pairing, uint64_t other_bytes);
 
 /* Adds the history to the batch, which is then to be sealed. False without memory. */
 bool pairing_end(Pairing *pairing);
 void pairing_free(Pairing *pairing);
 
-/* The search needs room too, so a history gets half of the cap. */
+/* A history may take half of the memory cap, and the rest is for its search. */
 static inline bool outgrows(uint64_t bytes, uint64_t memory) { return memory && bytes > memory / 2; }
 #define TOO_LARGE_MESSAGE "the history does not fit in the memory allowed; raise --memory"
 

@@ -50,7 +50,7 @@ typedef struct {
     const Text *text;
 } PrintedItem;
 
-/* Digits sort as numbers do, which is all that a reader notices. */
+/* strverscmp puts 2 before 10, as a reader expects. */
 static int compare_members(const void *a, const void *b) {
     const PrintedItem *left = a, *right = b;
     const char *bytes = text_string(left->text);
@@ -58,7 +58,8 @@ static int compare_members(const void *a, const void *b) {
     return order ? order : (left->length > right->length) - (left->length < right->length);
 }
 
-/* A table's order depends on what it met first, so members are put in the order of their text. */
+/* The order of a set's or a map's items depends on which the table met first. They are sorted by their
+ * text, so that a value prints the same from every table. */
 static void print_unordered(const Values *values, Value value, size_t width, Text *text) {
     size_t count = value_count(values, value) / width;
     Text printed = {0};

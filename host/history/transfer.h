@@ -1,4 +1,5 @@
-/* Moving many values from one table to another, looking each up once. */
+/* Imports many values from one table into another. Each distinct value is imported once, and then
+ * remembered. */
 #ifndef HISTORY_TRANSFER_H
 #define HISTORY_TRANSFER_H
 
@@ -7,7 +8,7 @@
 typedef struct {
     Values *to;
     const Values *from;
-    Value *known; /* by word of `from`; nil until it is met */
+    Value *known; /* indexed by a value of `from`: its value in `to`, or nil until it is met */
     bool failed;
 } Transfer;
 
@@ -26,7 +27,7 @@ static inline Value transfer_value(Transfer *transfer, Value value) {
     return transfer->known[value];
 }
 
-/* In place. */
+/* These replace the values in place. */
 void transfer_events(Transfer *transfer, RecordedEvent *events, size_t count);
 void transfer_intervals(Transfer *transfer, Interval *intervals, size_t count);
 

@@ -4,6 +4,7 @@
 
 #include "base/array.h"
 
+#include <assert.h>
 #include <string.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -19,17 +20,18 @@ enum {
 typedef struct {
     uint32_t start;  /* of the payload, in words */
     uint32_t length; /* in bytes; a NUL follows */
-    uint32_t weight; /* parts, when written out */
+    uint32_t weight; /* how many parts it has when it is written out */
     uint16_t kind, depth;
 } ValueEntry;
 
 typedef struct {
     uint32_t hash;
-    Value value; /* nil in an empty slot */
+    Value value; /* nil in an empty cell */
 } HashCell;
 
+/* An entry in a direct-mapped cache of keywords of up to seven bytes. */
 typedef struct {
-    uint64_t letters; /* after a byte that is 1 */
+    uint64_t letters; /* a byte that is 1, which marks the length, and then the name */
     Value value;
 } ShortKeyword;
 
@@ -78,6 +80,7 @@ bool values_hold(const Values *values, Value value) {
 static bool has_entry(Value value) { return value >= FIRST_ENTRY && value_tag(value) == TAG_TABLE; }
 
 static const ValueEntry *entry_of(const Values *values, Value value) {
+    assert(value >= FIRST_ENTRY && value < values_size(values));
     return &values->entries.items[value - FIRST_ENTRY];
 }
 
@@ -106,7 +109,8 @@ static bool grow_cells(Values *values) {
 
 static size_t words_for(size_t length) { return length / sizeof(uint32_t) + 1; }
 
-/* Copies a payload past the end of the table, where `intern` looks for it. It may lie in the table. */
+/* Copies a payload to just past the end of the table, where `intern` expects it. The payload may itself be
+ * in the table, which can move as it grows. */
 static uint32_t *stage(Values *values, const void *payload, size_t length) {
     size_t end = values->words.count + words_for(length);
     size_t offset = (uintptr_t)payload - (uintptr_t)values->words.items;
@@ -119,6 +123,7 @@ static uint32_t *stage(Values *values, const void *payload, size_t length) {
     return staged;
 }
 
+/* Returns the value whose payload has just been staged, and adds it to the table if it is new. */
 static Value intern(Values *values, ValueEntry entry) {
     if (2 * values->entries.count >= values->cell_count && !grow_cells(values))
         return VALUE_ABSENT;
@@ -225,7 +230,8 @@ static int compare_words(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-/* Sorts groups of `width` items by their first, and keeps one group for each. Returns the items left. */
+/* Sorts groups of `width` items by their first item, and drops duplicates. Returns how many items are
+ * left. */
 static size_t sort_unique(Value *items, size_t count, size_t width) {
     qsort(items, count / width, width * sizeof *items, compare_words);
     size_t kept = 0;
@@ -314,6 +320,7 @@ size_t value_count(const Values *values, Value value) {
 }
 
 Value value_item(const Values *values, Value value, size_t index) {
+    assert(!has_entry(value) || index < value_count(values, value));
     if (has_entry(value))
         return payload_of(values, value)[index];
     Value first = VALUE_ABSENT, second = VALUE_ABSENT;

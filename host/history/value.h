@@ -1,7 +1,9 @@
-/* EDN values, interned: two values of one table are equal, as Clojure has it, exactly when their words are.
+/* EDN values, interned. A Value is a 32-bit word, and two values of one table are equal, by Clojure's
+ * rules, exactly when their words are.
  *
- * Nearly all values in real histories are nil, a small integer, a pair of those, or one of these with a key
- * before it. These are held in the word itself, and mean the same in every table. */
+ * Nearly all values in real histories are nil, a small natural number, a pair of those, or [key v] where v
+ * is one of these. Such a value is immediate: it is encoded in the word itself, and means the same in
+ * every table. Any other word is an index into its table. */
 #ifndef HISTORY_VALUE_H
 #define HISTORY_VALUE_H
 
@@ -17,12 +19,14 @@ typedef struct Values Values;
 #define VALUE_TRUE ((Value)2)
 #define VALUE_ABSENT ((Value)UINT32_MAX) /* no value: a missing field, or a constructor without memory */
 
-/* The top two bits of a word. */
+/* The tag is the top two bits of a word, and the payload is the other 30. */
 enum { TAG_SHIFT = 30, TAG_TABLE = 0, TAG_NATURAL = 1, TAG_PAIR = 2, TAG_KEYED = 3 };
-/* A pair in a word is two halves, the first one high: 0 for nil, else a natural number plus one. */
+/* The payload of TAG_PAIR is two halves, with the first item in the higher. A half is 0 for nil, or else a
+ * natural number plus one. */
 enum { HALF_BITS = 15, HALF_MASK = (1 << HALF_BITS) - 1, PAYLOAD_MASK = (1 << TAG_SHIFT) - 1 };
-/* [key rest], where that is not such a pair: a natural key, then a byte that is either one half or, with
- * KEYED_PAIR, two. The greatest key is left out, so that no value's word is VALUE_ABSENT. */
+/* TAG_KEYED is for a [key v] that TAG_PAIR cannot hold. Its payload is a natural key, the bit KEYED_PAIR
+ * and a byte. Without that bit, the byte is v's half. With it, v is a pair, and the byte is its two halves
+ * of four bits each. The greatest key is left out, so that no value's word is VALUE_ABSENT. */
 enum { KEYED_PAIR = 1 << 8, KEY_SHIFT = 9, KEY_LIMIT = PAYLOAD_MASK >> KEY_SHIFT };
 enum { NIBBLE_BITS = 4, NIBBLE_MASK = (1 << NIBBLE_BITS) - 1 };
 
@@ -45,9 +49,11 @@ enum { DEEPEST_VALUE = 256, HEAVIEST_VALUE = 1 << 26 };
 Values *values_new(void); /* NULL without memory */
 void values_clear(Values *values);
 void values_free(Values *values);
-size_t values_size(const Values *values); /* every word with TAG_TABLE is less; items precede their holders */
-size_t values_bytes(const Values *values); /* in use */
-bool values_hold(const Values *values, Value value);
+/* Every word with TAG_TABLE is less than this. A collection's word is greater than those of its items in
+ * the table. */
+size_t values_size(const Values *values);
+size_t values_bytes(const Values *values);           /* in use */
+bool values_hold(const Values *values, Value value); /* whether the word is a value of this table */
 
 /* Constructors return VALUE_ABSENT without memory, past the limits above, or when an item is VALUE_ABSENT.
  * They must not run while another thread reads the table; the others may run on many threads at once. */
@@ -67,8 +73,8 @@ const char *value_text(const Values *values, Value value, size_t *length);
 size_t value_count(const Values *values, Value value); /* of items; 0 for a scalar */
 Value value_item(const Values *values, Value value, size_t index);
 
-/* A vector's items, which are valid until the next constructor. It may point into itself, so it cannot move.
- */
+/* A vector's items, which are valid until the next constructor. `items` may point at `pair`, so a Vector
+ * must not be copied. */
 typedef struct {
     const Value *items;
     size_t count;
@@ -77,13 +83,14 @@ typedef struct {
 
 bool value_as_vector(const Values *values, Value value, Vector *vector); /* false if it is not one */
 
-/* One of the numbers in a word. Within the range, to add one to the number adds `weight` to the word. */
+/* One of the numbers in an immediate value. While it stays from `least` to `most`, adding one to it adds
+ * `weight` to the word. The EDN fast path uses this to compute a value from its digits. */
 typedef struct {
     uint32_t number, least, most, weight;
 } EmbeddedNumber;
 
-/* Lists them in the order in which they are written, and returns how many; none if the value is in a table.
- */
+/* Lists a value's numbers in the order in which they are written, and returns how many. A value that is in
+ * a table has none. */
 enum { MOST_EMBEDDED_NUMBERS = 3 };
 size_t value_embedded_numbers(Value value, EmbeddedNumber *embedded);
 

@@ -2,6 +2,7 @@
 #ifndef INPUT_BYTES_H
 #define INPUT_BYTES_H
 
+#include <assert.h>
 #include <endian.h>
 #include <stdint.h>
 #include <string.h>
@@ -20,8 +21,12 @@ static inline void store_64(void *at, uint64_t word) {
 enum { LONGEST_MASK = 256 };
 extern const uint8_t ones_then_zeros[2 * LONGEST_MASK];
 
-/* LONGEST_MASK bytes, of which the first `count` are all ones and the rest zeros. */
-static inline const uint8_t *first_bytes_mask(size_t count) { return ones_then_zeros + LONGEST_MASK - count; }
+/* Points at LONGEST_MASK bytes, of which the first `count` are all ones and the rest zeros. ANDing a text
+ * with them keeps its first `count` bytes, with no branch on the length. */
+static inline const uint8_t *first_bytes_mask(size_t count) {
+    assert(count <= LONGEST_MASK);
+    return ones_then_zeros + LONGEST_MASK - count;
+}
 
 static inline uint64_t count_lines(const char *at, const char *end) {
     uint64_t count = 0;

@@ -1,5 +1,6 @@
-/* Sharding: files and members are dealt to the shares in turn. Each share also looks into those that are
- * large or may hold many histories, and takes its part if they can be divided. */
+/* Under --shard, files and archive members are assigned to the shards round-robin. Every shard also opens
+ * those that are large or may hold many histories, and takes its own part if they can be divided. All
+ * shards must therefore make the same decisions, from the names, sizes and contents alone. */
 #include "input/chunker.h"
 
 #include "input/files/decompress.h"
@@ -15,7 +16,7 @@
 
 enum { WORTH_DIVIDING = 1 << 20, WORTH_DIVIDING_COMPRESSED = 1 << 16 };
 
-/* A file or a member, before it is known what it holds. */
+/* A file or an archive member, as sharding sees it before it is opened. */
 typedef struct {
     uint64_t ordinal;
     bool may_divide;
@@ -64,6 +65,8 @@ static void keep_if_in_this_shard(Chunker *chunker, ShardUnit unit) {
         end_document(chunker);
 }
 
+/* Gives the document a file that can be read at any offset: the input itself, or else a temporary copy of
+ * the stream. */
 static bool take_file(Chunker *chunker, ByteStream *stream) {
     Document *document = chunker->document;
     if (stream == chunker->raw && stream->file_size && chunker->file > 0) {

@@ -28,7 +28,8 @@ static const char *name_of(const Values *values, Value value, size_t *length) {
     return kind == KIND_KEYWORD || kind == KIND_STRING ? value_text(values, value, length) : NULL;
 }
 
-/* No model has an :f that is not a name, but only the model can say whether that matters. */
+/* Any other kind of :f becomes the keyword of its text. No model has such an operation, but it is for the
+ * model to refuse it: on an operation that failed, it does no harm. */
 static Value as_keyword(Values *values, Value f) {
     size_t length;
     const char *name = name_of(values, f, &length);

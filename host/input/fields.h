@@ -36,7 +36,8 @@ Value field_meaning(Values *values, Field field, Value value);
 const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event);
 extern const char fields_out_of_memory[];
 
-/* Whether a verdict can depend on the event's value. If not, one that cannot be read does no harm. */
+/* Whether a verdict can depend on the event's value. If it cannot, a value that fails to parse is kept as
+ * a string. */
 static inline bool value_matters(const RecordedEvent *event) {
     return event->type == EVENT_INVOKE || event->type == EVENT_OK;
 }

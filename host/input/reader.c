@@ -1,6 +1,7 @@
-/* A chunk of text is parsed before its turn, on the assumption that it starts between two records, in the
- * layout that earlier chunks had. In its turn the truth is known. If it differs, the chunk is parsed again.
- */
+/* Chunks of one text are parsed in parallel, speculatively. Each assumes that it starts between two
+ * records, and that the text's layout is what earlier chunks found. Once the chunk before it has been
+ * reassembled, both are known. If either was wrong, the chunk is parsed again, after whatever the earlier
+ * one left unfinished. */
 #include "input/reader.h"
 
 #include <assert.h>
@@ -10,8 +11,10 @@ enum { WINDOW_SIZE = 1 << 17, LEAST_RECORD_LIMIT = 1 << 20 }; /* a window stays 
 static bool fill_window(Reader *reader, const InputChunk *chunk, uint64_t offset, size_t size) {
     ByteBuffer *window = &reader->window;
     char *to = window->items + window->count;
+    assert(window->count + size + TEXT_PADDING <= window->capacity);
     if (chunk->document->file >= 0 && !read_at(chunk->document->file, to, size, offset))
         return false;
+    assert(chunk->document->file >= 0 || offset + size <= reader->buffer.count);
     if (chunk->document->file < 0 && size)
         memcpy(to, reader->buffer.items + offset, size);
     window->count += size;
@@ -19,7 +22,8 @@ static bool fill_window(Reader *reader, const InputChunk *chunk, uint64_t offset
     return true;
 }
 
-/* Leaves in the window what it could not finish. */
+/* Parses the leftover and then the chunk, a window at a time. The start of a record that it could not
+ * finish stays in the window. False without memory, and on `*stop`. */
 static bool scan(Reader *reader, const InputChunk *chunk, TextLayout layout, const char *leftover,
                  size_t length) {
     const Document *document = chunk->document;

@@ -1,4 +1,4 @@
-/* One thread's means of turning chunks into histories. */
+/* Turns chunks into histories. Each thread has its own Reader. */
 #ifndef INPUT_READER_H
 #define INPUT_READER_H
 
@@ -6,14 +6,14 @@
 #include "input/pack/decode.h"
 #include "input/ticket_lock.h"
 
-/* Zeroed, apart from the first two fields. Its memory is reused. */
+/* The caller sets the first two fields, and zeroes the rest. Its memory is reused from chunk to chunk. */
 typedef struct {
     const Options *options;
     const atomic_bool *stop;
 
     ByteBuffer buffer; /* the bytes of chunks that are not in a file */
-    ByteBuffer window;
-    bool is_attached;
+    ByteBuffer window; /* the part of a text that is being parsed */
+    bool is_attached;  /* `records` has been attached to the current batch */
     Records records;
     PendingHistories pending;
     Unpacker unpacker;
@@ -41,12 +41,13 @@ typedef struct BinaryReader {
 /* To be called when the batch has been cleared. */
 static inline void reader_begin(Reader *reader) { reader->is_attached = false; }
 
-/* Does the part of reading a chunk that settles how many histories it adds: those now in the batch, and those
- * in the plan. If the chunk continues a text, this waits for the ticket's turn; `turns` is NULL if no other
- * thread has a part in the text. False without memory, and on `*stop`. */
+/* Does as much of reading a chunk as determines how many histories it adds: those that are then in the
+ * batch, and those in `pending`. If the chunk continues a text, this acquires `order` with the ticket, and
+ * the caller releases it. `order` is NULL if no other thread reads this text. False without memory, and on
+ * `*stop`. */
 bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order, uint64_t ticket);
 
-/* Does the rest. */
+/* Adds the pending histories to the batch. It needs no lock. */
 bool reader_finish(Reader *reader, const InputChunk *chunk);
 void reader_free(Reader *reader);
 

@@ -1,15 +1,18 @@
-/* Each call claims a job under the lock, with a ticket, and then does it alone. A job is either several small
- * files, which it opens and reads by itself, or some chunks of one large file. Jobs take turns, in the order
- * of their tickets, only to join a text's chunks and to number their batches. */
+/* Each call of source_next claims a job under the lock, takes a ticket, and then does the job without the
+ * lock. A job is either several small files, which it opens and reads by itself, or some chunks of one
+ * large file. Its size is a budget, in bytes of EDN or the equivalent work. Only two steps wait for the
+ * order of the tickets: reassembling a text's chunks, and numbering the batch. */
 #include "input/source.h"
 
 #include "base/status.h"
 #include "input/files/names.h"
 #include "input/reader.h"
 
+#include <assert.h>
+
 enum {
     LARGEST_BUDGET = 1 << 28,
-    BUDGETS_IN_MEMORY = 8, /* for each thread */
+    BUDGETS_IN_MEMORY = 8, /* a thread's budget is at most its part of --memory divided by this */
     DENSE_WEIGHT = 16,     /* of a byte that is compressed or in an archive, in bytes of EDN */
 
     MOST_FILES_ESTIMATED = 1 << 14
@@ -32,17 +35,17 @@ struct Source {
     uint64_t total_cost; /* or UNKNOWN_SIZE */
     atomic_bool out_of_memory;
 
-    pthread_mutex_t lock; /* of what follows */
+    pthread_mutex_t lock; /* guards the fields down to `tickets` */
     Walk walk;
     FoundFile waiting; /* found and not yet claimed, if it has a path */
-    Chunker chunker;   /* of a large file, if it has options */
+    Chunker chunker;   /* of the large file in progress; `options` is NULL if there is none */
     uint64_t claimed_cost, tickets;
 
     pthread_mutex_t idle_lock;
-    ReadJob *idle;
+    ReadJob *idle; /* finished jobs, kept for their memory */
 
     TicketLock order;
-    uint64_t histories; /* in the batches that have had their turn */
+    uint64_t histories; /* in the batches numbered so far; guarded by `order` */
 };
 
 static uint64_t cost_of(const FoundFile *found) {
@@ -54,6 +57,7 @@ static uint64_t cost_of(const FoundFile *found) {
     return MAX(found->size * weight, (uint64_t)LEAST_FILE_COST);
 }
 
+/* Walks the paths once in advance, for the sake of progress reports. */
 static uint64_t estimate_total_cost(Walk walk) {
     uint64_t total = 0;
     for (FoundFile found; total != UNKNOWN_SIZE && walk_next(&walk, &found); free(found.path))
@@ -88,7 +92,8 @@ static void note_claimed(Source *source, const FoundFile *found) {
     source->claimed_cost += found->size == UNKNOWN_SIZE ? 0 : cost_of(found);
 }
 
-/* Stops before a large file, which it makes the feed if the job is still empty. */
+/* Adds whole files to the job while they fit its budget. If the first one does not, starts the source's
+ * chunker on it. False without memory. */
 static bool claim_files(Source *source, ReadJob *job) {
     FoundFile *found = &source->waiting;
     for (size_t left = job->budget; found->path || walk_next(&source->walk, found); found->path = NULL) {
@@ -116,7 +121,8 @@ static bool claim_files(Source *source, ReadJob *job) {
     return !source->walk.out_of_memory;
 }
 
-/* A chunk that continues a text is alone in its job. */
+/* A chunk that continues a text ends its job, because it must wait for the job's ticket. False without
+ * memory. */
 static bool claim_chunks(Source *source, ReadJob *job) {
     Chunker *chunker = &source->chunker;
     for (size_t left = job->budget; left;) {
@@ -189,9 +195,12 @@ static bool read_file(Source *source, ReadJob *job, FoundFile *found, Batch *bat
 static bool run_job(Source *source, ReadJob *job, Batch *batch) {
     Reader *reader = &job->reader;
     bool ok = batch_clear(batch);
+    assert(!job->files.count != !job->chunks.count);
     reader_begin(reader);
     for (size_t i = 0; ok && i < job->files.count; i++)
         ok = read_file(source, job, &job->files.items[i], batch);
+    /* The last chunk is finished only after the ticket lock is released, so that the next job need not
+     * wait for its pairing. */
     const InputChunk *unfinished = NULL;
     for (size_t i = 0; ok && i < job->chunks.count; i++) {
         ok = !unfinished || reader_finish(reader, unfinished);
@@ -202,9 +211,11 @@ static bool run_job(Source *source, ReadJob *job, Batch *batch) {
     batch->sequence = job->ticket;
     batch->first_ordinal = source->histories;
     batch->progress = job->progress;
-    source->histories += batch->histories.count + reader->pending.ranges.count;
+    size_t history_count = batch->histories.count + reader->pending.ranges.count;
+    source->histories += history_count;
     ticket_lock_release(&source->order, ok);
     ok = ok && (!unfinished || reader_finish(reader, unfinished));
+    assert(!ok || batch->histories.count == history_count);
     if (ok)
         batch_seal(batch);
     else if (!*source->stop)

@@ -1,7 +1,12 @@
-/* Histories from paths, in batches of bounded size.
+/* Reads the histories at some paths, in batches of bounded size.
  *
- * A source has no threads. Those that call source_next do its reading and parsing between them, so many
- * files, or one huge one, are read on as many cores as there are callers. */
+ * A source has no threads of its own. Its callers do the reading and parsing inside source_next, so many
+ * files, or one huge one, are read on as many cores as there are callers. The stages are:
+ *
+ *   files/walk        finds the files
+ *   chunker           opens each, detects its format, and divides it into chunks
+ *   reader            parses a chunk with its format's code (format.h)
+ *   text/reassembly   joins the histories that cross from one chunk of a text to the next */
 #ifndef INPUT_SOURCE_H
 #define INPUT_SOURCE_H
 
@@ -17,7 +22,8 @@ typedef struct Source Source;
 linsweep_status source_open(const Options *options, const char *const *paths, size_t count,
                             const atomic_bool *stop, Source **source, linsweep_error *error);
 
-/* Before the first batch: lets the histories of packs stay packed. They then count for less in a batch. */
+/* Lets the histories of packs stay in their columns (see input/pack/rows.h), so that a batch takes more of
+ * them. Call it before the first batch. */
 void source_keep_packed(Source *source, RowHandling handling);
 
 /* Replaces the batch's contents, reusing its memory, with the next histories: about `operations` of them in

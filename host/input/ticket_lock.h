@@ -1,4 +1,5 @@
-/* Lets threads that work side by side do one step in order. Every ticket, from 0 on, must take its turn. */
+/* A ticket lock whose tickets the caller hands out. Threads that work side by side use it to do one step
+ * in input order. Every ticket, from 0 on, must acquire and release the lock, unless it is abandoned. */
 #ifndef INPUT_TICKET_LOCK_H
 #define INPUT_TICKET_LOCK_H
 
@@ -16,7 +17,8 @@ typedef struct {
 #define TICKET_LOCK_INITIALIZER                                                                              \
     { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, 0, false, false }
 
-/* Returns at once if it is this ticket's turn already. False if an earlier turn failed. */
+/* Waits until all earlier tickets have released the lock; its holder may call this again. False if one of
+ * them failed. */
 static inline bool ticket_lock_acquire(TicketLock *order, uint64_t ticket) {
     pthread_mutex_lock(&order->lock);
     while (order->current != ticket && !order->is_abandoned)
@@ -34,7 +36,7 @@ static inline void ticket_lock_release(TicketLock *order, bool succeeded) {
     pthread_mutex_unlock(&order->lock);
 }
 
-/* For when some ticket may never take its turn: every wait ends, and fails. */
+/* For when some ticket may never come: every wait ends, and fails. */
 static inline void ticket_lock_abandon(TicketLock *order) {
     pthread_mutex_lock(&order->lock);
     order->has_failed = order->is_abandoned = true;

@@ -1,4 +1,5 @@
-/* Java's strings are UTF-16, and both EDN's escapes and Fressian show it. */
+/* Java's strings are UTF-16, so EDN's \u escapes and Fressian's strings split large characters into
+ * surrogate pairs. */
 #ifndef INPUT_UNICODE_H
 #define INPUT_UNICODE_H
 

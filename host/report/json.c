@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-/* Output goes to `text` if there is one, else to as much of `buffer` as it fits in. */
+/* Output goes to `text` if that is set, and otherwise to `buffer`, cut off at `size`. `length` counts all
+ * of it. */
 typedef struct {
     Text *text;
     char *buffer;

@@ -1,5 +1,5 @@
-/* One descent both reads and skips, so the two cannot disagree on where a form ends. When it is not to `keep`
- * what it passes, every form is nil. */
+/* The same functions both read and skip, so the two cannot disagree on where a form ends. When `keep` is
+ * false, they build no values, and return nil for every form. */
 #include "input/edn/forms.h"
 
 #include "base/status.h"
@@ -133,7 +133,8 @@ static Value as_written(Edn *edn, const char *start, const char *end, bool keep)
                 : VALUE_NIL;
 }
 
-/* What starts with #. */
+/* A form that starts with #: a set, a regular expression, a symbolic value, a var, a map with a namespace,
+ * or a tagged form. */
 static Value dispatch(Edn *edn, bool keep) {
     const char *start = edn->at++;
     if (edn->at == edn->end)

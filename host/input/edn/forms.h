@@ -1,4 +1,4 @@
-/* EDN forms, and whatever else Clojure prints, read by recursive descent. */
+/* A recursive-descent parser for EDN, and for the other forms that Clojure prints. */
 #ifndef INPUT_EDN_FORMS_H
 #define INPUT_EDN_FORMS_H
 
@@ -7,14 +7,14 @@
 
 typedef enum { EDN_OK, EDN_CUT_OFF, EDN_MALFORMED, EDN_NO_MEMORY } EdnError;
 
-/* A place in a text. A zeroed one needs only `values`, and its memory is reused. */
+/* A parser at some place in a text. Zero it and set `values`; its memory is reused from text to text. */
 typedef struct {
     const char *at, *end;
     Values *values;
     EdnError error;
-    const char *problem; /* a constant that describes the fault */
+    const char *problem; /* a constant that describes the error */
     unsigned depth;
-    ARRAY(Value) items; /* of the collections that are open */
+    ARRAY(Value) items; /* a stack of the items of the collections that are open */
     Text scratch;
 } Edn;
 
@@ -26,12 +26,12 @@ static inline void edn_start(Edn *edn, const char *at, const char *end) {
     edn->items.count = 0;
 }
 
-/* Both pass over the next form. Skipping asks only that brackets and quotes balance. On a fault, they return
- * VALUE_ABSENT and false. */
+/* Both move past the next form. Skipping requires only that brackets and quotes balance. On an error, they
+ * return VALUE_ABSENT and false. */
 Value edn_read(Edn *edn);
 bool edn_skip(Edn *edn);
 
-/* Notes a fault, and returns VALUE_ABSENT. */
+/* Notes an error, and returns VALUE_ABSENT. */
 Value edn_fail(Edn *edn, EdnError error, const char *problem);
 void edn_free(Edn *edn);
 
@@ -48,7 +48,7 @@ static inline const char *edn_skip_space(const char *at, const char *end) {
 
 bool edn_skip_comments(Edn *edn); /* the rare part of edn_skip_blank */
 
-/* Passes over white space, comments and discarded forms. False on a fault. */
+/* Passes over white space, comments and discarded forms. False on an error. */
 static inline bool edn_skip_blank(Edn *edn) {
     const char *at = edn->at = edn_skip_space(edn->at, edn->end);
     return at == edn->end || (*at != ';' && *at != '#') || edn_skip_comments(edn);

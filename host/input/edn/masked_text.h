@@ -1,5 +1,9 @@
-/* A record's skeleton is its text with all digits made alike. Making, hashing and comparing one takes no
- * branch that depends on the text, except for one in each stride. Each is written portably and for AVX2. */
+/* The inner loops of the EDN fast path (templates.c). A record's masked text is its text with all digits
+ * made alike. These routines work on a stride of 128 bytes at a time, and have no other branch that
+ * depends on the text.
+ *
+ * Each is written twice: portably, and for AVX2. The tests hold both to the general path, which uses
+ * neither. */
 #ifndef INPUT_EDN_MASKED_TEXT_H
 #define INPUT_EDN_MASKED_TEXT_H
 
@@ -10,14 +14,16 @@
 
 enum { STRIDE = 128, LONGEST_TEMPLATE = 2 * STRIDE, NUMBER_LANES = 4, MOST_DIGITS = 8 };
 
-/* It is padded to the end of its last stride. Only those made by the same tools can be compared. */
+/* Padded to the end of its last stride. The two sets of routines mask differently, so their results cannot
+ * be mixed. */
 typedef struct {
     uint8_t bytes[LONGEST_TEMPLATE];
 } MaskedText;
 
-/* Where some numbers stand in a record. Each is read, checked against its range, and multiplied. */
+/* Where four numbers stand in a record, one to a lane. Each is read, checked to be from `least` to `least
+ * + spread`, and multiplied by its weight. */
 typedef struct {
-    uint64_t shifts[NUMBER_LANES]; /* 8 for each digit that it is short of the longest */
+    uint64_t shifts[NUMBER_LANES]; /* 8 bits for each digit fewer than MOST_DIGITS */
     uint32_t least[NUMBER_LANES], spread[NUMBER_LANES], weights[NUMBER_LANES];
     uint8_t offsets[NUMBER_LANES];
 } NumberLanes;
@@ -26,10 +32,10 @@ typedef struct {
 typedef struct {
     /* The distance to the first closing brace, or STRIDE if that is less. */
     size_t (*find_brace)(const char *text);
-    /* Returns its hash, of which the high bits are the best. */
+    /* Masks the text, and returns a hash of the result, whose high bits are the best mixed. */
     uint64_t (*mask)(const char *text, size_t length, MaskedText *masked);
     bool (*are_equal)(const MaskedText *left, const MaskedText *right, size_t length);
-    /* False if a number is out of range. */
+    /* Sets each lane's product. False if a number is out of range. */
     bool (*read_numbers)(const char *text, const NumberLanes *lanes, uint32_t *products);
 } TextRoutines;
 
@@ -50,6 +56,8 @@ static inline uint64_t mask_portably(const char *text, size_t length, MaskedText
         Bytes16 bytes, kept;
         memcpy(&bytes, text + at, sizeof bytes);
         memcpy(&kept, first_bytes_mask(length) + at, sizeof kept);
+        /* A comparison gives all ones in each byte that is a digit. Clearing the low four bits of those
+         * makes them '0', and `kept` zeroes what follows the record. */
         bytes &= kept & ~((Bytes16)(bytes - '0' <= 9) & 0xf);
         memcpy(masked->bytes + at, &bytes, sizeof bytes);
         hash = (hash + load_64(masked->bytes + at) + 3 * load_64(masked->bytes + at + 8)) * GOLDEN_RATIO;
@@ -61,7 +69,10 @@ static inline bool are_equal_portably(const MaskedText *left, const MaskedText *
     return memcmp(left, right, length) == 0;
 }
 
-/* Adjacent digits are joined in twos, then fours, then eights. */
+/* Converts up to eight digits in one 64-bit word. The first digit is in the lowest byte, so the shift
+ * drops what follows the number and gives it leading zeros. The AND turns characters into digits. Each
+ * multiplication then adds 10, 100 or 10,000 times a part to the part after it, which joins them in twos,
+ * fours and eights. In the range check, a number below `least` wraps around to a large one. */
 static inline bool read_numbers_portably(const char *text, const NumberLanes *lanes, uint32_t *products) {
     bool fits = true;
     for (size_t i = 0; i < NUMBER_LANES; i++) {
@@ -98,10 +109,12 @@ AVX2 static inline uint64_t braces_in_64(const char *text) {
 
 AVX2 static inline size_t find_brace_with_avx2(const char *text) {
     size_t first = _tzcnt_u64(braces_in_64(text)), second = _tzcnt_u64(braces_in_64(text + 64));
+    /* Each count is 64 if its half has no brace. So the mask adds `second` only if `first` is 64. */
     return first + (second & -(first / 64));
 }
 
-/* The sum makes digits the ten least signed bytes. The hash is a dot product with random numbers. */
+/* The addition moves the digits to the ten least signed bytes, so that one maximum makes them all alike
+ * and leaves every other byte distinct. The hash is a dot product with random numbers. */
 AVX2 static inline uint64_t mask_with_avx2(const char *text, size_t length, MaskedText *masked) {
     static const uint64_t factors[] = {
         0xe220a8397b1dcdaf, 0x6e789e6aa1b965f4, 0x06c45d188009454f, 0xf88bb8a8724c81ec,
@@ -133,6 +146,8 @@ AVX2 static inline bool are_equal_with_avx2(const MaskedText *left, const Masked
     return _mm256_testz_si256(different, different);
 }
 
+/* As read_numbers_portably, with all four lanes at once. max(x, spread) equals `spread` only if x is in
+ * range, so `excess` is zero only if all four are. */
 AVX2 static inline bool read_numbers_with_avx2(const char *text, const NumberLanes *lanes,
                                                uint32_t *products) {
     const uint8_t *at = lanes->offsets;

@@ -1,4 +1,6 @@
-/* The general path for an op map: find where each field's value lies, then read those that matter. */
+/* The EDN format. This is its general path, which reads any op map in two passes: it finds where each
+ * field's value lies, and then parses those that matter. Each record that it reads becomes a template for
+ * the fast path, in templates.c. */
 #include "input/edn/templates.h"
 
 #include <ctype.h>
@@ -10,7 +12,7 @@ static bool malformed(Edn *edn, const char *problem) {
     return false;
 }
 
-/* Passes over blanks to something that is there. */
+/* Passes over blanks. It is an error if nothing follows them. */
 static bool find_next(Edn *edn) {
     if (edn_skip_blank(edn) && edn->at == edn->end)
         edn_fail(edn, EDN_CUT_OFF, "it ends too soon");
@@ -35,8 +37,8 @@ static bool open_map(Edn *edn) {
     return *edn->at++ == '{' || malformed(edn, not_a_map);
 }
 
-/* A vector can be long, so it is read now and not passed twice. One that cannot be read must still be passed.
- */
+/* Moves past the :value. A vector can be long, so it is parsed now, to save a second pass. If that fails
+ * it is skipped, because a bad value is not always an error. */
 static bool pass_value(Edn *edn, Value *value) {
     const char *start = edn->at;
     if (*start == '[' && (*value = edn_read(edn)) != VALUE_ABSENT)
@@ -70,7 +72,7 @@ static bool locate_field(Edn *edn, TextSpan *spans, Value *value) {
     return true;
 }
 
-/* May set `value` to that field's. */
+/* Finds the span of each field that matters. Sets `*value` if it has parsed the :value on the way. */
 static bool locate(Edn *edn, TextSpan *spans, Value *value) {
     if (!open_map(edn) || !find_next(edn))
         return false;
@@ -105,7 +107,8 @@ static const char *interpret(Records *records, const TextSpan *spans, Value valu
     return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
 }
 
-/* A name at the end of a line may have lost its last characters. */
+/* The record's history. In a damaged record, a name at the end of a line may have lost its last
+ * characters, so it is not trusted. */
 static Value name_of(Records *records, TextSpan span, bool is_whole) {
     if (!span.at || (!is_whole && (*span.end == '\n' || *span.end == '\r')))
         return VALUE_ABSENT;
@@ -133,7 +136,8 @@ static bool read_map(Records *records, TextCursor *cursor) {
     return true;
 }
 
-/* A comment or a discarded form, which is whole only if something follows it. */
+/* Passes over a comment or a discarded form. One that reaches the end of the text may continue in the next
+ * chunk. */
 static bool pass_blank(Records *records, TextCursor *cursor) {
     Edn *edn = &records->edn;
     if (*edn->at == ';') {

@@ -1,15 +1,23 @@
-/* Most of a history's records differ from an earlier one only in their digits. So the general path teaches us
- * the shape of each record that it reads: its skeleton, what its fields meant, and where their digits were. A
- * later record with that skeleton is one lookup and a few multiplications, however many fields it has.
+/* Most of a history's records differ from an earlier one only in their digits:
  *
- * This cannot differ from the general path. Where a form ends never depends on which digits it has, so both
- * records have their fields in the same places. A field with no digits means what it meant before. One whose
- * value is held in its word is linear in its numbers, while they stay in range. Any other is read again, as
- * the general path would read it. On any surprise, the record is left to that path altogether. */
+ *   {:process 3, :type :ok, :f :cas, :value [1 4], :time 1052}
+ *   {:process 0, :type :ok, :f :cas, :value [2 0], :time 1977}
+ *
+ * So each record that the general path reads leaves a template: its masked text, in which all digits are
+ * alike, what its fields meant, and where their numbers were. A later record with the same masked text
+ * takes one hash lookup and a few multiplications, however many fields it has.
+ *
+ * The result is always that of the general path. Where a form ends never depends on which digits it has,
+ * so both records have their fields in the same places. A field with no digits means what it meant before.
+ * A field whose value is immediate (see history/value.h) has a word that is linear in its numbers, while
+ * they stay in range. Any other field is parsed again. If there is no template, or a number is out of
+ * range, the whole record is left to the general path. tests/input/test_edn.c and the fuzzer compare the
+ * two paths. */
 #include "input/edn/templates.h"
 
 #include "input/edn/masked_text.h"
 
+#include <assert.h>
 #include <stdalign.h>
 
 enum {
@@ -20,6 +28,10 @@ enum {
     LONGEST_VECTOR = 32
 };
 
+_Static_assert(LONGEST_TEMPLATE <= UINT8_MAX + 1, "an offset in a template is one byte");
+_Static_assert((int)STRIDE <= (int)TEXT_PADDING, "the routines read a stride past the text");
+
+/* A field that has digits, but whose value cannot be computed from them. */
 typedef struct {
     uint8_t field, offset, length;
 } ReparsedField;
@@ -28,7 +40,7 @@ typedef struct {
     alignas(64) MaskedText masked;
     uint16_t length, lines;
     uint8_t number_count, reparsed_count;
-    Fields meanings; /* as they would be with zero in every hole */
+    Fields meanings; /* the words that the fields would have if every number were 0 */
     uint8_t field_of_number[MOST_NUMBERS];
     NumberLanes lanes[MOST_NUMBERS / NUMBER_LANES];
     ReparsedField reparsed[FIELD_COUNT];
@@ -37,14 +49,16 @@ typedef struct {
 struct TemplateCache {
     const TextRoutines *routines;
     void (*read)(Records *records, TextCursor *cursor);
-    uint16_t cells[1 << CELL_BITS]; /* a shape's number plus one, or 0 */
+    uint16_t cells[1 << CELL_BITS]; /* a hash table: an index in `list` plus one, or 0 */
     size_t count;
-    RecordTemplate list[MOST_TEMPLATES]; /* untouched until it is needed */
+    RecordTemplate list[MOST_TEMPLATES]; /* not zeroed, so that its pages cost nothing until they are used */
 };
 
+/* The reading loop is compiled twice, once for each set of routines. Inlining turns the calls through
+ * `routines` into direct code. */
 #define INLINED static inline __attribute__((always_inline))
 
-/* The slot of the skeleton's shape, or the free one where that belongs. */
+/* The cell of the template with this masked text, or the free cell where it belongs. */
 INLINED uint16_t *find_cell(const TextRoutines *routines, TemplateCache *templates, const MaskedText *masked,
                             size_t length, uint64_t hash) {
     size_t place = hash >> (64 - CELL_BITS);
@@ -66,7 +80,8 @@ static const char *next_digit(const char *at, const char *end) {
     return at;
 }
 
-/* Whether the text's runs of digits can only be its numbers, in decimal, if it is read as a word. */
+/* Whether every run of digits in an immediate value's text must be one of its numbers, in decimal. That
+ * rules out signs, radixes, comments and discarded forms. */
 static bool is_plain(TextSpan span) {
     static const char plain[] = "0123456789[] nil,()";
     while (span.at < span.end && memchr(plain, *span.at, sizeof plain - 1))
@@ -74,7 +89,8 @@ static bool is_plain(TextSpan span) {
     return span.at == span.end;
 }
 
-/* Gives the field a hole for each of its numbers. False, with none added, if that cannot be done. */
+/* Gives each of the field's numbers a lane, and subtracts them from its word. False, with none added, if
+ * the value is not immediate, is not written plainly, or has too many numbers or digits. */
 static bool learn_numbers(RecordTemplate *template, const char *record, Field field, TextSpan span) {
     EmbeddedNumber embedded[MOST_EMBEDDED_NUMBERS];
     Value meaning = template->meanings.of[field];
@@ -91,7 +107,7 @@ static bool learn_numbers(RecordTemplate *template, const char *record, Field fi
             return false;
     }
     for (size_t i = 0; i < count; i++) {
-        /* A number with a leading zero is octal, and so must be out of range. */
+        /* A number with a leading zero is octal. The least value for each length puts it out of range. */
         static const uint32_t least[MOST_DIGITS + 1] = {0,     0,      10,      100,     1000,
                                                         10000, 100000, 1000000, 10000000};
         size_t length = (size_t)(numbers[i].end - numbers[i].at),
@@ -108,7 +124,8 @@ static bool learn_numbers(RecordTemplate *template, const char *record, Field fi
     return true;
 }
 
-/* A record whose shape is known had a number out of range, and takes that shape's place. */
+/* The template to fill for this record. If one has the same masked text, the record had a number out of
+ * its range, and replaces it. */
 static RecordTemplate *entry_for(TemplateCache *templates, const char *record, size_t length) {
     if (templates->count == MOST_TEMPLATES)
         templates_forget(templates);
@@ -120,7 +137,8 @@ static RecordTemplate *entry_for(TemplateCache *templates, const char *record, s
     return &templates->list[*cell - 1];
 }
 
-/* A long vector, such as a transaction, has too many shapes for one to be worth knowing. */
+/* A long vector, such as a transaction, seldom has the same masked text twice, so a template for it would
+ * be wasted. */
 static bool is_too_varied(TextSpan value) {
     return value.end - value.at > LONGEST_VECTOR && *value.at == '[';
 }
@@ -142,10 +160,12 @@ void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
                                                [FIELD_PRODUCER] = event->producer,
                                                [FIELD_HISTORY] = parsed->name}}};
     templates->routines->mask(record, length, &template->masked);
-    for (size_t i = 0; i < MOST_NUMBERS; i++) /* an unused one takes anything, and weighs nothing */
+    /* An unused lane accepts any number, and its weight is 0. */
+    for (size_t i = 0; i < MOST_NUMBERS; i++)
         template->lanes[i / NUMBER_LANES].spread[i % NUMBER_LANES] = UINT32_MAX;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         TextSpan span = parsed->spans[field];
+        assert(!span.at || (record < span.at && span.end < record + length)); /* so its offset fits a byte */
         if (next_digit(span.at, span.end) != span.end && !learn_numbers(template, record, field, span))
             template->reparsed[template->reparsed_count++] =
                 (ReparsedField){(uint8_t)field, (uint8_t)(span.at - record), (uint8_t)(span.end - span.at)};
@@ -161,8 +181,9 @@ void templates_forget(TemplateCache *templates) {
 
 /* ---- Reading ---- */
 
-/* Reading a record is one long chain of steps, each waiting for the last. So records are taken a group at a
- * time through three short loops, in which the processor overlaps them. */
+/* A stretch of text that may be a record. Reading one record is a long chain of steps that each wait for
+ * the last. So several candidates at a time go through three short loops (find, recognize, add), in which
+ * the processor can overlap them. */
 typedef struct {
     alignas(64) MaskedText masked;
     const char *at;
@@ -182,7 +203,8 @@ INLINED const char *skip_space(const char *at, const char *end, uint32_t *lines)
     return at;
 }
 
-/* Guesses that a record ends at the first closing brace that no key or other brace follows. */
+/* Guesses that a record ends at the first closing brace that no key or other brace follows. A wrong guess
+ * matches no template. Returns how many candidates it found. */
 INLINED size_t find_candidates(const TextRoutines *routines, const char *at, const char *end,
                                Candidate *candidates, size_t most) {
     uint32_t lines = 0;
@@ -193,7 +215,7 @@ INLINED size_t find_candidates(const TextRoutines *routines, const char *at, con
         size_t distance;
         do {
             distance = routines->find_brace(at);
-            at += distance + (distance < STRIDE);
+            at += distance + (distance < STRIDE); /* past the brace, if there was one */
             if (at > end || at - record > LONGEST_TEMPLATE)
                 return (size_t)(candidate - candidates);
             lines = 0;
@@ -206,6 +228,7 @@ INLINED size_t find_candidates(const TextRoutines *routines, const char *at, con
     return most;
 }
 
+/* Adds each number, times its weight, to its field's word. False if one is out of range. */
 INLINED bool add_numbers(const TextRoutines *routines, const RecordTemplate *template, const char *record,
                          Fields *fields) {
     size_t first = 0;
@@ -245,8 +268,9 @@ INLINED bool recognize(const TextRoutines *routines, Records *records, Candidate
             reparse_fields(records, template, candidate->at, &candidate->fields));
 }
 
-/* There is room for the events. */
+/* The array of events must have capacity for all of the candidates. */
 INLINED void add_events(Records *records, const Candidate *candidate, const Candidate *end) {
+    assert(records->events.count + (size_t)(end - candidate) <= records->events.capacity);
     while (candidate < end) {
         Value name = candidate->fields.of[FIELD_HISTORY];
         uint32_t line = records->line;
@@ -268,7 +292,8 @@ INLINED void add_events(Records *records, const Candidate *candidate, const Cand
     }
 }
 
-/* Groups start small, so that little is wasted where shapes are seldom known. */
+/* The number of candidates starts at one and doubles, so that little is wasted where templates seldom
+ * match. */
 INLINED void read_with(const TextRoutines *routines, Records *records, TextCursor *cursor) {
     Candidate candidates[MOST_CANDIDATES];
     for (size_t size = 1; ARRAY_RESERVE(records->events, records->events.count + size);

@@ -1,4 +1,4 @@
-/* The fast path for EDN. */
+/* The fast path for EDN: it reads a record that differs from an earlier one only in its digits. */
 #ifndef INPUT_EDN_TEMPLATES_H
 #define INPUT_EDN_TEMPLATES_H
 
@@ -6,20 +6,21 @@
 
 typedef struct TemplateCache TemplateCache;
 
-/* A client's record that the general path has read without fault. */
+/* A client's record that the general path has read without error. */
 typedef struct {
-    TextSpan whole, spans[FIELD_COUNT];
+    TextSpan whole;
+    TextSpan spans[FIELD_COUNT]; /* of each field's value; `at` is NULL if the record has none */
     RecordedEvent event;
-    Value name;
+    Value name; /* of its history */
 } ParsedRecord;
 
 void templates_free(TemplateCache *templates);
 
-/* Shapes hold values, so they last only as long as their table. Takes NULL too. */
+/* Templates hold values, so they must be forgotten when their table is cleared. Accepts NULL. */
 void templates_forget(TemplateCache *templates);
 void templates_learn(TemplateCache *templates, const ParsedRecord *parsed);
 
-/* Reads records for as long as they have a known shape. */
+/* Reads records for as long as they match a template. */
 void templates_read(Records *records, TextCursor *cursor);
 
 #endif

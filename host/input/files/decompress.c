@@ -106,10 +106,7 @@ ByteStream *stream_decompress(ByteStream *stream, ByteStream **decompressed) {
     bool is_gzip = size >= 2 && memcmp(magic, "\x1f\x8b", 2) == 0;
     bool is_zstd =
         size >= 4 && (memcmp(magic, "\x28\xb5\x2f\xfd", 4) == 0 || memcmp(magic, "\x50\x2a\x4d\x18", 4) == 0);
-    bool is_xz = size >= LONGEST_MAGIC && memcmp(magic,
-                                                 "\375"
-                                                 "7zXZ",
-                                                 LONGEST_MAGIC) == 0;
+    bool is_xz = size >= LONGEST_MAGIC && memcmp(magic, "\3757zXZ", LONGEST_MAGIC) == 0;
     *decompressed = NULL;
     if (!is_gzip && !is_zstd && !is_xz)
         return stream;

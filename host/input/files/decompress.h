@@ -3,11 +3,12 @@
 
 #include "input/files/stream.h"
 
-/* If the stream starts as gzip, zstd or xz does, sets `*expanded` to a new one that decompresses it, else to
- * NULL. Returns the stream to read: that one, or the first. Without memory the first one fails. */
+/* If the stream starts as gzip, zstd or xz does, sets `*decompressed` to a new stream over it, which the
+ * caller frees; otherwise sets it to NULL. Returns the stream to read from. Without memory, that is
+ * `stream`, and it has failed. */
 ByteStream *stream_decompress(ByteStream *stream, ByteStream **decompressed);
 
-/* For libarchive, which reads a stream through this callback. */
+/* Lets libarchive read from a stream. */
 typedef struct {
     ByteStream *stream;
     char bytes[1 << 16];

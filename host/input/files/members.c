@@ -1,5 +1,6 @@
-/* Members come in any order, and one can be judged only when all of its folder's are known: the last of them
- * may make the folder a run. So an archive is read twice, first for its names. */
+/* A folder that has a file such as history.edn is one Jepsen run, and only that file of it is read.
+ * Members come in any order, so whether one is wanted is known only after the last. An archive is
+ * therefore read twice: first for its names, and then for the members that are wanted. */
 #include "input/files/members.h"
 
 #include "history/value.h"
@@ -17,7 +18,7 @@
 enum { READ_SIZE = 1 << 16 };
 
 typedef struct {
-    uint64_t chosen;     /* the number of the run's member, from 1; 0 if the folder is no run */
+    uint64_t chosen;     /* the member to read for this run, from 1; 0 if the folder is not a run */
     unsigned preference; /* of that member; less is better */
     uint32_t hidden_files;
 } ArchiveFolder;
@@ -31,8 +32,8 @@ struct Members {
     int file;
     uint64_t size;
     const atomic_bool *stop;
-    locale_t utf8; /* in any other, libarchive loses names that are not ASCII */
-    Values *paths; /* of folders, whose words number them */
+    locale_t utf8; /* in any other locale, libarchive loses names that are not ASCII */
+    Values *paths; /* interns the folders' paths; a path's word is its index in `folders` */
     ARRAY(ArchiveFolder) folders;
 
     ByteStream *raw, *decompressed, *member;
@@ -152,6 +153,8 @@ static const char *below(const char *relative) {
     return slash ? slash + 1 : NULL;
 }
 
+/* The first pass: counts the member in each folder above it, and makes it its own folder's run file if it
+ * is the best so far. */
 static void note_member(Members *members, const char *path, struct archive_entry *entry) {
     ArchiveFolder *folder = NULL;
     for (const char *relative = path; relative; relative = below(relative)) {

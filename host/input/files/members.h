@@ -1,4 +1,5 @@
-/* The members of a tar or zip file that are input, in the archive's order, with each run once. */
+/* The members of a tar or zip file that are to be checked, in the archive's order. A Jepsen run yields one
+ * member. */
 #ifndef INPUT_FILES_MEMBERS_H
 #define INPUT_FILES_MEMBERS_H
 
@@ -6,7 +7,7 @@
 
 typedef struct Members Members;
 
-/* Valid until the next one. */
+/* Valid until the next call of members_next. */
 typedef struct {
     const char *path; /* within the archive */
     uint64_t size;
@@ -14,8 +15,7 @@ typedef struct {
     ByteStream *stream;
 } ArchiveMember;
 
-/* Takes a file that can be read at any offset, and closes it in the end, or now if it returns NULL for want
- * of memory. */
+/* Takes ownership of a file that can be read at any offset, even if it returns NULL for lack of memory. */
 Members *members_open(int file, uint64_t size, const atomic_bool *stop);
 
 /* False after the last. Then members_problem says if the archive ended early, or is NULL. */

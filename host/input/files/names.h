@@ -1,4 +1,4 @@
-/* What a file's name says about it. A compression suffix is looked through. */
+/* What a file's name says about it. A compression suffix such as .gz is ignored. */
 #ifndef INPUT_FILES_NAMES_H
 #define INPUT_FILES_NAMES_H
 
@@ -8,14 +8,15 @@ const Format *name_format(const char *path); /* NULL if no format has this suffi
 bool name_is_archive(const char *path);
 bool name_is_compressed(const char *path);
 
-/* Whether it is checked when it is found in a folder that is not a run. */
+/* Whether the file is checked when it is found in a folder that is not a Jepsen run. */
 bool name_is_input(const char *path);
 
-/* The files that make their folder one run, in order of preference from 0. */
+/* A folder that has one of these files is one Jepsen run. The rank is their order of preference, from 0. */
 enum { RUN_FILES = 4 };
 unsigned name_run_rank(const char *path); /* RUN_FILES for any other */
 
-/* Whether a file at this path within a run may be a history that is no part of a store. */
+/* Whether a file at this path within a run may be a history that Jepsen did not write. It is not checked,
+ * so the user is warned. */
 bool name_is_hidden_by_run(const char *relative_path);
 
 #endif

@@ -8,8 +8,8 @@
 
 typedef struct {
     FILE *file;
-    char *path,
-        *temporary;   /* NULL for standard output ("-"), a device or a pipe, which are written directly */
+    /* Both are NULL for standard output ("-"), a device or a pipe, which are written directly. */
+    char *path, *temporary;
     int error_number; /* of the first failure */
 } Output;
 

@@ -1,5 +1,6 @@
 #include "input/files/stream.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -127,7 +128,10 @@ static bool pull_ahead(ByteStream *stream, size_t size) {
     return count;
 }
 
-static size_t available(const ByteStream *stream) { return stream->ahead.count - stream->consumed; }
+static size_t available(const ByteStream *stream) {
+    assert(stream->consumed <= stream->ahead.count);
+    return stream->ahead.count - stream->consumed;
+}
 
 uint64_t stream_position(const ByteStream *stream) { return stream->pulled - available(stream); }
 
@@ -157,6 +161,7 @@ size_t stream_read(ByteStream *stream, char *bytes, size_t size) {
 }
 
 void stream_rewind(ByteStream *stream) {
+    assert(stream->ahead.count == stream->pulled); /* no byte has been dropped */
     stream->consumed = 0;
     stream->keeps_all = false;
 }

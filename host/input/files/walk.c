@@ -37,7 +37,7 @@ static int compare_entries(const struct dirent **a, const struct dirent **b) {
     return strcmp((*a)->d_name, (*b)->d_name);
 }
 
-/* The folder takes the path, even on failure. */
+/* The folder takes ownership of the path, even on failure. */
 static bool list(char *path, OpenFolder *folder) {
     *folder = (OpenFolder){.path = path};
     folder->count = path ? scandir(path, &folder->entries, is_real_entry, compare_entries) : -1;
@@ -51,7 +51,7 @@ static void free_folder(OpenFolder *folder) {
     free(folder->path);
 }
 
-/* A link to a folder is not one. */
+/* A symbolic link to a folder does not count, so that store/latest is not checked twice. */
 static bool is_folder(Walk *walk, const OpenFolder *folder, const struct dirent *entry) {
     if (entry->d_type != DT_UNKNOWN)
         return entry->d_type == DT_DIR;
@@ -62,7 +62,7 @@ static bool is_folder(Walk *walk, const OpenFolder *folder, const struct dirent 
     return answer;
 }
 
-/* ---- Runs ---- */
+/* ---- Jepsen runs ---- */
 
 static uint32_t count_hidden(Walk *walk, const OpenFolder *folder, const char *relative) {
     uint32_t count = 0;
@@ -115,7 +115,7 @@ static const char *choose_run_file(Walk *walk, const OpenFolder *folder) {
 
 /* ---- Walking ---- */
 
-/* These say whether they found something. */
+/* These return true if they have filled in `found`. */
 
 static bool report(FoundFile *found, char *path, const char *problem, int error_number) {
     *found = (FoundFile){.path = path, .problem = problem, .error_number = error_number};

@@ -1,4 +1,5 @@
-/* Paths into files: folders are walked in byte order of names, and a run yields one file. */
+/* Finds the files at some paths. Folders are walked in byte order of names, and a Jepsen run yields one
+ * file. */
 #ifndef INPUT_FILES_WALK_H
 #define INPUT_FILES_WALK_H
 
@@ -13,10 +14,10 @@ typedef struct {
     char *path;    /* the receiver frees it */
     uint64_t size; /* or UNKNOWN_SIZE */
     uint64_t ordinal;
-    uint32_t hidden_files;
-    bool is_alone;       /* it is the only path that was given */
-    const char *problem; /* a constant, if there is nothing to read */
-    int error_number;    /* that goes with the problem, or 0 */
+    uint32_t hidden_files; /* for a run: how many files in it satisfy name_is_hidden_by_run */
+    bool is_alone;         /* it is the only path that was given */
+    const char *problem;   /* a constant, if there is nothing to read */
+    int error_number;      /* that goes with the problem, or 0 */
 } FoundFile;
 
 typedef struct {
@@ -25,7 +26,7 @@ typedef struct {
     int count, next;
 } OpenFolder;
 
-/* Zeroed, apart from the first three fields. */
+/* The caller sets the first three fields, and zeroes the rest. */
 typedef struct {
     const char *const *paths;
     size_t path_count;
@@ -41,7 +42,8 @@ typedef struct {
 bool walk_next(Walk *walk, FoundFile *found);
 void walk_free(Walk *walk);
 
-/* Never waits, even for a named pipe. "-" is standard input, which close_input leaves open. */
+/* Opens a path without waiting, even for a named pipe. "-" is standard input, which close_input leaves
+ * open. */
 int open_input(const char *path);
 void close_input(int file);
 

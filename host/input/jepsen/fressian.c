@@ -81,7 +81,7 @@ static uint64_t raw(Fressian *fressian, uint64_t high, size_t size) {
     return fressian->problem ? 0 : high;
 }
 
-/* No count of anything can pass what is left of the block, or the length of a cache. */
+/* A count must be an immediate natural number. A larger one could not fit in a block or a cache. */
 static uint64_t read_count(Fressian *fressian) {
     Value value = fressian_read(fressian);
     if (value_tag(value) != TAG_NATURAL)
@@ -89,6 +89,8 @@ static uint64_t read_count(Fressian *fressian) {
     return fressian->problem ? 0 : value & PAYLOAD_MASK;
 }
 
+/* The code gives the number of bytes that follow, and its distance from that width's `zero` gives the high
+ * bits. */
 static Value packed_integer(Fressian *fressian, unsigned code) {
     static const struct {
         uint8_t end, zero;
@@ -124,7 +126,8 @@ static void append_java_text(Text *text, const uint8_t *at, const uint8_t *end) 
     text_append(text, (const char *)at, (size_t)(end - at));
 }
 
-/* Bytes become a string too. The codes for the two are laid out alike, from `shortest`. */
+/* Reads a string or a byte array, which becomes a string too. The codes for the two are laid out alike,
+ * from `shortest`. */
 static Value chunks(Fressian *fressian, unsigned code, unsigned shortest) {
     unsigned chunk = shortest + (BYTES_CHUNK - SHORT_BYTES);
     Text text = {0};

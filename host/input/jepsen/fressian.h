@@ -1,4 +1,4 @@
-/* Fressian, as Jepsen writes it, read into values. */
+/* Reads Fressian, the binary encoding inside test.jepsen, into values. */
 #ifndef INPUT_JEPSEN_FRESSIAN_H
 #define INPUT_JEPSEN_FRESSIAN_H
 
@@ -10,17 +10,17 @@ typedef struct {
     uint64_t field_count;
 } StructType;
 
-/* A zeroed one needs only `values`, and its memory is reused. */
+/* A reader at some place in a block. Zero it and set `values`; its memory is reused from block to block. */
 typedef struct {
     const uint8_t *at, *end;
     Values *values;
     const char *problem; /* a constant */
     bool read_entry;     /* the last object was a map entry */
-    bool op_has_entry;   /* the last op's value was one */
+    bool op_has_entry;   /* the last op's :value was a map entry, which is how Jepsen marks [key value] */
     unsigned depth;
     ARRAY(Value) cache; /* VALUE_ABSENT while an object is being read */
     ARRAY(StructType) types;
-    ARRAY(Value) items; /* of the collections that are open */
+    ARRAY(Value) items; /* a stack of the items of the collections that are open */
     Text scratch;
 } Fressian;
 

@@ -1,5 +1,6 @@
-/* The file is a heap of blocks, of which only those that the latest index reaches are current: the test's
- * map, its :history, and that vector's chunks. The source is jepsen.store.format, in jepsen-io/jepsen. */
+/* The test.jepsen format. The file is a heap of blocks, of which only those that the latest index reaches
+ * are current: the test's map, its :history, and that vector's chunks. The source is jepsen.store.format,
+ * in jepsen-io/jepsen. */
 
 #include "input/fields.h"
 #include "input/files/stream.h"
@@ -92,7 +93,7 @@ static bool read_index(Store *store) {
            fail(store, "the file is damaged: its index is some other block");
 }
 
-/* Each block has its own caches, and so can have its own values. */
+/* A block refers to no other block's values, so the table is cleared for each. */
 static void start_fressian(Store *store, const StoreBlock *block, uint64_t skipped) {
     values_clear(store->fressian.values);
     fressian_start(&store->fressian, block->data + MIN(skipped, block->size), block->data + block->size);

@@ -131,7 +131,8 @@ static Value ratio(Fressian *fressian, const Value *fields) {
     return numeral(fressian);
 }
 
-/* The index and the time are only labels. */
+/* A jepsen.history.Op becomes a map. Its first two fields, the index and the time, are only labels, and
+ * are dropped. */
 static Value op(Fressian *fressian, const Value *fields) {
     static const char *const keys[] = {"type", "process", "f", "value"};
     size_t first = fressian->items.count;

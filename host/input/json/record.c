@@ -1,16 +1,17 @@
-/* JSON records. Jansson parses them one at a time, so each has a line of its own, in an array too. */
+/* The JSON format. Jansson parses one record at a time, even inside an array, so that each record has its
+ * own line number and memory stays bounded. */
 #include "input/text/records.h"
 
 #include <jansson.h>
 
 enum {
     PARSE_FLAGS = JSON_DISABLE_EOF_CHECK | JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL,
-    LONGEST_UNIT = 4 /* in bytes, of a character: jansson stops before one that is cut */
+    LONGEST_CHARACTER = 4 /* bytes in a UTF-8 character; Jansson stops before one that is cut off */
 };
 
 static Value convert(Edn *edn, json_t *json, unsigned depth);
 
-static Value made(Edn *edn, Value value) {
+static Value check_memory(Edn *edn, Value value) {
     return value == VALUE_ABSENT && !edn->error ? edn_fail(edn, EDN_NO_MEMORY, fields_out_of_memory) : value;
 }
 
@@ -25,20 +26,21 @@ static Value keyword(Edn *edn, json_t *json, unsigned depth) {
     for (size_t i = 0; i < text->length; i++)
         if (text->bytes[i] >= 'A' && text->bytes[i] <= 'Z')
             text->bytes[i] += 'a' - 'A';
-    return made(edn, text->failed
-                         ? VALUE_ABSENT
-                         : value_of_text(edn->values, KIND_KEYWORD, text_string(text), text->length));
+    return check_memory(edn, text->failed
+                                 ? VALUE_ABSENT
+                                 : value_of_text(edn->values, KIND_KEYWORD, text_string(text), text->length));
 }
 
 static bool push(Edn *edn, Value value) {
     return value != VALUE_ABSENT &&
-           (ARRAY_PUSH(edn->items, value) || made(edn, VALUE_ABSENT) != VALUE_ABSENT);
+           (ARRAY_PUSH(edn->items, value) || check_memory(edn, VALUE_ABSENT) != VALUE_ABSENT);
 }
 
 static Value pop_collection(Edn *edn, ValueKind kind, size_t first) {
     size_t count = edn->items.count - first;
     edn->items.count = first;
-    return made(edn, value_of_items(edn->values, kind, count ? edn->items.items + first : NULL, count));
+    return check_memory(edn,
+                        value_of_items(edn->values, kind, count ? edn->items.items + first : NULL, count));
 }
 
 static Value convert(Edn *edn, json_t *json, unsigned depth) {
@@ -49,7 +51,7 @@ static Value convert(Edn *edn, json_t *json, unsigned depth) {
     case JSON_OBJECT:
         for (void *member = json_object_iter(json); member; member = json_object_iter_next(json, member)) {
             const char *key = json_object_iter_key(member);
-            if (!push(edn, made(edn, value_of_text(edn->values, KIND_STRING, key, strlen(key)))) ||
+            if (!push(edn, check_memory(edn, value_of_text(edn->values, KIND_STRING, key, strlen(key)))) ||
                 !push(edn, convert(edn, json_object_iter_value(member), depth + 1)))
                 return VALUE_ABSENT;
         }
@@ -60,12 +62,12 @@ static Value convert(Edn *edn, json_t *json, unsigned depth) {
                 return VALUE_ABSENT;
         return pop_collection(edn, KIND_VECTOR, first);
     case JSON_STRING:
-        return made(
+        return check_memory(
             edn, value_of_text(edn->values, KIND_STRING, json_string_value(json), json_string_length(json)));
     case JSON_INTEGER:
-        return made(edn, value_integer(edn->values, json_integer_value(json)));
+        return check_memory(edn, value_integer(edn->values, json_integer_value(json)));
     case JSON_REAL:
-        return made(edn, value_of_double(edn->values, json_real_value(json)));
+        return check_memory(edn, value_of_double(edn->values, json_real_value(json)));
     default:
         return json_is_null(json) ? VALUE_NIL : json_is_true(json) ? VALUE_TRUE : VALUE_FALSE;
     }
@@ -73,6 +75,7 @@ static Value convert(Edn *edn, json_t *json, unsigned depth) {
 
 typedef Value Converter(Edn *edn, json_t *json, unsigned depth);
 
+/* Converts an array's first item with `head`, and the others with `tail`. */
 static Value vector_of(Edn *edn, json_t *json, unsigned depth, Converter *head, Converter *tail) {
     if (!json_is_array(json))
         return convert(edn, json, depth);
@@ -88,7 +91,8 @@ static Value step(Edn *edn, json_t *json, unsigned depth) {
 }
 static Value steps(Edn *edn, json_t *json, unsigned depth) { return vector_of(edn, json, depth, step, step); }
 
-/* Either [step ...] or [key [step ...]]. */
+/* A transaction is either [step ...] or [key [step ...]]. A step starts with its name, which becomes a
+ * keyword. */
 static Value transaction(Edn *edn, json_t *json, unsigned depth) {
     json_t *second = json_array_get(json, 1);
     bool is_keyed = json_array_size(json) == 2 && !json_is_string(json_array_get(second, 0));
@@ -170,7 +174,7 @@ static bool reject(Records *records, TextCursor *cursor, const json_error_t *err
     const char *reached = cursor->at + MAX(error->position, 0);
     if (json_error_code(error) == json_error_out_of_memory || !*error->text)
         return records_reject(records, cursor, reached, VALUE_ABSENT, fields_out_of_memory);
-    bool is_at_end = cursor->at + length - reached < LONGEST_UNIT;
+    bool is_at_end = cursor->at + length - reached < LONGEST_CHARACTER;
     if (json_error_code(error) == json_error_premature_end_of_input ||
         (is_at_end && (!cursor->is_final || cursor->at + length < cursor->end)))
         return records_reject_unended(records, cursor, cursor->at + length, VALUE_ABSENT);

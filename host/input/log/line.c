@@ -1,8 +1,9 @@
-/* Operations as columns of text: process, type, f, value and perhaps an error.
+/* The log format: operations as columns of text, which are process, type, f, value and perhaps an error.
  *
- * In history.txt they start their lines. In a log they follow a prefix, and lines with no prefix are other
- * things, such as a printed report that repeats the operations. The first operation shows which this is.
- * Other lines are passed over, unless they look like what is left of an operation. */
+ * In history.txt they start their lines. In jepsen.log they follow a logger's prefix, and lines with no
+ * prefix are something else, such as a printed report that repeats the operations. The first operation
+ * shows which layout this is. Other lines are passed over, unless they look like a damaged operation: to
+ * lose one could change the verdict. */
 #include "input/text/records.h"
 
 typedef enum { LINE_OTHER, LINE_OPERATION, LINE_DAMAGED } LineKind;
@@ -35,6 +36,16 @@ static bool is_type(TextSpan column) {
            is_word(column, ":info");
 }
 
+/* One letter tells :ok, :fail, :info and :invoke apart. For the nemesis, which may have any word here, the
+ * result is not used. */
+static EventType type_of(TextSpan column) {
+    if (column.at[1] == 'o')
+        return EVENT_OK;
+    if (column.at[1] == 'f')
+        return EVENT_FAIL;
+    return column.at[3] == 'f' ? EVENT_INFO : EVENT_INVOKE;
+}
+
 static bool is_usual_process(TextSpan column) {
     const char *at = column.at;
     while (at < column.end && *at >= '0' && *at <= '9')
@@ -55,7 +66,8 @@ static const char *after_logger(const char *at, const char *end) {
     return NULL;
 }
 
-/* Whether a type column stands anywhere in the text. After a digit, spaces are as telling as tabs. */
+/* Whether a type such as :ok stands anywhere in the text as a column would: between tabs or, if
+ * `has_spaces`, after a digit and spaces. */
 static bool hides_operation(const char *start, const char *end, bool has_spaces) {
     for (const char *at = start; (at = memchr(at, ':', (size_t)(end - at))); at++) {
         const char *before = at;
@@ -89,6 +101,7 @@ static Value read_whole_column(Records *records, TextSpan column) {
     return column.end == end ? value : VALUE_ABSENT;
 }
 
+/* Whether the text is the start of nil, true or false, which would parse as a symbol. */
 static bool is_cut_off_word(TextSpan column) {
     static const char *const words[] = {"nil", "true", "false"};
     size_t length = (size_t)(column.end - column.at);
@@ -133,10 +146,7 @@ static const char *add_operation(Records *records, TextSpan process, TextSpan ty
     if (what == VALUE_ABSENT)
         return f.at == end ? "the operation's line ends before its :f"
                            : "the operation's columns are malformed";
-    RecordedEvent event = {.type = type.at[1] == 'o'   ? EVENT_OK
-                                   : type.at[1] == 'f' ? EVENT_FAIL
-                                   : type.at[3] == 'f' ? EVENT_INFO
-                                                       : EVENT_INVOKE,
+    RecordedEvent event = {.type = type_of(type),
                            .process = field_meaning(values, FIELD_PROCESS, who),
                            .f = field_meaning(values, FIELD_F, what),
                            .key = VALUE_ABSENT,

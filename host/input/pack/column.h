@@ -1,17 +1,20 @@
-/* A column holds numbers as offsets from their least, all of one width in bytes. */
+/* A column holds numbers as offsets from the least of them, all of one width in bytes. */
 #ifndef INPUT_PACK_COLUMN_H
 #define INPUT_PACK_COLUMN_H
 
 #include "input/bytes.h"
 #include "input/pack/format.h"
 
+#include <assert.h>
+
 typedef struct {
-    const uint8_t *bytes; /* a word can be read past the last */
+    const uint8_t *bytes; /* at least 8 bytes can be read from any row */
     uint64_t count, base, mask;
     size_t width;
 } Column;
 
 static inline uint64_t column_at(const Column *column, uint64_t index) {
+    assert(index < column->count);
     return column->base + (load_64(column->bytes + index * column->width) & column->mask);
 }
 

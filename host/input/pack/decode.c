@@ -1,7 +1,10 @@
-/* Blocks into histories. A checksum guards against accidents only, so nothing in a block is trusted. */
+/* Decodes a block into histories. A checksum guards only against accidents, so every count, offset and
+ * value in a block is checked before it is used. */
 #include "input/pack/decode.h"
 
 #include "history/pairing.h"
+
+#include <assert.h>
 
 /* Where the next history's rows start. */
 typedef struct {
@@ -110,7 +113,7 @@ static bool read_optional(const Unpacker *unpacker, ColumnName name, uint64_t ro
     return *value != VALUE_ABSENT || cell(unpacker, name, row) == VALUE_ABSENT;
 }
 
-/* An action is an operation to be copied. */
+/* Each action becomes an Operation without its times and process, for the rows to copy. */
 static bool read_actions(Unpacker *unpacker, const Values *values) {
     uint64_t count = unpacker->block.columns[COLUMN_ENDING].count;
     if (!has_memory(unpacker, ARRAY_RESIZE(unpacker->actions, count)))
@@ -183,7 +186,7 @@ static bool read_nemesis_events(Unpacker *unpacker, uint64_t first, History *his
     return nemesis_events != NULL;
 }
 
-/* Into the room past the batch's last operation. */
+/* Writes them past the batch's last operation, without adding them to its count. */
 static bool read_operations(Unpacker *unpacker, const PackedRows *rows, const History *history,
                             Batch *batch) {
     size_t first = batch->operations.count;
@@ -192,7 +195,7 @@ static bool read_operations(Unpacker *unpacker, const PackedRows *rows, const Hi
            rows_read_operations(rows, history, unpacker->is_taken.items, batch->operations.items + first);
 }
 
-/* `kept` is where the rows' description can stay, or NULL if they are to be unpacked. */
+/* `kept` is memory in the batch for the PackedRows, or NULL if the rows are to be unpacked. */
 static bool read_rows(Unpacker *unpacker, PackedRows rows, PackedRows *kept, History *history, Batch *batch) {
     if (kept && history->operation_count) {
         *kept = rows;
@@ -230,7 +233,7 @@ static bool read_extent(const Unpacker *unpacker, uint64_t row, History *history
            duration <= 2 * operations + nemesis_events;
 }
 
-/* All but its rows. */
+/* Reads all of a history but its operations, events and lines. */
 static bool read_history(Unpacker *unpacker, uint64_t row, RowPosition at, const char *strings,
                          History *history, Batch *batch) {
     uint64_t flags = cell(unpacker, COLUMN_FLAGS, row), line = cell(unpacker, COLUMN_LINE, row);
@@ -283,6 +286,7 @@ static bool read_tables(Unpacker *unpacker, uint64_t history_count, Values *valu
 }
 
 bool pack_decode(Unpacker *unpacker, uint64_t count, uint64_t first, uint64_t end, Batch *batch) {
+    assert(first < end && end <= count);
     if (!(unpacker->has_read_tables = read_tables(unpacker, count, batch->values)))
         return false;
     const Column *column = &unpacker->block.columns[COLUMN_STRINGS];

@@ -1,9 +1,10 @@
-/* Histories into blocks. A block's operations do few different things, so each is stored as its number in a
- * list of actions, its number in a list of processes, and two small differences of time. */
+/* Encodes histories into blocks. A block's operations do few different things, so each is stored as its
+ * index in a list of actions, its index in a list of processes, and two small differences of time. */
 #include "input/pack/encode.h"
 
 #include "input/pack/column.h"
 
+#include <assert.h>
 #include <xxhash.h>
 
 enum { BLOCK_OPERATIONS = 1 << 14, BLOCK_HISTORIES = 1 << 12, FIRST_NUMBER = VALUE_TRUE + 1 };
@@ -39,6 +40,7 @@ static void put_operations(Packer *packer, const History *history) {
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &history->operations[i];
         bool is_open = operation->completion == TIME_NEVER;
+        assert(operation->call >= earliest && operation->completion > operation->call);
         Value action[] = {is_open ? ENDING_NONE : operation->outcome,
                           operation->f,
                           operation->input,
@@ -56,6 +58,7 @@ static void put_operations(Packer *packer, const History *history) {
 }
 
 static void put_history(Packer *packer, const History *history) {
+    assert(!history->packed);
     put_string(packer, COLUMN_NAME, history->name);
     put_string(packer, COLUMN_ERROR, history->error);
     put(packer, COLUMN_FLAGS,

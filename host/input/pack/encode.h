@@ -4,9 +4,10 @@
 #include "history/transfer.h"
 #include "input/pack/format.h"
 
-/* A zeroed one is ready, and its memory is reused. */
+/* Encodes one block after another, and reuses its memory. Zero it before the first use. */
 typedef struct {
-    Values *values, *actions, *processes; /* the last two only number what they are given */
+    Values *values;              /* the block's table */
+    Values *actions, *processes; /* used only as hash tables, to number distinct rows */
     Transfer transfer;
     ARRAY(uint64_t) columns[COLUMN_COUNT];
     Text strings, value_bytes;

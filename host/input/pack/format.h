@@ -45,12 +45,13 @@ typedef enum {
     COLUMN_NEMESIS_COUNT,
     COLUMN_DURATION,
     COLUMN_WARNINGS, /* the same number of counts for each */
-    /* For each operation. */
+    /* For each operation. Its wait is the gap since the call before, and its span the time until it
+     * completes. */
     COLUMN_WAIT,
     COLUMN_SPAN,
     COLUMN_PROCESS,
     COLUMN_ACTION,
-    /* For each disturbance. */
+    /* For each nemesis event. */
     COLUMN_NEMESIS_TIME,
     COLUMN_NEMESIS_F,
     COLUMN_NEMESIS_VALUE,

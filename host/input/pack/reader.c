@@ -1,5 +1,6 @@
-/* Blocks are copied out of the file before they are checked. That costs no more than the page faults of a
- * mapping would, and a file that changes or shrinks meanwhile cannot crash the reader. */
+/* The pack format: its index, and reading histories by their position. Blocks are copied out of the file
+ * before they are checked. That costs no more than the page faults of a mapping would, and a file that
+ * changes or shrinks meanwhile cannot crash the reader. */
 
 #include "input/reader.h"
 #include "input/files/stream.h"

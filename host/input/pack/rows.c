@@ -1,5 +1,6 @@
-/* The search needs a history's times to be distinct. Each event marks its time without looking, and if there
- * were exactly `duration` events and every time is marked, they are. */
+/* The search needs a history's times to be distinct. To check that cheaply, each event marks its time
+ * without testing the mark. If there were exactly `duration` events, and every time below `duration` is
+ * marked, then no two had the same time. */
 #include "input/pack/rows.h"
 
 #include <inttypes.h>
@@ -13,7 +14,8 @@ bool rows_read_operations(const PackedRows *rows, const History *history, uint8_
     memset(is_taken, 0, duration);
     for (uint32_t i = 0; i < history->nemesis_event_count; i++)
         is_taken[history->nemesis_events[i].time] = 1;
-    uint64_t call = UINT64_MAX, events = history->nemesis_event_count;
+    uint64_t call = UINT64_MAX; /* one before time 0 */
+    uint64_t events = history->nemesis_event_count;
     for (uint64_t i = 0, row = rows->operation, count = history->operation_count; i < count; i++, row++) {
         uint64_t action = column_at(&actions, row), wait = column_at(&waits, row);
         if (action >= action_count)
@@ -25,7 +27,7 @@ bool rows_read_operations(const PackedRows *rows, const History *history, uint8_
         if (wait >= duration || span >= duration || call + span >= duration)
             return false;
         operation.call = (Time)call;
-        operation.completion |= (Time)(call + span);
+        operation.completion |= (Time)(call + span); /* it was 0, or TIME_NEVER, which is all ones */
         operation.process = block->processes[column_at(&processes, row)];
         operations[i] = operation;
         is_taken[call] = is_taken[call + span] = 1;

@@ -1,5 +1,6 @@
-/* A history's operations while they are still rows of a block. Nothing has checked those rows yet, apart from
- * their processes. */
+/* A packed history is one whose operations are still rows in a block's columns, which the column kernels
+ * can read as they are. Only the rows' processes have been checked, so whoever reads them must check the
+ * rest. */
 #ifndef INPUT_PACK_ROWS_H
 #define INPUT_PACK_ROWS_H
 
@@ -26,15 +27,16 @@ typedef struct PackedRows {
     uint64_t operation, event, line; /* the history's first row in those columns */
 } PackedRows;
 
-/* Histories stay packed only in a block of at most so many rows, whose times and actions are below the limit
- * before and after a column's base is added. */
+/* Histories stay packed only if their block has at most MOST_PACKED_ROWS operations, and its wait, span
+ * and action columns are at most PACKED_NUMBER_BYTES wide, with bases below PACKED_BASE_LIMIT. */
 enum {
     MOST_PACKED_ROWS = 1 << 20,
     PACKED_NUMBER_BYTES = 3,
     PACKED_BASE_LIMIT = 1 << 8 * PACKED_NUMBER_BYTES
 };
 
-/* Checks the rows, and writes them out. `is_taken` is room for a byte for each time, and one more. */
+/* Checks the rows, and writes them out as operations. False if they are malformed. `is_taken` is scratch
+ * memory of `history->duration + 1` bytes. */
 bool rows_read_operations(const PackedRows *rows, const History *history, uint8_t *is_taken,
                           Operation *operations);
 /* Gives the history its events and lines. False without memory. */

@@ -17,7 +17,7 @@ typedef struct {
     Output output;
     Text index;
 
-    pthread_mutex_t lock; /* of the listener and what follows */
+    pthread_mutex_t lock; /* guards the listener, and the two fields below */
     linsweep_stats stats;
     linsweep_status status;
 } BatchWriter;
@@ -37,7 +37,8 @@ static void notify_of_error(BatchWriter *writer, const History *history) {
         halt(writer, LINSWEEP_CANCELLED);
 }
 
-/* The batch may be NULL. */
+/* Tells the listener of progress, and of the errors in a batch, which may be NULL. A failing status stops
+ * the writer. */
 static void notify(BatchWriter *writer, const Batch *batch, linsweep_status status) {
     const linsweep_listener *listener = writer->production->listener;
     pthread_mutex_lock(&writer->lock);
@@ -111,6 +112,7 @@ static void run_threads(BatchWriter *writer) {
     free(threads);
 }
 
+/* Writes a pack's header or trailer. A text file has neither. */
 static void write_frame(BatchWriter *writer, Text *text) {
     if (!writer->status && !writer->production->print)
         writer->status = text->failed                          ? LINSWEEP_NO_MEMORY

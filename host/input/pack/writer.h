@@ -7,6 +7,7 @@
 
 #include <stdatomic.h>
 
+/* Where the batches come from, and who hears of them. */
 typedef struct {
     void *context;
     /* Fills and numbers the next batch, or returns false, having set `*stop` if it failed. Called from many

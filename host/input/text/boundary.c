@@ -14,7 +14,8 @@ size_t chunk_size(const TextSyntax *syntax, size_t budget, bool is_first) {
     return MAX(MIN(budget / syntax->parse_weight, most), (size_t)SMALLEST_CHUNK);
 }
 
-/* A map that follows a map is most likely a record, the more so if it starts a line. */
+/* Returns an offset in the text. In order of preference: a brace or tag that starts a line and follows a
+ * closing brace; the start of a line; such a brace within a line; 0. */
 static size_t find_boundary(const TextSyntax *syntax, const char *text, size_t size) {
     const char *end = text + size, *within_line = NULL;
     for (const char *at = text; !syntax->read_line && (at = memchr(at, '}', (size_t)(end - at)));) {

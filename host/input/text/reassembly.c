@@ -1,15 +1,16 @@
-/* The first sound record shows whether a text is one history or a stream of named ones. In a stream, a record
- * that is damaged or nameless spoils the history around it; between two histories it spoils both, since a
- * verdict on either could be wrong. */
+/* The first undamaged record shows whether a text is one history or a stream of named ones. In a stream, a
+ * record that is damaged or has no name makes the history around it an error. Between two histories it
+ * makes both errors, since it may belong to either, and a verdict without it could be wrong. */
 #include "input/text/reassembly.h"
 
 #include "history/transfer.h"
 
+#include <assert.h>
 #include <xxhash.h>
 
 enum { RECENT_NAMES = 1 << 12 };
 
-/* ---- One history's runs ---- */
+/* ---- Pairing one history's records ---- */
 
 static void fail_if_suspect(Pairing *pairing, const HistoryRange *range, uint64_t line) {
     if (range->suspect_line)
@@ -23,6 +24,7 @@ static void fail_if_suspect(Pairing *pairing, const HistoryRange *range, uint64_
 
 static void pair_range(Pairing *pairing, const Records *records, const HistoryRange *range, Naming naming,
                        uint64_t line) {
+    assert(range->first <= range->end && range->end <= records->groups.count);
     for (size_t i = range->first; i < range->end; i++) {
         const RecordGroup *group = &records->groups.items[i];
         if (group->kind == RECORD_DAMAGED)
@@ -102,6 +104,7 @@ static bool extend_held(Reassembly *reassembly, Records *records, const HistoryR
 }
 
 static bool hold(Reassembly *reassembly, Records *records, const HistoryRange *range, uint64_t line) {
+    assert(!reassembly->holds_history && range->first < range->end);
     if (!batch_clear(&reassembly->held))
         return false;
     reassembly->holds_history = true;
@@ -112,7 +115,8 @@ static bool hold(Reassembly *reassembly, Records *records, const HistoryRange *r
     return extend_held(reassembly, records, range, line);
 }
 
-/* If the batch has no other use, a history of any size changes hands without being copied. */
+/* Ends the held history, and moves it to the records' batch. If that batch holds nothing else, the two
+ * batches are swapped, so that a huge history is never copied. */
 static bool release_held(Reassembly *reassembly, Records *records, bool is_alone, Text *label) {
     Batch *batch = records->batch;
     reassembly->holds_history = false;
@@ -130,7 +134,8 @@ static bool release_held(Reassembly *reassembly, Records *records, bool is_alone
 
 /* ---- Grouping ---- */
 
-/* Memory must not grow with the stream, so only recent names are remembered. That catches interleaving. */
+/* Notes whether the name has been used before. Memory must not grow with the stream, so only recent names
+ * are remembered, which is enough to catch histories that are interleaved. */
 static bool note_name(Reassembly *reassembly, const Values *values, HistoryRange *range, Text *scratch) {
     if (!reassembly->recent_names &&
         !(reassembly->recent_names = calloc(RECENT_NAMES, sizeof *reassembly->recent_names)))
@@ -146,7 +151,8 @@ static bool note_name(Reassembly *reassembly, const Values *values, HistoryRange
     return !scratch->failed;
 }
 
-/* Takes runs until one names another history. A group with no name yet takes the first that it meets. */
+/* Extends the range over groups until one names another history. A range with no name yet takes the first
+ * that it meets. False without memory. */
 static bool extend_range(Reassembly *reassembly, const Records *records, HistoryRange *range,
                          PendingHistories *pending) {
     for (; range->end < records->groups.count; range->end++) {
@@ -173,7 +179,8 @@ static bool extend_range(Reassembly *reassembly, const Records *records, History
     return true;
 }
 
-/* Damage that is the whole file's fault is placed at its last record, or on no line if it has none. */
+/* Adds damage if the text ended badly. It is reported at the line of the last record, or with no line if
+ * there is none. */
 static void check_ending(Reassembly *reassembly, Records *records, const char *failure, uint64_t line) {
     if (!failure && (records->layout == LAYOUT_VECTOR || records->layout == LAYOUT_LIST))
         failure = "the file is cut off: the history's bracket never closes";
@@ -228,6 +235,7 @@ bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, cons
         HistoryRange range = {next, next, VALUE_ABSENT, reassembly->suspect_line, false};
         if (!extend_range(reassembly, records, &range, pending))
             return false;
+        assert(range.end > next);
         next = range.end;
         bool may_go_on = next == records->groups.count && !is_last;
         if (may_go_on ? !hold(reassembly, records, &range, pending->line)
@@ -235,6 +243,7 @@ bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, cons
             return false;
     }
     pending->naming = reassembly->naming;
+    assert(!is_last || !reassembly->holds_history);
     bool is_empty = is_last && !reassembly->last_line && !records->groups.count && !reassembly->is_shard;
     return !is_empty || ARRAY_PUSH(pending->ranges, (HistoryRange){.name = VALUE_ABSENT});
 }

@@ -100,7 +100,8 @@ const char *records_begin_record(Records *records) {
     return records->layout == LAYOUT_CLOSED ? "there is more text after the history's closing bracket" : NULL;
 }
 
-/* A line that names two histories has lost its newline, and may have swallowed the second one's record. */
+/* A damaged line that names two histories has lost a newline. It may hold a record of each, so the damage
+ * cannot be put down to the first alone. */
 static bool names_one_history(const char *at, const char *end) {
     static const char word[] = "history";
     const char *first = memmem(at, (size_t)(end - at), word, sizeof word - 1);

@@ -1,5 +1,6 @@
-/* Text into records. A scanner takes any stretch of a file that starts between two records, and needs to know
- * nothing of what came before but the layout. That is what lets many threads read one file. */
+/* What the text formats share: parsing a stretch of text into records, which are events, intervals or
+ * damage. The stretch must start between two records. All that the parser needs to know of the text before
+ * it is the layout, which is what lets many threads read one file. */
 #ifndef INPUT_TEXT_RECORDS_H
 #define INPUT_TEXT_RECORDS_H
 
@@ -13,6 +14,7 @@ enum {
     TEXT_PADDING = 256, /* bytes that can be read after a text, for wide loads */
 };
 
+/* How the records are arranged, as far as the text so far has shown. */
 typedef enum {
     LAYOUT_UNKNOWN,   /* there has been no record yet */
     LAYOUT_BARE,      /* records follow one another */
@@ -20,11 +22,15 @@ typedef enum {
     LAYOUT_VECTOR,    /* they are inside [ */
     LAYOUT_LIST,      /* they are inside ( */
     LAYOUT_CLOSED,    /* that bracket has closed */
-    LAYOUT_ABANDONED, /* there is no finding the next record */
+    LAYOUT_ABANDONED, /* damage has made it impossible to find the next record */
 } TextLayout;
 
-/* All give the same records. The general path alone needs no padding. */
-typedef enum { PATH_FASTEST, PATH_PORTABLE, PATH_GENERAL } ParsePath;
+/* Which code parses. All three give the same records, and the tests hold them to that. */
+typedef enum {
+    PATH_FASTEST,  /* the fast paths, with AVX2 if the processor has it */
+    PATH_PORTABLE, /* the fast paths, without AVX2 */
+    PATH_GENERAL   /* no fast path and no cache; only this one needs no TEXT_PADDING */
+} ParsePath;
 
 typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_DAMAGED } RecordKind;
 
@@ -32,31 +38,32 @@ typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_DAMAGED } RecordKind;
 typedef struct {
     RecordKind kind;
     Value name;            /* or VALUE_ABSENT */
-    uint32_t first, count; /* of the events or the intervals */
-    int64_t line;
-    const char *problem; /* of damage */
+    uint32_t first, count; /* in `events` or in `intervals` */
+    int64_t line;          /* of the first, relative to the start of the stretch */
+    const char *problem;   /* for RECORD_DAMAGED */
 } RecordGroup;
 
-/* A zeroed one is ready for records_attach, and its memory is reused. */
+/* The records of one stretch of text, and the parser's state. Zero it, and then call records_attach. Its
+ * memory is reused. */
 typedef struct {
     Batch *batch; /* receives values and messages */
     size_t longest_record;
     ParsePath path;
 
     TextLayout layout;
-    uint32_t line; /* how many have ended */
+    uint32_t line; /* how many newlines have been passed */
     bool has_text, out_of_memory;
-    uint64_t wasted; /* bytes that were read for records that proved damaged */
+    uint64_t wasted; /* bytes parsed for damaged records; a limit on it prevents quadratic time */
     ARRAY(RecordedEvent) events;
     ARRAY(Interval) intervals;
     ARRAY(RecordGroup) groups;
 
-    Edn edn;
-    struct TemplateCache *templates;
+    Edn edn;                         /* parses values; the JSON reader uses its stack and its error too */
+    struct TemplateCache *templates; /* for the EDN fast path */
     ValueCache value_cache;
 } Records;
 
-/* To be called again whenever the batch's values are cleared or replaced. */
+/* Call this again whenever the batch's values are cleared or replaced, since the caches hold values. */
 void records_attach(Records *records, Batch *batch);
 void records_restart(Records *records, TextLayout layout);
 void records_free(Records *records);
@@ -94,7 +101,8 @@ const char *records_scan(Records *records, const TextSyntax *syntax, const char 
 /* Passes over blanks, and over a bracket that opens a list of records. */
 const char *text_first_record(const char *at, const char *end);
 
-/* Reads the EDN form that starts at `at`, and moves `*end` back to where it ends. VALUE_ABSENT on a fault. */
+/* Reads the EDN form that starts at `at`, and moves `*end` back to where it ends. VALUE_ABSENT on an
+ * error. */
 static inline Value records_read_value(Records *records, const char *at, const char **end) {
     size_t length = (size_t)(*end - at);
     bool is_short = length <= LONGEST_CACHED_TEXT && records->path != PATH_GENERAL;
@@ -118,15 +126,17 @@ void records_add_interval(Records *records, Value name, Interval interval);
 void records_add_damage(Records *records, Value name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* The run that a record of this kind and name belongs in; NULL without memory. */
+/* The group that a record of this kind and history belongs in: the last group, or a new one. NULL without
+ * memory. */
 RecordGroup *records_group(Records *records, RecordKind kind, Value name);
 
+/* Moves the cursor, and counts the lines that it passes. */
 void records_advance(Records *records, TextCursor *cursor, const char *to);
 
 /* Takes a bracket that opens or closes the whole history, if one is at the cursor and may be there. */
 bool records_take_bracket(Records *records, TextCursor *cursor);
 
-/* Why no record may start here, or NULL. */
+/* Notes that a record starts. Returns why none may start here, or NULL. */
 const char *records_begin_record(Records *records);
 
 /* Gives up on the record at the cursor, whose reading stopped at `reached`, and goes on from the next line.

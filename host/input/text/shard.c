@@ -1,6 +1,7 @@
-/* Every share must cut the text at the same places without parsing it. So the text is read in blocks whose
- * sizes are fixed in advance. If a block's first and last lines name different histories, bisection finds two
- * adjacent lines that do, and a stripe ends between them. Only those few lines are parsed. */
+/* Every shard must divide the text at the same places, without parsing all of it. So the text is read in
+ * blocks whose sizes are fixed in advance. If a block's first and last whole lines name different
+ * histories, bisection finds two adjacent lines that do, and a stripe ends between them. Only those few
+ * lines are parsed. */
 #include "input/text/shard.h"
 
 #include <assert.h>
@@ -34,18 +35,18 @@ static bool forget_names(ShardStream *shard) {
     return true;
 }
 
-/* VALUE_ABSENT unless the text is sound records, all of one history. */
+/* The history that the text's records name. VALUE_ABSENT if any is damaged, or they name several or none. */
 static Value name_in(ShardStream *shard, const char *at, const char *end) {
     Records *records = &shard->records;
     records_restart(records, LAYOUT_BARE);
     records_scan(records, shard->syntax, at, end, true);
     if (records->out_of_memory)
         stream_fail(&shard->stream, "out of memory");
-    bool is_sound = records->groups.count == 1 && records->groups.items[0].kind != RECORD_DAMAGED;
-    return is_sound ? records->groups.items[0].name : VALUE_ABSENT;
+    bool is_valid = records->groups.count == 1 && records->groups.items[0].kind != RECORD_DAMAGED;
+    return is_valid ? records->groups.items[0].name : VALUE_ABSENT;
 }
 
-/* A line, with any blank ones after it. The text must end in a newline. */
+/* The end of the line at `at`, and of any blank lines after it. The text must end in a newline. */
 static const char *line_end(const char *at, const char *end) {
     at = memchr(at, '\n', (size_t)(end - at));
     for (const char *next = at; next < end && edn_is_space(*next); next++)
@@ -76,15 +77,22 @@ static const char *find_boundary(ShardStream *shard, const char *at, size_t size
         const char *middle = line_start(next, next + (high - next + 1) / 2);
         if ((other = name_in(shard, middle, line_end(middle, end))) == VALUE_ABSENT)
             return NULL;
-        *(other == name ? &low : &high) = middle;
+        assert(low < middle && middle < high);
+        if (other == name)
+            low = middle;
+        else
+            high = middle;
     }
     return high;
 }
 
 static bool owns_stripe(const ShardStream *shard) { return shard->stripe % shard->count == shard->first; }
 
+/* Keeps this part of the block if the stripe is this shard's, and otherwise only its newlines. It works in
+ * place. */
 static void deliver(ShardStream *shard, const char *at, const char *end) {
     char *to = shard->block.items + shard->block.count;
+    assert(to <= at);
     size_t size = owns_stripe(shard) ? (size_t)(end - at) : count_lines(at, end);
     if (owns_stripe(shard))
         memmove(to, at, size);

@@ -1,4 +1,4 @@
-/* One share of a stream of histories. */
+/* Filters a text that is a stream of histories down to those of one shard. */
 #ifndef INPUT_TEXT_SHARD_H
 #define INPUT_TEXT_SHARD_H
 

@@ -1,14 +1,18 @@
-/* The values that short texts stood for when they were last read. Histories repeat a few dozen of them, and
- * looking one up takes no branch that depends on what it is. */
+/* A direct-mapped cache from short texts to the values that they parse as. Histories repeat a few dozen
+ * such texts. A lookup treats the text as two 64-bit words, so it has no loop and no branch that depends
+ * on the text. PATH_GENERAL, in records.h, parses every text instead, and the tests hold the two equal. */
 #ifndef INPUT_TEXT_VALUE_CACHE_H
 #define INPUT_TEXT_VALUE_CACHE_H
 
 #include "history/value.h"
 #include "input/bytes.h"
 
+#include <assert.h>
+
 enum { VALUE_CACHE_BITS = 10, LONGEST_CACHED_TEXT = 15 };
 
-/* The text, padded with zeros; the last byte holds the length plus one. */
+/* The text, padded with zeros. The last byte is its length plus one, so that no key equals that of an
+ * empty entry. */
 typedef struct {
     uint64_t low, high;
 } ValueCacheKey;
@@ -18,16 +22,18 @@ typedef struct {
     Value value;
 } ValueCacheEntry;
 
-/* A zeroed one is empty. It must be emptied when its table of values is. */
+/* Zeroing the cache empties it, which must be done whenever its table of values is cleared. */
 typedef struct {
     ValueCacheEntry entries[1 << VALUE_CACHE_BITS];
 } ValueCache;
 
 /* Reads 16 bytes, however short the text. */
 static inline ValueCacheKey value_cache_key(const char *text, size_t length) {
-    return (ValueCacheKey){load_64(text) & load_64(first_bytes_mask(length)),
-                           (load_64(text + 8) & load_64(first_bytes_mask(length) + 8)) |
-                               (uint64_t)(length + 1) << 56};
+    assert(length <= LONGEST_CACHED_TEXT);
+    const uint8_t *mask = first_bytes_mask(length);
+    uint64_t last_byte = (uint64_t)(length + 1) << 56;
+    return (ValueCacheKey){load_64(text) & load_64(mask),
+                           (load_64(text + 8) & load_64(mask + 8)) | last_byte};
 }
 
 static inline ValueCacheEntry *value_cache_entry(ValueCache *value_cache, ValueCacheKey key) {
@@ -35,6 +41,7 @@ static inline ValueCacheEntry *value_cache_entry(ValueCache *value_cache, ValueC
     return &value_cache->entries[hash >> (64 - VALUE_CACHE_BITS)];
 }
 
+/* Both words are compared with one branch: their XORs are 0 only if they are equal. */
 static inline bool value_cache_holds(const ValueCacheEntry *entry, ValueCacheKey key) {
     return !((entry->key.low ^ key.low) | (entry->key.high ^ key.high));
 }
