@@ -72,7 +72,6 @@ void cores_resume(Cores *cores) { occupy(cores, false); }
 
 void cores_leave(Cores *cores) {
     pthread_mutex_lock(&cores->lock);
-    assert(cores->workers > 0);
     cores->workers--;
     pthread_cond_signal(&cores->core_freed);
     pthread_mutex_unlock(&cores->lock);

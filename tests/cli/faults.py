@@ -6,7 +6,7 @@ from pathlib import Path
 from support import BUILD
 
 OUT_OF_RESOURCES, ALLOCATION_FAILURE = -5, -4
-LIE, LIE_WELL, END_IN_ERROR, HANG, EXIT_AS_INVALID, ABORT, INTERRUPT = range(7)
+DO_NOTHING, DO_NOTHING_BUT_COMPLETE, END_IN_ERROR, HANG, EXIT_AS_INVALID, ABORT, INTERRUPT = range(7)
 FOR_EVER = 2**31
 MARK, LAUNCH_MARK = Path("fault-happened"), Path("launch-happened")
 

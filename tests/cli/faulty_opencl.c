@@ -3,8 +3,8 @@
  *     FAULT="FUNCTION FIRST LAST CODE"
  *
  * Calls number FIRST to LAST of FUNCTION, counted from 1, do nothing and give CODE, if that is an OpenCL
- * error. The other codes are those of Misdeed. The file named by FAULT_MARK is created when the first call is
- * spoilt.
+ * error. The other codes are those of InjectedFault. The file named by FAULT_MARK is created when the first
+ * call is affected.
  *
  *     DISGUISE=gpu     the device says that it is a GPU
  *     DISGUISE=old     the same, and it lacks OpenCL C 1.2
@@ -30,14 +30,14 @@
 #define REAL(function) (__extension__(__typeof__(&(function))) dlsym(RTLD_NEXT, #function))
 
 typedef enum {
-    LIE,          /* reports success, and gives no event */
-    LIE_WELL,     /* reports success, with an event that completes */
-    END_IN_ERROR, /* only the event tells */
+    DO_NOTHING,              /* reports success, and gives no event */
+    DO_NOTHING_BUT_COMPLETE, /* reports success, with an event that completes */
+    END_IN_ERROR,            /* only the event tells */
     HANG,
     EXIT_AS_INVALID,
     ABORT,
     INTERRUPT, /* the call goes ahead, after a SIGTERM */
-} Misdeed;
+} InjectedFault;
 
 static void make_mark(const char *variable) {
     const char *path = getenv(variable);
@@ -71,7 +71,7 @@ static bool fails(const char *function, cl_int *code) {
 /* What a command that does nothing returns. */
 static cl_int pretend(cl_command_queue queue, cl_int code, cl_event *event) {
     cl_context context;
-    if (code == LIE_WELL)
+    if (code == DO_NOTHING_BUT_COMPLETE)
         return clEnqueueMarkerWithWaitList(queue, 0, NULL, event);
     if (code == END_IN_ERROR && event) {
         clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof(cl_context), (void *)&context, NULL);

@@ -1,4 +1,4 @@
-"""What runs out makes one object unknown, and harms nothing else."""
+"""Running out of time, memory or slots makes one object unknown, and affects no other."""
 
 import json
 import os
@@ -33,7 +33,7 @@ def reading(name, value):
     return write(name, event(0, "invoke", "read", "nil"), event(0, "ok", "read", value))
 
 
-def crowd(name, clients, *before):
+def concurrent_adds(name, clients, *before):
     adds = (event(process, kind, "add", 1) for kind in ("invoke", "ok") for process in range(clients))
     return write(name, *before, *adds)
 
@@ -63,7 +63,11 @@ class Budgets(ProgramTest):
 
     def test_256_operations_may_be_open(self):
         wrong = (event(0, "invoke", "read", "nil"), event(0, "ok", "read", 1))
-        paths = (crowd("at.edn", 256), crowd("past.edn", 257), crowd("wrong-first.edn", 257, *wrong))
+        paths = (
+            concurrent_adds("at.edn", 256),
+            concurrent_adds("past.edn", 257),
+            concurrent_adds("wrong-first.edn", 257, *wrong),
+        )
         results = self.results(*paths, status=1)
         self.assertEqual([result["verdict"] for result in results], ["valid", "unknown", "invalid"])
         self.assertEqual(results[1]["unknown"][0]["reason"], "limit")

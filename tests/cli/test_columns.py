@@ -11,7 +11,7 @@ from support import ProgramTest, outcomes, parse_lines
 
 
 @dataclass(frozen=True)
-class Shape:
+class Workload:
     histories: int = 120
     operations: int = 60
     clients: int = 4
@@ -21,10 +21,10 @@ class Shape:
     values: int = 4  # 0: all distinct
     spell: str = "{}"
     crashes: float = 0.03
-    stalls: float = 0  # the share of operations that stay open for hundreds of events
-    nil_reads: float = 0  # the share of reads that return nil whatever the value
+    stalls: float = 0  # the fraction of operations that stay open for hundreds of events
+    nil_reads: float = 0  # the fraction of reads that return nil whatever the value
     nemesis: float = 0
-    oddities: float = 0  # the share of histories with something that only the general path deals with
+    oddities: float = 0  # the fraction of histories with something that only the general path deals with
     initial: str = "nil"
     mutex: bool = False
 
@@ -32,17 +32,19 @@ class Shape:
 class Simulation:
     """Clients of a real register or mutex, half of whose histories get one false result."""
 
-    def __init__(self, shape, number):
-        self.shape, self.number, self.dice = shape, number, random.Random(number)
-        self.form = self.dice.choice(("tuple", "field", None)) if shape.form == "any" else shape.form
+    def __init__(self, workload, number):
+        self.workload, self.number, self.random = workload, number, random.Random(number)
+        self.form = self.random.choice(("tuple", "field", None)) if workload.form == "any" else workload.form
         self.states, self.lines, self.written = {}, [], 0
-        self.false_at = self.dice.randrange(2 * shape.operations)
-        self.odd_at = self.dice.randrange(shape.operations) if self.dice.random() < shape.oddities else None
+        self.false_at = self.random.randrange(2 * workload.operations)
+        self.odd_at = (
+            self.random.randrange(workload.operations) if self.random.random() < workload.oddities else None
+        )
 
     def value(self):
         self.written += 1
-        return self.shape.spell.format(
-            self.dice.randrange(self.shape.values) if self.shape.values else self.written
+        return self.workload.spell.format(
+            self.random.randrange(self.workload.values) if self.workload.values else self.written
         )
 
     def record(self, process, kind, f, key, value):
@@ -53,96 +55,98 @@ class Simulation:
         )
 
     def invoke(self, process):
-        shape = self.shape
+        workload = self.workload
         key = (
-            self.dice.randrange(shape.keys) + shape.own_keys * 1000 * self.number
-            if shape.keys and self.form
+            self.random.randrange(workload.keys) + workload.own_keys * 1000 * self.number
+            if workload.keys and self.form
             else None
         )
-        f = self.dice.choice(("acquire", "release") if shape.mutex else ("read", "write", "cas"))
-        old = self.states.get(key, shape.initial) if self.dice.random() < 0.6 else self.value()
+        f = self.random.choice(("acquire", "release") if workload.mutex else ("read", "write", "cas"))
+        old = self.states.get(key, workload.initial) if self.random.random() < 0.6 else self.value()
         new = self.value()
         argument = {"write": new, "cas": f"[{old} {new}]"}.get(f, "nil")
         self.record(process, "invoke", f, key, argument)
-        wait = self.dice.randrange(200, 400) if self.dice.random() < shape.stalls else 0
+        wait = self.random.randrange(200, 400) if self.random.random() < workload.stalls else 0
         return {"f": f, "key": key, "old": old, "new": new, "value": argument, "wait": wait}
 
     def take_effect(self, operation, is_false):
         f, key = operation["f"], operation["key"]
-        state = self.states.get(key, "nil" if self.shape.mutex else self.shape.initial)
+        state = self.states.get(key, "nil" if self.workload.mutex else self.workload.initial)
         needed = {"cas": operation["old"], "acquire": "nil", "release": "held"}.get(f, state)
         operation["kind"] = "ok" if (needed == state) != (is_false and f != "read") else "fail"
         if f == "read":
-            is_nil = self.dice.random() < self.shape.nil_reads
+            is_nil = self.random.random() < self.workload.nil_reads
             operation["value"] = "nil" if is_nil else self.value() if is_false else state
         elif needed == state:
             self.states[key] = {"acquire": "held", "release": "nil"}.get(f, operation["new"])
 
     def complete(self, process, operation, is_odd):
-        if self.dice.random() < self.shape.crashes:
-            if self.dice.random() < 0.5:
+        if self.random.random() < self.workload.crashes:
+            if self.random.random() < 0.5:
                 self.record(process, "info", operation["f"], operation["key"], "nil")
             return False
-        value = self.dice.choice((self.value(), "[1 2 3]")) if is_odd else operation["value"]
+        value = self.random.choice((self.value(), "[1 2 3]")) if is_odd else operation["value"]
         self.record(process, operation["kind"], operation["f"], operation["key"], value)
         return True
 
     def text(self):
-        processes, open_operations, done = list(range(self.shape.clients)), {}, 0
-        for _ in range(self.shape.operations * 3):
-            if self.dice.random() < self.shape.nemesis:
+        processes, open_operations, done = list(range(self.workload.clients)), {}, 0
+        for _ in range(self.workload.operations * 3):
+            if self.random.random() < self.workload.nemesis:
                 self.lines += [f"{{:history {self.number}, :process :nemesis, :type :info, :f :kill}}", ""]
-            client = self.dice.randrange(self.shape.clients)
+            client = self.random.randrange(self.workload.clients)
             operation = open_operations.get(client)
             if not operation:
                 open_operations[client] = self.invoke(processes[client])
             elif "kind" not in operation:
                 self.take_effect(operation, done == self.false_at)
             elif operation["wait"] > 0:
-                operation["wait"] -= self.shape.clients
+                operation["wait"] -= self.workload.clients
             else:
                 if not self.complete(processes[client], open_operations.pop(client), done == self.odd_at):
-                    processes[client] += self.shape.clients
+                    processes[client] += self.workload.clients
                 done += 1
         return "\n".join([*self.lines, ""])
 
 
-PLAIN = Shape()
-KEYED = Shape(histories=40, operations=300, clients=8, keys=7)
-CASES = {  # a shape, options, and whether the kernels should settle nearly everything
+PLAIN = Workload()
+KEYED = Workload(histories=40, operations=300, clients=8, keys=7)
+CASES = {  # a workload, options, and whether the column kernels should decide nearly everything
     "plain": (PLAIN, (), True),
-    "many clients": (Shape(clients=11, crashes=0.01), (), True),
-    "many crashes": (Shape(operations=100, crashes=0.25), (), False),
-    "reads of nil": (Shape(nil_reads=0.03), (), True),
-    "exact reads of nil": (Shape(nil_reads=0.02), ("--nil-reads", "exact"), True),
-    "failed cas": (Shape(clients=8), ("--failed-cas", "observe"), True),
-    "initial": (Shape(initial='"x"', nil_reads=0.02), ("--initial", '"x"'), True),
-    "ten values": (Shape(values=10), (), True),
-    "strings": (Shape(values=40, spell='"v{}"', operations=150), ("--failed-cas", "observe"), True),
-    "distinct values": (Shape(values=0, spell="-{}", operations=300, crashes=0.005), (), True),
+    "many clients": (Workload(clients=11, crashes=0.01), (), True),
+    "many crashes": (Workload(operations=100, crashes=0.25), (), False),
+    "reads of nil": (Workload(nil_reads=0.03), (), True),
+    "exact reads of nil": (Workload(nil_reads=0.02), ("--nil-reads", "exact"), True),
+    "failed cas": (Workload(clients=8), ("--failed-cas", "observe"), True),
+    "initial": (Workload(initial='"x"', nil_reads=0.02), ("--initial", '"x"'), True),
+    "ten values": (Workload(values=10), (), True),
+    "strings": (Workload(values=40, spell='"v{}"', operations=150), ("--failed-cas", "observe"), True),
+    "distinct values": (Workload(values=0, spell="-{}", operations=300, crashes=0.005), (), True),
     "stalls and a nemesis": (
-        Shape(operations=400, histories=40, stalls=0.01, nemesis=0.02, crashes=0.01),
+        Workload(operations=400, histories=40, stalls=0.01, nemesis=0.02, crashes=0.01),
         (),
         True,
     ),
-    "mutex": (Shape(mutex=True), ("--model", "mutex"), True),
+    "mutex": (Workload(mutex=True), ("--model", "mutex"), True),
     "tuples": (replace(KEYED, nil_reads=0.02, nemesis=0.02), (), True),
     "fields": (replace(KEYED, form="field", values=30), (), True),
     "named keys": (KEYED, ("--keys", "tuple"), True),
     "keys ignored": (replace(KEYED, form="field", keys=1, clients=4, crashes=0.01), ("--keys", "none"), True),
-    "keys of their own": (Shape(keys=3, own_keys=True), (), True),
+    "keys of their own": (Workload(keys=3, own_keys=True), (), True),
     "keyed mutex": (replace(KEYED, mutex=True), ("--model", "mutex"), True),
-    "mixed forms": (Shape(keys=3, form="any"), (), False),
-    "oddities": (Shape(oddities=0.5), (), False),
-    "odd tuples": (Shape(keys=2, oddities=0.5, operations=4), (), False),
+    "mixed forms": (Workload(keys=3, form="any"), (), False),
+    "oddities": (Workload(oddities=0.5), (), False),
+    "odd tuples": (Workload(keys=2, oddities=0.5, operations=4), (), False),
     "wrong model": (PLAIN, ("--model", "register"), False),
 }
 
 
 class Columns(ProgramTest):
     def compare(self, device, environment=None, tunes=("",)):
-        for name, (shape, options, fits) in CASES.items():
-            Path("h.edn").write_text("".join(Simulation(shape, i).text() for i in range(shape.histories)))
+        for name, (workload, options, fits) in CASES.items():
+            Path("h.edn").write_text(
+                "".join(Simulation(workload, i).text() for i in range(workload.histories))
+            )
             self.linsweep("pack", "-o", "h.lsw", "h.edn", status=None)
             general = self.check("--json", *options, "--tune", "no-dense", "h.edn", status=None)
             if fits:
@@ -165,8 +169,8 @@ class Columns(ProgramTest):
         self.compare("gpu", disguised())
 
     def test_failures_are_placed_and_worded_as_from_text(self):
-        shape = replace(KEYED, nemesis=0.02, crashes=0)
-        Path("h.edn").write_text("".join(Simulation(shape, i).text() for i in range(shape.histories)))
+        workload = replace(KEYED, nemesis=0.02, crashes=0)
+        Path("h.edn").write_text("".join(Simulation(workload, i).text() for i in range(workload.histories)))
         self.linsweep("pack", "-o", "h.lsw", "h.edn")
         for output in ("--json", "--verbose"):
             from_text, packed = (self.check(output, path, status=1).stdout for path in ("h.edn", "h.lsw"))

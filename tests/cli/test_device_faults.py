@@ -77,10 +77,10 @@ class DeviceFaults(ProgramTest):
 class SilentFaults(ProgramTest):
     """Commands that the driver accepts and does not run. Earlier launches have left their results behind."""
 
-    def spoil_each(self, arguments, disguise=None, functions=COMMANDS):
+    def fail_each(self, arguments, disguise=None, functions=COMMANDS):
         expected = outcomes(self.linsweep(*arguments, env=faults.disguised(disguise), status=1).stdout)
         for function in functions:
-            for code in (faults.LIE_WELL, faults.END_IN_ERROR):
+            for code in (faults.DO_NOTHING_BUT_COMPLETE, faults.END_IN_ERROR):
                 for call in (1, 2, 3, 4, 8):
                     with self.subTest(function, code=code, call=call):
                         run = self.linsweep(
@@ -94,14 +94,14 @@ class SilentFaults(ProgramTest):
 
     def test_in_the_column_kernels(self):
         self.linsweep("generate", "--histories", 12000, "--bug-rate", 0.5, "-o", "h.lsw")
-        self.spoil_each((*ON_CPU, "--jobs", 1, "h.lsw"))
+        self.fail_each((*ON_CPU, "--jobs", 1, "h.lsw"))
 
     def test_in_a_sweep(self):
-        self.spoil_each((*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(15000)))
+        self.fail_each((*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(15000)))
 
     def test_in_each_pass_of_the_wide_kernel(self):
         arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense,no-monitors,wide", self.stream(8))
-        self.spoil_each(arguments, functions=["clEnqueueNDRangeKernel"])
+        self.fail_each(arguments, functions=["clEnqueueNDRangeKernel"])
 
     def test_cancelling_frees_nothing_that_a_write_still_reads(self):
         arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(9000, bug_rate=0))

@@ -35,7 +35,8 @@ static void escapes_for_each_destination(void **state) {
     }
 }
 
-/* jansson is the judge of what is UTF-8: such names must come back unchanged, and all others must parse. */
+/* Jansson decides what is valid UTF-8. Such names must come back unchanged, and all others must still give
+ * valid JSON. */
 static void any_name_gives_valid_json(void **state) {
     (void)state;
     static const unsigned char edges[] = {1,    '\n', '"',  '\\', 'a',  0x7f, 0x80, 0x8f, 0x90, 0x9f,

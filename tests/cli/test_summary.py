@@ -1,4 +1,4 @@
-"""Shares, and merging them."""
+"""Shards, and merging their results."""
 
 import json
 import shutil
@@ -9,29 +9,29 @@ from support import CASES, INVALID, MALFORMED, VALID, ProgramTest
 
 
 class Summary(ProgramTest):
-    def shares(self, count, *arguments):
-        names = [f"share-{share}.jsonl" for share in range(count)]
-        for share, name in enumerate(names):
-            child = self.start("--shard", f"{share}/{count}", "-o", name, *arguments)
+    def shards(self, count, *arguments):
+        names = [f"shard-{shard}.jsonl" for shard in range(count)]
+        for shard, name in enumerate(names):
+            child = self.start("--shard", f"{shard}/{count}", "-o", name, *arguments)
             self.assertNotIn("incomplete", child.communicate()[1])
         return names
 
-    def test_shares_add_up_to_the_whole(self):
+    def test_shards_add_up_to_the_whole(self):
         paths = (self.stream(300), VALID, MALFORMED, CASES / "empty.edn", INVALID)
         whole = self.check("--json", *paths, status=1).stdout
-        names = self.shares(3, *paths)
+        names = self.shards(3, *paths)
         merged = self.linsweep("summary", "--json", *names, status=1)
         self.assertCountEqual(merged.stdout.splitlines(), whole.splitlines())
         self.assertNotIn("linsweep:", merged.stderr)
-        everything = sorted(Path().glob("share-*"), reverse=True)
+        everything = sorted(Path().glob("shard-*"), reverse=True)
         self.assertEqual(self.linsweep("summary", "--json", *everything, status=1).stdout, merged.stdout)
 
-    def test_a_share_may_be_empty_but_not_all_of_them(self):
-        for share in range(3):
-            self.check("--shard", f"{share}/3", "-o", f"{share}.jsonl", VALID)
+    def test_a_shard_may_be_empty_but_not_all_of_them(self):
+        for shard in range(3):
+            self.check("--shard", f"{shard}/3", "-o", f"{shard}.jsonl", VALID)
         self.assertIn("1 history,", self.linsweep("summary", "0.jsonl", "1.jsonl", "2.jsonl").stderr)
         Path("empty").mkdir()
-        self.assertIn("no history", self.linsweep("summary", *self.shares(2, "empty"), status=3).stdout)
+        self.assertIn("no history", self.linsweep("summary", *self.shards(2, "empty"), status=3).stdout)
         Path("nothing.jsonl").touch()
         self.refused("no history found", "summary", "nothing.jsonl")
 
@@ -45,7 +45,7 @@ class Summary(ProgramTest):
         self.assertIn(message, Path("page.html").read_text())
 
     def test_gaps_are_noticed(self):
-        names = self.shares(4, *[VALID] * 8)
+        names = self.shards(4, *[VALID] * 8)
         self.linsweep("summary", *names)
         self.assert_gap("share 0/4 is missing", *names[1:])
         self.assert_gap("shares 1 to 3 of 4 are missing", names[0])
@@ -53,7 +53,7 @@ class Summary(ProgramTest):
 
         shutil.copy(names[1], "copy.jsonl")
         shutil.copy(names[1] + ".run", "copy.jsonl.run")
-        self.assert_gap("it duplicates share-1.jsonl", *names, "copy.jsonl")
+        self.assert_gap("it duplicates shard-1.jsonl", *names, "copy.jsonl")
 
         self.check("--shard", "3/4", "--initial", "0", "-o", "other.jsonl", *[VALID] * 8)
         self.assert_gap("different options or inputs", *names[:3], "other.jsonl")

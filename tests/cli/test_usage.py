@@ -84,6 +84,25 @@ class Usage(ProgramTest):
             words = set(re.findall(r"[a-z-]+", (ROOT / page).read_text().replace("\\-", "-")))
             self.assertEqual({*commands, *options} - words, set(), page)
 
+    def test_the_choices_of_each_option_are_documented_and_completed(self):
+        completion = (ROOT / "packaging/completion.bash").read_text()
+        completed = dict(re.findall(r'(--[a-z-]+)\) choices="(.*)"', completion))
+        table = (ROOT / "docs/cli.md").read_text()
+        manual = (ROOT / "packaging/linsweep.1").read_text().replace("\\-", "-")
+        accepted = {}
+        listing = self.linsweep("check", "--help").stdout
+        for option in re.findall(r"^ +(?:-., )?(--[a-z-]+) [A-Z]", listing, re.MULTILINE):
+            message = self.linsweep("check", option, "?", VALID, status=None).stderr
+            if listed := re.search(r"takes ([a-z]+(?:, [a-z]+)+)(?<!, or)[,;]", message):
+                accepted[option] = listed[1].split(", ")
+        self.assertIn("--format", accepted)
+        self.assertEqual({option: words.split() for option, words in completed.items()}, accepted)
+        for option, words in accepted.items():
+            row = re.search(rf"^\| (`-.`, )?`{option}` \|.*", table, re.MULTILINE)[0]
+            paragraph = next(part for part in manual.split(".TP") if option in part)
+            for text in (row, paragraph):
+                self.assertLessEqual(set(words), set(re.findall(r"[a-z]+", text)), text)
+
     def test_version(self):
         self.assertRegex(self.linsweep("--version").stdout, r"^linsweep \d+\.\d+\.\d+\n$")
 

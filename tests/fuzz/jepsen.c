@@ -1,4 +1,5 @@
-/* Checksums are put right first, or no change would get past them. */
+/* The checksums are recomputed first. Otherwise the reader would reject every mutation before it parsed
+ * anything. */
 #include "target.h"
 
 #include "input/bytes.h"
@@ -7,7 +8,7 @@
 
 enum { HEADER_SIZE = 18, BLOCK_HEADER_SIZE = 28, CHECKSUM_AT = 8 };
 
-static void mend_checksums(uint8_t *at, const uint8_t *end) {
+static void recompute_checksums(uint8_t *at, const uint8_t *end) {
     for (uint64_t length; end - at >= BLOCK_HEADER_SIZE; at += length) {
         length = __builtin_bswap64(load_64(at));
         if (length < BLOCK_HEADER_SIZE || length > (uint64_t)(end - at))
@@ -23,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     uint8_t *file = malloc(size + 1);
     REQUIRE(file);
     memcpy(file, bytes, size);
-    mend_checksums(file + MIN(size, (size_t)HEADER_SIZE), file + size);
+    recompute_checksums(file + MIN(size, (size_t)HEADER_SIZE), file + size);
     require_same_however_read(FORMAT_JEPSEN, file, size);
     free(file);
     return 0;

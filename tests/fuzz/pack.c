@@ -1,4 +1,5 @@
-/* Checksums are put right first, or no change would get past them. */
+/* The checksums are recomputed first. Otherwise the reader would reject every mutation before it parsed
+ * anything. */
 #include "target.h"
 
 #include "input/bytes.h"
@@ -6,7 +7,7 @@
 
 #include <xxhash.h>
 
-static void mend_checksums(uint8_t *file, size_t size) {
+static void recompute_checksums(uint8_t *file, size_t size) {
     uint8_t *trailer = file + size - TRAILER_SIZE, *block = file + HEADER_SIZE;
     uint64_t count = load_64(trailer);
     if (count > (uint64_t)(trailer - block) / ENTRY_SIZE)
@@ -25,7 +26,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     REQUIRE(file);
     memcpy(file, bytes, size);
     if (size >= HEADER_SIZE + TRAILER_SIZE)
-        mend_checksums(file, size);
+        recompute_checksums(file, size);
     require_same_however_read(FORMAT_AUTO, file, size);
     free(file);
     return 0;

@@ -4,7 +4,7 @@
 
 #include "transcript.h"
 
-/* The fast path finds the records that the general path does. */
+/* The fast paths and the value cache, with and without AVX2, give the records that the general path does. */
 void require_same_by_either_path(FormatId format, const void *bytes, size_t size);
 
 /* A file gives the same histories whole, in small chunks, and from a pack. */

@@ -97,9 +97,10 @@ void assert_examples(const char *path, FormatId format, Show show, const Example
     }
 }
 
-/* Each copy has a few stretches replaced, by another stretch or by a byte that means something. */
+/* Each copy has a few stretches replaced, by another stretch of the text or by a byte that has a meaning
+ * in the syntax. */
 void try_mutations(FormatId format, const char *text, int count) {
-    static const char telling[] = "{}[]()\"\\#;^:,_-./0 9\n\r\tN\x80";
+    static const char syntax_bytes[] = "{}[]()\"\\#;^:,_-./0 9\n\r\tN\x80";
     unsigned seed = 1;
     for (int i = 0; i < count; i++) {
         Text copy = {0};
@@ -109,7 +110,7 @@ void try_mutations(FormatId format, const char *text, int count) {
             size_t length = (size_t)rand_r(&seed) % LONGEST_SPLICE;
             text_append(&copy, text + done, kept);
             if (rand_r(&seed) % 2)
-                text_append(&copy, &telling[from % sizeof telling], 1);
+                text_append(&copy, &syntax_bytes[from % sizeof syntax_bytes], 1);
             else
                 text_append(&copy, text + from, MIN(length, size - from));
             done += kept + (size_t)rand_r(&seed) % 3;

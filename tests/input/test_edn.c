@@ -105,7 +105,7 @@ static void streams(void **state) {
     assert_examples("s", FORMAT_EDN, SHOW_NAMES, examples);
 }
 
-/* Once a shape is known, each of these takes the place of each of its values. */
+/* Once a record has left a template, each of these values takes the place of each of its fields. */
 static void the_fast_path_agrees_on_every_value(void **state) {
     (void)state;
     static const char *const values[] = {"0",
@@ -217,6 +217,46 @@ static void the_fast_path_agrees_on_every_number(void **state) {
     }
 }
 
+static void require_fast_path_agrees(Text *text) {
+    require_same_by_either_path(FORMAT_EDN, text->bytes, text->length);
+    text_free(text);
+}
+
+/* The masked text is compared in strides of 128 bytes, and a record of over 256 has no template. */
+static void the_fast_path_agrees_on_every_length(void **state) {
+    (void)state;
+    Text text = {0};
+    for (int padding = 0; padding < 300; padding++)
+        for (int i = 0; i < 4; i++)
+            text_format(&text, "{:process %d :type :invoke :x \"%*s\" :f :%c :value %d}\n", i, padding, "",
+                        i < 2 ? 'a' : 'b', i);
+    require_fast_path_agrees(&text);
+}
+
+/* A template computes up to eight numbers, four at a time. Fields past that are parsed again. */
+static void the_fast_path_agrees_on_many_numbers(void **state) {
+    (void)state;
+    Text text = {0};
+    for (int i = 0; i < 20; i++)
+        text_format(
+            &text,
+            "{:history %d :process [%d 1] :type :ok :f :a :key [2 %d] :producer [%d 4] :value [5 [%d 6]]}\n",
+            i / 3, i, i, i, i);
+    require_fast_path_agrees(&text);
+}
+
+/* More distinct records than there can be templates, and more short values than the value cache holds. */
+static void the_fast_path_agrees_when_its_caches_overflow(void **state) {
+    (void)state;
+    Text text = {0};
+    for (int i = 0; i < 3 * 10000; i++) {
+        int name = i / 3 % 5000;
+        text_format(&text, "{:process %d :type :ok :f :%c%c%c :value \"%d\"}\n", i % 7, 'a' + name % 26,
+                    'a' + name / 26 % 26, 'a' + name / 26 / 26, i % 3000);
+    }
+    require_fast_path_agrees(&text);
+}
+
 static void damaged_texts_keep_the_properties(void **state) {
     (void)state;
     static const char *const models[] = {"cas-register", "kv", "multi-register"};
@@ -248,6 +288,9 @@ int main(void) {
         SCRATCH_TEST(streams),
         SCRATCH_TEST(the_fast_path_agrees_on_every_value),
         SCRATCH_TEST(the_fast_path_agrees_on_every_number),
+        SCRATCH_TEST(the_fast_path_agrees_on_every_length),
+        SCRATCH_TEST(the_fast_path_agrees_on_many_numbers),
+        SCRATCH_TEST(the_fast_path_agrees_when_its_caches_overflow),
         SCRATCH_TEST(damaged_texts_keep_the_properties),
         SCRATCH_TEST(a_long_record_is_read_up_to_the_limit),
     };

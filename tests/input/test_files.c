@@ -18,7 +18,7 @@ typedef struct {
     const char *path, *text;
 } File;
 
-/* Not in order: a run's files may come in any. */
+/* Deliberately out of order, because an archive's members may come in any. */
 static const File store[] = {
     {"store/a/1/independent/0/history.edn", EDN},
     {"store/a/1/history.txt", TXT},
@@ -73,7 +73,7 @@ static void a_store_yields_each_run_once(void **state) {
     assert_reads("store/latest", by_name, "store/latest/history.edn");
 }
 
-static void so_does_a_store_in_an_archive(void **state) {
+static void an_archived_store_yields_each_run_once(void **state) {
     (void)state;
     save_archive("plain", ARCHIVE_FORMAT_TAR, ARCHIVE_FILTER_NONE, store);
     save_archive("s.tgz", ARCHIVE_FORMAT_TAR, ARCHIVE_FILTER_GZIP, store);
@@ -84,6 +84,33 @@ static void so_does_a_store_in_an_archive(void **state) {
     assert_int_equal(truncate("plain", 3 * 1024 + 100), 0);
     assert_reads("plain", by_name,
                  "plain/store/a/1/history.edn\nplain: error at line 0: cannot read the rest*");
+}
+
+static void content_decides_the_format_before_the_name_does(void **state) {
+    (void)state;
+    static const struct {
+        File file;
+        const char *expected;
+    } cases[] = {
+        {{"edn.json", EDN}, "0 :read nil open @0"},
+        {{"edn.log", "; a comment\n" EDN}, "0 :read nil open @0"},
+        {{"json.edn", "[ {\"process\":0,\"type\":\"invoke\",\"f\":\"read\"}]"}, "0 :read nil open @0"},
+        {{"no-suffix", TXT}, "0 :read nil open @0"},
+        {{"other.edn", TXT}, "error *where an operation's map should start*"},
+        {{"other.json", TXT}, "error *where an operation's object should start*"},
+        {{"too-short.json", "("}, "error *where an operation's object should start*"},
+        {{"too-short.log", "("}, "error *bracket never closes"},
+        {{"text.log", "JEPSEN\n" TXT}, "0 :read nil open @0"},
+        {{"text.jepsen", EDN}, "error *does not start as test.jepsen does"},
+        {{"text.lsw", EDN}, "error *not a pack*"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        save(cases[i].file.path, cases[i].file.text);
+        assert_reads(cases[i].file.path, (ReadSettings){0}, cases[i].expected);
+    }
+    assert_reads("text.lsw", (ReadSettings){.format = FORMAT_EDN}, "0 :read nil open @0");
+    save_archive("magic", ARCHIVE_FORMAT_TAR, ARCHIVE_FILTER_NONE, (File[]){{"JEPSEN.edn", EDN}, {0}});
+    assert_reads("magic", by_name, "magic/JEPSEN.edn");
 }
 
 static void a_bad_path_loses_nothing_else(void **state) {
@@ -224,7 +251,7 @@ static void shards_divide_the_histories(void **state) {
         assert_shards_divide(paths[i]);
 }
 
-static void a_history_past_the_memory_cap_is_set_aside(void **state) {
+static void a_history_past_the_memory_cap_is_too_large(void **state) {
     (void)state;
     static const char *const paths[] = {"long.edn", "long.lsw"};
     save("short.edn", EDN);
@@ -239,7 +266,8 @@ static void a_history_past_the_memory_cap_is_set_aside(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(a_store_yields_each_run_once),
-        SCRATCH_TEST(so_does_a_store_in_an_archive),
+        SCRATCH_TEST(an_archived_store_yields_each_run_once),
+        SCRATCH_TEST(content_decides_the_format_before_the_name_does),
         SCRATCH_TEST(a_bad_path_loses_nothing_else),
         SCRATCH_TEST(compressed_files_read_as_plain_or_not_at_all),
         SCRATCH_TEST(gzip_has_its_checksum_verified),
@@ -247,7 +275,7 @@ int main(void) {
         SCRATCH_TEST(a_pipe_reads_as_a_file),
         SCRATCH_TEST(stopping_ends_a_wait_on_a_pipe),
         SCRATCH_TEST(shards_divide_the_histories),
-        SCRATCH_TEST(a_history_past_the_memory_cap_is_set_aside),
+        SCRATCH_TEST(a_history_past_the_memory_cap_is_too_large),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

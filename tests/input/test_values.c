@@ -125,7 +125,7 @@ static void the_builder_pairs_events(void **state) {
     linsweep_batch_free(batch);
 }
 
-static void a_refused_event_spoils_its_history(void **state) {
+static void a_refused_event_makes_its_history_an_error(void **state) {
     (void)state;
     linsweep_batch *batch = linsweep_batch_new();
     linsweep_value foreign = 1000;
@@ -146,7 +146,7 @@ int main(void) {
         cmocka_unit_test(malformed_values_are_refused),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(the_builder_pairs_events),
-        cmocka_unit_test(a_refused_event_spoils_its_history),
+        cmocka_unit_test(a_refused_event_makes_its_history_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

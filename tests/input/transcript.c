@@ -20,7 +20,7 @@ static void take_time(const History *history, Time time, bool *is_taken, size_t 
     ++*count;
 }
 
-static void require_soundness(const Values *values, const History *history) {
+static void require_well_formed(const Values *values, const History *history) {
     bool *is_taken = calloc((size_t)history->duration + 1, sizeof *is_taken);
     size_t count = 0;
     REQUIRE(is_taken && history->name && (!history->error || !history->operation_count));
@@ -77,7 +77,7 @@ static void add_operation(const Values *values, const History *history, uint32_t
 
 void transcribe(const Values *values, const History *history, Show show, Text *text) {
     static const char *const warnings[READER_WARNING_COUNT] = {"reinvoked", "hidden", "unsealed"};
-    require_soundness(values, history);
+    require_well_formed(values, history);
     if (show & SHOW_NAMES)
         text_format(text, "%s%s", history->name, show & SHOW_OPERATIONS || history->error ? ": " : "");
     if (history->error)
