@@ -10,6 +10,7 @@
 /* In these lists a row is a constant and the word for it on the command line. */
 #define CONSTANT_OF(constant, word) constant,
 
+/* The order matters: those that keep real time come first, and those that do not split by object last. */
 #define CONDITION_LIST(ROW)                                                                                  \
     ROW(CONDITION_LINEARIZABLE, "linearizable")                                                              \
     ROW(CONDITION_SUBSTEP, "substep")                                                                        \

@@ -80,7 +80,8 @@ typedef struct {
 /* How a text format is parsed. It sets exactly one of the first two functions. */
 typedef struct TextSyntax {
     /* For one record to a line. The line has no trailing blanks, and `is_cut_off` says that the file ended
-     * before its newline. Returns NULL, or what is wrong with the line. */
+     * before its newline. Returns NULL, or what is wrong with the line. It should set `records->layout` at
+     * the first record, because chunks are parsed in parallel only once that is known. */
     const char *(*read_line)(Records *records, TextSpan line, bool is_cut_off);
     /* For records in braces. Reads what is at the cursor, which is neither the end nor a blank, and moves
      * past it. False if that needs more text. */
