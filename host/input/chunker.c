@@ -274,8 +274,7 @@ bool chunker_next(Chunker *chunker, size_t *budget, ByteBuffer *buffer, InputChu
         return false;
     *chunk = (InputChunk){document, chunker->next, chunker->next, .is_first = chunker->next == chunker->first,
                           .is_last = !document_is_text(document)};
-    /* A binary document holds a file open, so it takes the whole budget: that makes it the last in its job.
-     */
+    /* A binary document holds a file open, so it takes the whole budget, which ends its job. */
     uint64_t cost = document->format ? *budget : 0;
     if (document_is_text(document))
         cost = take_text(chunker, *budget, buffer, chunk);

@@ -15,8 +15,7 @@ typedef struct {
 /* A magic number counts for more than --format, and --format for more than the name. */
 Content sniff_content(ByteStream *stream, const char *path, FormatId asked);
 
-/* Picks a text format, and consumes a byte order mark. If the stream is not UTF-8, fails it and returns NULL.
- */
+/* Picks a text format, and consumes a byte order mark. Fails a stream that is not UTF-8, and gives NULL. */
 const Format *sniff_text(ByteStream *stream, const char *path, FormatId asked);
 
 /* Whether a file of a Jepsen run, which may be compressed, holds any operation. Consumes the stream. */

@@ -147,8 +147,7 @@ const char *text_first_record(const char *at, const char *end) {
     return at < end && (*at == '[' || *at == '(') ? edn_skip_space(at + 1, end) : at;
 }
 
-/* The next two read one line or record. They return false at the end of the text, or if more of it is needed.
- */
+/* The next two read one line or record. They return false at the end of the text, or if they need more. */
 
 static bool scan_line(Records *records, const TextSyntax *syntax, TextCursor *cursor) {
     for (; cursor->at < cursor->end && *cursor->at == '\n'; cursor->at++)
