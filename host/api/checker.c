@@ -1,9 +1,11 @@
-/* The public face of checking. */
+/* The public functions for checking. */
 #include "api/checker.h"
 
+#include "api/options.h"
 #include "base/status.h"
 #include "history/builder.h"
 #include "pipeline/run.h"
+#include "report/json.h"
 
 #include <string.h>
 
@@ -18,7 +20,7 @@ struct linsweep_checker {
 };
 
 static linsweep_status find_model(linsweep_checker *checker, linsweep_error *error) {
-    const char *name = checker->options->model ? checker->options->model : "cas-register";
+    const char *name = checker->options->model;
     checker->model = model_named(name);
     if (checker->model)
         return LINSWEEP_OK;
@@ -93,13 +95,14 @@ static ResultShape shape_asked(const linsweep_checker *checker) {
 }
 
 static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error *error) {
-    static const linsweep_listener deaf = {0};
+    static const linsweep_listener no_listener = {0};
     Resources *resources = run->resources = &checker->resources;
     run->workers = checker->workers;
     run->model = checker->model;
-    run->listener = run->listener ? run->listener : &deaf;
+    run->listener = run->listener ? run->listener : &no_listener;
     linsweep_status status = run_to_end(run, error);
-    /* In this order, so that no cancellation is lost. */
+    /* The run may have set `stop` itself. It is cleared before `cancelled` is read, so that a
+     * linsweep_cancel from another thread is never lost. */
     resources->stop = false;
     if (resources->cancelled)
         resources->stop = true;
@@ -113,7 +116,8 @@ linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *cons
         source_open(checker->options, paths, count, &checker->resources.stop, &run.source, error);
     if (status != LINSWEEP_OK)
         return status;
-    /* A malformed block counts as one history, so whoever skips by ordinal needs it found as it is read. */
+    /* A malformed block counts as one history. So if the listener skips by ordinal, blocks must be checked
+     * as they are read, before later histories are numbered. */
     if (checker->keeps_packed)
         source_keep_packed(run.source, listener && listener->skip ? ROWS_PACKED_AND_CHECKED : ROWS_PACKED);
     status = check(checker, &run, error);
@@ -137,6 +141,10 @@ linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *
     linsweep_status status = whole ? check(checker, &run, error) : FAIL_NO_MEMORY(error);
     linsweep_batch_clear(batch);
     return status;
+}
+
+size_t linsweep_result_json(const linsweep_result *result, char *buffer, size_t size) {
+    return result_json_line(result, buffer, size);
 }
 
 void linsweep_cancel(linsweep_checker *checker) {

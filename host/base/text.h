@@ -1,10 +1,14 @@
-/* A string under construction. A zeroed one is empty. Running out of memory sets `failed` and stops it from
- * growing, so a writer need only look once, at the end. */
+/* A growable string. A zeroed Text is empty. Running out of memory sets `failed` and makes later appends
+ * do nothing, so a writer need check only once, at the end. */
 #ifndef BASE_TEXT_H
 #define BASE_TEXT_H
 
 #include <stdbool.h>
 #include <stddef.h>
+
+/* A macro's value as a string literal. */
+#define TEXT_OF(macro) TEXT_OF_TOKENS(macro)
+#define TEXT_OF_TOKENS(tokens) #tokens
 
 typedef struct {
     char *bytes;

@@ -1,10 +1,10 @@
-/* The verdict comes first and stands alone: whatever fails while explaining it, it is still given. */
+/* The explain command. If explaining a history fails, its verdict is still given. */
 #include "cli/check.h"
 #include "cli/commands.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
 
-/* In memory first, so that a rendering that fails leaves no part of itself behind. NULL `path` is stdout. */
+/* Renders to memory first, so that a failure leaves no partial output. A NULL `path` is standard output. */
 static bool render(Report *report, const linsweep_explanation *explanation, linsweep_rendering rendering,
                    const char *path) {
     char *bytes = NULL;
@@ -27,8 +27,8 @@ static bool present(Report *report, const linsweep_explanation *explanation) {
     const char *const *values = report->arguments->values;
     const linsweep_result *result = linsweep_explanation_result(explanation);
     if (render(report, explanation, values[OPTION_JSON] ? LINSWEEP_AS_JSON : LINSWEEP_AS_TEXT, NULL))
-        report->showing = SHOW_NOTHING;
-    bool complete = report_result(report, result) && lines_flush(&report->out);
+        report->style = SHOW_NOTHING;
+    bool complete = report_result(report, result) && line_writer_flush(&report->out);
     if (values[OPTION_HTML] && result->verdict != LINSWEEP_ERROR)
         complete &= render(report, explanation, LINSWEEP_AS_HTML, values[OPTION_HTML]);
     if (values[OPTION_MINIMAL] && result->verdict == LINSWEEP_INVALID)

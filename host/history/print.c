@@ -48,25 +48,26 @@ static void print_items(const Values *values, Value value, size_t first, size_t 
 typedef struct {
     size_t start, length;
     const Text *text;
-} Member;
+} PrintedItem;
 
-/* Digits sort as numbers do, which is all that a reader notices. */
+/* strverscmp puts 2 before 10, as a reader expects. */
 static int compare_members(const void *a, const void *b) {
-    const Member *left = a, *right = b;
+    const PrintedItem *left = a, *right = b;
     const char *bytes = text_string(left->text);
     int order = strverscmp(bytes + left->start, bytes + right->start);
     return order ? order : (left->length > right->length) - (left->length < right->length);
 }
 
-/* A table's order depends on what it met first, so members are put in the order of their text. */
+/* The order of a set's or a map's items depends on which the table met first. They are sorted by their
+ * text, so that a value prints the same from every table. */
 static void print_unordered(const Values *values, Value value, size_t width, Text *text) {
     size_t count = value_count(values, value) / width;
     Text printed = {0};
-    Member *members = calloc(count + 1, sizeof *members);
+    PrintedItem *members = calloc(count + 1, sizeof *members);
     for (size_t i = 0; members && i < count; i++) {
         size_t start = printed.length;
         print_items(values, value, i * width, width, &printed);
-        members[i] = (Member){start, printed.length - start, &printed};
+        members[i] = (PrintedItem){start, printed.length - start, &printed};
         text_append(&printed, "", 1);
     }
     if (members && !printed.failed) {

@@ -1,5 +1,6 @@
 #include "input/document.h"
 
+#include <stdio.h>
 #include <unistd.h>
 
 Document *document_new(char *path) {
@@ -9,7 +10,7 @@ Document *document_new(char *path) {
         return NULL;
     }
     atomic_init(&document->references, 1);
-    document->seam.path = document->path = path;
+    document->reassembly.path = document->path = path;
     document->file = -1;
     return document;
 }
@@ -19,8 +20,13 @@ void document_release(Document *document) {
         return;
     if (document->file >= 0)
         close(document->file);
-    seam_free(&document->seam);
-    pack_close(&document->pack);
+    reassembly_free(&document->reassembly);
+    free(document->index);
     free(document->path);
     free(document);
+}
+
+void document_set_problem(Document *document, const char *problem, int error_number) {
+    snprintf(document->problem, sizeof document->problem, "%s%s%s", problem, error_number ? ": " : "",
+             error_number ? strerror(error_number) : "");
 }

@@ -28,7 +28,8 @@ static const char *name_of(const Values *values, Value value, size_t *length) {
     return kind == KIND_KEYWORD || kind == KIND_STRING ? value_text(values, value, length) : NULL;
 }
 
-/* No model has an :f that is not a name, but only the model can say whether that matters. */
+/* Any other kind of :f becomes the keyword of its text. No model has such an operation, but it is for the
+ * model to refuse it: on an operation that failed, it does no harm. */
 static Value as_keyword(Values *values, Value f) {
     size_t length;
     const char *name = name_of(values, f, &length);
@@ -66,9 +67,9 @@ Value field_meaning(Values *values, Field field, Value value) {
     }
 }
 
-const char *fields_to_event(Values *values, const Fields *fields, Event *event) {
+const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event) {
     const Value *of = fields->of;
-    *event = (Event){
+    *event = (RecordedEvent){
         .type = field_meaning(values, FIELD_TYPE, of[FIELD_TYPE]),
         .process = field_meaning(values, FIELD_PROCESS, of[FIELD_PROCESS]),
         .f = field_meaning(values, FIELD_F, of[FIELD_F]),

@@ -1,33 +1,54 @@
-/* One thread's means of turning pieces into histories. */
+/* Turns chunks into histories. Each thread has its own Reader. */
 #ifndef INPUT_READER_H
 #define INPUT_READER_H
 
-#include "input/feed.h"
-#include "input/turns.h"
+#include "input/chunker.h"
+#include "input/pack/decode.h"
+#include "input/ticket_lock.h"
 
-/* Zeroed, apart from the first two fields. Its memory is reused. */
+/* The caller sets the first two fields, and zeroes the rest. Its memory is reused from chunk to chunk. */
 typedef struct {
     const Options *options;
     const atomic_bool *stop;
 
-    Buffer buffer; /* the bytes of pieces that are not in a file */
-    Buffer window;
-    bool is_attached;
+    ByteBuffer buffer; /* the bytes of chunks that are not in a file */
+    ByteBuffer window; /* the part of a text that is being parsed */
+    bool is_attached;  /* `records` has been attached to the current batch */
     Records records;
-    Plan plan;
+    PendingHistories pending;
     Unpacker unpacker;
 } Reader;
+
+/* How a binary format is read. Its document always has a file that can be read at any offset. */
+typedef struct BinaryReader {
+    /* Adds the chunk's histories to the batch; damage becomes a history with an error. False without memory,
+     * and on
+     * `*reader->stop`. */
+    bool (*read)(Reader *reader, const InputChunk *chunk, Batch *batch);
+
+    /* These two are for a format that holds many histories, and are NULL if a file is one history and one
+     * chunk. The first sets the document's `index` and returns how many histories there are, or else sets its
+     * `problem` and returns 0. The second says where to end a chunk of about so many operations: after
+     * history `first`, and no later than `end`. */
+    uint64_t (*open_index)(Document *document);
+    uint64_t (*chunk_end)(const Document *document, uint64_t first, uint64_t end, uint64_t operations);
+
+    /* Optional: a quick test of whether the file holds a history, for choosing among the files of a Jepsen
+     * run. */
+    bool (*has_history)(int file, uint64_t size);
+} BinaryReader;
 
 /* To be called when the batch has been cleared. */
 static inline void reader_begin(Reader *reader) { reader->is_attached = false; }
 
-/* Does the part of reading a piece that settles how many histories it adds: those now in the batch, and those
- * in the plan. If the piece continues a text, this waits for the ticket's turn; `turns` is NULL if no other
- * thread has a part in the text. False without memory, and on `*stop`. */
-bool reader_start(Reader *reader, const Piece *piece, Batch *batch, Turns *turns, uint64_t ticket);
+/* Does as much of reading a chunk as determines how many histories it adds: those that are then in the
+ * batch, and those in `pending`. If the chunk continues a text, this acquires `order` with the ticket, and
+ * the caller releases it. `order` is NULL if no other thread reads this text. False without memory, and on
+ * `*stop`. */
+bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order, uint64_t ticket);
 
-/* Does the rest. */
-bool reader_finish(Reader *reader, const Piece *piece);
+/* Adds the pending histories to the batch. It needs no lock. */
+bool reader_finish(Reader *reader, const InputChunk *chunk);
 void reader_free(Reader *reader);
 
 #endif

@@ -9,7 +9,8 @@
 
 #include <string.h>
 
-/* Output goes to `text` if there is one, else to as much of `buffer` as it fits in. */
+/* Output goes to `text` if that is set, and otherwise to `buffer`, cut off at `size`. `length` counts all
+ * of it. */
 typedef struct {
     Text *text;
     char *buffer;
@@ -98,7 +99,7 @@ void result_json_begin(Text *text, const linsweep_result *result) {
     put_fields(&(Sink){.text = text}, result);
 }
 
-size_t linsweep_result_json(const linsweep_result *result, char *buffer, size_t size) {
+size_t result_json_line(const linsweep_result *result, char *buffer, size_t size) {
     Sink sink = {.buffer = buffer, .size = size};
     put_fields(&sink, result);
     put(&sink, "}\n");

@@ -69,13 +69,14 @@ void assert_matches(Text actual, const char *expected) {
     text_free(&actual);
 }
 
-void assert_reads(const char *path, Manner manner, const char *expected) {
-    assert_matches(transcribe_paths((const char *[]){path, NULL}, manner), expected);
+void assert_reads(const char *path, ReadSettings settings, const char *expected) {
+    assert_matches(transcribe_paths((const char *[]){path, NULL}, settings), expected);
 }
 
-void assert_same_histories(const char *path, Manner manner, const char *other_path, Manner other_manner) {
-    Text expected = transcribe_paths((const char *[]){path, NULL}, manner);
-    Text actual = transcribe_paths((const char *[]){other_path, NULL}, other_manner);
+void assert_same_histories(const char *path, ReadSettings settings, const char *other_path,
+                           ReadSettings other_settings) {
+    Text expected = transcribe_paths((const char *[]){path, NULL}, settings);
+    Text actual = transcribe_paths((const char *[]){other_path, NULL}, other_settings);
     assert_true(expected.length > 0 && strncmp(text_string(&expected), "error", strlen("error")) != 0);
     if (strcmp(text_string(&expected), text_string(&actual)) != 0)
         fail_msg("%s differs from %s; it starts:\n%.300s", other_path, path, text_string(&actual));
@@ -83,22 +84,23 @@ void assert_same_histories(const char *path, Manner manner, const char *other_pa
     text_free(&actual);
 }
 
-static void require_properties(Format format, const char *text, size_t size) {
+static void require_properties(FormatId format, const char *text, size_t size) {
     require_same_by_either_path(format, text, size);
     require_same_however_read(format, text, size);
 }
 
-void assert_examples(const char *path, Format format, Show show, const Example *examples) {
+void assert_examples(const char *path, FormatId format, Show show, const Example *examples) {
     for (const Example *example = examples; example->text; example++) {
         save(path, example->text);
-        assert_reads(path, (Manner){.show = show}, example->expected);
+        assert_reads(path, (ReadSettings){.show = show}, example->expected);
         require_properties(format, example->text, strlen(example->text));
     }
 }
 
-/* Each copy has a few stretches replaced, by another stretch or by a byte that means something. */
-void try_mutations(Format format, const char *text, int count) {
-    static const char telling[] = "{}[]()\"\\#;^:,_-./0 9\n\r\tN\x80";
+/* Each copy has a few stretches replaced, by another stretch of the text or by a byte that has a meaning
+ * in the syntax. */
+void try_mutations(FormatId format, const char *text, int count) {
+    static const char syntax_bytes[] = "{}[]()\"\\#;^:,_-./0 9\n\r\tN\x80";
     unsigned seed = 1;
     for (int i = 0; i < count; i++) {
         Text copy = {0};
@@ -108,7 +110,7 @@ void try_mutations(Format format, const char *text, int count) {
             size_t length = (size_t)rand_r(&seed) % LONGEST_SPLICE;
             text_append(&copy, text + done, kept);
             if (rand_r(&seed) % 2)
-                text_append(&copy, &telling[from % sizeof telling], 1);
+                text_append(&copy, &syntax_bytes[from % sizeof syntax_bytes], 1);
             else
                 text_append(&copy, text + from, MIN(length, size - from));
             done += kept + (size_t)rand_r(&seed) % 3;

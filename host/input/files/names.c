@@ -9,61 +9,63 @@
 typedef struct {
     const char *at;
     size_t length;
-} Stem;
+} BaseName;
 
-static bool ends_with(Stem stem, const char *suffix) {
+static bool ends_with(BaseName base, const char *suffix) {
     size_t length = strlen(suffix);
-    return stem.length >= length && strncasecmp(stem.at + stem.length - length, suffix, length) == 0;
+    return base.length >= length && strncasecmp(base.at + base.length - length, suffix, length) == 0;
 }
 
-static bool is_named(Stem stem, const char *name) {
-    return stem.length == strlen(name) && memcmp(stem.at, name, stem.length) == 0;
+static bool is_named(BaseName base, const char *name) {
+    return base.length == strlen(name) && memcmp(base.at, name, base.length) == 0;
 }
 
-static Stem stem_of(const char *path) {
+static BaseName base_name_of(const char *path) {
     static const char *const suffixes[] = {".gz", ".zst", ".zstd", ".xz"};
     const char *slash = strrchr(path, '/');
-    Stem stem = {slash ? slash + 1 : path, strlen(slash ? slash + 1 : path)};
+    BaseName base = {slash ? slash + 1 : path, strlen(slash ? slash + 1 : path)};
     for (size_t i = 0; i < LENGTH(suffixes); i++)
-        if (ends_with(stem, suffixes[i]))
-            return (Stem){stem.at, stem.length - strlen(suffixes[i])};
-    return stem;
+        if (ends_with(base, suffixes[i]))
+            return (BaseName){base.at, base.length - strlen(suffixes[i])};
+    return base;
 }
 
-NameKind name_kind(const char *path) {
-    static const struct {
-        const char *suffix;
-        NameKind kind;
-    } kinds[] = {
-        {".edn", NAME_EDN},     {".log", NAME_LOG},     {".txt", NAME_LOG},       {".json", NAME_JSON},
-        {".jsonl", NAME_JSON},  {".ndjson", NAME_JSON}, {".jepsen", NAME_JEPSEN}, {".lsw", NAME_PACK},
-        {".tar", NAME_ARCHIVE}, {".tgz", NAME_ARCHIVE}, {".txz", NAME_ARCHIVE},   {".tzst", NAME_ARCHIVE},
-        {".zip", NAME_ARCHIVE},
-    };
-    Stem stem = stem_of(path);
-    for (size_t i = 0; i < LENGTH(kinds); i++)
-        if (ends_with(stem, kinds[i].suffix))
-            return kinds[i].kind;
-    return NAME_OTHER;
+const Format *name_format(const char *path) {
+    BaseName base = base_name_of(path);
+    for (FormatId id = FORMAT_AUTO + 1; id < FORMAT_COUNT; id++)
+        for (size_t i = 0; i < MOST_SUFFIXES && formats[id]->suffixes[i]; i++)
+            if (ends_with(base, formats[id]->suffixes[i]))
+                return formats[id];
+    return NULL;
+}
+
+bool name_is_archive(const char *path) {
+    static const char *const suffixes[] = {".tar", ".tgz", ".txz", ".tzst", ".zip"};
+    BaseName base = base_name_of(path);
+    for (size_t i = 0; i < LENGTH(suffixes); i++)
+        if (ends_with(base, suffixes[i]))
+            return true;
+    return false;
 }
 
 bool name_is_compressed(const char *path) {
-    Stem stem = stem_of(path);
-    return stem.at[stem.length] != '\0';
+    BaseName base = base_name_of(path);
+    return base.at[base.length] != '\0';
 }
 
 bool name_is_input(const char *path) {
-    Stem stem = stem_of(path);
-    bool is_resource_fork =
-        strncmp(stem.at, "._", 2) == 0; /* macOS adds one for each file that it archives */
-    return name_kind(path) != NAME_OTHER && !is_named(stem, "results.edn") && !is_resource_fork;
+    BaseName base = base_name_of(path);
+    /* macOS adds one of these beside each file that it archives. */
+    bool is_resource_fork = strncmp(base.at, "._", 2) == 0;
+    return (name_format(path) || name_is_archive(path)) && !is_named(base, "results.edn") &&
+           !is_resource_fork;
 }
 
 unsigned name_run_rank(const char *path) {
     static const char *const names[RUN_FILES] = {"history.edn", "test.jepsen", "history.txt", "jepsen.log"};
-    Stem stem = stem_of(path);
+    BaseName base = base_name_of(path);
     unsigned rank = 0;
-    while (rank < RUN_FILES && !is_named(stem, names[rank]))
+    while (rank < RUN_FILES && !is_named(base, names[rank]))
         rank++;
     return rank;
 }
@@ -75,5 +77,7 @@ bool name_is_hidden_by_run(const char *relative_path) {
         return false;
     if (!strchr(relative_path, '/'))
         return !is_run_file;
-    return is_run_file || name_kind(relative_path) != NAME_LOG; /* the nodes' own logs belong to a store */
+    /* A run's subfolders normally hold the logs of its nodes. */
+    const Format *format = name_format(relative_path);
+    return is_run_file || !format || !format->has_common_suffixes;
 }

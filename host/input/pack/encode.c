@@ -1,9 +1,10 @@
-/* Histories into blocks. A block's operations do few different things, so each is stored as its number in a
- * list of actions, its number in a list of processes, and two small differences of time. */
+/* Encodes histories into blocks. A block's operations do few different things, so each is stored as its
+ * index in a list of actions, its index in a list of processes, and two small differences of time. */
 #include "input/pack/encode.h"
 
 #include "input/pack/column.h"
 
+#include <assert.h>
 #include <xxhash.h>
 
 enum { BLOCK_OPERATIONS = 1 << 14, BLOCK_HISTORIES = 1 << 12, FIRST_NUMBER = VALUE_TRUE + 1 };
@@ -39,6 +40,7 @@ static void put_operations(Packer *packer, const History *history) {
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &history->operations[i];
         bool is_open = operation->completion == TIME_NEVER;
+        assert(operation->call >= earliest && operation->completion > operation->call);
         Value action[] = {is_open ? ENDING_NONE : operation->outcome,
                           operation->f,
                           operation->input,
@@ -56,6 +58,7 @@ static void put_operations(Packer *packer, const History *history) {
 }
 
 static void put_history(Packer *packer, const History *history) {
+    assert(!history->packed);
     put_string(packer, COLUMN_NAME, history->name);
     put_string(packer, COLUMN_ERROR, history->error);
     put(packer, COLUMN_FLAGS,
@@ -65,15 +68,15 @@ static void put_history(Packer *packer, const History *history) {
             (history->values_are_keyed ? FLAG_VALUES_KEYED : 0));
     put(packer, COLUMN_LINE, history->error ? history->error_line : history->first_line);
     put(packer, COLUMN_OPERATION_COUNT, history->operation_count);
-    put(packer, COLUMN_DISTURBANCE_COUNT, history->nemesis_event_count);
+    put(packer, COLUMN_NEMESIS_COUNT, history->nemesis_event_count);
     put(packer, COLUMN_DURATION, history->duration);
     for (size_t i = 0; i < READER_WARNING_COUNT; i++)
         put(packer, COLUMN_WARNINGS, history->warnings[i]);
     put_operations(packer, history);
     for (uint32_t i = 0; i < history->nemesis_event_count; i++) {
-        put(packer, COLUMN_DISTURBANCE_TIME, history->nemesis_events[i].time);
-        put_value(packer, COLUMN_DISTURBANCE_F, history->nemesis_events[i].f);
-        put_value(packer, COLUMN_DISTURBANCE_VALUE, history->nemesis_events[i].value);
+        put(packer, COLUMN_NEMESIS_TIME, history->nemesis_events[i].time);
+        put_value(packer, COLUMN_NEMESIS_F, history->nemesis_events[i].f);
+        put_value(packer, COLUMN_NEMESIS_VALUE, history->nemesis_events[i].value);
     }
     for (Time time = 0; history->events && time < history->duration; time++)
         put(packer, COLUMN_EVENTS, history->events[time]);
