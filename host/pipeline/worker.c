@@ -124,8 +124,8 @@ static linsweep_status solve_slice(Worker *worker, BatchWork *work, double timeo
         return FAIL_NO_MEMORY(error);
     Request request = {timeout, resources->options->verify,
                        resources->pool.compiler_wait - work->compiler_wait};
-    linsweep_status status = solve_and_weigh_nil_reads(worker->solver, &split->rules, slice->tasks.items,
-                                                       slice->tasks.count, request, error);
+    linsweep_status status = solve_with_nil_read_warnings(worker->solver, &split->rules, slice->tasks.items,
+                                                          slice->tasks.count, request, error);
     double rest = clock_seconds() - began;
     for (size_t i = 0; i < slice->tasks.count; i++)
         rest -= slice->tasks.items[i].seconds;

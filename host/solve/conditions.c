@@ -1,4 +1,9 @@
-/* Linearizability implies all three and is far easier to decide, so each object is tried for that first. */
+/* Each task is taken apart into one task for each object, here called a part.
+ *
+ * Linearizability implies all three conditions and is far easier to decide, so each part is tried for that
+ * first. Under quiescent consistency and serializability, a part that does not pass is decided with its
+ * operations widened (retime.h). Sequential consistency does not split by object, so there the whole task is
+ * searched (sequential.h) unless every part passed. */
 #include "solve/conditions.h"
 
 #include "base/status.h"
@@ -6,19 +11,20 @@
 #include "solve/sequential.h"
 #include "solve/witness.h"
 
-static const double SHORTCUT_SHARE = 0.25;
+static const double SHORTCUT_FRACTION = 0.25; /* of the timeout, for trying linearizability */
 
-static bool is_settled(const Task *part) {
+/* Whether a decision under linearizability holds under the weaker condition too. */
+static bool is_final(const Task *part) {
     return part->decision.verdict == LINSWEEP_VALID || part->decision.verdict == LINSWEEP_ERROR;
 }
 
 static linsweep_status try_linearizable(Solver *solver, const Rules *rules, Task *parts, size_t count,
                                         Request request) {
-    request.timeout = share_of_timeout(request, SHORTCUT_SHARE);
+    request.timeout = fraction_of_timeout(request, SHORTCUT_FRACTION);
     if (!tuned(solver->session.options, TUNE_NO_SHORTCUTS))
         return decide_objects(solver, rules, parts, count, request);
     for (size_t i = 0; i < count; i++)
-        solver_encode(solver, rules, &parts[i]);
+        solver_encode(solver, rules, &parts[i]); /* for its errors and warnings */
     return LINSWEEP_OK;
 }
 
@@ -31,7 +37,7 @@ static linsweep_status try_widened(Solver *solver, const Rules *rules, Task *par
     bool ok = retimed && widened;
     size_t open = 0;
     for (size_t i = 0; ok && i < count; i++)
-        if (!is_settled(&parts[i])) {
+        if (!is_final(&parts[i])) {
             ok = retime(&retimed[open], parts[i].objects, rules->condition);
             widened[open] =
                 (Task){.objects = &retimed[open].object, .object_count = 1, .seconds = parts[i].seconds};
@@ -40,7 +46,7 @@ static linsweep_status try_widened(Solver *solver, const Rules *rules, Task *par
     linsweep_status status =
         ok ? decide_objects(solver, rules, widened, open, request) : FAIL_NO_MEMORY(solver->session.error);
     for (size_t i = 0, next = 0; next < open; i++) {
-        if (is_settled(&parts[i]))
+        if (is_final(&parts[i]))
             continue;
         parts[i].decision = widened[next].decision;
         parts[i].decision.time =
@@ -54,13 +60,13 @@ static linsweep_status try_widened(Solver *solver, const Rules *rules, Task *par
     return status;
 }
 
-/* The gravest decision among a task's objects is its own. */
+/* A task gets the worst decision among its parts, and of several errors the earliest. */
 static void gather(Task *task, Task *parts, Request request) {
-    static const int gravity[] = {
+    static const int severity[] = {
         [LINSWEEP_VALID] = 0, [LINSWEEP_UNKNOWN] = 1, [LINSWEEP_INVALID] = 2, [LINSWEEP_ERROR] = 3};
     Task *worst = parts;
     for (Task *part = parts; part < parts + task->object_count; part++) {
-        int difference = gravity[part->decision.verdict] - gravity[worst->decision.verdict];
+        int difference = severity[part->decision.verdict] - severity[worst->decision.verdict];
         if (difference > 0 || (difference == 0 && part->fault.time < worst->fault.time))
             worst = part;
         task->changed_writes += part->changed_writes;
@@ -72,6 +78,18 @@ static void gather(Task *task, Task *parts, Request request) {
     worst->fault = (Fault){0};
     if (task->decision.verdict == LINSWEEP_VALID && request.witness && !witness_join(task, parts))
         task->decision = unknown_for(REASON_MEMORY);
+}
+
+static linsweep_status decide_from_parts(Solver *solver, const Rules *rules, Task *task, Task *parts,
+                                         Request request) {
+    linsweep_status status = LINSWEEP_OK;
+    gather(task, parts, request);
+    if (rules->condition == CONDITION_SEQUENTIAL && !is_final(task))
+        status = decide_sequential(solver, rules, task, parts, request);
+    /* Without real time, a later operation can excuse an earlier one, so no completion is to blame. */
+    if (!splits_by_object(rules->condition))
+        task->decision.time = TIME_NEVER;
+    return status;
 }
 
 linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, size_t count,
@@ -90,16 +108,9 @@ linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, s
     linsweep_status status = try_linearizable(solver, rules, parts, part_count, request);
     if (status == LINSWEEP_OK && rules->condition != CONDITION_SEQUENTIAL)
         status = try_widened(solver, rules, parts, part_count, request);
-    part = parts;
-    for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; part += task++->object_count) {
-        if (!task->object_count)
-            continue;
-        gather(task, part, request);
-        if (rules->condition == CONDITION_SEQUENTIAL && !is_settled(task))
-            status = decide_sequential(solver, rules, task, part, request);
-        if (!splits_by_object(rules->condition))
-            task->decision.time = TIME_NEVER;
-    }
+    for (size_t i = 0, first = 0; i < count && status == LINSWEEP_OK; first += tasks[i++].object_count)
+        if (tasks[i].object_count)
+            status = decide_from_parts(solver, rules, &tasks[i], &parts[first], request);
     for (size_t i = 0; i < part_count; i++)
         task_free(&parts[i]);
     free(parts);

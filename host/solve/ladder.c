@@ -1,83 +1,253 @@
+/* Nobody can tell beforehand whether a problem is valid, and most rungs can prove only one of the two. So the
+ * rungs take turns, and each tries harder at each of its turns.
+ *
+ * A rung is charged for the work of its jobs, and the turn goes to the rung whose charge times its weight is
+ * least. That divides the work among the rungs in fixed shares, so no rung can starve the one that suits the
+ * problem. A handicap is a charge for work not done, which holds a rung back.
+ *
+ * This file names no rung. All that it knows of each is its row in rungs/table.c. */
 #include "solve/ladder.h"
 
-#include "base/status.h"
-#include "solve/side_by_side.h"
+/* A rung's work allowance is the greater of these two multiples: of its share beside the rung that sets the
+ * pace, and of its own charge. The second keeps abandoned turns from costing more than the one that ends. */
+enum { ALLOWANCE_PER_SHARE = 4, ALLOWANCE_PER_CHARGE = 2 };
 
-/* About 20 ms. Less is not worth the threads, and its result is the same on every run. */
-enum { WORK_WORTH_THREADS = 1 << 22 };
+static bool has_trait(size_t rung, RungTrait trait) { return rung_table[rung].traits & trait; }
 
-/* The pieces share the cores by themselves. A climb that has yet to begin recording paths must have no other
- * sweep under way when it does. */
-static bool is_hard(const Climb *climb) {
-    return climb->options->jobs > 1 && !climb->rungs[RUNG_PIECES].open &&
-           climb->traces == climb->search->wants_path &&
-           (climb->work >= WORK_WORTH_THREADS || tuned(climb->options, TUNE_TINY));
+/* ---- Scheduling ---- */
+
+static bool is_waiting(const Rung *rung) { return rung->is_open && !rung->is_running; }
+
+static uint64_t weighted_charge(const Ladder *ladder, size_t rung) {
+    return ladder->rungs[rung].charge * rung_table[rung].weight;
 }
 
-static linsweep_status take_a_turn_each(DeviceSession *session, Climb *climbs, Turn *turns, size_t count,
-                                        Jobs *jobs) {
-    linsweep_status status = LINSWEEP_OK;
-    for (size_t i = 0; i < count && (status = session_check_stop(session)) == LINSWEEP_OK; i++)
-        if (!climbs[i].is_decided)
-            turns[i] = climb_take_turn(&climbs[i], &climbs[i].search->budget, jobs);
-    if (status == LINSWEEP_OK && jobs->count)
-        status = run_jobs(session, jobs);
-    for (size_t i = 0; i < count && status == LINSWEEP_OK; i++) {
-        if (climbs[i].is_decided)
-            continue;
-        climb_digest(&climbs[i], turns[i], jobs);
-        if (climbs[i].is_decided)
-            climb_end(&climbs[i]);
-    }
-    jobs_clear(jobs);
-    return status;
+static size_t next_rung(const Ladder *ladder) {
+    size_t next = rung_count;
+    for (size_t i = 0; i < rung_count; i++)
+        if (is_waiting(&ladder->rungs[i]) &&
+            (next == rung_count || weighted_charge(ladder, i) < weighted_charge(ladder, next)))
+            next = i;
+    assert(next < rung_count);
+    return next;
 }
 
-static linsweep_status climb_all(DeviceSession *session, Climb *climbs, Turn *turns, size_t count) {
-    Jobs jobs = {0};
-    linsweep_status status = LINSWEEP_OK;
-    for (size_t left = count; left && status == LINSWEEP_OK;) {
-        Climb *last = NULL;
-        left = 0;
-        for (Climb *climb = climbs; climb < climbs + count; climb++)
-            if (!climb->is_decided) {
-                last = climb;
-                left++;
-            }
-        if (left)
-            status = left == 1 && is_hard(last) ? climb_side_by_side(session, last)
-                                                : take_a_turn_each(session, climbs, turns, count, &jobs);
-    }
-    ARRAY_FREE(jobs);
-    return status;
+static size_t count_open_and_complete(const Ladder *ladder) {
+    size_t count = 0;
+    for (size_t i = 0; i < rung_count; i++)
+        count += ladder->rungs[i].is_open && has_trait(i, RUNG_COMPLETE);
+    return count;
 }
 
-linsweep_status climb_ladder(DeviceSession *session, Searches *searches) {
-    size_t count = searches->count;
-    if (!count)
-        return LINSWEEP_OK;
-    Climb *climbs = calloc(count, sizeof *climbs);
-    Turn *turns = calloc(count, sizeof *turns);
-    linsweep_status status = climbs && turns ? LINSWEEP_OK : FAIL_NO_MEMORY(session->error);
-    bool can_trace = !session_serial_traits(session, searches->items->problem.kernels)->is_parallel;
-    for (size_t i = 0; i < count && status == LINSWEEP_OK; i++)
-        climb_begin(&climbs[i], &searches->items[i], session->options, can_trace);
-    if (status == LINSWEEP_OK)
-        status = climb_all(session, climbs, turns, count);
-    for (size_t i = 0; climbs && i < count; i++) {
-        if (status == LINSWEEP_OK && searches->items[i].decision.verdict == LINSWEEP_ERROR)
-            status = FAIL(session->error, LINSWEEP_INTERNAL_ERROR, "two sweeps of one object disagree");
-        climb_end(&climbs[i]);
-    }
-    free(climbs);
-    free(turns);
-    return status;
+static uint64_t work_allowance(const Ladder *ladder, size_t rung) {
+    uint64_t allowance = ALLOWANCE_PER_CHARGE * ladder->rungs[rung].charge;
+    uint32_t weight = rung_table[rung].weight;
+    for (size_t i = 0; i < rung_count && weight != WEIGHT_GOES_FIRST; i++)
+        if (has_trait(i, RUNG_SETS_PACE))
+            allowance = MAX(allowance, ALLOWANCE_PER_SHARE * weighted_charge(ladder, i) / weight);
+    return allowance;
 }
 
-void searches_clear(Searches *searches) {
-    for (size_t i = 0; i < searches->count; i++) {
-        problem_free(&searches->items[i].problem);
-        ARRAY_FREE(searches->items[i].path);
+/* The least handicap is enough to lose against every rung that has yet to have a turn. */
+static void handicap_late_starters(Ladder *ladder) {
+    for (size_t i = 1; i < rung_count; i++)
+        if (has_trait(i, RUNG_STARTS_LATE) && ladder->rungs[i - 1].is_open)
+            ladder->rungs[i].charge = 1;
+}
+
+/* Charges each local rung that has not begun for a turn of this much work. */
+static void delay_local_rungs(Ladder *ladder, uint64_t work) {
+    for (size_t i = 0; i < rung_count; i++)
+        if (has_trait(i, RUNG_LOCAL) && ladder->rungs[i].charge == 0)
+            ladder->rungs[i].charge = work;
+}
+
+/* Holds the other rungs back until the local ones have a weighted charge of this much. */
+static void advance_local_rungs(Ladder *ladder, uint64_t lead) {
+    for (size_t i = 0; i < rung_count; i++)
+        if (!has_trait(i, RUNG_LOCAL) && rung_table[i].weight != WEIGHT_GOES_FIRST)
+            ladder->rungs[i].charge = lead / rung_table[i].weight;
+}
+
+/* After a turn of so much work that proved nothing. --tune tiny goes without these handicaps, so that small
+ * problems reach every rung. */
+static void handicap_after_failure(Ladder *ladder, size_t rung, uint64_t work) {
+    if (tuned(ladder->context.options, TUNE_TINY))
+        return;
+    if (has_trait(rung, RUNG_DELAYS_LOCAL))
+        delay_local_rungs(ladder, work);
+    if (has_trait(rung, RUNG_HANDS_OVER_TO_LOCAL))
+        advance_local_rungs(ladder, ladder->rungs[rung].charge);
+}
+
+size_t ladder_count_running(const Ladder *ladder) {
+    size_t count = 0;
+    for (size_t i = 0; i < rung_count; i++)
+        count += ladder->rungs[i].is_running;
+    return count;
+}
+
+size_t ladder_count_waiting(const Ladder *ladder) {
+    size_t count = 0;
+    for (size_t i = 0; i < rung_count; i++)
+        count += is_waiting(&ladder->rungs[i]);
+    return count;
+}
+
+/* When a ladder begins to record paths, no turn that records none may be under way. */
+bool ladder_allows_overlap(const Ladder *ladder) {
+    for (size_t i = 0; i < rung_count; i++)
+        if (ladder->rungs[i].is_open && rung_table[i].weight == WEIGHT_GOES_FIRST)
+            return false;
+    return ladder->records_path == ladder->search->wants_path;
+}
+
+/* ---- Deciding ---- */
+
+static void decide_unknown(Ladder *ladder, Reason reason) {
+    ladder->search->decision =
+        (Decision){.verdict = LINSWEEP_UNKNOWN, .time = ladder->context.stuck, .reason = reason};
+    ladder->is_decided = true;
+}
+
+/* The time by which all that is open at `time` has returned. */
+static Time end_of_open_operations(const Problem *problem, Time time) {
+    Time end = time;
+    for (size_t i = 0; i < problem->entries.count && problem->entries.items[i].call <= time; i++)
+        if (problem->entries.items[i].kind == ENTRY_LIVE)
+            end = MAX(end, problem->entries.items[i].due);
+    return end;
+}
+
+static void decide_invalid(Ladder *ladder, const RungResult *result) {
+    const Problem *problem = ladder->context.problem;
+    Time time = problem->looks_ahead ? end_of_open_operations(problem, result->wrong_by) : result->wrong_by;
+    ladder->search->decision =
+        (Decision){.verdict = ladder->is_known_valid ? LINSWEEP_ERROR : LINSWEEP_INVALID,
+                   .time = time,
+                   .method = result->method};
+    ladder->is_decided = true;
+}
+
+/* Only the lane kernel can record a path. If one is wanted and a faster kernel has found the verdict, the
+ * turns go on with recording until a rung passes again. */
+static void decide_valid(Ladder *ladder, RungResult *result) {
+    LadderSearch *search = ladder->search;
+    if (!ladder->is_known_valid)
+        search->decision =
+            (Decision){.verdict = LINSWEEP_VALID, .time = TIME_NEVER, .method = result->method};
+    if (search->wants_path && !ladder->records_path) {
+        assert(ladder_count_running(ladder) == 0);
+        ladder->is_known_valid = ladder->records_path = true;
+        return;
     }
-    searches->count = 0;
+    search->path = result->path;
+    result->path = (Path){0};
+    ladder->is_decided = true;
+}
+
+/* ---- Turns ---- */
+
+void ladder_open(Ladder *ladder, LadderSearch *search, const Options *options, bool recording_is_cheap) {
+    const Problem *problem = &search->problem;
+    bool may_use_lanes = !tuned(options, TUNE_GROUP) && !tuned(options, TUNE_WIDE);
+    *ladder = (Ladder){.search = search,
+                       .context = {.problem = problem, .options = options, .stuck = TIME_NEVER},
+                       .records_path = search->wants_path && recording_is_cheap && may_use_lanes};
+    for (size_t i = 0; i < rung_count; i++)
+        ladder->rungs[i].is_open = rung_table[i].methods->applies(problem, options);
+    assert(count_open_and_complete(ladder) > 0);
+    handicap_late_starters(ladder);
+    if (problem->beyond_limit || problem->start.count > MOST_STATE_WORDS)
+        decide_unknown(ladder, REASON_LIMIT);
+}
+
+void ladder_close(Ladder *ladder) {
+    for (size_t i = 0; i < rung_count; i++) {
+        Rung *rung = &ladder->rungs[i];
+        if (rung->state && rung_table[i].methods->release)
+            rung_table[i].methods->release(rung->state);
+        free(rung->state);
+        rung->state = NULL;
+    }
+    stream_release(&ladder->context.stream);
+}
+
+static RungTurn terms_of(Ladder *ladder, LadderTurn turn) {
+    return (RungTurn){.context = &ladder->context,
+                      .budget = turn.budget,
+                      .records_path = ladder->records_path,
+                      .work_allowance = work_allowance(ladder, turn.rung),
+                      .is_last_resort =
+                          has_trait(turn.rung, RUNG_COMPLETE) && count_open_and_complete(ladder) == 1};
+}
+
+/* False without memory. */
+static bool start_rung(Ladder *ladder, LadderTurn turn, Jobs *jobs) {
+    const RungMethods *methods = rung_table[turn.rung].methods;
+    Rung *rung = &ladder->rungs[turn.rung];
+    if (!rung->state)
+        rung->state = calloc(1, methods->state_size);
+    RungTurn terms = terms_of(ladder, turn);
+    rung->is_running = rung->state && methods->begin_turn(rung->state, &terms, jobs);
+    return rung->is_running;
+}
+
+LadderTurn ladder_begin_turn(Ladder *ladder, TimeBudget *budget, Jobs *jobs) {
+    assert(!ladder->is_decided);
+    LadderTurn turn = {.budget = budget, .first_job = jobs->count};
+    double began = clock_seconds();
+    if (!budget_is_open(budget)) {
+        decide_unknown(ladder, REASON_TIMEOUT);
+    } else if (count_open_and_complete(ladder) == 0) {
+        decide_unknown(ladder, REASON_MEMORY); /* nothing else exhausts a complete rung */
+    } else {
+        turn.rung = next_rung(ladder);
+        if (!start_rung(ladder, turn, jobs)) {
+            decide_unknown(ladder, REASON_MEMORY);
+            jobs->count = turn.first_job;
+        }
+    }
+    turn.job_count = jobs->count - turn.first_job;
+    budget->spent += clock_seconds() - began;
+    return turn;
+}
+
+/* Returns the work of the jobs. The rung is also charged for their events, so that no turn is free. */
+static uint64_t charge_for_jobs(Ladder *ladder, Rung *rung, const Job *jobs, size_t count) {
+    uint64_t work = 0;
+    for (size_t i = 0; i < count; i++) {
+        work += jobs[i].work;
+        rung->charge += jobs[i].work + jobs[i].plan.stream->shape.event_count + 1;
+    }
+    ladder->work += work;
+    return work;
+}
+
+void ladder_end_turn(Ladder *ladder, LadderTurn turn, Jobs *jobs) {
+    Rung *rung = &ladder->rungs[turn.rung];
+    assert(!ladder->is_decided && rung->is_open && rung->is_running);
+    assert(turn.first_job + turn.job_count <= jobs->count);
+    Job *own_jobs = jobs->items + turn.first_job;
+    rung->is_running = false;
+    uint64_t work = charge_for_jobs(ladder, rung, own_jobs, turn.job_count);
+    RungTurn terms = terms_of(ladder, turn);
+    RungResult result = rung_table[turn.rung].methods->end_turn(rung->state, &terms, own_jobs);
+    switch (result.outcome) {
+    case RUNG_GOES_ON:
+    case RUNG_EXHAUSTED:
+        rung->is_open = result.outcome == RUNG_GOES_ON;
+        handicap_after_failure(ladder, turn.rung, work);
+        break;
+    case RUNG_VALID:
+        decide_valid(ladder, &result);
+        break;
+    case RUNG_INVALID:
+        decide_invalid(ladder, &result);
+        break;
+    case RUNG_BEYOND_LIMIT:
+        decide_unknown(ladder, REASON_LIMIT);
+        break;
+    }
+    ARRAY_FREE(result.path);
 }

@@ -1,26 +1,61 @@
-/* Decides problems by sweeping them in several ways, cheapest first. docs/algorithm.md describes the rungs.
- */
+/* One problem's ladder: whose turn it is among the rungs, and what their results decide. The caller runs the
+ * jobs of each turn. A ladder is not safe for two threads at once. */
 #ifndef SOLVE_LADDER_H
 #define SOLVE_LADDER_H
 
+#include "solve/rungs/table.h"
 #include "solve/task.h"
-#include "sweep/runner.h"
 
-/* The caller sets the first four fields and zeroes the rest. */
+/* A problem for the ladder, and its answer. The caller sets the first four fields and zeroes the rest. */
 typedef struct {
     Problem problem; /* prepared for the sweep */
     TimeBudget budget;
     bool wants_path;
-    size_t owner; /* the caller's own */
+    size_t task; /* the caller's number for it, which the ladder does not read */
 
-    Decision decision;
-    Path path;
-} Search;
+    Decision decision; /* LINSWEEP_ERROR if two rungs contradict each other */
+    Path path;         /* if it is valid, and a path is wanted */
+} LadderSearch;
 
-typedef ARRAY(Search) Searches;
+/* One rung on one problem. */
+typedef struct {
+    bool is_open;    /* it applies, and is not exhausted */
+    bool is_running; /* a turn has begun and not ended */
+    uint64_t charge; /* the work that it has done, plus any handicap */
+    void *state;     /* the rung's own, from its first turn on */
+} Rung;
 
-/* Decides every search. They take their turns together, so that a launch holds a sweep of each. */
-linsweep_status climb_ladder(DeviceSession *session, Searches *searches);
-void searches_clear(Searches *searches);
+typedef struct {
+    LadderSearch *search;
+    RungContext context;
+    Rung rungs[MOST_RUNGS]; /* as in rung_table */
+    uint64_t work;          /* of all its jobs */
+    bool records_path;
+    bool is_known_valid; /* and goes on only to record the path */
+    bool is_decided;
+} Ladder;
+
+/* A turn that has begun: whose it is, and where its jobs are among those of other ladders. */
+typedef struct {
+    size_t rung;
+    TimeBudget *budget;
+    size_t first_job, job_count;
+} LadderTurn;
+
+/* `recording_is_cheap` says that a path can be recorded from the start at little cost. The search may be
+ * decided at once. */
+void ladder_open(Ladder *ladder, LadderSearch *search, const Options *options, bool recording_is_cheap);
+void ladder_close(Ladder *ladder); /* may be called twice, and on a zeroed ladder */
+
+size_t ladder_count_running(const Ladder *ladder); /* rungs in the middle of a turn */
+size_t ladder_count_waiting(const Ladder *ladder); /* open rungs that are not */
+/* Whether turns of different rungs may overlap from here on. */
+bool ladder_allows_overlap(const Ladder *ladder);
+
+/* Appends the jobs of the waiting rung whose turn it is. If time or memory has run out, it decides that the
+ * search is unknown instead, and the turn is not to be ended. */
+LadderTurn ladder_begin_turn(Ladder *ladder, TimeBudget *budget, Jobs *jobs);
+/* Reads the results of a turn's jobs. The ladder must still be undecided. */
+void ladder_end_turn(Ladder *ladder, LadderTurn turn, Jobs *jobs);
 
 #endif

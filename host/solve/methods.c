@@ -1,30 +1,37 @@
+/* The methods, from the cheapest: inspection of the encoded problem, the column kernels, a monitor, and the
+ * ladder. Inspection and monitors answer at once. The other two are given all their problems first and then
+ * run once, so that a launch holds many: the column kernels first, and then the ladder with what they left.
+ */
 #include "solve/methods.h"
 
 #include "base/status.h"
 #include "solve/monitored.h"
 #include "solve/witness.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* What an operation takes on its way to a sweep, at most: its entries, events and their copies. */
 enum { BYTES_PER_OPERATION = 256 };
 
+/* The arguments of decide_objects. */
 typedef struct {
     Solver *solver;
     const Rules *rules;
     Task *tasks;
     Request request;
-} Call;
+} MethodContext;
 
 TimeBudget budget_of(double spent, double timeout) {
     return (TimeBudget){.spent = spent, .allowed = timeout > 0 ? timeout : INFINITY};
 }
 
-double share_of_timeout(Request request, double share) {
-    return share * (request.timeout > 0 ? request.timeout : DEFAULT_TIMEOUT);
+double fraction_of_timeout(Request request, double fraction) {
+    return fraction * (request.timeout > 0 ? request.timeout : DEFAULT_TIMEOUT);
 }
 
-static Decision settled(linsweep_settler method, Time wrong_by) {
+/* `wrong_by` is TIME_NEVER for a valid object. */
+static Decision decided_by(linsweep_settler method, Time wrong_by) {
     return (Decision){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
                       .time = wrong_by,
                       .method = method};
@@ -33,6 +40,7 @@ static Decision settled(linsweep_settler method, Time wrong_by) {
 bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     const Options *options = solver->session.options;
     Encoder *encoder = &solver->encoder;
+    assert(task->object_count == 1);
     task->decision = unknown_for(REASON_MEMORY);
     if (task->objects->count > options->memory / BYTES_PER_OPERATION)
         return false;
@@ -48,26 +56,28 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     return status == LINSWEEP_OK;
 }
 
-/* A task that is valid already is only here for its witness, so any other verdict is a defect. */
-static linsweep_status conclude(const Call *call, Task *task, Decision decision, const Path *path) {
-    Solver *solver = call->solver;
+/* Records a decision, and builds the witness if one is wanted. A task that the column kernels found valid
+ * comes here only for its witness. It keeps their decision, and to find it invalid is a defect. */
+static linsweep_status conclude(const MethodContext *context, Task *task, Decision decision,
+                                const Path *path) {
+    Solver *solver = context->solver;
     if (task->decision.verdict == LINSWEEP_VALID && decision.verdict == LINSWEEP_INVALID)
         return FAIL(solver->session.error, LINSWEEP_INTERNAL_ERROR, "two searches of one object disagree");
     if (task->decision.verdict != decision.verdict || decision.verdict != LINSWEEP_VALID)
         task->decision = decision;
-    if (decision.verdict == LINSWEEP_VALID && call->request.witness &&
-        !witness_from_path(&solver->encoder, call->rules, task->objects, path, &task->witness))
+    if (decision.verdict == LINSWEEP_VALID && context->request.witness &&
+        !witness_from_path(&solver->encoder, context->rules, task->objects, path, &task->witness))
         task->decision = unknown_for(REASON_MEMORY);
     return LINSWEEP_OK;
 }
 
-static void open_search(const Call *call, Task *task) {
-    Solver *solver = call->solver;
-    const Model *model = call->rules->model;
+static void add_to_ladder(const MethodContext *context, Task *task) {
+    Solver *solver = context->solver;
+    const Model *model = context->rules->model;
     bool may_prune = !tuned(solver->session.options, TUNE_NO_UNOBSERVED);
-    Search search = {.budget = budget_of(task->seconds, call->request.timeout),
-                     .wants_path = call->request.witness,
-                     .owner = (size_t)(task - call->tasks)};
+    LadderSearch search = {.budget = budget_of(task->seconds, context->request.timeout),
+                           .wants_path = context->request.witness,
+                           .task = (size_t)(task - context->tasks)};
     if ((model->prepare && !model->prepare(&solver->problem, may_prune)) ||
         !problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {
         problem_free(&search.problem);
@@ -76,29 +86,30 @@ static void open_search(const Call *call, Task *task) {
 }
 
 /* Puts the solver's problem to its monitor. `*is_decided` says whether that was enough. */
-static linsweep_status try_monitor(const Call *call, Task *task, bool *is_decided) {
-    Solver *solver = call->solver;
+static linsweep_status try_monitor(const MethodContext *context, Task *task, bool *is_decided) {
+    Solver *solver = context->solver;
     Time wrong_by = TIME_NEVER;
     Path path = {0};
     MonitorVerdict verdict =
         tuned(solver->session.options, TUNE_NO_MONITORS)
             ? MONITOR_UNDECIDED
-            : ask_monitor(&solver->problem, &wrong_by, call->request.witness ? &path : NULL);
+            : ask_monitor(&solver->problem, &wrong_by, context->request.witness ? &path : NULL);
     *is_decided = verdict != MONITOR_UNDECIDED;
-    Decision decision = settled(LINSWEEP_BY_MONITOR, verdict == MONITOR_VALID ? TIME_NEVER : wrong_by);
-    linsweep_status status = *is_decided ? conclude(call, task, decision, &path) : LINSWEEP_OK;
+    Decision decision = decided_by(LINSWEEP_BY_MONITOR, verdict == MONITOR_VALID ? TIME_NEVER : wrong_by);
+    linsweep_status status = *is_decided ? conclude(context, task, decision, &path) : LINSWEEP_OK;
     ARRAY_FREE(path);
     return status;
 }
 
-static linsweep_status try_monitor_or_ladder(const Call *call, Task *task) {
+static linsweep_status try_monitor_or_ladder(const MethodContext *context, Task *task) {
     bool is_decided;
-    linsweep_status status = try_monitor(call, task, &is_decided);
+    linsweep_status status = try_monitor(context, task, &is_decided);
     if (!is_decided)
-        open_search(call, task);
+        add_to_ladder(context, task);
     return status;
 }
 
+/* False if the column kernels cannot take the solver's problem. */
 static bool add_to_columns(Solver *solver, Task *task) {
     if (task->skips_columns || tuned(solver->session.options, TUNE_NO_DENSE) ||
         !ARRAY_RESERVE(solver->column_tasks, solver->column_tasks.count + 1) ||
@@ -109,64 +120,77 @@ static bool add_to_columns(Solver *solver, Task *task) {
     return true;
 }
 
-/* With many states the values may well be distinct, and a monitor then decides whatever the concurrency. */
-static linsweep_status choose_method(const Call *call, Task *task) {
-    Solver *solver = call->solver;
+/* The column kernels come before the monitor unless there are many states. The values may then well be
+ * distinct, and a monitor decides such an object however many operations are open. */
+static linsweep_status choose_method(const MethodContext *context, Task *task) {
+    Solver *solver = context->solver;
     const Problem *problem = &solver->problem;
-    if (!solver_encode(solver, call->rules, task))
+    if (!solver_encode(solver, context->rules, task))
         return LINSWEEP_OK;
     if (!problem->entries.count || problem->impossible != TIME_NEVER)
-        return conclude(call, task, settled(LINSWEEP_BY_INSPECTION, problem->impossible), &(Path){0});
+        return conclude(context, task, decided_by(LINSWEEP_BY_INSPECTION, problem->impossible), &(Path){0});
     if (problem->state_count <= FEW_STATES)
-        return add_to_columns(solver, task) ? LINSWEEP_OK : try_monitor_or_ladder(call, task);
+        return add_to_columns(solver, task) ? LINSWEEP_OK : try_monitor_or_ladder(context, task);
     bool is_decided;
-    linsweep_status status = try_monitor(call, task, &is_decided);
+    linsweep_status status = try_monitor(context, task, &is_decided);
     if (!is_decided && !add_to_columns(solver, task))
-        open_search(call, task);
+        add_to_ladder(context, task);
     return status;
 }
 
-/* The kernels leave no witness. To need one or to be left undecided is rare enough to encode again for. */
-static linsweep_status read_record(const Call *call, ColumnTask entry, const ObjectRecord *record) {
+/* The column kernels give no witness, and the problem was not kept. So a task that needs a witness, or that
+ * they left undecided, is encoded again for the next method. Both are rare. */
+static linsweep_status read_record(const MethodContext *context, ColumnTask entry,
+                                   const ObjectRecord *record) {
     bool is_valid = record->status == OBJECT_VALID;
-    if (record->status == OBJECT_INVALID || (is_valid && !call->request.witness)) {
+    if (record->status == OBJECT_INVALID || (is_valid && !context->request.witness)) {
         entry.task->decision =
-            settled(LINSWEEP_BY_DENSE, is_valid ? TIME_NEVER : entry.first_call + record->time);
+            decided_by(LINSWEEP_BY_DENSE, is_valid ? TIME_NEVER : entry.first_call + record->time);
         return LINSWEEP_OK;
     }
-    if (!solver_encode(call->solver, call->rules, entry.task))
+    if (!solver_encode(context->solver, context->rules, entry.task))
         return LINSWEEP_OK;
     if (is_valid)
-        entry.task->decision = settled(LINSWEEP_BY_DENSE, TIME_NEVER);
-    return try_monitor_or_ladder(call, entry.task);
+        entry.task->decision = decided_by(LINSWEEP_BY_DENSE, TIME_NEVER);
+    return try_monitor_or_ladder(context, entry.task);
 }
 
-static linsweep_status run_columns(const Call *call) {
-    Solver *solver = call->solver;
+static linsweep_status run_columns(const MethodContext *context) {
+    Solver *solver = context->solver;
+    assert(solver->column_tasks.count == solver->columns.records.count);
     linsweep_status status = columns_run(&solver->session, &solver->columns);
     for (size_t i = 0; i < solver->column_tasks.count && status == LINSWEEP_OK; i++)
-        status = read_record(call, solver->column_tasks.items[i], &solver->columns.records.items[i]);
-    /* Until it is decided, a task is unknown for want of memory. */
+        status = read_record(context, solver->column_tasks.items[i], &solver->columns.records.items[i]);
+    /* solver_encode has left each of these tasks unknown for want of memory, which is then the truth. */
     return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK : status;
+}
+
+static linsweep_status run_searches(const MethodContext *context) {
+    Solver *solver = context->solver;
+    linsweep_status status = run_ladders(&solver->session, solver->searches.items, solver->searches.count);
+    for (size_t i = 0; i < solver->searches.count && status == LINSWEEP_OK; i++) {
+        const LadderSearch *search = &solver->searches.items[i];
+        Task *task = &context->tasks[search->task];
+        task->seconds = search->budget.spent;
+        status = conclude(context, task, search->decision, &search->path);
+    }
+    return status;
 }
 
 linsweep_status decide_objects(Solver *solver, const Rules *rules, Task *tasks, size_t count,
                                Request request) {
-    Call call = {solver, rules, tasks, request};
+    MethodContext context = {solver, rules, tasks, request};
     columns_clear(&solver->columns, solver->session.options);
     solver->column_tasks.count = 0;
     linsweep_status status = session_check_stop(&solver->session);
     for (size_t i = 0; i < count && status == LINSWEEP_OK; i++)
-        status = choose_method(&call, &tasks[i]);
+        status = choose_method(&context, &tasks[i]);
     if (status == LINSWEEP_OK)
-        status = run_columns(&call);
+        status = run_columns(&context);
     if (status == LINSWEEP_OK)
-        status = climb_ladder(&solver->session, &solver->searches);
-    for (size_t i = 0; i < solver->searches.count && status == LINSWEEP_OK; i++) {
-        const Search *search = &solver->searches.items[i];
-        tasks[search->owner].seconds = search->budget.spent;
-        status = conclude(&call, &tasks[search->owner], search->decision, &search->path);
-    }
-    searches_clear(&solver->searches);
+        status = run_searches(&context);
+    for (size_t i = 0; i < solver->searches.count; i++)
+        ladder_search_free(&solver->searches.items[i]);
+    solver->searches.count = 0;
     return status;
 }

@@ -1,38 +1,39 @@
-/* Decides objects under the order of their own times, each by the cheapest means that applies. */
+/* Decides whether objects are linearizable, each by the cheapest method that applies. */
 #ifndef SOLVE_METHODS_H
 #define SOLVE_METHODS_H
 
 #include "models/encoder.h"
-#include "solve/ladder.h"
+#include "solve/ladder_runner.h"
 #include "solve/solver.h"
 #include "sweep/columns.h"
 
-/* A task whose problem is in the columns. */
+/* A task whose problem has been given to the column kernels. */
 typedef struct {
     Task *task;
-    Time first_call;
+    Time first_call; /* their times count from this */
 } ColumnTask;
 
-/* It keeps its memory from one call to the next. */
+/* A solver keeps these buffers from one call to the next, so that small tasks allocate nothing. */
 struct Solver {
     DeviceSession session;
     Encoder encoder;
     Problem problem;
     ColumnBatch columns;
     ARRAY(ColumnTask) column_tasks; /* by record */
-    Index block_states, block_keys; /* of the pack's block in hand */
-    Searches searches;
+    Index block_states, block_keys; /* packed.c's, for the block that it is translating */
+    ARRAY(LadderSearch) searches;
 };
 
 /* Each task is one object, and its seconds count as already spent. Witnesses are not yet verified. */
 linsweep_status decide_objects(Solver *solver, const Rules *rules, Task *tasks, size_t count,
                                Request request);
-/* Encodes a task's one object as the solver's problem. If it cannot, it decides the task instead. */
+/* Encodes a task's one object as the solver's problem. False if the object is malformed or too large. The
+ * task's decision is left as an error for the first, and otherwise as unknown for want of memory. */
 bool solver_encode(Solver *solver, const Rules *rules, Task *task);
 
-TimeBudget budget_of(double spent, double timeout);
+TimeBudget budget_of(double spent, double timeout); /* a timeout of 0 is none */
 /* Seconds for a shortcut, which must end even if the request has no timeout. */
-double share_of_timeout(Request request, double share);
+double fraction_of_timeout(Request request, double fraction);
 
 static inline Decision unknown_for(Reason reason) {
     return (Decision){.verdict = LINSWEEP_UNKNOWN, .time = TIME_NEVER, .reason = reason};

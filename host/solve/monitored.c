@@ -1,6 +1,9 @@
 #include "solve/monitored.h"
 
-/* With more writers than states, some value is written twice. */
+#include <assert.h>
+
+/* A quick way to rule the register monitor out. It needs each write to have a value of its own, other than
+ * the initial one, which cannot be with as many writes as states. */
 static bool repeats_values(const Problem *problem) {
     Word writers = 0;
     for (size_t i = 0; i < problem->entries.count && writers < problem->state_count; i++)
@@ -24,8 +27,10 @@ MonitorVerdict ask_monitor(const Problem *problem, Time *wrong_by, Path *path) {
         monitor_check(problem->monitor, (Accesses){accesses, count, values}, wrong_by, path ? &order : NULL);
     if (path && verdict == MONITOR_VALID && !ARRAY_RESIZE(*path, order.count))
         verdict = MONITOR_UNDECIDED;
-    for (size_t i = 0; path && verdict == MONITOR_VALID && i < order.count; i++)
+    for (size_t i = 0; path && verdict == MONITOR_VALID && i < order.count; i++) {
+        assert(order.items[i] < count);
         path->items[i] = (PathStep){problem->entries.items[order.items[i]].origin, 0, STEP_DONE};
+    }
     ARRAY_FREE(order);
     free(accesses);
     return verdict;

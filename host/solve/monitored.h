@@ -4,7 +4,8 @@
 
 #include "problem/stream.h"
 
-/* The problem must not yet be prepared for the sweep. `path` may be NULL. */
+/* Answers as monitor_check does, with the witness as a path if `path` is not NULL. The problem must not have
+ * been through its model's `prepare`, which rewrites the entries for the sweep. */
 MonitorVerdict ask_monitor(const Problem *problem, Time *wrong_by, Path *path);
 
 #endif

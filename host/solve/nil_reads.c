@@ -6,24 +6,27 @@
 #include "base/status.h"
 #include "solve/methods.h"
 
+#include <assert.h>
+
 enum { MOST_SMALL_OPERATIONS = 512 };
-static const double FIRST_TRY_SECONDS = 0.05, SECOND_OPINION_SECONDS = 1;
+static const double FIRST_TRY_SECONDS = 0.05, CONFIRMATION_SECONDS = 1;
 
 typedef struct {
     Solver *solver;
     const Rules *given;
-    Rules exact;
+    Rules exact; /* the same, with --nil-reads exact */
     Task *tasks;
     size_t count;
     linsweep_error *error;
-    ARRAY(Task) again; /* fresh copies of some of the tasks, in order; it has room for all */
-} Weighing;
+    ARRAY(Task) retries; /* fresh copies of the tasks to solve again, in order; reserved for all of them */
+} NilReadCheck;
 
-static void add_again(Weighing *weighing, const Task *task, double seconds) {
-    weighing->again.items[weighing->again.count++] = (Task){.objects = task->objects,
-                                                            .object_count = task->object_count,
-                                                            .skips_columns = task->skips_columns,
-                                                            .seconds = seconds};
+static void add_retry(NilReadCheck *check, const Task *task, double seconds) {
+    assert(check->retries.count < check->count);
+    check->retries.items[check->retries.count++] = (Task){.objects = task->objects,
+                                                          .object_count = task->object_count,
+                                                          .skips_columns = task->skips_columns,
+                                                          .seconds = seconds};
 }
 
 static bool are_small(const Task *tasks, size_t count) {
@@ -38,72 +41,73 @@ static bool needs_another_try(const Task *task) {
     return verdict == LINSWEEP_UNKNOWN || (verdict == LINSWEEP_INVALID && task->depends_on_nil_read);
 }
 
-/* `is_refuted` says of each task whether it is known to fail when read exactly. */
-static linsweep_status solve_exactly_first(Weighing *weighing, Request request, bool *is_refuted) {
-    Task *tasks = weighing->tasks;
+/* Decides the tasks, and sets `is_refuted` for those that are known to fail when read exactly. */
+static linsweep_status solve_exactly_first(NilReadCheck *check, Request request, bool *is_refuted) {
+    Task *tasks = check->tasks;
     Request first = request;
-    first.timeout = MIN(share_of_timeout(request, 0.5), FIRST_TRY_SECONDS);
+    first.timeout = MIN(fraction_of_timeout(request, 0.5), FIRST_TRY_SECONDS);
     linsweep_status status =
-        solve_tasks(weighing->solver, &weighing->exact, tasks, weighing->count, first, weighing->error);
-    for (size_t i = 0; i < weighing->count && status == LINSWEEP_OK; i++) {
+        solve_tasks(check->solver, &check->exact, tasks, check->count, first, check->error);
+    for (size_t i = 0; i < check->count && status == LINSWEEP_OK; i++) {
         is_refuted[i] = tasks[i].decision.verdict == LINSWEEP_INVALID;
         if (needs_another_try(&tasks[i]))
-            add_again(weighing, &tasks[i], tasks[i].seconds);
+            add_retry(check, &tasks[i], tasks[i].seconds);
         else
             tasks[i].depends_on_nil_read = false;
     }
-    if (status == LINSWEEP_OK && weighing->again.count)
-        status = solve_tasks(weighing->solver, weighing->given, weighing->again.items, weighing->again.count,
-                             request, weighing->error);
-    for (size_t i = 0, next = 0; next < weighing->again.count; i++)
+    if (status == LINSWEEP_OK && check->retries.count)
+        status = solve_tasks(check->solver, check->given, check->retries.items, check->retries.count, request,
+                             check->error);
+    for (size_t i = 0, next = 0; next < check->retries.count; i++)
         if (needs_another_try(&tasks[i]))
-            tasks[i] = weighing->again.items[next++];
+            tasks[i] = check->retries.items[next++];
     return status;
 }
 
-static linsweep_status ask_second_opinion(Weighing *weighing, const bool *is_refuted) {
-    Task *tasks = weighing->tasks;
-    weighing->again.count = 0;
-    for (size_t i = 0; i < weighing->count; i++) {
+/* Leaves `depends_on_nil_read` set only in the valid tasks that are shown to fail when read exactly. */
+static linsweep_status confirm_warnings(NilReadCheck *check, const bool *is_refuted) {
+    Task *tasks = check->tasks;
+    check->retries.count = 0;
+    for (size_t i = 0; i < check->count; i++) {
         tasks[i].depends_on_nil_read &= tasks[i].decision.verdict == LINSWEEP_VALID;
         if (tasks[i].depends_on_nil_read && !is_refuted[i])
-            add_again(weighing, &tasks[i], 0);
+            add_retry(check, &tasks[i], 0);
     }
-    if (!weighing->again.count)
+    if (!check->retries.count)
         return LINSWEEP_OK;
-    double timeout = weighing->solver->session.options->timeout;
+    double timeout = check->solver->session.options->timeout;
     Request request = {.timeout =
-                           timeout > 0 ? MIN(timeout / 2, SECOND_OPINION_SECONDS) : SECOND_OPINION_SECONDS};
-    linsweep_status status = solve_tasks(weighing->solver, &weighing->exact, weighing->again.items,
-                                         weighing->again.count, request, weighing->error);
-    for (size_t i = 0, next = 0; next < weighing->again.count; i++)
+                           timeout > 0 ? MIN(timeout / 2, CONFIRMATION_SECONDS) : CONFIRMATION_SECONDS};
+    linsweep_status status = solve_tasks(check->solver, &check->exact, check->retries.items,
+                                         check->retries.count, request, check->error);
+    for (size_t i = 0, next = 0; next < check->retries.count; i++)
         if (tasks[i].depends_on_nil_read && !is_refuted[i]) {
-            tasks[i].depends_on_nil_read = weighing->again.items[next].decision.verdict == LINSWEEP_INVALID;
-            task_free(&weighing->again.items[next++]);
+            tasks[i].depends_on_nil_read = check->retries.items[next].decision.verdict == LINSWEEP_INVALID;
+            task_free(&check->retries.items[next++]);
         }
     return status;
 }
 
-linsweep_status solve_and_weigh_nil_reads(Solver *solver, const Rules *rules, Task *tasks, size_t count,
-                                          Request request, linsweep_error *error) {
+linsweep_status solve_with_nil_read_warnings(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                                             Request request, linsweep_error *error) {
     if (rules->exact_nil_reads || !rules->model->excuses_nil_reads) {
         linsweep_status status = solve_tasks(solver, rules, tasks, count, request, error);
         for (size_t i = 0; i < count; i++)
             tasks[i].depends_on_nil_read = false;
         return status;
     }
-    Weighing weighing = {solver, rules, *rules, tasks, count, error, {0}};
-    weighing.exact.exact_nil_reads = true;
+    NilReadCheck check = {solver, rules, *rules, tasks, count, error, {0}};
+    check.exact.exact_nil_reads = true;
     bool *is_refuted = calloc(count, sizeof *is_refuted);
     linsweep_status status =
-        is_refuted && ARRAY_RESERVE(weighing.again, count) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+        is_refuted && ARRAY_RESERVE(check.retries, count) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
     if (status == LINSWEEP_OK)
         status = !request.witness && keeps_real_time(rules->condition) && are_small(tasks, count)
-                     ? solve_exactly_first(&weighing, request, is_refuted)
+                     ? solve_exactly_first(&check, request, is_refuted)
                      : solve_tasks(solver, rules, tasks, count, request, error);
     if (status == LINSWEEP_OK)
-        status = ask_second_opinion(&weighing, is_refuted);
-    ARRAY_FREE(weighing.again);
+        status = confirm_warnings(&check, is_refuted);
+    ARRAY_FREE(check.retries);
     free(is_refuted);
     return status;
 }

@@ -5,9 +5,8 @@
 #include "solve/solver.h"
 
 /* Like solve_tasks, but leaves `depends_on_nil_read` set only in the tasks that are known to deserve that
- * warning.
- */
-linsweep_status solve_and_weigh_nil_reads(Solver *solver, const Rules *rules, Task *tasks, size_t count,
-                                          Request request, linsweep_error *error);
+ * warning. */
+linsweep_status solve_with_nil_read_warnings(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                                             Request request, linsweep_error *error);
 
 #endif

@@ -9,23 +9,25 @@
 #include "input/pack/rows.h"
 #include "solve/methods.h"
 
+#include <assert.h>
+
 enum { SMALL_STATES = 256 };
-/* Where a block has more keys than a history has rows, the history gets records for this many times its
- * share. */
-enum { SHARES_OF_KEYS = 4 };
+/* Where a block has more keys than a history has rows, the history gets records for this many times the keys
+ * that it would have if they were spread evenly. */
+enum { KEY_MARGIN = 4 };
 
 typedef struct {
     Solver *solver;
     const Rules *rules;
     PackedResults *results;
 
-    /* Of the block in hand. */
+    /* Of the block that is being translated. */
     const PackedBlock *block;
     Keys keys;
     bool inputs_copied;
-    Word place; /* of its ColumnBlock */
-    uint32_t first_key;
-    Half small_states[SMALL_STATES]; /* a number plus one, or 0; saves most lookups in the index */
+    Word place;                      /* the offset of its ColumnBlock in the kernels' input */
+    uint32_t first_key;              /* in results->keys */
+    Half small_states[SMALL_STATES]; /* by state: its number plus one, or 0. Saves most lookups */
 } Translator;
 
 bool can_solve_packed(const Rules *rules, const Options *options) {
@@ -35,7 +37,8 @@ bool can_solve_packed(const Rules *rules, const Options *options) {
 
 /* ---- Blocks ---- */
 
-/* The form that most of a sample of the actions point to. */
+/* The form of keys that the options or the history state, or else that most of a sample of the actions show.
+ */
 static Keys choose_keys(const Translator *translator, const History *first) {
     enum { SAMPLE = 32 };
     if (translator->rules->keys != KEYS_AUTO)
@@ -54,7 +57,7 @@ static Keys choose_keys(const Translator *translator, const History *first) {
     return votes[keyed] > votes[KEYS_NONE] ? keyed : KEYS_NONE;
 }
 
-/* CODE_ANY_STATE or more if the block has too many. */
+/* A state's number within the block. It is CODE_ANY_STATE or more if the block has too many. */
 static inline Word number_state(Translator *translator, Word state) {
     if (state < SMALL_STATES && translator->small_states[state])
         return translator->small_states[state] - 1U;
@@ -139,12 +142,12 @@ static bool add_block(Translator *translator, const History *first) {
 
 /* ---- Histories ---- */
 
+/* How many objects of the history the kernels have records for. With more, they give the history up. */
 static Word count_records(const Translator *translator, const History *history) {
     uint64_t keys = translator->solver->block_keys.keys.count, rows = history->operation_count;
     if (keys <= rows)
         return (Word)MAX(keys, (uint64_t)1);
-    return (Word)MIN(SHARES_OF_KEYS * (keys * rows / translator->block->columns[COLUMN_WAIT].count + 1),
-                     rows);
+    return (Word)MIN(KEY_MARGIN * (keys * rows / translator->block->columns[COLUMN_WAIT].count + 1), rows);
 }
 
 static bool add_extras(ColumnBatch *columns, const History *history, Word needed_flags, Word *offset) {
@@ -159,7 +162,9 @@ static bool add_extras(ColumnBatch *columns, const History *history, Word needed
     return true;
 }
 
+/* Leaves the result as PACKED_NOT_TRIED if the kernels cannot take the history. False without memory. */
 static bool add_history(Translator *translator, const History *history, PackedResult *result) {
+    assert(history->packed);
     ColumnBatch *columns = &translator->solver->columns;
     if ((!translator->block || history->packed->block != translator->block) &&
         !add_block(translator, history))
@@ -207,6 +212,7 @@ static bool read_records(const ObjectRecord *records, PackedResult *result, Pack
 linsweep_status solve_packed(Solver *solver, const Rules *rules, const Batch *batch, PackedResults *results,
                              linsweep_error *error) {
     Translator translator = {.solver = solver, .rules = rules, .results = results};
+    assert(results->histories.count == batch->histories.count);
     PackedResult *histories = results->histories.items;
     session_begin_call(&solver->session, 0, error);
     columns_clear(&solver->columns, solver->session.options);
@@ -219,7 +225,8 @@ linsweep_status solve_packed(Solver *solver, const Rules *rules, const Batch *ba
         if (histories[i].outcome == PACKED_SPLIT &&
             !read_records(&solver->columns.records.items[histories[i].first_record], &histories[i], results))
             status = LINSWEEP_NO_MEMORY;
-    /* The general path makes each object unknown by itself, if it too has no room. */
+    /* Without memory, all goes the general way, which needs less at a time and can report an object as
+     * unknown. */
     for (size_t i = 0; status == LINSWEEP_NO_MEMORY && i < batch->histories.count; i++)
         histories[i] = (PackedResult){.outcome = PACKED_NOT_TRIED};
     session_end_call(&solver->session);

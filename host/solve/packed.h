@@ -4,7 +4,7 @@
 
 #include "solve/solver.h"
 
-/* Whether that can be done at all. */
+/* Whether the model and the options allow solve_packed. */
 bool can_solve_packed(const Rules *rules, const Options *options);
 
 typedef enum {
@@ -13,7 +13,7 @@ typedef enum {
     PACKED_SPLIT /* into objects, as split_history would. It has an operation that succeeded */
 } PackedOutcome;
 
-/* An object that is not plainly valid. */
+/* An object that the column kernels found invalid, or left undecided. */
 typedef struct {
     uint32_t object;
     Value key;     /* or VALUE_ABSENT */
@@ -25,18 +25,19 @@ typedef struct {
     uint32_t object_count;
     uint32_t nil_dependent;           /* objects that are valid only because a read of nil matches anything */
     uint32_t finding_count;           /* its findings follow those of the histories before it */
-    uint32_t first_record, first_key; /* the solver's own */
-    bool is_wanted;                   /* the caller's to set, with all else zeroed */
+    uint32_t first_record, first_key; /* private to packed.c */
+    bool is_wanted;                   /* the caller sets this, and zeroes the rest */
 } PackedResult;
 
-/* A zeroed one is empty, and its memory is reused. */
+/* Start with it zeroed. It can be filled many times, and reuses its memory. */
 typedef struct {
     ARRAY(PackedResult) histories;
     ARRAY(PackedFinding) findings;
-    ARRAY(Value) keys; /* by each block's numbers */
+    ARRAY(Value) keys; /* each block's keys, in the order in which the kernels number them */
 } PackedResults;
 
-/* `results` has one for each of the batch's histories. Only those that are packed may be wanted. */
+/* `results->histories` must have an item for each of the batch's histories. Only packed ones may be wanted.
+ */
 linsweep_status solve_packed(Solver *solver, const Rules *rules, const Batch *batch, PackedResults *results,
                              linsweep_error *error);
 void packed_results_free(PackedResults *results);

@@ -1,8 +1,13 @@
+/* The host checks that the witness keeps the order that the condition asks for. Then, for each object, the
+ * replay kernel takes its steps through the model, and the host checks that the model accepted each and that
+ * every completed operation was done exactly once. */
 #include "solve/replay.h"
 
 #include "base/status.h"
 #include "solve/retime.h"
 #include "solve/witness.h"
+
+#include <assert.h>
 
 enum { STEPS_PER_LAUNCH = 1 << 14 };
 
@@ -10,27 +15,29 @@ typedef struct {
     DeviceSession *session;
     const Rules *rules;
     const Task *task;
-    Showing showing;
+    ShownSteps shown_steps;
     Text *states; /* by step, from the first that is shown */
 
-    /* Of the object in hand. */
-    const uint64_t *steps; /* each an object and an index in the witness */
+    /* Of the object that is being replayed. */
+    const uint64_t *steps; /* each a pair_key of the object and an index in the witness */
     size_t step_count;
     Problem problem;
-    Words entry_of, input, space;
+    Words entry_of;     /* by operation: its entry, or NONE */
+    Words input, space; /* the kernel's buffers */
     Replay record;
     Submission submission;
     Queue *queue;
 } Replayer;
 
-static linsweep_status reject(const Replayer *replayer, const char *complaint) {
+static linsweep_status reject(const Replayer *replayer, const char *violation) {
     return FAIL(
         replayer->session->error, LINSWEEP_INTERNAL_ERROR,
         "the order found for a history does not hold: %s. This is a defect in linsweep or in the model",
-        complaint);
+        violation);
 }
 
 static size_t index_in_witness(const Replayer *replayer, size_t step) {
+    assert(step < replayer->step_count);
     return (uint32_t)replayer->steps[step];
 }
 
@@ -78,7 +85,7 @@ static Word result_of(const Replayer *replayer, size_t step) {
 
 static bool is_shown(const Replayer *replayer, size_t step) {
     size_t index = index_in_witness(replayer, step);
-    return index >= replayer->showing.from && index < replayer->showing.to;
+    return index >= replayer->shown_steps.from && index < replayer->shown_steps.to;
 }
 
 /* A launch ends at each step whose state is shown. */
@@ -105,7 +112,7 @@ static linsweep_status run_steps(Replayer *replayer) {
         if (is_shown(replayer, to - 1))
             replayer->rules->model->describe(
                 problem, replayer->rules->values, space,
-                &replayer->states[index_in_witness(replayer, to - 1) - replayer->showing.from]);
+                &replayer->states[index_in_witness(replayer, to - 1) - replayer->shown_steps.from]);
     }
     return LINSWEEP_OK;
 }
@@ -150,9 +157,9 @@ static linsweep_status replay_objects(Replayer *replayer, Encoder *encoder, cons
                                       uint64_t *steps) {
     const Task *task = replayer->task;
     bool no_memory = false;
-    const char *complaint = witness_disorder(task, objects, replayer->rules->condition, &no_memory);
-    if (complaint || no_memory)
-        return complaint ? reject(replayer, complaint) : FAIL_NO_MEMORY(replayer->session->error);
+    const char *violation = witness_order_violation(task, objects, replayer->rules->condition, &no_memory);
+    if (violation || no_memory)
+        return violation ? reject(replayer, violation) : FAIL_NO_MEMORY(replayer->session->error);
     for (uint32_t i = 0; i < task->witness.count; i++)
         steps[i] = pair_key(task->witness.items[i].object, i);
     if (task->object_count > 1)
@@ -170,26 +177,26 @@ static linsweep_status replay_objects(Replayer *replayer, Encoder *encoder, cons
 }
 
 linsweep_status replay_witness(DeviceSession *session, Encoder *encoder, const Rules *rules, const Task *task,
-                               Showing showing) {
-    showing.to = MIN(showing.to, task->witness.count);
-    size_t shown = showing.to - MIN(showing.from, showing.to);
+                               ShownSteps shown_steps) {
+    shown_steps.to = MIN(shown_steps.to, task->witness.count);
+    size_t shown = shown_steps.to - MIN(shown_steps.from, shown_steps.to);
     Replayer replayer = {.session = session,
                          .rules = rules,
                          .task = task,
-                         .showing = showing,
+                         .shown_steps = shown_steps,
                          .states = calloc(shown + 1, sizeof(Text))};
     Retimed *retimed = calloc(task->object_count + 1, sizeof *retimed);
     Object *objects = calloc(task->object_count + 1, sizeof *objects);
     uint64_t *steps = calloc(task->witness.count + 1, sizeof *steps);
-    bool room = replayer.states && retimed && objects && steps;
-    for (uint32_t i = 0; room && i < task->object_count; i++) {
-        room = retime(&retimed[i], &task->objects[i], rules->condition);
+    bool ok = replayer.states && retimed && objects && steps;
+    for (uint32_t i = 0; ok && i < task->object_count; i++) {
+        ok = retime(&retimed[i], &task->objects[i], rules->condition);
         objects[i] = retimed[i].object;
     }
     linsweep_status status =
-        room ? replay_objects(&replayer, encoder, objects, steps) : FAIL_NO_MEMORY(session->error);
+        ok ? replay_objects(&replayer, encoder, objects, steps) : FAIL_NO_MEMORY(session->error);
     for (size_t i = 0; replayer.states && i < shown; i++) {
-        text_append(showing.states, text_string(&replayer.states[i]), replayer.states[i].length + 1);
+        text_append(shown_steps.states, text_string(&replayer.states[i]), replayer.states[i].length + 1);
         text_free(&replayer.states[i]);
     }
     for (uint32_t i = 0; retimed && i < task->object_count; i++)

@@ -6,14 +6,14 @@
 #include "models/encoder.h"
 #include "solve/task.h"
 
-/* The steps whose states are wanted, as in solver_describe. */
+/* The steps whose states are wanted, as in solver_describe. Zeroed, it asks for none. */
 typedef struct {
     size_t from, to;
     Text *states;
-} Showing;
+} ShownSteps;
 
 /* Fails with LINSWEEP_INTERNAL_ERROR if the witness does not hold. */
 linsweep_status replay_witness(DeviceSession *session, Encoder *encoder, const Rules *rules, const Task *task,
-                               Showing showing);
+                               ShownSteps shown_steps);
 
 #endif

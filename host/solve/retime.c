@@ -1,6 +1,7 @@
 #include "solve/retime.h"
 
-/* Completions keep their order, which is the best guess at the order of effects. */
+/* Gives new times to the busy period of the operations from `first` up to `end`. Completions keep their
+ * order, which is the best guess at the order of effects. `completions` is scratch space. */
 static void widen(Retimed *retimed, uint32_t first, uint32_t end, uint64_t *completions) {
     Operation *operations = retimed->operations.items;
     size_t count = 0;
@@ -25,9 +26,9 @@ bool retime(Retimed *retimed, const Object *object, Condition condition) {
     if (keeps_real_time(condition))
         return true;
     uint64_t *completions = malloc(((size_t)object->count + 1) * sizeof *completions);
-    bool room = completions && ARRAY_RESIZE(retimed->operations, object->count) &&
-                ARRAY_RESIZE(retimed->ends, object->count);
-    for (uint32_t first = 0, end = 0; room && first < object->count; first = end) {
+    bool ok = completions && ARRAY_RESIZE(retimed->operations, object->count) &&
+              ARRAY_RESIZE(retimed->ends, object->count);
+    for (uint32_t first = 0, end = 0; ok && first < object->count; first = end) {
         Time busy_until = condition == CONDITION_QUIESCENT ? object->operations[first].call : TIME_NEVER;
         for (; end < object->count && object->operations[end].call <= busy_until; end++) {
             const Operation *operation = &object->operations[end];
@@ -39,7 +40,7 @@ bool retime(Retimed *retimed, const Object *object, Condition condition) {
     }
     retimed->object.operations = retimed->operations.items;
     free(completions);
-    return room;
+    return ok;
 }
 
 void retimed_free(Retimed *retimed) {

@@ -2,9 +2,11 @@
 #ifndef SOLVE_SIDE_BY_SIDE_H
 #define SOLVE_SIDE_BY_SIDE_H
 
-#include "solve/climb.h"
+#include "device/session.h"
+#include "solve/ladder.h"
 
-/* Goes on until the climb is decided. Its budget is charged the time on the clock, and not each thread's. */
-linsweep_status climb_side_by_side(DeviceSession *session, Climb *climb);
+/* Goes on until the ladder is decided. The search's budget is charged the time on the clock, and not the sum
+ * of the threads' times. */
+linsweep_status run_side_by_side(DeviceSession *session, Ladder *ladder);
 
 #endif

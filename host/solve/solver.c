@@ -27,7 +27,8 @@ void solver_free(Solver *solver) {
 
 void solver_keep_to_host(Solver *solver, bool keeps) { solver->session.keeps_to_host = keeps; }
 
-static void count_hardships(Task *task) {
+/* An unknown verdict reports these two counts, since they are what makes a search hard. */
+static void count_open_and_crashed(Task *task) {
     Decision *decision = &task->decision;
     for (const Object *object = task->objects; object < task->objects + task->object_count; object++)
         for (uint32_t i = 0; i < object->count && object->operations[i].call < decision->time; i++) {
@@ -46,13 +47,13 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
                                  : decide_weakly(solver, rules, tasks, count, request);
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
         if (task->decision.verdict == LINSWEEP_VALID && request.witness)
-            status = replay_witness(session, &solver->encoder, rules, task, (Showing){0});
+            status = replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0});
         if (status == LINSWEEP_NO_MEMORY || (status == LINSWEEP_DEVICE_FAILED && session->out_of_time)) {
             task->decision = unknown_for(status == LINSWEEP_NO_MEMORY ? REASON_MEMORY : REASON_TIMEOUT);
             status = LINSWEEP_OK;
         }
         if (task->decision.verdict == LINSWEEP_UNKNOWN)
-            count_hardships(task);
+            count_open_and_crashed(task);
     }
     session_end_call(session);
     return status;
@@ -63,7 +64,7 @@ linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *
     DeviceSession *session = &solver->session;
     session_begin_call(session, 0, error);
     linsweep_status status =
-        replay_witness(session, &solver->encoder, rules, task, (Showing){from, to, states});
+        replay_witness(session, &solver->encoder, rules, task, (ShownSteps){from, to, states});
     session_end_call(session);
     return status;
 }

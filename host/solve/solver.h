@@ -9,16 +9,18 @@ typedef struct Resources Resources;
 
 Solver *solver_new(Resources *resources); /* NULL without memory */
 void solver_free(Solver *solver);
-void solver_keep_to_host(Solver *solver, bool keeps); /* for models that can run there */
+/* While `keeps`, models that have a host build run there and not on an OpenCL device. */
+void solver_keep_to_host(Solver *solver, bool keeps);
 
 typedef struct {
     double timeout; /* seconds for each task; 0 is none */
-    bool witness;   /* a valid task gets one, which has been replayed */
-    double delay;   /* seconds of --timeout that the tasks have already lost to a compiler */
+    bool witness;   /* each valid task gets a witness, which has been checked by replaying it */
+    double delay;   /* seconds of --timeout that the tasks have already lost waiting for an OpenCL compiler */
 } Request;
 
-/* Gives every task its decision. The rules may be any model's. Running out of time or memory is a decision; a
- * failure is a lost device, a cancelled run, or a witness that does not hold. */
+/* Gives every task its decision. The rules may be any model's. Running out of time or memory gives
+ * the verdict `unknown`. The call fails only for a lost device, a cancelled run, or an internal error such as
+ * a witness that does not hold. */
 linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request,
                             linsweep_error *error);
 

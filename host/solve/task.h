@@ -4,12 +4,13 @@
 
 #include "models/objects.h"
 
+/* Why a verdict is unknown. REASON_LIMIT: too many operations are open, or the state is too large. */
 typedef enum { REASON_TIMEOUT, REASON_MEMORY, REASON_LIMIT } Reason;
 
 typedef struct {
     linsweep_verdict verdict;
-    /* Invalid: a completion by which it has gone wrong, though not always the first. Unknown: the completion
-     * that the search reached. TIME_NEVER if there is none. */
+    /* If invalid: a completion by which the task has gone wrong, though not always the first. If unknown: the
+     * completion that the search reached. TIME_NEVER if there is none. */
     Time time;
     Reason reason;          /* unknown only */
     uint32_t open, crashed; /* unknown only: live operations open at that time, and crashed ones before it */
@@ -33,13 +34,14 @@ typedef struct {
     bool skips_columns; /* the column kernels have left it undecided already */
 
     Decision decision;
-    Fault fault;             /* why the verdict is LINSWEEP_ERROR */
-    uint32_t changed_writes; /* as in an Encoder */
-    bool depends_on_nil_read;
-    double seconds;  /* of search, if it was not easy */
-    Witness witness; /* if it is valid, and one was asked for */
+    Fault fault;              /* why the verdict is LINSWEEP_ERROR */
+    uint32_t changed_writes;  /* as in an Encoder */
+    bool depends_on_nil_read; /* as in an Encoder; nil_reads.h narrows it to the tasks that need a warning */
+    double seconds;           /* spent on the ladder */
+    Witness witness;          /* if it is valid, and one was asked for */
 } Task;
 
+/* Most tasks own no memory, and there are millions of them, so the tests save two calls for each. */
 static inline void task_free(Task *task) {
     if (task->fault.message.bytes)
         text_free(&task->fault.message);

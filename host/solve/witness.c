@@ -4,7 +4,8 @@
 
 #include <assert.h>
 
-/* Each goes just before the first step that it must precede, and so after all that must precede it. */
+/* Writes the path's steps, and among them the completed operations that are not `taken` by it. Each of those
+ * goes just before the first step that is called after it returns, and so after all that must precede it. */
 static void interleave(const Problem *literal, const Words *endpoints, const Object *object, const Path *path,
                        const bool *taken, Witness *witness) {
     size_t next = 0;
@@ -29,52 +30,58 @@ bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *objec
     Problem literal = {0};
     Timeline timeline = {0};
     bool *taken = calloc((size_t)object->count + 1, sizeof *taken);
-    bool room = taken && encode_object(encoder, rules, object, FIDELITY_LITERAL, &literal) == LINSWEEP_OK &&
-                timeline_fill(&timeline, &literal) &&
-                ARRAY_RESERVE(*witness, path->count + literal.entries.count);
+    bool ok = taken && encode_object(encoder, rules, object, FIDELITY_LITERAL, &literal) == LINSWEEP_OK &&
+              timeline_fill(&timeline, &literal) &&
+              ARRAY_RESERVE(*witness, path->count + literal.entries.count);
     witness->count = 0;
-    for (size_t i = 0; room && i < path->count; i++)
+    for (size_t i = 0; ok && i < path->count; i++) {
+        assert(path->items[i].origin < object->count);
         taken[path->items[i].origin] = true;
-    if (room)
+    }
+    if (ok)
         interleave(&literal, &timeline.endpoints, object, path, taken, witness);
     free(taken);
     timeline_free(&timeline);
     problem_free(&literal);
-    return room;
+    return ok;
 }
 
-/* A step can be placed at the latest call among the steps so far of its object. */
+/* In an order that keeps real time, each step can be said to happen at the latest call among it and the steps
+ * before it. Sorting all objects' steps by that time keeps each object's order, and real time between them.
+ */
 bool witness_join(Task *task, const Task *parts) {
     Witness all = {0};
     ARRAY(uint64_t) places = {0};
-    bool room = true;
+    bool ok = true;
     for (uint32_t object = 0; object < task->object_count; object++) {
         Time place = 0;
-        for (size_t i = 0; room && i < parts[object].witness.count; i++) {
+        for (size_t i = 0; ok && i < parts[object].witness.count; i++) {
             WitnessStep step = parts[object].witness.items[i];
             step.object = object;
             place = MAX(place, task->objects[object].operations[step.operation].call);
-            room = ARRAY_PUSH(places, pair_key(place, (uint32_t)all.count)) && ARRAY_PUSH(all, step);
+            ok = ARRAY_PUSH(places, pair_key(place, (uint32_t)all.count)) && ARRAY_PUSH(all, step);
         }
     }
     sort_keys(places.items, places.count);
-    room = room && ARRAY_RESIZE(task->witness, all.count);
-    for (size_t i = 0; room && i < all.count; i++)
+    ok = ok && ARRAY_RESIZE(task->witness, all.count);
+    for (size_t i = 0; ok && i < all.count; i++)
         task->witness.items[i] = all.items[(uint32_t)places.items[i]];
     ARRAY_FREE(all);
     ARRAY_FREE(places);
-    return room;
+    return ok;
 }
 
-/* Real time binds the steps of one object. A process's own order binds its steps on every object, where a
- * crashed operation precedes nothing. Either way no step may follow one that was called after it ended. */
-const char *witness_disorder(const Task *task, const Object *objects, Condition condition, bool *no_memory) {
+/* Steps are checked in groups: those of one process under sequential consistency, and otherwise those of one
+ * object. Within a group, no operation may come after one that was called after it completed. */
+const char *witness_order_violation(const Task *task, const Object *objects, Condition condition,
+                                    bool *no_memory) {
     bool by_process = condition == CONDITION_SEQUENTIAL;
     Index groups = {0};
     Words latest = {0}; /* by group: the latest call so far */
-    const char *complaint = NULL;
-    for (size_t i = 0; i < task->witness.count && !complaint; i++) {
+    const char *violation = NULL;
+    for (size_t i = 0; i < task->witness.count && !violation; i++) {
         WitnessStep step = task->witness.items[i];
+        assert(step.object < task->object_count && step.operation < objects[step.object].count);
         const Operation *operation =
             &(by_process ? task->objects : objects)[step.object].operations[step.operation];
         Word group = index_add(&groups, by_process ? operation->process : step.object);
@@ -83,10 +90,10 @@ const char *witness_disorder(const Task *task, const Object *objects, Condition 
             break;
         assert(group < latest.count);
         if (operation->outcome == OUTCOME_OK && operation->completion < latest.items[group])
-            complaint = "it puts an operation after one that began later than it ended";
+            violation = "it puts an operation after one that began later than it ended";
         latest.items[group] = MAX(latest.items[group], operation->call);
     }
     index_free(&groups);
     ARRAY_FREE(latest);
-    return complaint;
+    return violation;
 }

@@ -6,16 +6,17 @@
 #include "problem/stream.h"
 #include "solve/task.h"
 
-/* Each is false without memory. */
-
-/* Adds the operations that the search left out because they constrain nothing. */
+/* Turns a search's path into a witness, by adding the completed operations that the search left out because
+ * they constrain nothing. False without memory. */
 bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *object, const Path *path,
                        Witness *witness);
-/* Joins the witnesses of a task's objects. If each keeps real time, so does the whole. */
+/* Merges the witnesses of `parts`, one for each of the task's objects, into the task's. If each keeps real
+ * time, so does the whole. False without memory. */
 bool witness_join(Task *task, const Task *parts);
 
 /* Why a witness breaks the order that the condition asks for, or NULL. `objects` are retimed for the
  * condition. */
-const char *witness_disorder(const Task *task, const Object *objects, Condition condition, bool *no_memory);
+const char *witness_order_violation(const Task *task, const Object *objects, Condition condition,
+                                    bool *no_memory);
 
 #endif

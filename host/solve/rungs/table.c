@@ -1,0 +1,20 @@
+#include "solve/rungs/table.h"
+
+/* Each is defined in the file of its name. */
+extern const RungMethods pieces_rung, lazy_beam_rung, beam_rung, reuse_all_rung, reuse_crashed_rung,
+    windows_rung;
+
+/* Most problems are valid, so the rungs that can show it have the least weight. A tie goes to the earlier
+ * row.
+ */
+const RungRow rung_table[] = {
+    {&pieces_rung, WEIGHT_GOES_FIRST, RUNG_HANDS_OVER_TO_LOCAL},
+    {&lazy_beam_rung, 1, RUNG_DELAYS_LOCAL},
+    {&beam_rung, 1, RUNG_DELAYS_LOCAL | RUNG_COMPLETE | RUNG_SETS_PACE | RUNG_STARTS_LATE},
+    {&reuse_all_rung, 3, 0},
+    {&reuse_crashed_rung, 3, RUNG_COMPLETE},
+    {&windows_rung, 6, RUNG_LOCAL},
+};
+
+const size_t rung_count = LENGTH(rung_table);
+_Static_assert(LENGTH(rung_table) <= MOST_RUNGS, "a Ladder has a place for every rung");

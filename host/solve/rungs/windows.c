@@ -1,0 +1,102 @@
+/* Windows: sweeps of short stretches of a problem of transitions, to refute it without sweeping all of it.
+ *
+ * A window may start in any state, an operation that reaches over either edge is optional, and every earlier
+ * crashed operation is available and can be reused. Any valid order of the whole, cut at the edges, is then
+ * an order of the window, so a window's death proves the problem invalid. Its passing proves nothing.
+ *
+ * Each turn sweeps a few windows that overlap by half, and the next turn's are twice as long. The first ends
+ * where the search is stuck, since a valid order is known or likely for all before that. */
+#include "solve/rungs/common/reuse_sweep.h"
+#include "solve/rungs/common/subproblem.h"
+
+enum { FIRST_STRIDE = 16, TINY_STRIDE = 1 }; /* in entries */
+enum { WINDOWS_PER_TURN = 8 };
+
+typedef struct {
+    ReuseState reuse; /* its level also doubles the windows */
+    EventStream streams[WINDOWS_PER_TURN];
+    size_t stream_count;
+} WindowsRung;
+
+static bool applies(const Problem *problem, const Options *options) {
+    return problem->state_count && !tuned(options, TUNE_NO_WINDOWS);
+}
+
+/* From the end of one window to the end of the next: half of a window. */
+static size_t stride_of(const WindowsRung *rung, const Options *options) {
+    return (size_t)(tuned(options, TUNE_TINY) ? TINY_STRIDE : FIRST_STRIDE) << rung->reuse.level;
+}
+
+/* The index of the first entry that is called after a time. */
+static size_t first_call_after(const Problem *problem, Time time) {
+    size_t low = 0, high = problem->entries.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (problem->entries.items[middle].call <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool build_streams(WindowsRung *rung, const RungContext *context) {
+    assert(rung->stream_count == 0);
+    const Problem *problem = context->problem;
+    size_t entries = problem->entries.count, stride = stride_of(rung, context->options);
+    size_t end =
+        context->stuck == TIME_NEVER ? MIN(stride, entries) : first_call_after(problem, context->stuck);
+    size_t wanted = MIN((entries - end + stride - 1) / stride + 1, (size_t)WINDOWS_PER_TURN);
+    WindowCursor cursor = {0};
+    bool ok = true;
+    for (; ok && rung->stream_count < wanted; end += stride) {
+        Window window = {MIN(end - MIN(end, 2 * stride), entries - 1), MIN(end, entries)};
+        ok = window_build(&cursor, problem, window, true, &rung->streams[rung->stream_count++]);
+    }
+    window_cursor_free(&cursor);
+    return ok;
+}
+
+static void release_streams(WindowsRung *rung) {
+    for (size_t i = 0; i < rung->stream_count; i++) {
+        stream_release(&rung->streams[i]);
+        rung->streams[i] = (EventStream){0};
+    }
+    rung->stream_count = 0;
+}
+
+static bool begin_turn(void *state, const RungTurn *turn, Jobs *jobs) {
+    WindowsRung *rung = state;
+    if (!build_streams(rung, turn->context))
+        return false;
+    /* One mask, in which no class is counted, serves them all. */
+    size_t count_words = 0;
+    for (size_t i = 0; i < rung->stream_count; i++)
+        count_words = MAX(count_words, rung->streams[i].shape.count_words);
+    bool ok = words_fill(&rung->reuse.counted, count_words + 1, 0);
+    for (size_t i = 0; ok && i < rung->stream_count; i++) {
+        Job job = reuse_job(&rung->reuse, turn, &rung->streams[i], rung->stream_count);
+        job.plan.capacity += rung->streams[i].shape.state_count; /* it starts in every state */
+        ok = ARRAY_PUSH(*jobs, job);
+    }
+    return ok;
+}
+
+static RungResult end_turn(void *state, const RungTurn *turn, Job *jobs) {
+    WindowsRung *rung = state;
+    for (size_t i = 0; i < rung->stream_count; i++)
+        if (job_refuted(&jobs[i]))
+            return result_of_refutation(&jobs[i]);
+    bool can_grow = 2 * stride_of(rung, turn->context->options) < turn->context->problem->entries.count;
+    rung->reuse.level++;
+    release_streams(rung);
+    return result_without_proof(can_grow);
+}
+
+static void release(void *state) {
+    WindowsRung *rung = state;
+    release_streams(rung);
+    reuse_release(&rung->reuse);
+}
+
+const RungMethods windows_rung = {applies, sizeof(WindowsRung), begin_turn, end_turn, release};
