@@ -1,44 +1,46 @@
 #include "pipeline/results.h"
 
-#include "explain/sentence.h"
 #include "input/pack/rows.h"
 #include "report/json.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { MOST_WARNINGS = READER_WARNING_COUNT + 3, BYTES_PER_FINDING = 128, BYTES_PER_CHUNK = 4096 };
 
 typedef struct {
-    SplitBatch *split;
+    const SplitBatch *split;
     ResultChunk *chunk;
-    Sentences sentences;
-    Text text;
-    bool failed;
+    Text text;   /* scratch space */
+    bool failed; /* memory ran out */
     const char *warnings[MOST_WARNINGS];
 } ChunkWriter;
 
-static void *kept(ChunkWriter *writer, void *allocation) {
+/* Passes an allocation through, and notes if it failed. */
+static void *checked(ChunkWriter *writer, void *allocation) {
     writer->failed |= !allocation;
     return allocation;
 }
 
-static const char *keep(ChunkWriter *writer, const char *string) {
-    return kept(writer, arena_copy(&writer->chunk->arena, string, strlen(string)));
+static const char *copy_string(ChunkWriter *writer, const char *string) {
+    return checked(writer, arena_copy(&writer->chunk->arena, string, strlen(string)));
 }
 
-static const char *keep_text(ChunkWriter *writer) {
+/* Moves the scratch text into the chunk. NULL if it is empty. */
+static const char *take_text(ChunkWriter *writer) {
     writer->failed |= writer->text.failed;
-    const char *copy = writer->text.length ? keep(writer, text_string(&writer->text)) : NULL;
+    const char *copy = writer->text.length ? copy_string(writer, text_string(&writer->text)) : NULL;
     text_clear(&writer->text);
     return copy;
 }
 
+/* Adds the warning "COUNT ONE-OR-SEVERAL REST", unless the count is 0. */
 static void warn(ChunkWriter *writer, linsweep_result *result, uint64_t count, const char *one,
                  const char *several, const char *rest) {
     if (count)
         writer->warnings[result->warning_count++] =
-            kept(writer, arena_format(&writer->chunk->arena, "%llu %s%s", (unsigned long long)count,
-                                      count == 1 ? one : several, rest));
+            checked(writer, arena_format(&writer->chunk->arena, "%llu %s%s", (unsigned long long)count,
+                                         count == 1 ? one : several, rest));
 }
 
 static bool has_success(const History *history) {
@@ -69,43 +71,26 @@ static void add_warnings(ChunkWriter *writer, const History *history, const Hist
         writer->warnings[result->warning_count++] = "0 client operations: the history is empty";
     else if (!progress->has_success && !has_success(history))
         warn(writer, result, history->operation_count, "operation", "operations", ", and none succeeded");
+    assert(result->warning_count <= MOST_WARNINGS);
     if (!result->warning_count)
         return;
     size_t bytes = result->warning_count * sizeof *writer->warnings;
-    void *list = kept(writer, arena_allocate(&writer->chunk->arena, bytes));
+    void *list = checked(writer, arena_allocate(&writer->chunk->arena, bytes));
     result->warnings = list ? (const char **)memcpy(list, (const void *)writer->warnings, bytes) : NULL;
 }
 
-static void add_sentence(ChunkWriter *writer, const History *history, const BatchTask *entry,
-                         linsweep_finding *finding) {
-    SplitBatch *split = writer->split;
-    Slice *slice = writer->sentences.slice;
-    if (writer->chunk->with_sentences.count >= writer->sentences.count ||
-        !split_batch_unpack(split, entry->history) ||
-        !words_fill(&slice->indices, 1, (Word)(entry - split->tasks.items)) || !slice_fill(slice, split) ||
-        !ARRAY_PUSH(writer->chunk->with_sentences, finding))
-        return;
-    slice->tasks.items->decision = entry->task.decision;
-    /* It asks many tiny questions, one after another, while later results wait. */
-    solver_keep_to_host(writer->sentences.solver, true);
-    explain_in_a_sentence(writer->sentences.solver, &split->rules, split->batch->values, history,
-                          slice->tasks.items, &writer->text);
-    solver_keep_to_host(writer->sentences.solver, false);
-    finding->sentence = keep_text(writer);
-}
-
 static const linsweep_finding *make_finding(ChunkWriter *writer, const History *history,
-                                            const BatchTask *entry) {
+                                            const BatchTask *source) {
     static const char *const reasons[] = {
         [REASON_TIMEOUT] = "timeout", [REASON_MEMORY] = "memory", [REASON_LIMIT] = "limit"};
-    const Decision *decision = &entry->task.decision;
-    linsweep_finding *finding = kept(writer, arena_allocate(&writer->chunk->arena, sizeof *finding));
+    const Decision *decision = &source->task.decision;
+    linsweep_finding *finding = checked(writer, arena_allocate(&writer->chunk->arena, sizeof *finding));
     if (!finding)
         return NULL;
-    if (entry->key != VALUE_ABSENT)
-        value_print(writer->split->rules.values, entry->key, &writer->text);
+    if (source->key != VALUE_ABSENT)
+        value_print(writer->split->rules.values, source->key, &writer->text);
     *finding =
-        (linsweep_finding){.key = keep_text(writer),
+        (linsweep_finding){.key = take_text(writer),
                            .event = -1,
                            .line = -1,
                            .reason = decision->verdict == LINSWEEP_UNKNOWN ? reasons[decision->reason] : NULL,
@@ -114,7 +99,9 @@ static const linsweep_finding *make_finding(ChunkWriter *writer, const History *
     if (decision->time != TIME_NEVER)
         history_locate(history, decision->time, &finding->event, &finding->line);
     if (decision->verdict == LINSWEEP_INVALID)
-        add_sentence(writer, history, entry, finding);
+        writer->failed |=
+            !ARRAY_PUSH(writer->chunk->failures,
+                        (ChunkFailure){finding, (uint32_t)(source - writer->split->tasks.items), false});
     writer->chunk->bytes += BYTES_PER_FINDING;
     return finding;
 }
@@ -124,12 +111,14 @@ static const linsweep_finding *const *list_findings(ChunkWriter *writer, const H
                                                     size_t count) {
     if (!count)
         return NULL;
-    const linsweep_finding **list = (const linsweep_finding **)kept(
+    const linsweep_finding **list = (const linsweep_finding **)checked(
         writer, arena_allocate(&writer->chunk->arena, count * sizeof(void *)));
-    const BatchTask *entry = &writer->split->tasks.items[progress->first];
-    for (size_t listed = 0; list && listed < count; entry++)
-        if (entry->task.decision.verdict == verdict)
-            list[listed++] = make_finding(writer, history, entry);
+    const BatchTask *tasks = &writer->split->tasks.items[progress->first];
+    for (size_t i = 0, listed = 0; list && listed < count; i++) {
+        assert(i < progress->count);
+        if (tasks[i].task.decision.verdict == verdict)
+            list[listed++] = make_finding(writer, history, &tasks[i]);
+    }
     return list;
 }
 
@@ -175,10 +164,10 @@ static linsweep_result make_result(ChunkWriter *writer, const History *history,
     linsweep_result result = {.verdict = LINSWEEP_ERROR, .error_line = -1};
     const Fault *fault = find_fault(writer->split, progress);
     if (fault) {
-        result.error_message = keep(writer, text_string(&fault->message));
+        result.error_message = copy_string(writer, text_string(&fault->message));
         result.error_line = fault->time == TIME_NEVER ? -1 : history_line(history, fault->time);
     } else if (history->error && !history->too_large) {
-        result.error_message = keep(writer, history->error);
+        result.error_message = copy_string(writer, history->error);
         result.error_line = history->error_line ? (int64_t)history->error_line : -1;
     } else {
         result.operations = history->operation_count;
@@ -193,7 +182,8 @@ static void add_json(ChunkWriter *writer, linsweep_result *result) {
     result_json_begin(&writer->text, result);
     text_append(&writer->text, "}\n", 2);
     result->json_length = writer->text.length;
-    result->json = kept(writer, arena_copy(&writer->chunk->arena, writer->text.bytes, writer->text.length));
+    result->json =
+        checked(writer, arena_copy(&writer->chunk->arena, writer->text.bytes, writer->text.length));
     writer->failed |= writer->text.failed;
     writer->chunk->bytes += result->json_length;
     text_clear(&writer->text);
@@ -203,6 +193,7 @@ static void add_result(ChunkWriter *writer, size_t index, ResultShape shape) {
     ResultChunk *chunk = writer->chunk;
     const Batch *batch = writer->split->batch;
     const History *history = &batch->histories.items[index];
+    assert(writer->split->histories.items[index].pending == 0);
     linsweep_result result = make_result(writer, history, &writer->split->histories.items[index]);
     chunk->counts.histories++;
     chunk->counts.operations += result.operations;
@@ -213,17 +204,18 @@ static void add_result(ChunkWriter *writer, size_t index, ResultShape shape) {
         chunk->counts.omitted_operations += result.operations;
         return;
     }
-    result.history = keep(writer, history->name);
+    result.history = copy_string(writer, history->name);
     if (shape.json && !writer->failed)
         add_json(writer, &result);
     writer->failed |= !ARRAY_PUSH(chunk->results, result);
     chunk->bytes += sizeof result + strlen(history->name);
 }
 
-ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, ResultShape shape, Sentences sentences) {
+ResultChunk *chunk_make(const SplitBatch *split, size_t first, size_t end, ResultShape shape) {
+    assert(first < end && end <= split->histories.count);
     const Batch *batch = split->batch;
     ResultChunk *chunk = calloc(1, sizeof *chunk);
-    ChunkWriter writer = {.split = split, .chunk = chunk, .sentences = sentences};
+    ChunkWriter writer = {.split = split, .chunk = chunk};
     writer.failed =
         !chunk || (shape.omit_valid_from == UINT64_MAX && !ARRAY_RESERVE(chunk->results, end - first));
     for (size_t i = first; i < end && !writer.failed; i++)
@@ -245,7 +237,7 @@ void chunk_free(ResultChunk *chunk) {
     if (!chunk)
         return;
     ARRAY_FREE(chunk->results);
-    ARRAY_FREE(chunk->with_sentences);
+    ARRAY_FREE(chunk->failures);
     arena_free(&chunk->arena);
     free(chunk);
 }

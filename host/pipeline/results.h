@@ -1,26 +1,27 @@
-/* The results of consecutive histories, which need nothing of the batch that they came from. */
+/* The results of consecutive histories. A chunk owns all that its results point to, so it can wait for
+ * delivery after its batch has been reused. */
 #ifndef PIPELINE_RESULTS_H
 #define PIPELINE_RESULTS_H
 
 #include "pipeline/split_batch.h"
 
+/* An invalid finding, which sentences.c may give a sentence. */
+typedef struct {
+    linsweep_finding *finding;
+    uint32_t task;  /* in the batch */
+    bool was_tried; /* an explanation was looked for */
+} ChunkFailure;
+
 typedef struct ResultChunk {
     struct ResultChunk *next;
     uint64_t first_ordinal, history_count; /* skipped and omitted ones included */
-    double progress;                       /* or -1 */
+    double progress;                       /* the fraction of the input that ends with it, or -1 */
     ARRAY(linsweep_result) results;
-    ARRAY(linsweep_finding *) with_sentences;
+    ARRAY(ChunkFailure) failures; /* in the order of the results */
     linsweep_stats counts;
     size_t bytes; /* roughly */
     Arena arena;
 } ResultChunk;
-
-/* For giving the first few failures a sentence. While it may, no other thread is using the batch. */
-typedef struct {
-    Solver *solver;
-    Slice *slice;
-    uint32_t count;
-} Sentences;
 
 /* As the options "json" and "omit-valid" ask. */
 typedef struct {
@@ -28,8 +29,9 @@ typedef struct {
     uint64_t omit_valid_from;
 } ResultShape;
 
-/* Of histories whose tasks are all decided. NULL without memory. */
-ResultChunk *chunk_make(SplitBatch *split, size_t first, size_t end, ResultShape shape, Sentences sentences);
+/* The results of the histories from `first` up to `end`, whose tasks must all be decided. They have no
+ * sentences yet. NULL without memory. */
+ResultChunk *chunk_make(const SplitBatch *split, size_t first, size_t end, ResultShape shape);
 void chunk_free(ResultChunk *chunk);
 
 #endif

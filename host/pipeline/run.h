@@ -1,57 +1,71 @@
-/* One call on a checker. Workers read batches, share out their tasks and post chunks of results, which the
- * calling thread hands to the listener in input order. */
+/* One call on a checker. Worker threads (worker.c) read batches, decide their tasks and post chunks of
+ * results. The calling thread (run.c) hands the results to the listener in input order. */
 #ifndef PIPELINE_RUN_H
 #define PIPELINE_RUN_H
 
 #include "device/resources.h"
 #include "input/source.h"
+#include "pipeline/batch_work.h"
 #include "pipeline/results.h"
+#include "pipeline/task_group.h"
 
-typedef struct BatchWork BatchWork;
 typedef struct Worker Worker;
 
 /* The caller sets the first seven fields and zeroes the rest. */
 typedef struct {
     Resources *resources;
-    Worker *workers; /* as many as there can ever be */
+    Worker *workers; /* as many as resources_threads can ever ask for */
     const Model *model;
     const linsweep_listener *listener;
     ResultShape shape;
-    Source *source; /* or else... */
-    Batch *batch;   /* ...this, until a worker takes it */
+    Source *source; /* where batches come from, or NULL */
+    Batch *batch;   /* the only batch, if there is no source */
 
-    pthread_mutex_t lock;
+    pthread_mutex_t lock; /* guards all that follows */
     pthread_cond_t workers_wake, caller_wakes;
-    BatchWork *in_progress; /* oldest first */
-    BatchWork *spares;
-    size_t readers, started, running; /* workers */
-    bool exhausted;
+    BatchWork *in_progress;  /* oldest first */
+    BatchWork *spares;       /* finished, and kept for their memory */
+    size_t started, running; /* workers */
+    size_t readers;          /* workers that are reading a batch */
+    bool exhausted;          /* there is no batch left to read */
 
-    ResultChunk *chunks, *newest; /* in order of ordinal */
+    ResultChunk *chunks;      /* posted and not yet delivered, in input order */
+    ResultChunk *last_posted; /* one of those, or NULL; the next usually belongs just after it */
     size_t chunk_bytes;
-    uint64_t delivered;
-    uint32_t sentences; /* still to give */
-    double progress;
+    uint64_t delivered; /* the ordinal of the next history to deliver */
+    uint32_t sentences; /* how many more failures are to get one */
+    double progress;    /* the fraction of the input that has been delivered, or -1 */
 
-    linsweep_status status;
+    linsweep_status status; /* of the first failure */
     linsweep_error error;
 } Run;
 
-/* A thread's own. It outlasts runs, so that its memory and its queues are reused. A zeroed one is ready. */
+/* What a worker thread owns. It outlasts runs, so that its memory and its device queues are reused. Zero it
+ * before its first run. */
 struct Worker {
     Run *run;
     pthread_t thread;
-    Solver *solver; /* from when it is first needed */
-    Slice slice;
+    Solver *solver; /* made when the worker is first started */
+    TaskGroup slice;
 };
 
 linsweep_status run_to_end(Run *run, linsweep_error *error);
 
-/* Between run.c and worker.c. The last three need the lock. */
-void *run_worker(void *argument); /* a Worker */
-void free_batch_work(Run *run);
-void run_fail(Run *run, linsweep_status status, const linsweep_error *error);
+/* ---- Between run.c and worker.c ---- */
+
+void *run_worker(void *argument); /* a thread's main function; the argument is its Worker */
+
+/* These need the lock. */
+void run_fail(Run *run, linsweep_status status, const linsweep_error *error); /* and stops the workers */
 void run_post(Run *run, ResultChunk *chunk);
-bool run_is_backed_up(const Run *run);
+bool run_is_backed_up(const Run *run); /* so many results are waiting that reading should pause */
+
+/* For assertions. It tells only that some thread holds the lock, and not which. */
+static inline bool run_is_locked(Run *run) {
+    if (pthread_mutex_trylock(&run->lock) != 0)
+        return true;
+    pthread_mutex_unlock(&run->lock);
+    return false;
+}
 
 #endif

@@ -4,11 +4,13 @@
 #include "base/status.h"
 #include "input/pack/rows.h"
 
+#include <assert.h>
+
 static void clear(SplitBatch *split) {
     for (size_t i = 0; i < split->tasks.count; i++)
         task_free(&split->tasks.items[i].task);
     for (size_t i = 0; i < split->histories.count; i++) {
-        Objects *objects = split->histories.items[i].objects;
+        HistoryObjects *objects = split->histories.items[i].objects;
         if (objects && objects->split.keys != KEYS_NONE)
             split_free(&objects->split);
         if (objects && objects->fault.message.bytes)
@@ -28,12 +30,13 @@ void split_batch_free(SplitBatch *split) {
     arena_free(&split->arena);
 }
 
-/* Of a history that is not packed. */
+/* Splits a history on the host. It must not be packed. */
 static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
-    Objects *objects = split->histories.items[index].objects = arena_allocate(&split->arena, sizeof *objects);
+    HistoryObjects *objects = split->histories.items[index].objects =
+        arena_allocate(&split->arena, sizeof *objects);
     if (!objects)
         return LINSWEEP_NO_MEMORY;
-    *objects = (Objects){.split.keys = KEYS_NONE};
+    *objects = (HistoryObjects){.split.keys = KEYS_NONE};
     return split_history(&split->rules, &split->batch->histories.items[index], &objects->split,
                          &objects->fault);
 }
@@ -59,6 +62,8 @@ static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bo
     HistoryProgress *progress = &split->histories.items[index];
     const Split *objects = &progress->objects->split;
     bool is_apart = splits_by_object(split->rules.condition) && objects->keys != KEYS_NONE;
+    assert(split->tasks.count < split->tasks.capacity &&
+           progress->first + progress->count == split->tasks.count);
     BatchTask *task = &split->tasks.items[split->tasks.count];
     *task = (BatchTask){.history = index,
                         .object = object,
@@ -72,6 +77,7 @@ static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bo
     progress->pending++;
 }
 
+/* For a history that the column kernels have not split. */
 static void add_every_task(SplitBatch *split, uint32_t index) {
     HistoryProgress *progress = &split->histories.items[index];
     linsweep_status status = find_objects(split, index);
@@ -83,7 +89,9 @@ static void add_every_task(SplitBatch *split, uint32_t index) {
         add_undecided(split, index, object, false);
 }
 
-/* False without memory. */
+/* For a history that they have: adds a task for each object that they did not find valid. False without
+ * memory.
+ */
 static bool add_findings(SplitBatch *split, uint32_t index, size_t first_finding) {
     const PackedResult *result = &split->packed.histories.items[index];
     HistoryProgress *progress = &split->histories.items[index];
@@ -124,7 +132,8 @@ static bool discard_block(SplitBatch *split, BlockPlace place, size_t first, siz
                            &split->batch->histories.items[first]);
 }
 
-/* Unpacks what the kernels could not take, which checks the last of the rows. False without memory. */
+/* Unpacks the histories that the kernels could not take. The kernels check the rows that they read, and
+ * unpacking checks the rest, so after this every malformed block is known. False without memory. */
 static bool unpack_the_rest(SplitBatch *split) {
     History *histories = split->batch->histories.items;
     for (size_t i = 0; i < split->histories.count; i++) {
@@ -191,47 +200,4 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
         findings += packed->finding_count;
     }
     return status;
-}
-
-/* ---- Slices ---- */
-
-static uint32_t count_objects(const SplitBatch *split, const BatchTask *task) {
-    return splits_by_object(split->rules.condition) ? 1 : split->histories.items[task->history].object_count;
-}
-
-static const Split *objects_of(const SplitBatch *split, const BatchTask *task) {
-    return &split->histories.items[task->history].objects->split;
-}
-
-bool slice_fill(Slice *slice, const SplitBatch *split) {
-    size_t objects = 0, operations = 0;
-    for (size_t i = 0; i < slice->indices.count; i++) {
-        const BatchTask *task = &split->tasks.items[slice->indices.items[i]];
-        objects += count_objects(split, task);
-        for (uint32_t object = task->object; object < task->object + count_objects(split, task); object++)
-            operations += split_buffer_size(objects_of(split, task), object);
-    }
-    if (!ARRAY_RESIZE(slice->tasks, slice->indices.count) || !ARRAY_RESIZE(slice->objects, objects) ||
-        !ARRAY_RESIZE(slice->operations, operations + 1))
-        return false;
-    Object *object = slice->objects.items;
-    Operation *room = slice->operations.items;
-    for (size_t i = 0; i < slice->indices.count; i++) {
-        const BatchTask *task = &split->tasks.items[slice->indices.items[i]];
-        uint32_t count = count_objects(split, task);
-        slice->tasks.items[i] =
-            (Task){.objects = object, .object_count = count, .skips_columns = task->task.skips_columns};
-        for (uint32_t index = task->object; index < task->object + count; index++) {
-            *object++ = split_object(&split->rules, objects_of(split, task), index, room);
-            room += split_buffer_size(objects_of(split, task), index);
-        }
-    }
-    return true;
-}
-
-void slice_free(Slice *slice) {
-    ARRAY_FREE(slice->indices);
-    ARRAY_FREE(slice->tasks);
-    ARRAY_FREE(slice->objects);
-    ARRAY_FREE(slice->operations);
 }

@@ -4,45 +4,50 @@
 
 #include "solve/packed.h"
 
-/* A history's objects, for one that has been split on the host. */
+/* The objects of a history that has been split on the host, and not only by the column kernels. */
 typedef struct {
     Split split;
-    Fault fault; /* in its keys */
-} Objects;
+    Fault fault; /* why it could not be split, if so */
+} HistoryObjects;
 
-/* An object that the column kernels found valid has no task, and is only counted. */
+/* What is known of one history. An object of a pack that the column kernels found valid has no task, and is
+ * only counted. */
 typedef struct {
     uint32_t first, count; /* of its tasks */
     uint32_t pending;      /* those not yet decided */
     uint32_t object_count;
     uint32_t valid_in_columns, nil_dependent_in_columns;
-    Objects *objects; /* or NULL */
-    bool skipped, too_large, has_failure;
-    bool has_success; /* is known to; otherwise its operations say */
+    HistoryObjects *objects; /* NULL until it is split on the host */
+    bool skipped;            /* it gets no result */
+    bool too_large;          /* memory ran out, so its result is unknown */
+    bool has_failure;        /* one of its tasks is invalid */
+    bool has_success;        /* an operation is known to have succeeded. If false, its operations tell */
 } HistoryProgress;
 
-/* A task's objects are made only while a thread needs them. */
+/* Where a task is, and its decision. Its objects exist only while a TaskGroup holds them, so `task.objects`
+ * is not to be followed. */
 typedef struct {
-    uint32_t history, object;
-    uint32_t operations;
-    Value key; /* or VALUE_ABSENT */
+    uint32_t history, object; /* the first, if it has all of the history's */
+    uint32_t operations;      /* how many */
+    Value key;                /* or VALUE_ABSENT */
     Task task;
 } BatchTask;
 
-/* A zeroed one can be opened, and opened again. */
+/* Start with it zeroed. It can be opened on one batch after another, and reuses its memory. */
 typedef struct {
     Batch *batch;
     Rules rules;
     ARRAY(HistoryProgress) histories;
     ARRAY(BatchTask) tasks;
-    Words undecided;                     /* the tasks that were, when it was opened */
-    uint64_t operations;                 /* of those */
-    double solver_seconds, seconds_each; /* that its packed histories took, and the share of each */
+    Words undecided;                     /* indices of the tasks that opening it left undecided */
+    uint64_t operations;                 /* in those tasks */
+    double solver_seconds, seconds_each; /* that its packed histories took: in all, and on average */
     PackedResults packed;
     Arena arena;
 } SplitBatch;
 
-/* Histories that are still packed go to the solver at once. */
+/* Splits the batch's histories into tasks. Those that are still in a pack's columns are first given to the
+ * column kernels, through `solver`, which decides most of them at once. */
 linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *model, const Options *options,
                                  const linsweep_listener *listener, Solver *solver, linsweep_error *error);
 void split_batch_free(SplitBatch *split);
@@ -50,16 +55,5 @@ void split_batch_free(SplitBatch *split);
 /* Makes a history's objects available, if only the kernels have split it. No other thread may be using the
  * batch. False without memory. */
 bool split_batch_unpack(SplitBatch *split, uint32_t history);
-
-/* Tasks ready for a solver, and the memory that they point to. A zeroed one is empty. */
-typedef struct {
-    Words indices; /* in the batch, which the caller sets */
-    ARRAY(Task) tasks;
-    ARRAY(Object) objects;
-    ARRAY(Operation) operations;
-} Slice;
-
-bool slice_fill(Slice *slice, const SplitBatch *split); /* false without memory */
-void slice_free(Slice *slice);
 
 #endif

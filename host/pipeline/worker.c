@@ -1,32 +1,90 @@
-/* A worker helps with the oldest batch that has tasks to spare, and reads another only when none has.
+/* A worker's life is one loop: take a unit of work under the run's lock, do it without the lock, and record
+ * it under the lock. Only run_worker, at the end of this file, locks and unlocks. There are four kinds of
+ * unit:
  *
- * Tasks first get a brief timeout each, many to a slice. Those that need more are set aside and taken one at
- * a time, so that they spread over the threads, and the results before them go out meanwhile. */
+ *   read     the next batch of histories, and split it into tasks
+ *   solve    a group of one batch's tasks
+ *   report   consecutive histories whose tasks are all decided: make their results, and then any sentences
+ *   wait     for work, or for a core
+ *
+ * A worker first follows up on the batch that it has just worked on, which is still in its cache. So whoever
+ * makes a report possible also takes it, and nobody else has to look for reports. Otherwise it helps with the
+ * oldest batch that has tasks to spare, and it reads another only when none has.
+ *
+ * Tasks first get a brief timeout each, many to a group. Those that need more are hard. They are taken again
+ * one at a time, so that they spread over the threads, and the results before them go out meanwhile. */
 #include "base/clock.h"
 #include "base/status.h"
 #include "pipeline/run.h"
+#include "pipeline/sentences.h"
 #include "solve/nil_reads.h"
 
+#include <assert.h>
+
 /* In operations. A batch on the host fits its core's cache, and one for a device must be worth a launch. */
-enum { HOST_BATCH = 1 << 14, CPU_BATCH = 1 << 15, GPU_BATCH = 1 << 17, LEAST_SLICE = 1 << 10 };
-enum { BYTES_PER_OPERATION = 1024, SLICES_PER_WORKER = 4 };
+enum { HOST_BATCH = 1 << 14, CPU_BATCH = 1 << 15, GPU_BATCH = 1 << 17, LEAST_GROUP = 1 << 10 };
+enum { BYTES_PER_OPERATION = 1024, GROUPS_PER_WORKER = 4 };
 static const double BRIEF_SECONDS = 0.1, BRIEF_SECONDS_PER_OPERATION = 5e-6;
 
-/* A batch, and how far the workers have got with it. */
-struct BatchWork {
-    BatchWork *next;
-    Batch batch;
-    SplitBatch split;
-    double compiler_wait; /* the pool's, when it was read */
-    uint64_t slice_operations;
-    bool keeps_hard_together;
-    size_t claimed; /* of its undecided tasks */
-    Words hard;
-    size_t hard_claimed;
-    size_t busy;     /* slices being solved */
-    size_t reported; /* histories */
-    bool is_reporting, is_explaining;
-};
+typedef enum { UNIT_NONE, UNIT_READ, UNIT_SOLVE, UNIT_REPORT, UNIT_WAIT } UnitKind;
+
+typedef struct {
+    UnitKind kind;
+    BatchWork *work; /* its batch. Once it is recorded: the batch to follow up on, or NULL */
+    struct {
+        bool found_batch;
+    } read;
+    struct {
+        double timeout;
+        bool is_brief;
+    } solve; /* its tasks are in the worker's group */
+    struct {
+        ReportClaim claim;
+        uint32_t most_sentences;
+        ResultChunk *chunk;
+    } report;
+} WorkUnit;
+
+/* ---- The lists of batches, with the lock ---- */
+
+static void add_spare(Run *run, BatchWork *work) {
+    work->next = run->spares;
+    run->spares = work;
+}
+
+static void add_in_progress(Run *run, BatchWork *work) {
+    BatchWork **link = &run->in_progress;
+    while (*link)
+        link = &(*link)->next;
+    work->next = NULL;
+    *link = work;
+}
+
+static void retire(Run *run, BatchWork *work) {
+    BatchWork **link = &run->in_progress;
+    while (*link != work)
+        link = &(*link)->next;
+    *link = work->next;
+    add_spare(run, work);
+}
+
+static BatchWork *oldest_with_tasks(const Run *run) {
+    BatchWork *work = run->in_progress;
+    while (work && !batch_work_has_tasks(work))
+        work = work->next;
+    return work;
+}
+
+/* ---- Read ---- */
+
+static WorkUnit take_read(Run *run) {
+    WorkUnit unit = {.kind = UNIT_READ, .work = run->spares};
+    if (unit.work)
+        run->spares = unit.work->next;
+    run->exhausted = run->batch != NULL;
+    run->readers++;
+    return unit;
+}
 
 /* Of the device that is being given work, or else of the host. */
 static const DeviceTraits *current_traits(Run *run) {
@@ -44,212 +102,209 @@ static uint64_t batch_operations(Run *run) {
     return MAX(MIN(wanted, affordable), 1);
 }
 
-/* ---- Reporting, with the lock ---- */
-
-static void retire(Run *run, BatchWork *work) {
-    BatchWork **link = &run->in_progress;
-    while (*link != work)
-        link = &(*link)->next;
-    *link = work->next;
-    work->next = run->spares;
-    run->spares = work;
-    if (run->exhausted)
-        pthread_cond_broadcast(&run->workers_wake);
+/* With many small histories each worker has a batch of its own, which is one group. A batch of a few large
+ * ones is cut into smaller groups, so that the workers share its objects. The exception is a model that only
+ * a GPU can run: the GPU needs many sweeps at once, hard ones too. */
+static void size_groups(Run *run, BatchWork *work) {
+    uint64_t groups = (uint64_t)GROUPS_PER_WORKER * run->resources->options->jobs;
+    work->groups_hard_tasks = current_traits(run)->is_parallel && !runs_on_host(run->model->kernels);
+    work->group_operations = 2 * batch_operations(run);
+    bool are_few = work->split.histories.count < groups || work->split.undecided.count < groups;
+    if (!work->groups_hard_tasks && are_few)
+        work->group_operations =
+            MIN(work->group_operations, MAX(work->split.operations / groups, LEAST_GROUP));
 }
 
-/* Working out a sentence changes the batch, so a failure waits until no slice is being solved. */
-static size_t count_reportable(const Run *run, const BatchWork *work) {
-    const HistoryProgress *histories = work->split.histories.items;
-    size_t end = work->reported;
-    if (!work->split.undecided.count)
-        return work->split.histories.count;
-    while (end < work->split.histories.count && !histories[end].pending &&
-           !(histories[end].has_failure && run->sentences && work->busy))
-        end++;
-    return end;
-}
-
-static void report(Worker *worker, BatchWork *work) {
+static linsweep_status do_read(Worker *worker, WorkUnit *unit, linsweep_error *error) {
     Run *run = worker->run;
-    if (work->is_reporting)
-        return;
-    work->is_reporting = true;
-    for (size_t end; (end = count_reportable(run, work)) > work->reported; work->reported = end) {
-        Sentences sentences = {worker->solver, &worker->slice, work->busy ? 0 : run->sentences};
-        work->is_explaining = sentences.count;
-        pthread_mutex_unlock(&run->lock);
-        ResultChunk *chunk = chunk_make(&work->split, work->reported, end, run->shape, sentences);
-        pthread_mutex_lock(&run->lock);
-        if (chunk)
-            run_post(run, chunk);
-        else
-            run_fail(run, LINSWEEP_NO_MEMORY, &(linsweep_error){"out of memory"});
-    }
-    work->is_reporting = work->is_explaining = false;
-    if (work->reported == work->split.histories.count)
-        retire(run, work);
-    else
-        pthread_cond_broadcast(&run->workers_wake);
-}
-
-/* ---- Solving ---- */
-
-static bool has_tasks(const BatchWork *work) {
-    return !work->is_explaining &&
-           (work->claimed < work->split.undecided.count || work->hard_claimed < work->hard.count);
-}
-
-/* Picks the next tasks, and returns how many operations the largest has. */
-static uint32_t claim(BatchWork *work, Words *chosen, bool hard) {
-    const Words *from = hard ? &work->hard : &work->split.undecided;
-    size_t *next = hard ? &work->hard_claimed : &work->claimed;
-    uint64_t operations = 0, most = hard && !work->keeps_hard_together ? 1 : work->slice_operations;
-    uint32_t largest = 0;
-    for (chosen->count = 0; *next < from->count && operations < most; ++*next) {
-        if (!ARRAY_PUSH(*chosen, from->items[*next]))
-            break;
-        uint32_t size = work->split.tasks.items[from->items[*next]].operations;
-        operations += size;
-        largest = MAX(largest, size);
-    }
-    return largest;
-}
-
-static linsweep_status solve_slice(Worker *worker, BatchWork *work, double timeout, linsweep_error *error) {
-    Resources *resources = worker->run->resources;
-    SplitBatch *split = &work->split;
-    Slice *slice = &worker->slice;
-    double began = clock_seconds();
-    if (!slice->indices.count || !slice_fill(slice, split))
+    if (!unit->work && !(unit->work = calloc(1, sizeof *unit->work)))
         return FAIL_NO_MEMORY(error);
-    Request request = {timeout, resources->options->verify,
-                       resources->pool.compiler_wait - work->compiler_wait};
-    linsweep_status status = solve_with_nil_read_warnings(worker->solver, &split->rules, slice->tasks.items,
-                                                          slice->tasks.count, request, error);
-    double rest = clock_seconds() - began;
-    for (size_t i = 0; i < slice->tasks.count; i++)
-        rest -= slice->tasks.items[i].seconds;
-    for (size_t i = 0; i < slice->tasks.count; i++) {
-        Task *task = &slice->tasks.items[i], *kept = &split->tasks.items[slice->indices.items[i]].task;
-        ARRAY_FREE(task->witness);
-        task->seconds += kept->seconds + MAX(rest, 0) / (double)slice->tasks.count;
-        *kept = *task;
-    }
-    return status;
-}
-
-static void take_slice(Worker *worker, BatchWork *work) {
-    Run *run = worker->run;
-    SplitBatch *split = &work->split;
-    const Words *chosen = &worker->slice.indices;
-    bool hard = work->claimed == split->undecided.count;
-    double brief_timeout =
-        BRIEF_SECONDS + BRIEF_SECONDS_PER_OPERATION * claim(work, &worker->slice.indices, hard);
-    double timeout = run->resources->options->timeout;
-    bool is_brief = !hard && chosen->count > 1 && (timeout == 0 || timeout > 2 * brief_timeout);
-    if (hard && timeout > 0)
-        timeout = MAX(timeout - brief_timeout, timeout / 2);
-    work->busy++;
-    pthread_mutex_unlock(&run->lock);
-    linsweep_error error;
-    linsweep_status status = solve_slice(worker, work, is_brief ? brief_timeout : timeout, &error);
-    pthread_mutex_lock(&run->lock);
-    work->busy--;
-    if (status != LINSWEEP_OK) {
-        run_fail(run, status, &error);
-        return;
-    }
-    for (size_t i = 0; i < chosen->count; i++) {
-        const BatchTask *entry = &split->tasks.items[chosen->items[i]];
-        const Decision *decision = &entry->task.decision;
-        if (is_brief && decision->verdict == LINSWEEP_UNKNOWN && decision->reason == REASON_TIMEOUT &&
-            ARRAY_PUSH(work->hard, chosen->items[i]))
-            continue;
-        split->histories.items[entry->history].pending--;
-        split->histories.items[entry->history].has_failure |= decision->verdict == LINSWEEP_INVALID;
-    }
-    report(worker, work);
-}
-
-/* ---- Reading ---- */
-
-/* Many histories are many batches, which the threads share. A few large ones are shared by object. A GPU that
- * runs every sweep needs them together. */
-static void size_slices(Run *run, BatchWork *work) {
-    uint64_t slices = (uint64_t)SLICES_PER_WORKER * run->resources->options->jobs;
-    work->keeps_hard_together = current_traits(run)->is_parallel && !runs_on_host(run->model->kernels);
-    work->slice_operations = 2 * batch_operations(run);
-    bool are_few = work->split.histories.count < slices || work->split.undecided.count < slices;
-    if (!work->keeps_hard_together && are_few)
-        work->slice_operations =
-            MIN(work->slice_operations, MAX(work->split.operations / slices, LEAST_SLICE));
-    work->claimed = work->hard.count = work->hard_claimed = work->reported = 0;
-}
-
-/* Without the lock. `*more` is false at the end of the input. */
-static linsweep_status read_batch(Worker *worker, BatchWork *work, Batch *given, bool *more,
-                                  linsweep_error *error) {
-    Run *run = worker->run;
-    if (!work)
-        return FAIL_NO_MEMORY(error);
+    BatchWork *work = unit->work;
     uint64_t operations = batch_operations(run);
     double began = clock_seconds();
-    *more = given || source_next(run->source, operations, &work->batch);
+    unit->read.found_batch = run->batch || source_next(run->source, operations, &work->batch);
     double read = clock_seconds();
-    if (!*more)
+    if (!unit->read.found_batch)
         return LINSWEEP_OK;
     work->compiler_wait = run->resources->pool.compiler_wait;
-    linsweep_status status = split_batch_open(&work->split, given ? given : &work->batch, run->model,
-                                              run->resources->options, run->listener, worker->solver, error);
-    resources_add_totals(run->resources, &(linsweep_stats){.reading_seconds = read - began,
-                                                           .encoding_seconds = clock_seconds() - read -
-                                                                               work->split.solver_seconds});
-    size_slices(run, work);
+    linsweep_status status =
+        split_batch_open(&work->split, run->batch ? run->batch : &work->batch, run->model,
+                         run->resources->options, run->listener, worker->solver, error);
+    linsweep_stats times = {.reading_seconds = read - began,
+                            .encoding_seconds = clock_seconds() - read - work->split.solver_seconds};
+    resources_add_totals(run->resources, &times);
+    size_groups(run, work);
+    batch_work_reset(work);
     return status;
 }
 
-static void start_batch(Worker *worker) {
-    Run *run = worker->run;
-    Batch *given = run->batch;
-    BatchWork *work = run->spares ? run->spares : calloc(1, sizeof *work);
-    run->spares = run->spares ? run->spares->next : NULL;
-    run->exhausted = given;
-    run->readers++;
-    pthread_mutex_unlock(&run->lock);
-    linsweep_error error;
-    bool more = false;
-    linsweep_status status = read_batch(worker, work, given, &more, &error);
-    pthread_mutex_lock(&run->lock);
+static void record_read(Run *run, WorkUnit *unit, bool ok) {
+    assert(run->readers > 0);
     run->readers--;
-    run->exhausted |= !more;
-    if (status != LINSWEEP_OK)
-        run_fail(run, status, &error);
-    BatchWork **link = more && status == LINSWEEP_OK ? &run->in_progress : &run->spares;
-    while (*link)
-        link = &(*link)->next;
-    if (work)
-        work->next = NULL;
-    *link = work;
+    run->exhausted |= !unit->read.found_batch;
+    if (ok && unit->read.found_batch) {
+        add_in_progress(run, unit->work);
+    } else if (unit->work) {
+        add_spare(run, unit->work);
+        unit->work = NULL;
+    }
     pthread_cond_broadcast(&run->workers_wake);
-    if (!more || status != LINSWEEP_OK)
-        return;
-    /* It takes the first slice while the batch is still in its cache. */
-    if (has_tasks(work))
-        take_slice(worker, work);
-    else
-        report(worker, work);
 }
 
-/* ---- The thread ---- */
+/* ---- Solve ---- */
 
-/* With the lock. Gives up the core until another worker wakes this one, or else until one is free. */
-static void rest(Run *run, bool awaits_work) {
+/* A brief try is pointless for a task that holds up no others, or if the whole timeout is hardly longer. */
+static WorkUnit take_solve(Worker *worker, BatchWork *work) {
+    Words *indices = &worker->slice.indices;
+    TaskClaim claim = batch_work_claim_tasks(work, indices);
+    double whole = worker->run->resources->options->timeout; /* 0 is none */
+    double brief = BRIEF_SECONDS + BRIEF_SECONDS_PER_OPERATION * claim.largest;
+    WorkUnit unit = {.kind = UNIT_SOLVE, .work = work, .solve.timeout = whole};
+    if (claim.is_hard && whole > 0) {
+        unit.solve.timeout = MAX(whole - brief, whole / 2);
+    } else if (!claim.is_hard && indices->count > 1 && (whole == 0 || whole > 2 * brief)) {
+        unit.solve.timeout = brief;
+        unit.solve.is_brief = true;
+    }
+    return unit;
+}
+
+/* Copies the group's decisions into the batch. Time that no task was charged is divided among them all. */
+static void store_decisions(TaskGroup *group, SplitBatch *split, double seconds) {
+    double uncharged = seconds;
+    for (size_t i = 0; i < group->tasks.count; i++)
+        uncharged -= group->tasks.items[i].seconds;
+    for (size_t i = 0; i < group->tasks.count; i++) {
+        Task *task = &group->tasks.items[i], *stored = &split->tasks.items[group->indices.items[i]].task;
+        ARRAY_FREE(task->witness); /* it has been verified, and results do not carry it */
+        task->seconds += stored->seconds + MAX(uncharged, 0) / (double)group->tasks.count;
+        *stored = *task;
+    }
+}
+
+static linsweep_status do_solve(Worker *worker, const WorkUnit *unit, linsweep_error *error) {
+    Resources *resources = worker->run->resources;
+    SplitBatch *split = &unit->work->split;
+    TaskGroup *group = &worker->slice;
+    double began = clock_seconds();
+    if (!group->indices.count || !task_group_fill(group, split))
+        return FAIL_NO_MEMORY(error);
+    Request request = {.timeout = unit->solve.timeout,
+                       .witness = resources->options->verify,
+                       .delay = resources->pool.compiler_wait - unit->work->compiler_wait};
+    linsweep_status status = solve_with_nil_read_warnings(worker->solver, &split->rules, group->tasks.items,
+                                                          group->tasks.count, request, error);
+    store_decisions(group, split, clock_seconds() - began);
+    return status;
+}
+
+static void record_solve(Worker *worker, WorkUnit *unit, bool ok) {
+    if (ok)
+        batch_work_record_tasks(unit->work, &worker->slice.indices, unit->solve.is_brief);
+    batch_work_release(unit->work);
+}
+
+/* ---- Report ---- */
+
+/* UNIT_NONE if the batch has nothing to report yet. */
+static WorkUnit take_report(Run *run, BatchWork *work) {
+    ReportClaim claim;
+    if (!batch_work_claim_report(work, run->sentences > 0, &claim))
+        return (WorkUnit){.kind = UNIT_NONE};
+    return (WorkUnit){.kind = UNIT_REPORT, .work = work, .report = {claim, run->sentences}};
+}
+
+static linsweep_status do_report(Worker *worker, WorkUnit *unit, linsweep_error *error) {
+    SplitBatch *split = &unit->work->split;
+    ReportClaim claim = unit->report.claim;
+    ResultChunk *chunk = unit->report.chunk = chunk_make(split, claim.first, claim.end, worker->run->shape);
+    bool ok = chunk && (!claim.needs_sentences || add_sentences(chunk, unit->report.most_sentences, split,
+                                                                worker->solver, &worker->slice));
+    return ok ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+}
+
+static void record_report(Run *run, WorkUnit *unit, bool ok) {
+    if (ok)
+        run_post(run, unit->report.chunk);
+    else
+        chunk_free(unit->report.chunk);
+    batch_work_release(unit->work);
+}
+
+/* ---- Wait ---- */
+
+/* Gives up the worker's core. Waiting for work has to begin under the lock, or a wake-up could be missed.
+ * Doing the unit is then waiting for a core. */
+static WorkUnit take_wait(Run *run, bool for_work) {
     cores_leave(run->resources->cores);
-    if (awaits_work)
+    if (for_work)
         pthread_cond_wait(&run->workers_wake, &run->lock);
-    pthread_mutex_unlock(&run->lock);
-    cores_enter(run->resources->cores);
-    pthread_mutex_lock(&run->lock);
+    return (WorkUnit){.kind = UNIT_WAIT};
+}
+
+/* ---- The loop ---- */
+
+/* This goes on even in a run that is stopping, so that what has been decided is delivered. */
+static WorkUnit take_follow_up(Worker *worker, const WorkUnit *last) {
+    if (!last->work)
+        return (WorkUnit){.kind = UNIT_NONE};
+    if (last->kind == UNIT_READ && batch_work_has_tasks(last->work))
+        return take_solve(worker, last->work);
+    return take_report(worker->run, last->work);
+}
+
+/* UNIT_NONE when the worker is to end. */
+static WorkUnit take_unit(Worker *worker, const WorkUnit *last) {
+    Run *run = worker->run;
+    assert(run_is_locked(run));
+    WorkUnit follow_up = take_follow_up(worker, last);
+    if (follow_up.kind != UNIT_NONE)
+        return follow_up;
+    if (run->resources->stop || (run->exhausted && !run->readers && !run->in_progress))
+        return (WorkUnit){.kind = UNIT_NONE};
+    if (cores_have_too_many_workers(run->resources->cores))
+        return take_wait(run, false);
+    BatchWork *work = oldest_with_tasks(run);
+    if (work)
+        return take_solve(worker, work);
+    return run->exhausted || run_is_backed_up(run) ? take_wait(run, true) : take_read(run);
+}
+
+static linsweep_status do_unit(Worker *worker, WorkUnit *unit, linsweep_error *error) {
+    switch (unit->kind) {
+    case UNIT_READ:
+        return do_read(worker, unit, error);
+    case UNIT_SOLVE:
+        return do_solve(worker, unit, error);
+    case UNIT_REPORT:
+        return do_report(worker, unit, error);
+    default:
+        assert(unit->kind == UNIT_WAIT);
+        cores_enter(worker->run->resources->cores);
+        return LINSWEEP_OK;
+    }
+}
+
+static void record_unit(Worker *worker, WorkUnit *unit, linsweep_status status, const linsweep_error *error) {
+    Run *run = worker->run;
+    assert(run_is_locked(run));
+    bool ok = status == LINSWEEP_OK;
+    if (unit->kind == UNIT_READ)
+        record_read(run, unit, ok);
+    else if (unit->kind == UNIT_SOLVE)
+        record_solve(worker, unit, ok);
+    else if (unit->kind == UNIT_REPORT)
+        record_report(run, unit, ok);
+
+    if (!ok) {
+        run_fail(run, status, error);
+        unit->work = NULL;
+    } else if (unit->work && batch_work_is_done(unit->work)) {
+        retire(run, unit->work);
+        unit->work = NULL;
+    } else if (unit->work && unit->kind != UNIT_READ && batch_work_has_tasks(unit->work)) {
+        pthread_cond_broadcast(&run->workers_wake); /* they may be newly hard, or were held up by sentences */
+    }
 }
 
 void *run_worker(void *argument) {
@@ -257,35 +312,17 @@ void *run_worker(void *argument) {
     Run *run = worker->run;
     cores_enter(run->resources->cores);
     pthread_mutex_lock(&run->lock);
-    while (!run->resources->stop && (!run->exhausted || run->readers || run->in_progress)) {
-        BatchWork *work = run->in_progress;
-        while (work && !has_tasks(work))
-            work = work->next;
-        if (cores_have_too_many_workers(run->resources->cores))
-            rest(run, false);
-        else if (work)
-            take_slice(worker, work);
-        else if (!run->exhausted && !run_is_backed_up(run))
-            start_batch(worker);
-        else
-            rest(run, true);
+    for (WorkUnit unit = {.kind = UNIT_NONE}; (unit = take_unit(worker, &unit)).kind != UNIT_NONE;) {
+        pthread_mutex_unlock(&run->lock);
+        linsweep_error error;
+        linsweep_status status = do_unit(worker, &unit, &error);
+        pthread_mutex_lock(&run->lock);
+        record_unit(worker, &unit, status, &error);
     }
-    pthread_cond_broadcast(&run->workers_wake);
+    pthread_cond_broadcast(&run->workers_wake); /* whatever ends one worker ends them all */
     if (--run->running == 0)
         pthread_cond_signal(&run->caller_wakes);
     pthread_mutex_unlock(&run->lock);
     cores_leave(run->resources->cores);
     return NULL;
-}
-
-void free_batch_work(Run *run) {
-    while (run->in_progress)
-        retire(run, run->in_progress);
-    for (BatchWork *next; run->spares; run->spares = next) {
-        next = run->spares->next;
-        split_batch_free(&run->spares->split);
-        batch_free(&run->spares->batch);
-        ARRAY_FREE(run->spares->hard);
-        free(run->spares);
-    }
 }
