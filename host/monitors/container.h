@@ -1,60 +1,77 @@
-/* What the monitors of containers share: a history as the stays of its values. */
+/* What the monitors of containers share: a history as the lifetimes of its values.
+ *
+ * A value occupies the gaps after its add has completed and before its removal is called, since it is
+ * certainly inside then. An add is unmatched if it certainly took effect and no completed removal returned
+ * its value. That value stays until the end, unless it is matched with a crashed removal, which may have
+ * taken it. */
 #ifndef MONITORS_CONTAINER_H
 #define MONITORS_CONTAINER_H
 
-#include "monitors/moments.h"
+#include "monitors/gaps.h"
 
-/* A value's time in the container. Its core is the moments strictly between add.last and removal.first, at
- * which it is certainly inside. An empty result is a stay without an adder, added at moment 0. */
+#include <assert.h>
+
+/* A value's time in the container. An empty result is a lifetime too, with no adder and an add in gap 0. */
 typedef struct {
-    Span add, removal;       /* narrowed, so that the add starts and ends no later than the removal */
+    /* The gaps in which each can happen, narrowed so that the add starts and ends no later than the removal.
+     * The value occupies those strictly between add.last and removal.first. */
+    GapRange add, removal;
     uint32_t adder, remover; /* accesses, or NO_INDEX */
-    bool stray;              /* added for certain, and taken by no completed removal */
-    Moment deadline;         /* of a stray: by when the last sweep needed it gone */
-} Stay;
+    bool is_unmatched;       /* it stays so when it is given a crashed removal */
+    Gap deadline;            /* if unmatched: the gap by which the latest check needed it gone */
+} Lifetime;
 
 typedef struct {
-    Stay *stays; /* in order of value, and then the empty results */
-    uint32_t stay_count;
-    Keyed *strays; /* stays, in order of add.last */
-    uint32_t stray_count;
-    /* Crashed removals under their first moments, in order. There is one for each stray: those that had to be
-     * made up are NO_INDEX, at the end. */
-    Keyed *takers;
-    Moment end;
-    Keyed
-        *steps; /* accesses under their moments; in order within each moment. NULL if no witness is wanted */
+    Lifetime *lifetimes; /* in order of value, and then the empty results in order of call */
+    uint32_t lifetime_count;
+    Keyed *unmatched_adds; /* their lifetimes, keyed and sorted by add.last */
+    uint32_t unmatched_count;
+    /* The earliest crashed removals, as many as there are unmatched adds, keyed and sorted by first gap. If
+     * there are too few, the rest are NO_INDEX in the last gap, which stands for staying to the end. */
+    Keyed *crashed_removals;
+    Gap end;
+    /* The witness: accesses keyed by gap, in their order within each gap. NULL if none is wanted. */
+    Keyed *steps;
     uint32_t step_count;
 } Container;
 
-static inline bool is_empty_result(const Stay *stay) { return stay->adder == NO_INDEX; }
-static inline bool has_core(const Stay *stay) { return stay->add.last + 1 < stay->removal.first; }
-static inline Stay *stray_at(const Container *container, uint32_t stray) {
-    return &container->stays[index_of(container->strays[stray])];
+static inline bool is_empty_result(const Lifetime *lifetime) { return lifetime->adder == NO_INDEX; }
+
+static inline bool occupies_gaps(const Lifetime *lifetime) {
+    return lifetime->add.last + 1 < lifetime->removal.first;
 }
 
-static inline void give_taker(Stay *stray, Keyed taker) {
-    stray->removal.first = MAX(key_of(taker), stray->add.first);
-    stray->remover = index_of(taker);
+static inline Lifetime *unmatched_add(const Container *container, uint32_t index) {
+    assert(index < container->unmatched_count);
+    return &container->lifetimes[index_of(container->unmatched_adds[index])];
 }
 
-static inline void place(Container *container, uint32_t access, Moment moment) {
-    if (container->steps && access != NO_INDEX && moment < container->end)
-        container->steps[container->step_count++] = keyed(moment, access);
+static inline void match_removal(Lifetime *lifetime, Keyed crashed_removal) {
+    assert(lifetime->is_unmatched);
+    lifetime->removal.first = MAX(key_of(crashed_removal), lifetime->add.first);
+    lifetime->remover = index_of(crashed_removal);
 }
 
-/* A sweep decides the history in which each stray has the taker it was given, and places the steps of a
- * linearization. It is undecided only without memory.
+/* Appends to the witness. What happens only at the end need not happen, and is left out. */
+static inline void place_step(Container *container, uint32_t access, Gap gap) {
+    if (container->steps && access != NO_INDEX && gap < container->end)
+        container->steps[container->step_count++] = keyed(gap, access);
+}
+
+/* Decides the history in which each unmatched add has the crashed removal that it was last given, and if that
+ * is valid places the steps of a linearization. It is undecided only without memory.
  *
- * The sweeps of stacks and priority queues also set deadlines. When valid: no stray can have a taker later
- * than its deadline, unless another gets an earlier one. When invalid: strays whose takers come after their
- * deadlines were in the way. */
-typedef MonitorVerdict Sweep(Container *container, Arena *arena);
-Sweep sweep_fifo_queue, sweep_stack, sweep_priority_queue, sweep_unordered_queue;
+ * The checks of stacks and priority queues also set the unmatched adds' deadlines. After a valid verdict,
+ * none of them can have a removal later than its deadline, unless another gets an earlier one. After an
+ * invalid verdict, those whose removals come after their deadlines were in the way. */
+typedef MonitorVerdict ContainerCheck(Container *container, Arena *arena);
+ContainerCheck check_fifo_queue, check_stack, check_priority_queue, check_unordered_queue;
 
-/* Looks for a pairing of strays with takers that `sweep` accepts, or for a proof that there is none. */
-MonitorVerdict pair_strays(Container *container, Arena *arena, Sweep *sweep, unsigned rounds);
+/* Looks for a matching of unmatched adds with crashed removals that `check` accepts, or for a proof that
+ * there is none. It is undecided if it finds neither in so many rounds. */
+MonitorVerdict search_matchings(Container *container, Arena *arena, ContainerCheck *check, unsigned rounds);
 
+/* `witness` is NULL, or empty with a place for every access. `rounds` is for search_matchings. */
 MonitorVerdict monitor_container(Arena *arena, Monitor monitor, Accesses accesses, unsigned rounds,
                                  Order *witness);
 

@@ -1,99 +1,102 @@
-/* A FIFO queue of distinct values, decided by running it: enqueue as late, and dequeue as early, as can be.
+/* A FIFO queue of distinct values, decided by running it: enqueue as late, and dequeue as early, as possible.
  *
- * When an enqueue can wait no longer, just those values go in ahead of it whose dequeues end before its own
- * begins. Everything in the queue is then there of necessity, so a dequeue that misses its last moment is
- * behind a value that must be ahead of it, and the queue is empty at every moment that lies in no core. */
+ * When an enqueue can wait no longer, the only values that go in ahead of it are those whose dequeues
+ * complete before its dequeue is called. Every value in the queue is then there of necessity. So a dequeue
+ * that misses its last gap is behind a value that must be ahead of it, and the queue is empty in every gap
+ * that no value occupies. */
 #include "monitors/container.h"
 
 typedef struct {
     Container *container;
-    Keyed *by_first, *by_last; /* values, by the ends of their adds */
-    uint32_t value_count, called;
-    KeyedHeap waiting;  /* called values, under removal.last; some have since been enqueued */
-    uint32_t *position; /* by stay: in `line`, or NO_INDEX */
-    uint32_t *line;
+    Keyed *by_first, *by_last;    /* the values, keyed and sorted by add.first and by add.last */
+    uint32_t value_count, called; /* `called` counts through by_first */
+    KeyedHeap waiting;            /* values whose enqueues have been called, keyed by removal.last */
+    bool *was_enqueued;           /* by value */
+    uint32_t *enqueued;           /* values in order; those from `head` up to `tail` are in the queue */
     uint32_t head, tail;
-    uint32_t next_empty_result; /* a stay */
-} Queue;
+    uint32_t next_empty_result; /* an index of a lifetime */
+} FifoCheck;
 
-static void enqueue(Queue *queue, uint32_t stay, Moment now) {
-    if (queue->position[stay] != NO_INDEX)
+static void enqueue(FifoCheck *queue, uint32_t lifetime, Gap now) {
+    if (queue->was_enqueued[lifetime])
         return;
-    queue->position[stay] = queue->tail;
-    queue->line[queue->tail++] = stay;
-    place(queue->container, queue->container->stays[stay].adder, now);
+    assert(queue->tail < queue->value_count);
+    queue->was_enqueued[lifetime] = true;
+    queue->enqueued[queue->tail++] = lifetime;
+    place_step(queue->container, queue->container->lifetimes[lifetime].adder, now);
 }
 
-static void enqueue_behind_its_elders(Queue *queue, uint32_t stay, Moment now) {
-    Moment leaves = queue->container->stays[stay].removal.first;
-    while (queue->position[stay] == NO_INDEX && queue->waiting.count &&
-           key_of(queue->waiting.items[0]) < leaves)
+static void enqueue_after_predecessors(FifoCheck *queue, uint32_t lifetime, Gap now) {
+    Gap leaves = queue->container->lifetimes[lifetime].removal.first;
+    while (!queue->was_enqueued[lifetime] && queue->waiting.count && key_of(queue->waiting.items[0]) < leaves)
         enqueue(queue, index_of(keyed_heap_pop(&queue->waiting)), now);
-    enqueue(queue, stay, now);
+    enqueue(queue, lifetime, now);
 }
 
-/* False if a dequeue is overdue. */
-static bool drain(Queue *queue, Moment now) {
+/* Dequeues all that it can. False if a dequeue is overdue. */
+static bool drain(FifoCheck *queue, Gap now) {
     for (; queue->head < queue->tail; queue->head++) {
-        const Stay *front = &queue->container->stays[queue->line[queue->head]];
+        const Lifetime *front = &queue->container->lifetimes[queue->enqueued[queue->head]];
         if (front->removal.first > now)
             break;
         if (front->removal.last < now)
             return false;
-        place(queue->container, front->remover, now);
+        place_step(queue->container, front->remover, now);
     }
     return true;
 }
 
-/* False if one is overdue. */
-static bool report_empty(Queue *queue, Moment now) {
-    for (; queue->next_empty_result < queue->container->stay_count; queue->next_empty_result++) {
-        const Stay *result = &queue->container->stays[queue->next_empty_result];
+/* While the queue is empty, places the empty results that have been called. False if one is overdue. */
+static bool report_empty(FifoCheck *queue, Gap now) {
+    for (; queue->next_empty_result < queue->container->lifetime_count; queue->next_empty_result++) {
+        const Lifetime *result = &queue->container->lifetimes[queue->next_empty_result];
         if (result->removal.first > now)
             break;
         if (result->removal.last < now)
             return false;
-        place(queue->container, result->remover, now);
+        place_step(queue->container, result->remover, now);
     }
     return true;
 }
 
-static bool run(Queue *queue) {
-    const Stay *stays = queue->container->stays;
+static bool run(FifoCheck *queue) {
+    const Lifetime *lifetimes = queue->container->lifetimes;
     uint32_t due = 0;
-    for (Moment now = 1; now <= queue->container->end; now++) {
+    for (Gap now = 1; now <= queue->container->end; now++) {
         if (!drain(queue, now) || (queue->head == queue->tail && !report_empty(queue, now)))
             return false;
         for (; queue->called < queue->value_count && key_of(queue->by_first[queue->called]) == now;
              queue->called++) {
-            uint32_t stay = index_of(queue->by_first[queue->called]);
-            keyed_heap_push(&queue->waiting, keyed(stays[stay].removal.last, stay));
+            uint32_t lifetime = index_of(queue->by_first[queue->called]);
+            keyed_heap_push(&queue->waiting, keyed(lifetimes[lifetime].removal.last, lifetime));
         }
         for (; due < queue->value_count && key_of(queue->by_last[due]) == now; due++)
-            enqueue_behind_its_elders(queue, index_of(queue->by_last[due]), now);
+            enqueue_after_predecessors(queue, index_of(queue->by_last[due]), now);
         if (!drain(queue, now))
             return false;
     }
+    assert(queue->tail == queue->value_count);
     return true;
 }
 
-MonitorVerdict sweep_fifo_queue(Container *container, Arena *arena) {
+MonitorVerdict check_fifo_queue(Container *container, Arena *arena) {
     uint32_t count = 0;
-    while (count < container->stay_count && !is_empty_result(&container->stays[count]))
+    while (count < container->lifetime_count && !is_empty_result(&container->lifetimes[count]))
         count++;
-    Queue queue = {.container = container,
-                   .by_first = ALLOCATE(arena, Keyed, count),
-                   .by_last = ALLOCATE(arena, Keyed, count),
-                   .value_count = count,
-                   .waiting = {.items = ALLOCATE(arena, Keyed, count)},
-                   .position = no_indices(arena, count),
-                   .line = ALLOCATE(arena, uint32_t, count),
-                   .next_empty_result = count};
-    if (!queue.by_first || !queue.by_last || !queue.waiting.items || !queue.position || !queue.line)
+    FifoCheck queue = {.container = container,
+                       .by_first = ALLOCATE(arena, Keyed, count),
+                       .by_last = ALLOCATE(arena, Keyed, count),
+                       .value_count = count,
+                       .waiting = {.items = ALLOCATE(arena, Keyed, count)},
+                       .was_enqueued = ALLOCATE(arena, bool, count),
+                       .enqueued = ALLOCATE(arena, uint32_t, count),
+                       .next_empty_result = count};
+    if (!queue.by_first || !queue.by_last || !queue.waiting.items || !queue.was_enqueued || !queue.enqueued)
         return MONITOR_UNDECIDED;
     for (uint32_t i = 0; i < count; i++) {
-        queue.by_first[i] = keyed(container->stays[i].add.first, i);
-        queue.by_last[i] = keyed(container->stays[i].add.last, i);
+        queue.was_enqueued[i] = false;
+        queue.by_first[i] = keyed(container->lifetimes[i].add.first, i);
+        queue.by_last[i] = keyed(container->lifetimes[i].add.last, i);
     }
     if (!keyed_sort(queue.by_first, count) || !keyed_sort(queue.by_last, count))
         return MONITOR_UNDECIDED;

@@ -1,5 +1,6 @@
 #include "monitors/keyed.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -25,6 +26,7 @@ static void sort_by_digit(const Keyed *from, Keyed *to, size_t count, unsigned s
         to[starts[(key_of(from[i]) >> shift) % DIGITS]++] = from[i];
 }
 
+/* A radix sort from the lowest digit, which stops at the highest in which any two keys differ. */
 bool keyed_sort(Keyed *items, size_t count) {
     if (count <= FEW_ITEMS) {
         insertion_sort(items, count);
@@ -56,12 +58,14 @@ void keyed_heap_push(KeyedHeap *heap, Keyed item) {
 }
 
 Keyed keyed_heap_pop(KeyedHeap *heap) {
+    assert(heap->count > 0);
     Keyed *items = heap->items;
     Keyed least = items[0];
     Keyed item = items[--heap->count];
     size_t at = 0;
     for (size_t child = 1; child < heap->count; child = 2 * at + 1) {
-        child += child + 1 < heap->count && items[child + 1] < items[child];
+        if (child + 1 < heap->count && items[child + 1] < items[child])
+            child++;
         if (items[child] >= item)
             break;
         items[at] = items[child];

@@ -1,4 +1,4 @@
-/* An index under a key, in one word, and the two ways in which the monitors put those in order. */
+/* A key and an index packed in one word, and the two ways in which the monitors put such words in order. */
 #ifndef MONITORS_KEYED_H
 #define MONITORS_KEYED_H
 
@@ -16,10 +16,11 @@ static inline Keyed keyed(uint32_t key, uint32_t index) { return (Keyed)key << 3
 static inline uint32_t key_of(Keyed item) { return (uint32_t)(item >> 32); }
 static inline uint32_t index_of(Keyed item) { return (uint32_t)item; }
 
-/* Items with equal keys keep their order. False without memory. */
+/* Sorts by key. Items with equal keys keep their order. False without memory. */
 bool keyed_sort(Keyed *items, size_t count);
 
-/* The least item is items[0]. Its owner provides the room. */
+/* A binary heap, whose least item is items[0]. Its owner allocates `items`, for as many as it will ever
+ * hold. */
 typedef struct {
     Keyed *items;
     size_t count;

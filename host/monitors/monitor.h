@@ -22,6 +22,7 @@ typedef enum {
     ACCESS_EMPTY,  /* found the container empty */
 } AccessKind;
 
+/* An operation, as a monitor reads it. */
 typedef struct {
     Time call;
     Time completion; /* TIME_NEVER if it crashed */
@@ -29,9 +30,10 @@ typedef struct {
     uint32_t value, expected;
 } Access;
 
-/* A register starts as value 0, and a container empty. Failed operations and crashed reads are left out. */
+/* One object. A register starts as value 0, and a container empty. Failed operations and crashed reads are
+ * left out. */
 typedef struct {
-    const Access *accesses; /* in order of call; times are distinct, but may have large gaps */
+    const Access *accesses; /* in order of call; times are distinct, but need not be consecutive */
     uint32_t count;
     uint32_t value_count; /* values are less than this; time and memory grow with it */
 } Accesses;
@@ -39,10 +41,10 @@ typedef struct {
 typedef enum {
     MONITOR_VALID,
     MONITOR_INVALID,
-    MONITOR_UNDECIDED, /* a precondition fails, the bounds on crashed removals differ, or memory ran out */
+    MONITOR_UNDECIDED, /* a precondition fails, memory ran out, or crashed removals leave it open */
 } MonitorVerdict;
 
-typedef ARRAY(uint32_t) Order;
+typedef ARRAY(uint32_t) Order; /* of indices of accesses */
 
 /* When invalid, `*wrong_by` is a completion by which the object has gone wrong. When valid and `witness` is
  * not NULL, that receives the indices of a linearization: every completed access, and the crashed ones that

@@ -1,97 +1,102 @@
-/* A priority queue of distinct values is linearizable exactly when each removal holds a moment that lies in
- * the core of no lesser value (Lee and Mathur, arXiv 2410.04581). So go through the values from the least,
- * and strike out each core in turn. An empty result comes after them all. An unordered queue is the same,
- * except that only empty results have to avoid the cores. */
+/* A priority queue of distinct values is linearizable exactly when each removal is open in a gap that no
+ * lesser value occupies (Lee and Mathur, arXiv 2410.04581). So go through the values from the least, and
+ * erase the gaps that each occupies from the set of free ones. An empty result counts as greater than them
+ * all. An unordered queue is the same, except that only the empty results need a free gap. */
 #include "monitors/container.h"
+#include "monitors/gap_set.h"
 
-static void strike_core(MomentSet *set, const Stay *stay) {
-    if (!has_core(stay) || is_empty_result(stay))
+static void erase_occupied(GapSet *set, const Lifetime *lifetime) {
+    if (!occupies_gaps(lifetime) || is_empty_result(lifetime))
         return;
-    for (Moment moment = moments_next(set, stay->add.last + 1); moment < stay->removal.first;
-         moment = moments_next(set, moment))
-        moments_erase(set, moment);
+    for (Gap gap = gap_set_next(set, lifetime->add.last + 1); gap < lifetime->removal.first;
+         gap = gap_set_next(set, gap))
+        gap_set_erase(set, gap);
 }
 
-/* Within a moment, values leave from the least, and then others arrive. One that does both goes straight
- * through. `chances[i].first` is when stay i leaves. */
-static void place_steps(Container *container, const Span *chances) {
-    for (uint32_t i = 0; i < container->stay_count; i++) {
-        if (chances[i].first <= container->stays[i].add.last)
-            place(container, container->stays[i].adder, chances[i].first);
-        place(container, container->stays[i].remover, chances[i].first);
+/* `usable[i].first` is the gap in which lifetime i ends. Within a gap, values leave from the least, and then
+ * others arrive. A value that does both is added just before it is removed. */
+static void place_steps(Container *container, const GapRange *usable) {
+    for (uint32_t i = 0; i < container->lifetime_count; i++) {
+        if (usable[i].first <= container->lifetimes[i].add.last)
+            place_step(container, container->lifetimes[i].adder, usable[i].first);
+        place_step(container, container->lifetimes[i].remover, usable[i].first);
     }
-    for (uint32_t i = 0; i < container->stay_count; i++)
-        if (chances[i].first > container->stays[i].add.last)
-            place(container, container->stays[i].adder, container->stays[i].add.last);
+    for (uint32_t i = 0; i < container->lifetime_count; i++)
+        if (usable[i].first > container->lifetimes[i].add.last)
+            place_step(container, container->lifetimes[i].adder, container->lifetimes[i].add.last);
 }
 
-/* A stray that is inside by the first chance of a greater value's removal must be gone by the last. A Fenwick
- * tree, over moments counted back from the end, keeps the earliest last chance. */
-static bool set_deadlines(Container *container, Arena *arena, const Span *chances) {
-    if (container->stray_count == 0)
+/* `usable[i]` runs from the first to the last free gap of lifetime i's removal. An unmatched value that is
+ * inside by the first of those, for a greater value, must be gone by the last. Going down from the greatest
+ * value, a Fenwick tree over first gaps, counted back from the end, keeps the earliest last gap. */
+static bool set_deadlines(Container *container, Arena *arena, const GapRange *usable) {
+    if (container->unmatched_count == 0)
         return true;
-    Moment end = container->end;
-    Moment *earliest = no_indices(arena, end + 1);
+    Gap end = container->end;
+    Gap *earliest = no_indices(arena, end + 1);
     if (!earliest)
         return false;
-    for (uint32_t i = container->stay_count; i-- > 0;) {
-        Stay *stay = &container->stays[i];
-        if (stay->stray) {
-            stay->deadline = end;
-            for (uint32_t node = end - stay->add.last - 1; node > 0; node &= node - 1)
-                stay->deadline = MIN(stay->deadline, earliest[node]);
+    for (uint32_t i = container->lifetime_count; i-- > 0;) {
+        Lifetime *lifetime = &container->lifetimes[i];
+        if (lifetime->is_unmatched) {
+            assert(lifetime->add.last < end);
+            lifetime->deadline = end;
+            for (uint32_t node = end - lifetime->add.last - 1; node > 0; node &= node - 1)
+                lifetime->deadline = MIN(lifetime->deadline, earliest[node]);
         } else {
-            Span chance = chances[i];
-            for (uint32_t node = end - chance.first; node <= end && earliest[node] > chance.last;
+            GapRange range = usable[i];
+            for (uint32_t node = end - range.first; node <= end && earliest[node] > range.last;
                  node += node & -node)
-                earliest[node] = chance.last;
+                earliest[node] = range.last;
         }
     }
     return true;
 }
 
-MonitorVerdict sweep_priority_queue(Container *container, Arena *arena) {
-    MomentSet clear;
-    MomentSet clear_but_for_strays;
-    Span *chances = ALLOCATE(arena, Span, container->stay_count);
-    if (!chances || !moments_start(&clear, arena, container->end, true) ||
-        !moments_start(&clear_but_for_strays, arena, container->end, true))
+MonitorVerdict check_priority_queue(Container *container, Arena *arena) {
+    GapSet free_gaps;
+    GapSet free_of_matched; /* the gaps that would be free without the unmatched values */
+    GapRange *usable = ALLOCATE(arena, GapRange, container->lifetime_count);
+    if (!usable || !gap_set_init(&free_gaps, arena, container->end, true) ||
+        !gap_set_init(&free_of_matched, arena, container->end, true))
         return MONITOR_UNDECIDED;
     MonitorVerdict verdict = MONITOR_VALID;
-    for (uint32_t i = 0; i < container->stay_count; i++) {
-        const Stay *stay = &container->stays[i];
-        Span removal = stay->removal;
-        chances[i] = (Span){moments_next(&clear, removal.first), moments_previous(&clear, removal.last)};
-        if (chances[i].first > removal.last) {
-            Moment wished = moments_previous(&clear_but_for_strays, removal.last);
-            if (wished < removal.first)
+    for (uint32_t i = 0; i < container->lifetime_count; i++) {
+        const Lifetime *lifetime = &container->lifetimes[i];
+        GapRange removal = lifetime->removal;
+        usable[i] =
+            (GapRange){gap_set_next(&free_gaps, removal.first), gap_set_previous(&free_gaps, removal.last)};
+        if (usable[i].first > removal.last) {
+            /* If only unmatched values are in the way, go on, so that they get deadlines. */
+            Gap latest = gap_set_previous(&free_of_matched, removal.last);
+            if (latest < removal.first)
                 return MONITOR_INVALID;
-            chances[i] = (Span){wished, wished};
+            usable[i] = (GapRange){latest, latest};
             verdict = MONITOR_INVALID;
         }
-        strike_core(&clear, stay);
-        if (!stay->stray)
-            strike_core(&clear_but_for_strays, stay);
+        erase_occupied(&free_gaps, lifetime);
+        if (!lifetime->is_unmatched)
+            erase_occupied(&free_of_matched, lifetime);
     }
     if (verdict == MONITOR_VALID)
-        place_steps(container, chances);
-    return set_deadlines(container, arena, chances) ? verdict : MONITOR_UNDECIDED;
+        place_steps(container, usable);
+    return set_deadlines(container, arena, usable) ? verdict : MONITOR_UNDECIDED;
 }
 
-MonitorVerdict sweep_unordered_queue(Container *container, Arena *arena) {
-    MomentSet clear;
-    Span *chances = ALLOCATE(arena, Span, container->stay_count);
-    if (!chances || !moments_start(&clear, arena, container->end, true))
+MonitorVerdict check_unordered_queue(Container *container, Arena *arena) {
+    GapSet free_gaps;
+    GapRange *usable = ALLOCATE(arena, GapRange, container->lifetime_count);
+    if (!usable || !gap_set_init(&free_gaps, arena, container->end, true))
         return MONITOR_UNDECIDED;
-    for (uint32_t i = 0; i < container->stay_count; i++) {
-        const Stay *stay = &container->stays[i];
-        chances[i] = stay->removal;
-        if (is_empty_result(stay))
-            chances[i].first = moments_next(&clear, stay->removal.first);
-        if (chances[i].first > stay->removal.last)
+    for (uint32_t i = 0; i < container->lifetime_count; i++) {
+        const Lifetime *lifetime = &container->lifetimes[i];
+        usable[i] = lifetime->removal;
+        if (is_empty_result(lifetime))
+            usable[i].first = gap_set_next(&free_gaps, lifetime->removal.first);
+        if (usable[i].first > lifetime->removal.last)
             return MONITOR_INVALID;
-        strike_core(&clear, stay);
+        erase_occupied(&free_gaps, lifetime);
     }
-    place_steps(container, chances);
+    place_steps(container, usable);
     return MONITOR_VALID;
 }

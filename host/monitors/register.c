@@ -10,6 +10,8 @@
 
 #include "monitors/keyed.h"
 
+#include <assert.h>
+
 typedef struct {
     Accesses object;
     /* By value. The consumer is the cas that must have replaced it. */
@@ -17,12 +19,13 @@ typedef struct {
     uint32_t *next_read; /* by access */
     uint32_t *chained;   /* accesses, chain by chain, with NO_INDEX after each chain */
     uint32_t chained_count;
-    Keyed *chains; /* where each starts in `chained` */
+    Keyed *chains; /* where each starts in `chained`, keyed by the time by which they are sorted */
     uint32_t chain_count;
 } Chains;
 
 static bool writes(const Access *access) { return access->kind != ACCESS_READ; }
 
+/* False if a value is written twice, or 0 at all. */
 static bool find_writers(Chains *chains) {
     for (uint32_t i = 0; i < chains->object.count; i++) {
         const Access *access = &chains->object.accesses[i];
@@ -48,6 +51,8 @@ static bool require(Chains *chains, uint32_t index) {
     return true;
 }
 
+/* Lists the reads of each value in order of call, and finds the consumers. False if that shows a
+ * violation. */
 static bool link_accesses(Chains *chains) {
     for (uint32_t i = chains->object.count; i-- > 0;) {
         const Access *access = &chains->object.accesses[i];
@@ -62,7 +67,7 @@ static bool link_accesses(Chains *chains) {
 }
 
 /* `head` is the write of `value`, or NO_INDEX for the initial value. */
-static void lay_chain(Chains *chains, uint32_t head, uint32_t value) {
+static void build_chain(Chains *chains, uint32_t head, uint32_t value) {
     uint32_t start = chains->chained_count;
     uint32_t *next = chains->chained + start;
     if (head != NO_INDEX)
@@ -77,6 +82,7 @@ static void lay_chain(Chains *chains, uint32_t head, uint32_t value) {
         value = chains->object.accesses[cas].value;
     }
     chains->chained_count = (uint32_t)(next - chains->chained);
+    assert(chains->chained_count <= 2 * chains->object.count + 1);
 
     Time last_call = 0;
     Time first_completion = TIME_NEVER;
@@ -125,10 +131,10 @@ MonitorVerdict monitor_register(Arena *arena, Accesses accesses, Order *witness)
     if (!link_accesses(&chains))
         return MONITOR_INVALID;
 
-    lay_chain(&chains, NO_INDEX, 0);
+    build_chain(&chains, NO_INDEX, 0);
     for (uint32_t i = 0; i < accesses.count; i++)
         if (accesses.accesses[i].kind == ACCESS_WRITE)
-            lay_chain(&chains, i, accesses.accesses[i].value);
+            build_chain(&chains, i, accesses.accesses[i].value);
     if (!keyed_sort(chains.chains, chains.chain_count))
         return MONITOR_UNDECIDED;
     return run_chains(&chains, witness) ? MONITOR_VALID : MONITOR_INVALID;

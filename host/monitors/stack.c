@@ -1,147 +1,163 @@
-/* A stack of distinct values, peeled from the bottom. A value can be the bottom one if its push and its pop
- * each hold a clear moment, one in no remaining core. Peeling it off only clears more, so the order does not
- * matter, and the history is linearizable exactly when all come off (Lee and Mathur, arXiv 2410.04581). An
- * empty result is the pop of a value that was pushed before everything.
+/* A stack of distinct values, decided by eliminating them from the bottom up (Lee and Mathur, arXiv
+ * 2410.04581).
  *
- * To learn the strays' deadlines in the same pass, pops may use only moments at or after a horizon, which
- * moves back from the end whenever the peeling sticks. The horizon at which a stray's push comes clear is the
- * latest that whatever lies under it can be popped. */
-#include "monitors/cover.h"
-#include "monitors/watch.h"
+ * A gap is free if no remaining value occupies it. A value can be the bottom one if its push and its pop are
+ * each open in a free gap. Eliminating it only frees more gaps, so the order does not matter, and the history
+ * is linearizable exactly when every value can be eliminated. An empty result is the pop of a value that was
+ * pushed before everything.
+ *
+ * The same pass finds the deadlines of the unmatched adds. Pops may use only the gaps at or after a horizon,
+ * which moves back from the end whenever no value can be eliminated. So the horizon at which an unmatched
+ * push gets a free gap is the latest gap in which the values under it can be popped. */
+#include "monitors/occupancy.h"
+#include "monitors/waiting_ranges.h"
 
-enum { PUSH_WAITS = 1, POP_WAITS = 2, COVERS = 4 };
+/* What a value waits for, which is a free gap for its push or its pop, and whether it counts in the
+ * occupancy. */
+enum { PUSH_WAITS = 1, POP_WAITS = 2, OCCUPIES = 4 };
 
 typedef struct {
     Container *container;
-    Cover cover;
-    Watch pushes, pops;
-    Moment horizon;
-    uint8_t *flags;   /* by stay */
-    uint32_t *owners; /* room for what a watch reports */
-    uint32_t waiting; /* stays that are not yet peeled */
-    Keyed *leaving;   /* strays, in order of removal.first */
-    uint32_t *peeled; /* the stays that have cores, from the bottom up */
-    Span *stood;      /* for each of those: when it was pushed and popped */
-    uint32_t peeled_count;
-} Peeling;
+    Occupancy occupancy;
+    WaitingRanges pushes, pops;
+    Gap horizon;
+    uint8_t *flags;       /* by lifetime */
+    uint32_t *owners;     /* the buffer for waiting_ranges_free_gap */
+    uint32_t waiting;     /* lifetimes that are not yet eliminated */
+    Keyed *leaving;       /* the unmatched lifetimes, keyed and sorted by removal.first */
+    uint32_t *eliminated; /* for the witness: the lifetimes that occupy gaps, from the bottom up */
+    GapRange *held;       /* for each of those: the gaps of its push and its pop */
+    uint32_t eliminated_count;
+} StackCheck;
 
-static void lift(Peeling *peeling, uint32_t index) {
-    if (peeling->flags[index] & COVERS)
-        cover_lift(&peeling->cover, &peeling->container->stays[index]);
-    peeling->flags[index] &= (uint8_t)~COVERS;
+static void vacate(StackCheck *stack, uint32_t index) {
+    if (stack->flags[index] & OCCUPIES)
+        occupancy_remove(&stack->occupancy, &stack->container->lifetimes[index]);
+    stack->flags[index] &= (uint8_t)~OCCUPIES;
 }
 
-/* Of the clear moments, those nearest its core: then no value is pushed or popped across one below it. */
-static void peel(Peeling *peeling, uint32_t index) {
-    Stay *stay = &peeling->container->stays[index];
-    stay->deadline = MAX(peeling->horizon, stay->add.last + 1);
-    if (peeling->container->steps && has_core(stay)) {
-        const MomentSet *clear = &peeling->pushes.clear;
-        peeling->stood[peeling->peeled_count] =
-            (Span){moments_previous(clear, stay->add.last), moments_next(clear, stay->removal.first)};
-        peeling->peeled[peeling->peeled_count++] = index;
+/* In the witness, the value is pushed and popped in the free gaps nearest to those that it occupies. That
+ * keeps it nested within the values below it. */
+static void eliminate(StackCheck *stack, uint32_t index) {
+    Lifetime *lifetime = &stack->container->lifetimes[index];
+    lifetime->deadline = MAX(stack->horizon, lifetime->add.last + 1);
+    if (stack->container->steps && occupies_gaps(lifetime)) {
+        const GapSet *free_gaps = &stack->pushes.free_gaps;
+        stack->held[stack->eliminated_count] = (GapRange){gap_set_previous(free_gaps, lifetime->add.last),
+                                                          gap_set_next(free_gaps, lifetime->removal.first)};
+        stack->eliminated[stack->eliminated_count++] = index;
     }
-    lift(peeling, index);
-    peeling->waiting--;
+    vacate(stack, index);
+    assert(stack->waiting > 0);
+    stack->waiting--;
 }
 
-static void clear_for(Peeling *peeling, unsigned wait, Moment moment) {
+/* Gives a free gap to the pushes or the pops that are open in it. `wait` is PUSH_WAITS or POP_WAITS. */
+static void offer_gap(StackCheck *stack, unsigned wait, Gap gap) {
     uint32_t count =
-        watch_clear(wait == PUSH_WAITS ? &peeling->pushes : &peeling->pops, moment, peeling->owners);
+        waiting_ranges_free_gap(wait == PUSH_WAITS ? &stack->pushes : &stack->pops, gap, stack->owners);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t index = peeling->owners[i];
-        peeling->flags[index] &= (uint8_t)~wait;
-        if (!(peeling->flags[index] & (PUSH_WAITS | POP_WAITS)))
-            peel(peeling, index);
+        uint32_t index = stack->owners[i];
+        assert(stack->flags[index] & wait);
+        stack->flags[index] &= (uint8_t)~wait;
+        if (!(stack->flags[index] & (PUSH_WAITS | POP_WAITS)))
+            eliminate(stack, index);
     }
 }
 
-static void peel_until_stuck(Peeling *peeling) {
-    for (Moment moment; peeling->waiting && (moment = cover_take_clear(&peeling->cover)) != NO_INDEX;) {
-        clear_for(peeling, PUSH_WAITS, moment);
-        if (moment >= peeling->horizon)
-            clear_for(peeling, POP_WAITS, moment);
+static void eliminate_until_stuck(StackCheck *stack) {
+    for (Gap gap; stack->waiting && (gap = occupancy_take_free(&stack->occupancy)) != NO_INDEX;) {
+        offer_gap(stack, PUSH_WAITS, gap);
+        if (gap >= stack->horizon)
+            offer_gap(stack, POP_WAITS, gap);
     }
 }
 
-static bool peel_all(Peeling *peeling) {
+/* False if the history is invalid. */
+static bool eliminate_all(StackCheck *stack) {
     bool on_time = true;
-    uint32_t strays = peeling->container->stray_count;
-    for (peel_until_stuck(peeling); peeling->waiting && peeling->horizon > 0; peel_until_stuck(peeling)) {
-        peeling->horizon--;
-        /* A stray that is still there leaves too late. Go on without its core, to find the others too. */
-        for (; strays > 0 && key_of(peeling->leaving[strays - 1]) > peeling->horizon; strays--) {
-            uint32_t index = index_of(peeling->leaving[strays - 1]);
-            on_time &= !(peeling->flags[index] & COVERS);
-            lift(peeling, index);
+    uint32_t unmatched_adds = stack->container->unmatched_count;
+    for (eliminate_until_stuck(stack); stack->waiting && stack->horizon > 0; eliminate_until_stuck(stack)) {
+        stack->horizon--;
+        /* An unmatched value that still occupies gaps after the horizon leaves too late. Go on as if it had
+         * left, to find the other late ones too. */
+        for (; unmatched_adds > 0 && key_of(stack->leaving[unmatched_adds - 1]) > stack->horizon;
+             unmatched_adds--) {
+            uint32_t index = index_of(stack->leaving[unmatched_adds - 1]);
+            on_time &= !(stack->flags[index] & OCCUPIES);
+            vacate(stack, index);
         }
-        if (moments_contain(&peeling->pushes.clear, peeling->horizon))
-            clear_for(peeling, POP_WAITS, peeling->horizon);
+        if (gap_set_contains(&stack->pushes.free_gaps, stack->horizon))
+            offer_gap(stack, POP_WAITS, stack->horizon);
     }
-    return on_time && peeling->waiting == 0;
+    return on_time && stack->waiting == 0;
 }
 
-/* Values without a core go on top of the rest: in and out at once, or from one moment to the next. */
-static void place_steps(const Peeling *peeling) {
-    Container *container = peeling->container;
-    const Stay *stays = container->stays;
-    for (uint32_t i = container->stay_count; i-- > 0;)
-        if (stays[i].add.last + 1 == stays[i].removal.first)
-            place(container, stays[i].remover, stays[i].removal.first);
-    for (uint32_t i = peeling->peeled_count; i-- > 0;)
-        place(container, stays[peeling->peeled[i]].remover, peeling->stood[i].last);
-    for (uint32_t i = 0; i < container->stay_count; i++)
-        if (stays[i].add.last >= stays[i].removal.first) {
-            place(container, stays[i].adder, stays[i].removal.first);
-            place(container, stays[i].remover, stays[i].removal.first);
+/* Within a gap: pops from the top down, then the values that are pushed and popped at once, then pushes from
+ * the bottom up. Values that occupy no gap lie on top of the rest. */
+static void place_steps(const StackCheck *stack) {
+    Container *container = stack->container;
+    const Lifetime *lifetimes = container->lifetimes;
+    for (uint32_t i = container->lifetime_count; i-- > 0;)
+        if (lifetimes[i].add.last + 1 == lifetimes[i].removal.first)
+            place_step(container, lifetimes[i].remover, lifetimes[i].removal.first);
+    for (uint32_t i = stack->eliminated_count; i-- > 0;)
+        place_step(container, lifetimes[stack->eliminated[i]].remover, stack->held[i].last);
+    for (uint32_t i = 0; i < container->lifetime_count; i++)
+        if (lifetimes[i].add.last >= lifetimes[i].removal.first) {
+            place_step(container, lifetimes[i].adder, lifetimes[i].removal.first);
+            place_step(container, lifetimes[i].remover, lifetimes[i].removal.first);
         }
-    for (uint32_t i = 0; i < peeling->peeled_count; i++)
-        place(container, stays[peeling->peeled[i]].adder, peeling->stood[i].first);
-    for (uint32_t i = 0; i < container->stay_count; i++)
-        if (stays[i].add.last + 1 == stays[i].removal.first)
-            place(container, stays[i].adder, stays[i].add.last);
+    for (uint32_t i = 0; i < stack->eliminated_count; i++)
+        place_step(container, lifetimes[stack->eliminated[i]].adder, stack->held[i].first);
+    for (uint32_t i = 0; i < container->lifetime_count; i++)
+        if (lifetimes[i].add.last + 1 == lifetimes[i].removal.first)
+            place_step(container, lifetimes[i].adder, lifetimes[i].add.last);
 }
 
-static bool watch_for(Peeling *peeling, Arena *arena, unsigned wait) {
-    const Container *container = peeling->container;
-    Span *spans = peeling->stood; /* not yet in use */
-    for (uint32_t i = 0; i < container->stay_count; i++) {
-        spans[i] = wait == PUSH_WAITS ? container->stays[i].add : container->stays[i].removal;
-        if (!(peeling->flags[i] & wait))
-            spans[i].first = NO_INDEX;
+static bool init_waiting(StackCheck *stack, Arena *arena, unsigned wait) {
+    const Container *container = stack->container;
+    GapRange *ranges = stack->held; /* borrowed, since nothing has been eliminated yet */
+    for (uint32_t i = 0; i < container->lifetime_count; i++) {
+        ranges[i] = wait == PUSH_WAITS ? container->lifetimes[i].add : container->lifetimes[i].removal;
+        if (!(stack->flags[i] & wait))
+            ranges[i].first = NO_INDEX;
     }
-    return watch_start(wait == PUSH_WAITS ? &peeling->pushes : &peeling->pops, arena, spans,
-                       container->stay_count, container->end);
+    return waiting_ranges_init(wait == PUSH_WAITS ? &stack->pushes : &stack->pops, arena, ranges,
+                               container->lifetime_count, container->end);
 }
 
-static bool start(Peeling *peeling, Arena *arena) {
-    const Container *container = peeling->container;
-    peeling->flags = ALLOCATE(arena, uint8_t, container->stay_count);
-    peeling->owners = ALLOCATE(arena, uint32_t, container->stay_count);
-    peeling->leaving = ALLOCATE(arena, Keyed, container->stray_count);
-    peeling->peeled = ALLOCATE(arena, uint32_t, container->stay_count);
-    peeling->stood = ALLOCATE(arena, Span, container->stay_count);
-    if (!peeling->flags || !peeling->owners || !peeling->leaving || !peeling->peeled || !peeling->stood)
+static bool start(StackCheck *stack, Arena *arena) {
+    const Container *container = stack->container;
+    stack->flags = ALLOCATE(arena, uint8_t, container->lifetime_count);
+    stack->owners = ALLOCATE(arena, uint32_t, container->lifetime_count);
+    stack->leaving = ALLOCATE(arena, Keyed, container->unmatched_count);
+    stack->eliminated = ALLOCATE(arena, uint32_t, container->lifetime_count);
+    stack->held = ALLOCATE(arena, GapRange, container->lifetime_count);
+    if (!stack->flags || !stack->owners || !stack->leaving || !stack->eliminated || !stack->held)
         return false;
-    for (uint32_t i = 0; i < container->stay_count; i++) {
-        const Stay *stay = &container->stays[i];
-        unsigned waits = stay->stray ? PUSH_WAITS : has_core(stay) ? PUSH_WAITS | POP_WAITS : 0;
-        peeling->flags[i] = (uint8_t)(waits | (has_core(stay) ? COVERS : 0));
-        peeling->waiting += waits != 0;
+    for (uint32_t i = 0; i < container->lifetime_count; i++) {
+        const Lifetime *lifetime = &container->lifetimes[i];
+        unsigned waits = lifetime->is_unmatched    ? PUSH_WAITS
+                         : occupies_gaps(lifetime) ? PUSH_WAITS | POP_WAITS
+                                                   : 0;
+        stack->flags[i] = (uint8_t)(waits | (occupies_gaps(lifetime) ? OCCUPIES : 0));
+        stack->waiting += waits != 0;
     }
-    for (uint32_t i = 0; i < container->stray_count; i++)
-        peeling->leaving[i] = keyed(stray_at(container, i)->removal.first, index_of(container->strays[i]));
-    return keyed_sort(peeling->leaving, container->stray_count) && watch_for(peeling, arena, PUSH_WAITS) &&
-           watch_for(peeling, arena, POP_WAITS) && cover_start(&peeling->cover, arena, container);
+    for (uint32_t i = 0; i < container->unmatched_count; i++)
+        stack->leaving[i] =
+            keyed(unmatched_add(container, i)->removal.first, index_of(container->unmatched_adds[i]));
+    return keyed_sort(stack->leaving, container->unmatched_count) && init_waiting(stack, arena, PUSH_WAITS) &&
+           init_waiting(stack, arena, POP_WAITS) && occupancy_init(&stack->occupancy, arena, container);
 }
 
-MonitorVerdict sweep_stack(Container *container, Arena *arena) {
-    Peeling peeling = {.container = container, .horizon = container->end};
-    if (!start(&peeling, arena))
+MonitorVerdict check_stack(Container *container, Arena *arena) {
+    StackCheck stack = {.container = container, .horizon = container->end};
+    if (!start(&stack, arena))
         return MONITOR_UNDECIDED;
-    if (!peel_all(&peeling))
+    if (!eliminate_all(&stack))
         return MONITOR_INVALID;
     if (container->steps)
-        place_steps(&peeling);
+        place_steps(&stack);
     return MONITOR_VALID;
 }

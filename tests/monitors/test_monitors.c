@@ -1,6 +1,6 @@
-/* The monitors against exhaustive search on small histories, and against their own witnesses on long ones.
- * An argument multiplies the number of histories. */
-#include "sequential.h"
+/* The monitors against exhaustive search on small histories, and against their own witnesses on long ones. An
+ * argument multiplies the number of histories. */
+#include "reference.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -55,9 +55,9 @@ static void small_histories_get_the_exhaustive_verdict(void **state) {
     for (uint32_t round = 0; round < histories; round++) {
         Access accesses[MOST_SEARCHED];
         Access cut[MOST_SEARCHED];
-        Traffic traffic = {pick(&random, 12), 1 + pick(&random, 5), 55, 15 * pick(&random, 3), 70};
-        Accesses history = run_clients(monitor, traffic, &random, accesses);
-        for (uint32_t lies = pick(&random, 4); lies > 0; lies--)
+        Workload workload = {pick(&random, 12), 1 + pick(&random, 5), 55, 15 * pick(&random, 3), 70};
+        Accesses history = run_clients(monitor, workload, &random, accesses);
+        for (uint32_t falsehoods = pick(&random, 4); falsehoods > 0; falsehoods--)
             falsify(monitor, history, accesses, pick(&random, history.count), &random);
         Time wrong_by;
         MonitorVerdict verdict = check(monitor, history, &wrong_by);
@@ -76,10 +76,10 @@ static void small_histories_get_the_exhaustive_verdict(void **state) {
     assert_in_range(verdicts[MONITOR_UNDECIDED] + late, 0, is_exact(monitor) ? 0 : histories / 1000);
 }
 
-static MonitorVerdict check_long(Monitor monitor, Traffic traffic, uint64_t *random) {
-    Access *accesses = test_malloc(sizeof *accesses * traffic.operations);
-    Access *cut = test_malloc(sizeof *cut * traffic.operations);
-    Accesses history = run_clients(monitor, traffic, random, accesses);
+static MonitorVerdict check_long(Monitor monitor, Workload workload, uint64_t *random) {
+    Access *accesses = test_malloc(sizeof *accesses * workload.operations);
+    Access *cut = test_malloc(sizeof *cut * workload.operations);
+    Accesses history = run_clients(monitor, workload, random, accesses);
     Time wrong_by;
     Time again;
     expect(check(monitor, history, &wrong_by) == MONITOR_VALID, "a true history is valid", history);
@@ -96,20 +96,21 @@ static MonitorVerdict check_long(Monitor monitor, Traffic traffic, uint64_t *ran
     return verdict;
 }
 
-/* Hardest when every crashed removal lands and the container is often empty: then none is to spare. */
+/* The hardest histories are those in which every crashed removal takes effect and the container is often
+ * empty, since no crashed removal is then to spare. */
 static void long_histories_with_many_crashes_are_decided(void **state) {
     Monitor monitor = *(Monitor *)*state;
     uint64_t random = monitor;
     uint32_t invalid = 0;
     for (uint32_t round = 0; round < LONG_HISTORIES * effort; round++) {
-        Traffic traffic = {LONG_OPERATIONS, 2 + pick(&random, 31), 45 + 5 * pick(&random, 3),
-                           pick(&random, 20), round % 2 ? 100 : 50};
-        MonitorVerdict verdict = check_long(monitor, traffic, &random);
+        Workload workload = {LONG_OPERATIONS, 2 + pick(&random, 31), 45 + 5 * pick(&random, 3),
+                             pick(&random, 20), round % 2 ? 100 : 50};
+        MonitorVerdict verdict = check_long(monitor, workload, &random);
         assert_int_not_equal(verdict, MONITOR_UNDECIDED);
         invalid += verdict == MONITOR_INVALID;
     }
     assert_true(invalid > LONG_HISTORIES * effort / 4);
-    assert_int_not_equal(check_long(monitor, (Traffic){HUGE_OPERATIONS, 32, 50, 1, 50}, &random),
+    assert_int_not_equal(check_long(monitor, (Workload){HUGE_OPERATIONS, 32, 50, 1, 50}, &random),
                          MONITOR_UNDECIDED);
 }
 

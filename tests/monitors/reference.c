@@ -1,4 +1,4 @@
-#include "sequential.h"
+#include "reference.h"
 
 #include <string.h>
 
@@ -117,28 +117,28 @@ Accesses cut_after(Accesses history, Time time, Access *accesses) {
     return (Accesses){accesses, count, history.value_count};
 }
 
-Accesses run_clients(Monitor monitor, Traffic traffic, uint64_t *random, Access *accesses) {
-    Object object = {.kind = monitor, .items = zeroed(traffic.operations, sizeof(uint32_t))};
-    uint32_t *values = zeroed(traffic.operations, sizeof *values);
-    for (uint32_t i = 0; i < traffic.operations; i++) {
+Accesses run_clients(Monitor monitor, Workload workload, uint64_t *random, Access *accesses) {
+    Object object = {.kind = monitor, .items = zeroed(workload.operations, sizeof(uint32_t))};
+    uint32_t *values = zeroed(workload.operations, sizeof *values);
+    for (uint32_t i = 0; i < workload.operations; i++) {
         values[i] = i + (monitor == MONITOR_REGISTER);
         swap(&values[i], &values[pick(random, i + 1)]);
     }
     Access *open[MOST_CLIENTS] = {0};
     bool acted[MOST_CLIENTS] = {0};
     Time now = 0;
-    for (uint32_t called = 0, ended = 0; ended < traffic.operations; now += 1 + pick(random, 3)) {
-        uint32_t client = pick(random, traffic.clients);
-        if (!open[client] && called < traffic.operations) {
-            uint32_t kind = pick(random, 100) < traffic.adds ? ACCESS_ADD : ACCESS_REMOVE;
+    for (uint32_t called = 0, ended = 0; ended < workload.operations; now += 1 + pick(random, 3)) {
+        uint32_t client = pick(random, workload.clients);
+        if (!open[client] && called < workload.operations) {
+            uint32_t kind = pick(random, 100) < workload.adds ? ACCESS_ADD : ACCESS_REMOVE;
             accesses[called] = (Access){now, 0, monitor == MONITOR_REGISTER ? pick(random, 3) : kind,
                                         values[called], values[pick(random, called + 1)]};
             open[client] = &accesses[called++];
             acted[client] = false;
         } else if (open[client] && !acted[client]) {
-            if (pick(random, 100) < traffic.crashes)
+            if (pick(random, 100) < workload.crashes)
                 open[client]->completion = TIME_NEVER;
-            if (open[client]->completion != TIME_NEVER || pick(random, 100) < traffic.landed)
+            if (open[client]->completion != TIME_NEVER || pick(random, 100) < workload.effective)
                 take_effect(&object, open[client], random);
             acted[client] = true;
         } else if (open[client]) {
@@ -149,7 +149,7 @@ Accesses run_clients(Monitor monitor, Traffic traffic, uint64_t *random, Access 
     }
     free(values);
     free(object.items);
-    return cut_after((Accesses){accesses, traffic.operations, traffic.operations + 1}, now, accesses);
+    return cut_after((Accesses){accesses, workload.operations, workload.operations + 1}, now, accesses);
 }
 
 static bool has_result(const Access *access) {
