@@ -89,9 +89,8 @@ static void add_every_task(SplitBatch *split, uint32_t index) {
         add_undecided(split, index, object, false);
 }
 
-/* For a history that they have: adds a task for each object that they did not find valid. False without
- * memory.
- */
+/* For a history that the column kernels have split. Adds a task for each object that they did not find valid.
+ * False without memory. */
 static bool add_findings(SplitBatch *split, uint32_t index, size_t first_finding) {
     const PackedResult *result = &split->packed.histories.items[index];
     HistoryProgress *progress = &split->histories.items[index];

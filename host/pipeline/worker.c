@@ -1,6 +1,5 @@
 /* A worker's life is one loop: take a unit of work under the run's lock, do it without the lock, and record
- * it under the lock. Only run_worker, at the end of this file, locks and unlocks. There are four kinds of
- * unit:
+ * it under the lock. Only run_worker, at the end of this file, locks and unlocks. The units are:
  *
  *   read     the next batch of histories, and split it into tasks
  *   solve    a group of one batch's tasks
@@ -303,7 +302,7 @@ static void record_unit(Worker *worker, WorkUnit *unit, linsweep_status status, 
         retire(run, unit->work);
         unit->work = NULL;
     } else if (unit->work && unit->kind != UNIT_READ && batch_work_has_tasks(unit->work)) {
-        pthread_cond_broadcast(&run->workers_wake); /* they may be newly hard, or were held up by sentences */
+        pthread_cond_broadcast(&run->workers_wake); /* for tasks that became hard, or waited for sentences */
     }
 }
 

@@ -28,8 +28,8 @@ static linsweep_status try_linearizable(Solver *solver, const Rules *rules, Task
     return LINSWEEP_OK;
 }
 
-/* With no order between objects, serializability can be decided for each alone, like quiescent consistency.
- */
+/* With no order between objects, serializability can be decided for each alone, like quiescent
+ * consistency. */
 static linsweep_status try_widened(Solver *solver, const Rules *rules, Task *parts, size_t count,
                                    Request request) {
     Retimed *retimed = calloc(count, sizeof *retimed);

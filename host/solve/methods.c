@@ -1,7 +1,7 @@
 /* The methods, from the cheapest: inspection of the encoded problem, the column kernels, a monitor, and the
  * ladder. Inspection and monitors answer at once. The other two are given all their problems first and then
- * run once, so that a launch holds many: the column kernels first, and then the ladder with what they left.
- */
+ * run once, so that a launch holds many: the column kernels first, and then the ladder with what they
+ * left. */
 #include "solve/methods.h"
 
 #include "base/status.h"

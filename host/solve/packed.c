@@ -37,8 +37,8 @@ bool can_solve_packed(const Rules *rules, const Options *options) {
 
 /* ---- Blocks ---- */
 
-/* The form of keys that the options or the history state, or else that most of a sample of the actions show.
- */
+/* The form of keys that the options or the history state, or else that most of a sample of the actions
+ * show. */
 static Keys choose_keys(const Translator *translator, const History *first) {
     enum { SAMPLE = 32 };
     if (translator->rules->keys != KEYS_AUTO)

@@ -36,8 +36,7 @@ typedef struct {
     ARRAY(Value) keys; /* each block's keys, in the order in which the kernels number them */
 } PackedResults;
 
-/* `results->histories` must have an item for each of the batch's histories. Only packed ones may be wanted.
- */
+/* `results->histories` needs an item for each of the batch's histories. Only packed ones may be wanted. */
 linsweep_status solve_packed(Solver *solver, const Rules *rules, const Batch *batch, PackedResults *results,
                              linsweep_error *error);
 void packed_results_free(PackedResults *results);

@@ -189,7 +189,6 @@ bool program_order_witness(const ProgramOrder *order, const Path *path, Witness 
     bool ok = done && ARRAY_RESIZE(*witness, path->count);
     for (size_t i = 0; ok && i < path->count; i++) {
         PathStep step = path->items[i];
-        assert(step.origin + done[step.origin] < order->operations.count);
         const ProcessOperation *operation = &order->operations.items[step.origin + done[step.origin]];
         witness->items[i] = (WitnessStep){operation->object, operation->entry->origin, step.choice};
         done[step.origin] += step.result == STEP_NEXT;

@@ -15,8 +15,8 @@ typedef struct {
 
 /* Divides the object into busy periods, and moves every call in a period before every completion in it. Under
  * quiescent consistency a period ends when nothing is open. Under sequential consistency and serializability
- * the whole object is one period. Under any other condition the times stay as they are. False without memory.
- */
+ * the whole object is one period. Under any other condition the times stay as they are. False without
+ * memory. */
 bool retime(Retimed *retimed, const Object *object, Condition condition);
 void retimed_free(Retimed *retimed);
 

@@ -48,8 +48,7 @@ static bool wait_for_turn(SharedLadder *shared, DeviceSession *session) {
     return false;
 }
 
-/* With the lock. A turn that ends after the search is over counts for nothing, and neither does its failure.
- */
+/* With the lock. A turn that ends after the search is over counts for nothing, even if it failed. */
 static void record_turn(SharedLadder *shared, const DeviceSession *session, LadderTurn turn, Jobs *jobs,
                         linsweep_status status) {
     if (shared->deadline.is_over)

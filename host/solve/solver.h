@@ -18,14 +18,14 @@ typedef struct {
     double delay;   /* seconds of --timeout that the tasks have already lost waiting for an OpenCL compiler */
 } Request;
 
-/* Gives every task its decision. The rules may be any model's. Running out of time or memory gives
- * the verdict `unknown`. The call fails only for a lost device, a cancelled run, or an internal error such as
- * a witness that does not hold. */
+/* Gives every task its decision. The rules may be any model's. Running out of time or memory gives the
+ * verdict `unknown`. The call fails only for a lost device, a cancelled run, or an internal error such as a
+ * witness that does not hold. */
 linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request,
                             linsweep_error *error);
 
-/* Replays a valid task's witness. For each of the steps from `from` up to `to`, appends to `states` the
- * state of that step's object after it, as text with a closing NUL. */
+/* Replays a valid task's witness. For each of the steps from `from` up to `to`, appends to `states` the state
+ * of that step's object after it, as text with a closing NUL. */
 linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
                                 Text *states, linsweep_error *error);
 

@@ -47,8 +47,8 @@ bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *objec
 }
 
 /* In an order that keeps real time, each step can be said to happen at the latest call among it and the steps
- * before it. Sorting all objects' steps by that time keeps each object's order, and real time between them.
- */
+ * before it. Sorting all objects' steps by that time keeps each object's order, and real time between
+ * them. */
 bool witness_join(Task *task, const Task *parts) {
     Witness all = {0};
     ARRAY(uint64_t) places = {0};

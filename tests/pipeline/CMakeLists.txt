@@ -8,5 +8,8 @@ add_test(NAME pipeline-results COMMAND test_results)
 linsweep_test_program(test_cores test_cores.c)
 add_test(NAME pipeline-cores COMMAND test_cores)
 
-set_tests_properties(pipeline-untrusted-rows PROPERTIES LABELS sanitize)
+linsweep_test_program(test_claims test_claims.c)
+add_test(NAME pipeline-claims COMMAND test_claims)
+
+set_tests_properties(pipeline-untrusted-rows pipeline-claims PROPERTIES LABELS sanitize)
 set_tests_properties(pipeline-results pipeline-cores PROPERTIES LABELS "sanitize;threads")

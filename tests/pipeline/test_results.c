@@ -11,6 +11,7 @@ enum { HISTORIES = 30000, INVALID_EVERY = 7, EMPTY_EVERY = 1000, KEPT = 10 };
 
 typedef struct {
     size_t verdicts[LINSWEEP_ERROR + 1], warned, with_json, with_wrong_json;
+    size_t sentences, last_with_sentence; /* the second counts failures from 1 */
 } Tally;
 
 static bool count(void *context, const linsweep_result *result) {
@@ -22,6 +23,10 @@ static bool count(void *context, const linsweep_result *result) {
     tally->with_json += result->json != NULL;
     tally->with_wrong_json +=
         result->json && (result->json_length != length || strcmp(result->json, line) != 0);
+    if (result->invalid_count && result->invalid[0]->sentence) {
+        tally->sentences++;
+        tally->last_with_sentence = tally->verdicts[LINSWEEP_INVALID];
+    }
     return true;
 }
 
@@ -72,8 +77,19 @@ static void only_plainly_valid_results_are_omitted(void **state) {
     assert_int_equal(stats.histories, HISTORIES);
 }
 
+static void only_the_first_failures_get_sentences(void **state) {
+    (void)state;
+    Tally none = {0}, some = {0};
+    check_with("sentences", "0", &none);
+    check_with("sentences", "100", &some);
+    assert_int_equal(none.sentences, 0);
+    assert_int_equal(some.sentences, 100);
+    assert_int_equal(some.last_with_sentence, 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_result_brings_its_json_only_if_asked),
-                                       cmocka_unit_test(only_plainly_valid_results_are_omitted)};
+                                       cmocka_unit_test(only_plainly_valid_results_are_omitted),
+                                       cmocka_unit_test(only_the_first_failures_get_sentences)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

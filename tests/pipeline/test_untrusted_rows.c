@@ -7,7 +7,8 @@
 
 #include <xxhash.h>
 
-/* Two plain histories; and two with keys, a nemesis, gaps between lines and an operation that never ends. */
+/* Two plain histories; and two with keys, a nemesis event, gaps between lines and an operation that never
+ * ends. */
 static const char *const samples[] = {
     "{:history 0 :process 0 :type :invoke :f :write :value 1}\n{:history 0 :process 1 :type :invoke :f "
     ":read}\n"
@@ -58,7 +59,7 @@ static Text results_of(linsweep_checker *checker, bool may_skip) {
     return text;
 }
 
-/* Of a pack of one block. */
+/* Saves a pack of one block, with both of its checksums recomputed. */
 static void save_with_checksums(Text *file) {
     char *trailer = file->bytes + file->length - TRAILER_SIZE, *entry = trailer - ENTRY_SIZE;
     store_64(entry + 3 * WORD, XXH3_64bits(file->bytes + HEADER_SIZE, load_64(entry)));

@@ -93,8 +93,7 @@ static bool passed_whole_stream(const Job *job) {
 
 /* ---- 1. Placing the boundaries ---- */
 
-/* Of the `count` entries from `first` on, the one at whose call the fewest of the `count` before it are open.
- */
+/* Of the `count` entries from `first` on, the one with the fewest recent operations open at its call. */
 static size_t quietest_entry(const Problem *problem, size_t first, size_t count) {
     assert(first >= count && first + count <= problem->entries.count);
     const Entry *entries = problem->entries.items;

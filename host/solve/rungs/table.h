@@ -17,8 +17,8 @@ typedef enum {
 
     /* It looks only near the place where the search is stuck. */
     RUNG_LOCAL = 1 << 3,
-    /* Its first failure shows where the search is stuck, but a larger try of its own may well get through.
-     * So local rungs that have not begun wait for a few of those. */
+    /* Its first failure shows where the search is stuck, but a larger try of its own may well get through. So
+     * local rungs that have not begun wait for a few of those. */
     RUNG_DELAYS_LOCAL = 1 << 4,
     /* Its failure has cost a pass over the whole problem, which a local rung can spare the others from
      * repeating. So local rungs go next. */

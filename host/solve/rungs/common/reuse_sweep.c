@@ -14,8 +14,7 @@ bool may_reuse(const Problem *problem, const Options *options) {
     return problem->finite && !tuned(options, TUNE_NO_RELAXED);
 }
 
-/* A sweep that drops nothing can be very slow without overflowing its table, so it needs a limit on its work.
- */
+/* A sweep that drops nothing can be very slow without overflowing its table, so its work is limited. */
 Job reuse_job(const ReuseState *reuse, const RungTurn *turn, const EventStream *stream, size_t job_count) {
     assert(!reuse->counted.items || reuse->counted.count > stream->shape.count_words);
     uint64_t first_capacity = tuned(turn->context->options, TUNE_TINY) ? TINY_CAPACITY : FIRST_CAPACITY;

@@ -23,8 +23,7 @@ Job reuse_job(const ReuseState *reuse, const RungTurn *turn, const EventStream *
 /* Appends one sweep of the whole problem, with these flags besides. False without memory. */
 bool reuse_begin_turn(ReuseState *reuse, const RungTurn *turn, Word flags, Jobs *jobs);
 
-/* Whether that sweep passed, and its path took no class of crashed operations more often than it has members.
- */
+/* Whether that sweep passed, by a path that took no class more often than it has members. */
 bool passed_without_overuse(const Job *job);
 
 /* After any other end of that sweep but a refutation, prepares a better one. False if there is none. */

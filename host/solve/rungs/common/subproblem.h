@@ -9,8 +9,8 @@ typedef struct {
     size_t first, end;
 } Window;
 
-/* Lets a series of windows, in order of `first`, be built in one pass over the problem. Start with it zeroed.
- */
+/* Lets a series of windows, in order of `first`, be built in one pass over the problem. Start with it
+ * zeroed. */
 typedef struct {
     size_t next;   /* the first entry that it has not looked at */
     Words pending; /* earlier entries that may still take effect */
