@@ -210,7 +210,8 @@ static WorkUnit take_report(Run *run, BatchWork *work) {
     ReportClaim claim;
     if (!batch_work_claim_report(work, run->sentences > 0, &claim))
         return (WorkUnit){.kind = UNIT_NONE};
-    return (WorkUnit){.kind = UNIT_REPORT, .work = work, .report = {claim, run->sentences}};
+    return (WorkUnit){
+        .kind = UNIT_REPORT, .work = work, .report = {.claim = claim, .most_sentences = run->sentences}};
 }
 
 static linsweep_status do_report(Worker *worker, WorkUnit *unit, linsweep_error *error) {
