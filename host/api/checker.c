@@ -79,7 +79,7 @@ void linsweep_checker_free(linsweep_checker *checker) {
         return;
     for (size_t i = 0; checker->workers && i < most_workers(checker); i++) {
         solver_free(checker->workers[i].solver);
-        slice_free(&checker->workers[i].slice);
+        task_group_free(&checker->workers[i].group);
     }
     free(checker->workers);
     if (checker->resources.options)

@@ -22,8 +22,7 @@ typedef struct {
 /* How a binary format is read. Its document always has a file that can be read at any offset. */
 typedef struct BinaryReader {
     /* Adds the chunk's histories to the batch; damage becomes a history with an error. False without memory,
-     * and on
-     * `*reader->stop`. */
+     * and on `*reader->stop`. */
     bool (*read)(Reader *reader, const InputChunk *chunk, Batch *batch);
 
     /* These two are for a format that holds many histories, and are NULL if a file is one history and one

@@ -46,7 +46,7 @@ struct Worker {
     Run *run;
     pthread_t thread;
     Solver *solver; /* made when the worker is first started */
-    TaskGroup slice;
+    TaskGroup group;
 };
 
 linsweep_status run_to_end(Run *run, linsweep_error *error);

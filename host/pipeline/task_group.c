@@ -38,7 +38,7 @@ bool task_group_fill(TaskGroup *group, const SplitBatch *split) {
     return true;
 }
 
-void slice_free(TaskGroup *group) {
+void task_group_free(TaskGroup *group) {
     ARRAY_FREE(group->indices);
     ARRAY_FREE(group->tasks);
     ARRAY_FREE(group->objects);

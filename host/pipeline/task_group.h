@@ -14,6 +14,6 @@ typedef struct {
 
 /* Fills in the rest from `indices`. It only reads the batch. False without memory. */
 bool task_group_fill(TaskGroup *group, const SplitBatch *split);
-void slice_free(TaskGroup *group);
+void task_group_free(TaskGroup *group);
 
 #endif

@@ -154,7 +154,7 @@ static void record_read(Run *run, WorkUnit *unit, bool ok) {
 
 /* A brief try is pointless for a task that holds up no others, or if the whole timeout is hardly longer. */
 static WorkUnit take_solve(Worker *worker, BatchWork *work) {
-    Words *indices = &worker->slice.indices;
+    Words *indices = &worker->group.indices;
     TaskClaim claim = batch_work_claim_tasks(work, indices);
     double whole = worker->run->resources->options->timeout; /* 0 is none */
     double brief = BRIEF_SECONDS + BRIEF_SECONDS_PER_OPERATION * claim.largest;
@@ -184,7 +184,7 @@ static void store_decisions(TaskGroup *group, SplitBatch *split, double seconds)
 static linsweep_status do_solve(Worker *worker, const WorkUnit *unit, linsweep_error *error) {
     Resources *resources = worker->run->resources;
     SplitBatch *split = &unit->work->split;
-    TaskGroup *group = &worker->slice;
+    TaskGroup *group = &worker->group;
     double began = clock_seconds();
     if (!group->indices.count || !task_group_fill(group, split))
         return FAIL_NO_MEMORY(error);
@@ -199,7 +199,7 @@ static linsweep_status do_solve(Worker *worker, const WorkUnit *unit, linsweep_e
 
 static void record_solve(Worker *worker, WorkUnit *unit, bool ok) {
     if (ok)
-        batch_work_record_tasks(unit->work, &worker->slice.indices, unit->solve.is_brief);
+        batch_work_record_tasks(unit->work, &worker->group.indices, unit->solve.is_brief);
     batch_work_release(unit->work);
 }
 
@@ -219,7 +219,7 @@ static linsweep_status do_report(Worker *worker, WorkUnit *unit, linsweep_error 
     ReportClaim claim = unit->report.claim;
     ResultChunk *chunk = unit->report.chunk = chunk_make(split, claim.first, claim.end, worker->run->shape);
     bool ok = chunk && (!claim.needs_sentences || add_sentences(chunk, unit->report.most_sentences, split,
-                                                                worker->solver, &worker->slice));
+                                                                worker->solver, &worker->group));
     return ok ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
 }
 
