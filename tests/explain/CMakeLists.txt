@@ -1,4 +1,4 @@
-linsweep_test_program(test_shrinking test_shrinking.c specimen.c)
+linsweep_test_program(test_shrinking test_shrinking.c shrinker.c)
 target_link_libraries(test_shrinking PRIVATE oracle_harness)
 add_test(NAME explain_shrinking COMMAND test_shrinking)
 

@@ -1,20 +1,17 @@
-# The oracle and the maker of random histories. They do not link the product.
-add_library(oracle STATIC trial.c spelling.c specification.c oracle.c intervals.c maker.c mutation.c)
+# The oracle and the generator of random histories. They do not link the product.
+add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c generator.c mutation.c)
 target_include_directories(oracle PUBLIC .)
 
-if(NOT TARGET linsweep_pipeline)
-  return()
-endif()
-
-add_library(oracle_harness STATIC subject.c panel.c tunings.c)
+# What compares the product with the oracle.
+add_library(oracle_harness STATIC product.c case_set.c tunings.c)
 target_link_libraries(oracle_harness PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
 
-foreach(suite random traps properties long kernels)
+foreach(suite random traps properties agreement kernels)
   linsweep_test_program(test_${suite} test_${suite}.c)
   target_link_libraries(test_${suite} PRIVATE oracle_harness)
 endforeach()
 
-foreach(suite random traps properties long)
+foreach(suite random traps properties agreement)
   add_test(NAME oracle-${suite} COMMAND test_${suite})
 endforeach()
 

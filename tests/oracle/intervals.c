@@ -18,16 +18,15 @@ static bool returns(const Op *op, int which, Datum datum) {
     return op->ending == ENDS_CRASHED || op->out.items[which] == datum;
 }
 
-/* The operations on the same object as `index`. */
-static OpSet neighbours(const Trial *trial, int index) {
+static OpSet ops_on_same_key(const TestCase *test, int index) {
     OpSet set = 0;
-    for (int i = 0; i < trial->count; i++)
-        if (trial->ops[i].key == trial->ops[index].key)
+    for (int i = 0; i < test->count; i++)
+        if (test->ops[i].key == test->ops[index].key)
             set |= 1U << i;
     return set;
 }
 
-/* One that receives nil, or two that receive each other's values. */
+/* An exchange is one operation that receives nil, or two that receive each other's values. */
 static bool is_exchange(const Op *ops, OpSet set) {
     const Op *first = &ops[lowest(set)];
     if (__builtin_popcount(set) != 2)
@@ -60,15 +59,15 @@ static bool can_observe(const Interval *interval, int x) {
     return false;
 }
 
-/* obs(x) is of use only if it is the first result of x, and then it is never worse than bottom. So a stage
- * need only say whether x has observed that. */
+/* The paper's obs(x) helps only if it is the first result of x, and that is never worse than bottom. So the
+ * progress of x need only say whether x has observed its first result. */
 static bool finishes_by_observing(const Interval *interval, Position next) {
     for (OpSet rest = interval->pending; rest; rest &= rest - 1) {
         int x = lowest(rest);
-        bool observed = next.stages[x].steps || can_observe(interval, x);
+        bool observed = next.progress[x].steps || can_observe(interval, x);
         if (has_op(interval->answered, x) && !observed)
             return false;
-        next.stages[x].steps = observed && !has_op(interval->answered, x);
+        next.progress[x].steps = observed && !has_op(interval->answered, x);
     }
     return can_finish(interval->search, &next);
 }
@@ -94,10 +93,10 @@ static bool finishes_through(Interval interval, const Position *position) {
     Position next = *position;
     next.begun |= interval.invoked;
     next.done |= interval.answered;
-    switch (interval.search->trial->rules.model) {
-    case OF_WR:
+    switch (interval.search->test->rules.model) {
+    case MODEL_WR:
         return is_wr_interval(&interval) && can_finish(interval.search, &next);
-    case OF_WRR:
+    case MODEL_WRR:
         return finishes_by_permuting(interval, &next, interval.invoked);
     default:
         return interval.answered == interval.invoked && is_exchange(interval.ops, interval.invoked) &&
@@ -107,9 +106,9 @@ static bool finishes_through(Interval interval, const Position *position) {
 
 bool finishes_by_interval(Search *search, const Position *position) {
     OpSet ready = ready_ops(search, position);
-    Interval interval = {.search = search, .ops = search->trial->ops};
+    Interval interval = {.search = search, .ops = search->test->ops};
     for (interval.invoked = ready; interval.invoked; interval.invoked = (interval.invoked - 1) & ready) {
-        OpSet object = neighbours(search->trial, lowest(interval.invoked));
+        OpSet object = ops_on_same_key(search->test, lowest(interval.invoked));
         if (interval.invoked & ~object)
             continue;
         interval.pending = (position->begun & ~position->done & object) | interval.invoked;
@@ -126,7 +125,7 @@ bool finishes_by_interval(Search *search, const Position *position) {
 bool finishes_by_set(Search *search, const Position *position) {
     OpSet ready = ready_ops(search, position);
     for (OpSet set = ready; set; set = (set - 1) & ready) {
-        if ((set & ~neighbours(search->trial, lowest(set))) || !is_exchange(search->trial->ops, set))
+        if ((set & ~ops_on_same_key(search->test, lowest(set))) || !is_exchange(search->test->ops, set))
             continue;
         Position next = *position;
         next.begun = next.done |= set;

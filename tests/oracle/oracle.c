@@ -1,5 +1,6 @@
-/* A depth-first search over every order that the condition allows. Its one economy is not to visit the same
- * position twice. A condition is just a relation "must come before", and whether substeps may interleave. */
+/* A depth-first search over every order that the condition allows, with no pruning except that it never
+ * visits a position twice. A condition is a relation "must come before" (comes_before), and a rule on whether
+ * the substeps of different operations may interleave. */
 #include "search.h"
 
 #include <stdint.h>
@@ -8,27 +9,30 @@
 
 enum { FIRST_CAPACITY = 256 };
 
-static bool is_refusal(Rules rules, const Op *op) {
-    return op->ending == ENDS_FAILED && op->verb == DO_CAS && rules.observe_failed_cas;
+static bool is_observed_failed_cas(Rules rules, const Op *op) {
+    return op->ending == ENDS_FAILED && op->f == F_CAS && rules.observe_failed_cas;
 }
 
-static bool must_happen(Rules rules, const Op *op) { return op->ending == ENDS_OK || is_refusal(rules, op); }
+static bool must_happen(Rules rules, const Op *op) {
+    return op->ending == ENDS_OK || is_observed_failed_cas(rules, op);
+}
 
-/* Just after the event at `time`. A failed operation is open until it fails, and a crashed one for ever. */
-static bool is_quiescent(const Trial *trial, int key, int time) {
-    for (const Op *op = trial->ops; op < trial->ops + trial->count; op++)
+/* Whether nothing is open on the key just after the event at `time`. A failed operation is open until it
+ * fails, and a crashed one for ever. */
+static bool is_quiescent(const TestCase *test, int key, int time) {
+    for (const Op *op = test->ops; op < test->ops + test->count; op++)
         if (op->key == key && op->call <= time && (op->end > time || op->ending == ENDS_CRASHED))
             return false;
     return true;
 }
 
-static bool comes_before(const Trial *trial, const Op *a, const Op *b) {
-    if (!must_happen(trial->rules, a) || a->end > b->call)
+static bool comes_before(const TestCase *test, const Op *a, const Op *b) {
+    if (!must_happen(test->rules, a) || a->end > b->call)
         return false;
-    switch (trial->rules.condition) {
+    switch (test->rules.condition) {
     case UNDER_QUIESCENT:
         for (int time = a->end; a->key == b->key && time < b->call; time++)
-            if (is_quiescent(trial, a->key, time))
+            if (is_quiescent(test, a->key, time))
                 return true;
         return false;
     case UNDER_SEQUENTIAL:
@@ -42,23 +46,23 @@ static bool comes_before(const Trial *trial, const Op *a, const Op *b) {
 
 OpSet ready_ops(const Search *search, const Position *position) {
     OpSet ready = 0;
-    for (int i = 0; i < search->trial->count; i++)
+    for (int i = 0; i < search->test->count; i++)
         if (!(search->before[i] & ~position->done))
             ready |= 1U << i;
     return ready & search->possible & ~position->begun;
 }
 
-/* Does what it has computed so far agree with what it returned? */
+/* Whether the results that the specification has computed so far are those that the operation returned. */
 static bool agrees(Rules rules, const Op *op, const Data *computed, bool final) {
     bool nil_is_anything =
-        !rules.exact_nil_reads &&
-        (rules.model == OF_REGISTER || rules.model == OF_CAS_REGISTER || rules.model == OF_MULTI_REGISTER);
+        !rules.exact_nil_reads && (rules.model == MODEL_REGISTER || rules.model == MODEL_CAS_REGISTER ||
+                                   rules.model == MODEL_MULTI_REGISTER);
     if (op->ending == ENDS_CRASHED)
         return true;
     if (computed->count > op->out.count || (final && computed->count < op->out.count))
         return false;
     for (int i = 0; i < computed->count; i++) {
-        bool is_result = op->verb != DO_TXN || op->in.items[i] == NIL;
+        bool is_result = op->f != F_TXN || op->in.items[i] == NIL;
         if (is_result && computed->items[i] != op->out.items[i] &&
             !(nil_is_anything && op->out.items[i] == NIL))
             return false;
@@ -67,22 +71,22 @@ static bool agrees(Rules rules, const Op *op, const Data *computed, bool final) 
 }
 
 static bool finishes_by_substep_of(Search *search, const Position *position, int index) {
-    Rules rules = search->trial->rules;
-    const Op *op = &search->trial->ops[index];
-    for (int choice = 0; choice < choice_count(rules.model, &position->things[op->key]); choice++) {
+    Rules rules = search->test->rules;
+    const Op *op = &search->test->ops[index];
+    for (int choice = 0; choice < choice_count(rules.model, &position->states[op->key]); choice++) {
         Position next = *position;
-        Stage *stage = &next.stages[index];
-        Stepped stepped;
-        if (is_refusal(rules, op))
-            stepped = next.things[op->key].value != op->in.items[0] ? STEP_FINAL : STEP_BLOCKED;
+        Progress *progress = &next.progress[index];
+        StepOutcome outcome;
+        if (is_observed_failed_cas(rules, op))
+            outcome = next.states[op->key].value != op->in.items[0] ? STEP_FINAL : STEP_BLOCKED;
         else
-            stepped = take_substep(rules.model, &next.things[op->key], op, stage, choice);
-        if (stepped == STEP_BLOCKED || !agrees(rules, op, &stage->out, stepped == STEP_FINAL))
+            outcome = take_substep(rules.model, &next.states[op->key], op, progress, choice);
+        if (outcome == STEP_BLOCKED || !agrees(rules, op, &progress->out, outcome == STEP_FINAL))
             continue;
         next.begun |= 1U << index;
-        if (stepped == STEP_FINAL) {
+        if (outcome == STEP_FINAL) {
             next.done |= 1U << index;
-            *stage = (Stage){0};
+            *progress = (Progress){0};
         }
         if (can_finish(search, &next))
             return true;
@@ -92,9 +96,9 @@ static bool finishes_by_substep_of(Search *search, const Position *position, int
 
 static bool finishes_by_substep(Search *search, const Position *position) {
     OpSet movers = position->begun & ~position->done;
-    if (!movers || search->trial->rules.condition == UNDER_SUBSTEP)
+    if (!movers || search->test->rules.condition == UNDER_SUBSTEP)
         movers |= ready_ops(search, position);
-    for (int i = 0; i < search->trial->count; i++)
+    for (int i = 0; i < search->test->count; i++)
         if (has_op(movers, i) && finishes_by_substep_of(search, position, i))
             return true;
     return false;
@@ -136,15 +140,15 @@ static bool is_first_visit(Search *search, const Position *position) {
 static bool is_finished(const Search *search, const Position *position) {
     bool finished = !(search->required & ~position->done);
     for (int key = 0; key < MOST_KEYS; key++)
-        finished &= !position->things[key].unfinished;
-    for (int i = 0; search->trial->rules.condition != UNDER_SUBSTEP && i < search->trial->count; i++)
+        finished &= !position->states[key].unfinished;
+    for (int i = 0; search->test->rules.condition != UNDER_SUBSTEP && i < search->test->count; i++)
         finished &=
-            !has_op(position->begun & ~position->done, i) || search->trial->ops[i].ending != ENDS_CRASHED;
+            !has_op(position->begun & ~position->done, i) || search->test->ops[i].ending != ENDS_CRASHED;
     return finished;
 }
 
 bool can_finish(Search *search, const Position *position) {
-    Rules rules = search->trial->rules;
+    Rules rules = search->test->rules;
     if (is_finished(search, position))
         return true;
     if (!is_first_visit(search, position))
@@ -156,25 +160,26 @@ bool can_finish(Search *search, const Position *position) {
     return finishes_by_substep(search, position);
 }
 
-static bool explains(const Trial *trial, int key, int until) {
-    if (trial->count > ORACLE_MOST_OPS)
+/* Whether some order holds every operation on `key` that completed by `until`, and any of the others. */
+static bool explains(const TestCase *test, int key, int until) {
+    if (test->count > ORACLE_MOST_OPS)
         abort();
-    Search search = {.trial = trial};
-    for (int i = 0; i < trial->count; i++) {
-        const Op *op = &trial->ops[i];
+    Search search = {.test = test};
+    for (int i = 0; i < test->count; i++) {
+        const Op *op = &test->ops[i];
         if (key != EVERY_KEY && op->key != key)
             continue;
-        if (must_happen(trial->rules, op) || op->ending == ENDS_CRASHED)
+        if (must_happen(test->rules, op) || op->ending == ENDS_CRASHED)
             search.possible |= 1U << i;
-        if (must_happen(trial->rules, op) && op->end <= until)
+        if (must_happen(test->rules, op) && op->end <= until)
             search.required |= 1U << i;
-        for (int later = 0; later < trial->count; later++)
-            if (comes_before(trial, op, &trial->ops[later]))
+        for (int later = 0; later < test->count; later++)
+            if (comes_before(test, op, &test->ops[later]))
                 search.before[later] |= 1U << i;
     }
     Position start = {0};
     for (int i = 0; i < MOST_KEYS; i++)
-        start.things[i] = thing_at_start(trial->rules);
+        start.states[i] = initial_state(test->rules);
     bool found = can_finish(&search, &start);
     for (int i = 0; i < search.capacity; i++)
         free(search.visited[i]);
@@ -182,13 +187,13 @@ static bool explains(const Trial *trial, int key, int until) {
     return found;
 }
 
-bool oracle_accepts(const Trial *trial) { return explains(trial, EVERY_KEY, NEVER); }
+bool oracle_accepts(const TestCase *test) { return explains(test, EVERY_KEY, NEVER); }
 
-int oracle_first_failure(const Trial *trial, int key) {
-    if (explains(trial, key, NEVER))
+int oracle_first_failure(const TestCase *test, int key) {
+    if (explains(test, key, NEVER))
         return NEVER;
     int time = 0;
-    while (explains(trial, key, time))
+    while (explains(test, key, time))
         time++;
     return time;
 }

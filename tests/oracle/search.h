@@ -7,15 +7,16 @@
 
 typedef unsigned OpSet; /* a bit for each operation */
 
+/* A node of the search: which operations have been ordered, and the states that they lead to. */
 typedef struct {
     OpSet begun, done;
-    Thing things[MOST_KEYS];
-    Stage stages[ORACLE_MOST_OPS];
+    State states[MOST_KEYS];
+    Progress progress[ORACLE_MOST_OPS];
 } Position;
 
 typedef struct {
-    const Trial *trial;
-    OpSet possible, required;
+    const TestCase *test;
+    OpSet possible, required;      /* what may take effect, and what must */
     OpSet before[ORACLE_MOST_OPS]; /* what must be done before each begins */
     Position **visited;            /* an open-addressed table */
     int visited_count, capacity;

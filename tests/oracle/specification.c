@@ -6,71 +6,73 @@
 
 enum { EVERY_PRODUCER = (1 << MOST_PRODUCERS) - 1, PROPOSED = 1, ACCEPTED = 2 };
 
-static void hold(Thing *thing, Datum item, int producer) {
-    if (thing->count == MOST_HELD)
+static void add_item(State *state, Datum item, int producer) {
+    if (state->count == MOST_HELD)
         abort();
-    thing->items[thing->count] = item;
-    thing->marks[thing->count++] = producer;
+    state->items[state->count] = item;
+    state->tags[state->count++] = producer;
 }
 
-static Datum give_up(Thing *thing, int position) {
-    Datum item = thing->items[position];
-    thing->count--;
-    for (int i = position; i < thing->count; i++) {
-        thing->items[i] = thing->items[i + 1];
-        thing->marks[i] = thing->marks[i + 1];
+static Datum remove_item(State *state, int position) {
+    Datum item = state->items[position];
+    state->count--;
+    for (int i = position; i < state->count; i++) {
+        state->items[i] = state->items[i + 1];
+        state->tags[i] = state->tags[i + 1];
     }
-    thing->items[thing->count] = thing->marks[thing->count] = 0;
+    state->items[state->count] = state->tags[state->count] = 0;
     return item;
 }
 
-Thing thing_at_start(Rules rules) {
-    Thing thing = {0};
+State initial_state(Rules rules) {
+    State state = {0};
     switch (rules.model) {
-    case OF_COUNTER:
-        thing.value = rules.preset ? rules.initial : 0;
+    case MODEL_COUNTER:
+        state.value = rules.has_initial ? rules.initial : 0;
         break;
-    case OF_KV:
-        thing.value = rules.preset ? rules.initial : EMPTY_STRING;
+    case MODEL_KV:
+        state.value = rules.has_initial ? rules.initial : EMPTY_STRING;
         break;
-    case OF_SET:
-        thing.value = rules.preset ? 1 << rules.initial : 0;
+    case MODEL_SET:
+        state.value = rules.has_initial ? 1 << rules.initial : 0;
         break;
-    case OF_FIFO_QUEUE:
-    case OF_UNORDERED_QUEUE:
-    case OF_PRIORITY_QUEUE:
-    case OF_STACK:
-        if (rules.preset)
-            hold(&thing, rules.initial, 0);
+    case MODEL_FIFO_QUEUE:
+    case MODEL_UNORDERED_QUEUE:
+    case MODEL_PRIORITY_QUEUE:
+    case MODEL_STACK:
+        if (rules.has_initial)
+            add_item(&state, rules.initial, 0);
         break;
-    case OF_MULTI_REGISTER:
-    case OF_SNAPSHOT_ISOLATION:
+    case MODEL_MULTI_REGISTER:
+    case MODEL_SNAPSHOT_ISOLATION:
         for (int cell = 0; cell < MOST_CELLS; cell++)
-            thing.items[cell] = rules.preset && cell == 0 ? rules.initial : NIL;
+            state.items[cell] = rules.has_initial && cell == 0 ? rules.initial : NIL;
         break;
     default:
-        thing.value = rules.preset ? rules.initial : NIL;
+        state.value = rules.has_initial ? rules.initial : NIL;
     }
-    return thing;
+    return state;
 }
 
-int choice_count(Of model, const Thing *thing) {
-    if (model == OF_UNORDERED_QUEUE && thing->count > 0)
-        return thing->count;
-    if (model == OF_CONCURRENT_QUEUE)
+int choice_count(ModelId model, const State *state) {
+    if (model == MODEL_UNORDERED_QUEUE && state->count > 0)
+        return state->count;
+    if (model == MODEL_CONCURRENT_QUEUE)
         return 2 * MOST_PRODUCERS;
-    return model == OF_EXCHANGER ? 2 : 1;
+    return model == MODEL_EXCHANGER ? 2 : 1;
 }
 
-static void report(Stage *stage, Datum datum) { stage->out.items[stage->out.count++] = datum; }
+static void add_result(Progress *progress, Datum datum) {
+    progress->out.items[progress->out.count++] = datum;
+}
 
-static Stepped answer(Stage *stage, Datum datum) {
-    report(stage, datum);
+static StepOutcome finish_with(Progress *progress, Datum datum) {
+    add_result(progress, datum);
     return STEP_FINAL;
 }
 
-static Stepped become(Thing *thing, Datum value) {
-    thing->value = value;
+static StepOutcome set_value(State *state, Datum value) {
+    state->value = value;
     return STEP_FINAL;
 }
 
@@ -79,155 +81,157 @@ static Datum concatenate(Datum string, Datum suffix) {
     return string << letters | (suffix ^ 1 << letters);
 }
 
-static Datum take_next(Of model, Thing *thing, int choice) {
-    if (thing->count == 0)
+static Datum take_next(ModelId model, State *state, int choice) {
+    if (state->count == 0)
         return NIL;
-    int position = model == OF_STACK ? thing->count - 1 : choice;
-    for (int i = 1; model == OF_PRIORITY_QUEUE && i < thing->count; i++)
-        if (thing->items[i] < thing->items[position])
+    int position = model == MODEL_STACK ? state->count - 1 : choice;
+    for (int i = 1; model == MODEL_PRIORITY_QUEUE && i < state->count; i++)
+        if (state->items[i] < state->items[position])
             position = i;
-    return give_up(thing, position);
+    return remove_item(state, position);
 }
 
-static void interpret(const Op *op, Thing *cells, Stage *stage) {
+static void run_transaction(const Op *op, State *cells, Progress *progress) {
     for (int i = 0; i < op->in.count; i++) {
         if (op->in.items[i] != NIL)
             cells->items[op->cells[i]] = op->in.items[i];
-        report(stage, cells->items[op->cells[i]]);
+        add_result(progress, cells->items[op->cells[i]]);
     }
 }
 
-static Stepped atomic_step(Of model, Thing *thing, const Op *op, Stage *stage, int choice) {
+static StepOutcome atomic_step(ModelId model, State *state, const Op *op, Progress *progress, int choice) {
     Datum argument = op->in.items[0];
-    switch (op->verb) {
-    case DO_READ:
-    case DO_GET:
-        return answer(stage, thing->value);
-    case DO_WRITE:
-    case DO_PUT:
-        return become(thing, argument);
-    case DO_CAS:
-        return thing->value == argument ? become(thing, op->in.items[1]) : STEP_BLOCKED;
-    case DO_ACQUIRE:
-        return thing->value == NIL ? become(thing, true) : STEP_BLOCKED;
-    case DO_RELEASE:
-        return thing->value != NIL ? become(thing, NIL) : STEP_BLOCKED;
-    case DO_ADD:
-        return become(thing, model == OF_SET ? thing->value | 1 << argument : thing->value + argument);
-    case DO_APPEND:
-        return become(thing, concatenate(thing->value, argument));
-    case DO_REMOVE:
-        return become(thing, thing->value & ~(1 << argument));
-    case DO_CONTAINS:
-        return answer(stage, thing->value >> argument & 1);
-    case DO_ENQUEUE:
-    case DO_PUSH:
-        hold(thing, argument, 0);
+    switch (op->f) {
+    case F_READ:
+    case F_GET:
+        return finish_with(progress, state->value);
+    case F_WRITE:
+    case F_PUT:
+        return set_value(state, argument);
+    case F_CAS:
+        return state->value == argument ? set_value(state, op->in.items[1]) : STEP_BLOCKED;
+    case F_ACQUIRE:
+        return state->value == NIL ? set_value(state, true) : STEP_BLOCKED;
+    case F_RELEASE:
+        return state->value != NIL ? set_value(state, NIL) : STEP_BLOCKED;
+    case F_ADD:
+        return set_value(state, model == MODEL_SET ? state->value | 1 << argument : state->value + argument);
+    case F_APPEND:
+        return set_value(state, concatenate(state->value, argument));
+    case F_REMOVE:
+        return set_value(state, state->value & ~(1 << argument));
+    case F_CONTAINS:
+        return finish_with(progress, state->value >> argument & 1);
+    case F_ENQUEUE:
+    case F_PUSH:
+        add_item(state, argument, 0);
         return STEP_FINAL;
-    case DO_DEQUEUE:
-    case DO_POP:
-        return answer(stage, take_next(model, thing, choice));
-    case DO_TXN:
-        interpret(op, thing, stage);
+    case F_DEQUEUE:
+    case F_POP:
+        return finish_with(progress, take_next(model, state, choice));
+    case F_TXN:
+        run_transaction(op, state, progress);
         return STEP_FINAL;
     default:
         abort();
     }
 }
 
-static Stepped write_then_read(Thing *thing, const Op *op, Stage *stage) {
-    if (stage->steps == 0)
-        thing->value = op->in.items[0];
+static StepOutcome write_then_read(State *state, const Op *op, Progress *progress) {
+    if (progress->steps == 0)
+        state->value = op->in.items[0];
     else
-        report(stage, thing->value);
-    return stage->out.count == (op->verb == DO_WR ? 1 : 2) ? STEP_FINAL : STEP_TAKEN;
+        add_result(progress, state->value);
+    return progress->out.count == (op->f == F_WR ? 1 : 2) ? STEP_FINAL : STEP_TAKEN;
 }
 
 /* Either one step that gives nil, or an atomic triple: one proposes, another accepts, the first finishes. */
-static Stepped exchange(Thing *thing, const Op *op, Stage *stage, bool alone) {
-    Datum offered = thing->value;
+static StepOutcome exchange(State *state, const Op *op, Progress *progress, bool alone) {
+    Datum offered = state->value;
     if (alone)
-        return thing->unfinished ? STEP_BLOCKED : answer(stage, NIL);
-    if (thing->unfinished == ACCEPTED && stage->steps == 1) {
-        *thing = (Thing){.value = NIL};
-        return answer(stage, offered);
+        return state->unfinished ? STEP_BLOCKED : finish_with(progress, NIL);
+    if (state->unfinished == ACCEPTED && progress->steps == 1) {
+        *state = (State){.value = NIL};
+        return finish_with(progress, offered);
     }
-    if (thing->unfinished == ACCEPTED || stage->steps > 0)
+    if (state->unfinished == ACCEPTED || progress->steps > 0)
         return STEP_BLOCKED;
-    thing->value = op->in.items[0];
-    return ++thing->unfinished == PROPOSED ? STEP_TAKEN : answer(stage, offered);
+    state->value = op->in.items[0];
+    return ++state->unfinished == PROPOSED ? STEP_TAKEN : finish_with(progress, offered);
 }
 
-static Stepped take_head(Thing *thing, const Op *op, Stage *stage, int producer) {
+static StepOutcome take_head(State *state, const Op *op, Progress *progress, int producer) {
     int head = 0;
-    while (head < thing->count && thing->marks[head] != producer)
+    while (head < state->count && state->tags[head] != producer)
         head++;
-    if (head == thing->count || op->verb == DO_SIZE || (op->verb == DO_DEQUEUE && stage->steps > 0))
+    if (head == state->count || op->f == F_SIZE || (op->f == F_DEQUEUE && progress->steps > 0))
         return STEP_BLOCKED;
-    report(stage, give_up(thing, head));
+    add_result(progress, remove_item(state, head));
     /* Seeing a sub-queue empty counts only after the last value taken from it. */
-    if (stage->seen >> producer & 1)
+    if (progress->seen >> producer & 1)
         return STEP_BLOCKED;
-    return op->verb == DO_DEQUEUE || stage->out.count == op->in.items[0] ? STEP_FINAL : STEP_TAKEN;
+    return op->f == F_DEQUEUE || progress->out.count == op->in.items[0] ? STEP_FINAL : STEP_TAKEN;
 }
 
-static Stepped look_at(const Thing *thing, const Op *op, Stage *stage, int producer) {
-    if (stage->seen >> producer & 1)
+/* One step of a scan, which looks at each sub-queue once: a size, or a dequeue that finds too few items. */
+static StepOutcome look_at(const State *state, const Op *op, Progress *progress, int producer) {
+    if (progress->seen >> producer & 1)
         return STEP_BLOCKED;
-    stage->seen |= 1 << producer;
-    for (int i = 0; i < thing->count; i++)
-        stage->sum += thing->marks[i] == producer;
-    if (op->verb != DO_SIZE && stage->sum > 0)
+    progress->seen |= 1 << producer;
+    for (int i = 0; i < state->count; i++)
+        progress->sum += state->tags[i] == producer;
+    if (op->f != F_SIZE && progress->sum > 0)
         return STEP_BLOCKED;
-    if (stage->seen != EVERY_PRODUCER)
+    if (progress->seen != EVERY_PRODUCER)
         return STEP_TAKEN;
-    return op->verb == DO_DEQUEUE_BULK ? STEP_FINAL : answer(stage, op->verb == DO_SIZE ? stage->sum : NIL);
+    return op->f == F_DEQUEUE_BULK ? STEP_FINAL
+                                   : finish_with(progress, op->f == F_SIZE ? progress->sum : NIL);
 }
 
-static Stepped concurrent_queue_step(Thing *thing, const Op *op, Stage *stage, int choice) {
-    if (op->verb != DO_ENQUEUE && op->verb != DO_ENQUEUE_BULK)
-        return choice < MOST_PRODUCERS ? take_head(thing, op, stage, choice)
-                                       : look_at(thing, op, stage, choice - MOST_PRODUCERS);
+static StepOutcome concurrent_queue_step(State *state, const Op *op, Progress *progress, int choice) {
+    if (op->f != F_ENQUEUE && op->f != F_ENQUEUE_BULK)
+        return choice < MOST_PRODUCERS ? take_head(state, op, progress, choice)
+                                       : look_at(state, op, progress, choice - MOST_PRODUCERS);
     if (choice > 0)
         return STEP_BLOCKED;
     if (op->in.count > 0)
-        hold(thing, op->in.items[stage->steps], op->process);
-    return stage->steps + 1 < op->in.count ? STEP_TAKEN : STEP_FINAL;
+        add_item(state, op->in.items[progress->steps], op->process);
+    return progress->steps + 1 < op->in.count ? STEP_TAKEN : STEP_FINAL;
 }
 
 /* Unlike the paper's, the snapshot also holds the versions of the cells that are only written. */
-static Stepped snapshot_then_commit(Thing *thing, const Op *op, Stage *stage) {
-    Thing before = *thing;
-    if (stage->steps == 0) {
+static StepOutcome snapshot_then_commit(State *state, const Op *op, Progress *progress) {
+    State before = *state;
+    if (progress->steps == 0) {
         for (int cell = 0; cell < MOST_CELLS; cell++)
-            stage->versions[cell] = thing->marks[cell];
-        interpret(op, &before, stage);
+            progress->versions[cell] = state->tags[cell];
+        run_transaction(op, &before, progress);
         return STEP_TAKEN;
     }
     for (int i = 0; i < op->in.count; i++) {
         int cell = op->cells[i];
         if (op->in.items[i] == NIL)
             continue;
-        if (before.marks[cell] != stage->versions[cell])
+        if (before.tags[cell] != progress->versions[cell])
             return STEP_BLOCKED;
-        thing->items[cell] = op->in.items[i];
-        thing->marks[cell] = before.marks[cell] + 1;
+        state->items[cell] = op->in.items[i];
+        state->tags[cell] = before.tags[cell] + 1;
     }
     return STEP_FINAL;
 }
 
-Stepped take_substep(Of model, Thing *thing, const Op *op, Stage *stage, int choice) {
-    Stepped stepped;
-    if (model == OF_WR || model == OF_WRR)
-        stepped = write_then_read(thing, op, stage);
-    else if (model == OF_EXCHANGER)
-        stepped = exchange(thing, op, stage, choice == 0);
-    else if (model == OF_CONCURRENT_QUEUE)
-        stepped = concurrent_queue_step(thing, op, stage, choice);
-    else if (model == OF_SNAPSHOT_ISOLATION)
-        stepped = snapshot_then_commit(thing, op, stage);
+StepOutcome take_substep(ModelId model, State *state, const Op *op, Progress *progress, int choice) {
+    StepOutcome outcome;
+    if (model == MODEL_WR || model == MODEL_WRR)
+        outcome = write_then_read(state, op, progress);
+    else if (model == MODEL_EXCHANGER)
+        outcome = exchange(state, op, progress, choice == 0);
+    else if (model == MODEL_CONCURRENT_QUEUE)
+        outcome = concurrent_queue_step(state, op, progress, choice);
+    else if (model == MODEL_SNAPSHOT_ISOLATION)
+        outcome = snapshot_then_commit(state, op, progress);
     else
-        stepped = atomic_step(model, thing, op, stage, choice);
-    stage->steps++;
-    return stepped;
+        outcome = atomic_step(model, state, op, progress, choice);
+    progress->steps++;
+    return outcome;
 }

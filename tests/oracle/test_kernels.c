@@ -1,77 +1,76 @@
-/* A short tour for devices on which programs are slow to build or to run: each kernel on one atomic and one
+/* A short suite for devices on which programs are slow to build or to run: each kernel on one atomic and one
  * substep model, and each model under each condition in the lane kernel. An argument picks tests by name. */
 #include "tunings.h"
 
-enum { TRIALS = 200 };
+enum { CASES = 200 };
 
 static void kernels_on_an_atomic_model(void **state) {
     (void)state;
-    Panel panel = panel_of_near_misses((Rules){.model = OF_CAS_REGISTER}, scaled(TRIALS));
-    check_kernel(&panel, LINSWEEP_BY_DENSE);
-    check_columns(&panel);
-    check_every_kernel(&panel);
-    check_tuned(&panel, SWEEP ",tiny");
-    check_unverified(&panel, SWEEP ",tiny");
-    panel_free(&panel);
+    TestSet set = set_of_near_misses((Rules){.model = MODEL_CAS_REGISTER}, scaled(CASES));
+    check_kernel(&set, LINSWEEP_BY_DENSE);
+    check_columns(&set);
+    check_every_kernel(&set);
+    check_tuned(&set, SWEEP ",tiny");
+    check_unverified(&set, SWEEP ",tiny");
+    set_free(&set);
 }
 
 static void kernels_on_a_substep_model(void **state) {
     (void)state;
-    Panel panel = panel_of_near_misses((Rules){.model = OF_WRR, .condition = UNDER_SUBSTEP}, scaled(TRIALS));
-    check_every_kernel(&panel);
-    check_tuned(&panel, SWEEP ",tiny");
-    check_unverified(&panel, SWEEP ",tiny");
-    panel_free(&panel);
+    TestSet set = set_of_near_misses((Rules){.model = MODEL_WRR, .condition = UNDER_SUBSTEP}, scaled(CASES));
+    check_every_kernel(&set);
+    check_tuned(&set, SWEEP ",tiny");
+    check_unverified(&set, SWEEP ",tiny");
+    set_free(&set);
 }
 
-/* A simulator runs a GPU's groups a work-item at a time, so each kernel gets only a few trials. */
+/* A simulator runs a GPU's groups a work-item at a time, so each kernel gets only a few cases. */
 static void simulated_columns(void **state) {
     (void)state;
-    Rules rules = {.model = OF_CAS_REGISTER, .observe_failed_cas = true};
-    Panel panel = panel_of_near_misses(rules, scaled(12));
-    check_columns(&panel);
-    panel_free(&panel);
+    Rules rules = {.model = MODEL_CAS_REGISTER, .observe_failed_cas = true};
+    TestSet set = set_of_near_misses(rules, scaled(12));
+    check_columns(&set);
+    set_free(&set);
 }
 
-static void simulate(Rules rules, const char *tune, int trials) {
-    Panel panel = panel_of_near_misses(rules, scaled(trials));
-    panel_check(&panel, (Setup){.device = settings().device, .tune = tune, .jobs = "1", .unverified = true},
-                0);
-    panel_free(&panel);
+static void simulate(Rules rules, const char *tune, int cases) {
+    TestSet set = set_of_near_misses(rules, scaled(cases));
+    set_check(&set, (Setup){.device = settings().device, .tune = tune, .jobs = "1", .unverified = true}, 0);
+    set_free(&set);
 }
 
 static void simulated_lanes(void **state) {
     (void)state;
-    Panel panel = panel_of_near_misses((Rules){.model = OF_CAS_REGISTER}, scaled(4));
-    check_kernel(&panel, LINSWEEP_BY_LANE);
-    panel_free(&panel);
+    TestSet set = set_of_near_misses((Rules){.model = MODEL_CAS_REGISTER}, scaled(4));
+    check_kernel(&set, LINSWEEP_BY_LANE);
+    set_free(&set);
 }
 
 static void simulated_groups(void **state) {
     (void)state;
-    simulate((Rules){.model = OF_CAS_REGISTER, .exact_nil_reads = true}, SWEEP ",group", 2);
+    simulate((Rules){.model = MODEL_CAS_REGISTER, .exact_nil_reads = true}, SWEEP ",group", 2);
 }
 
 static void simulated_wide(void **state) {
     (void)state;
-    simulate((Rules){.model = OF_WRR, .condition = UNDER_SUBSTEP}, SWEEP ",wide", 2);
+    simulate((Rules){.model = MODEL_WRR, .condition = UNDER_SUBSTEP}, SWEEP ",wide", 2);
 }
 
 static void simulated_small_groups_and_moves(void **state) {
     (void)state;
-    simulate((Rules){.model = OF_CAS_REGISTER, .exact_nil_reads = true}, SWEEP ",tiny", 3);
+    simulate((Rules){.model = MODEL_CAS_REGISTER, .exact_nil_reads = true}, SWEEP ",tiny", 3);
 }
 
 static void every_model_in_lanes(void **state) {
     (void)state;
-    for (Of model = 0; model < OF_COUNT; model++)
-        for (Under condition = 0; condition < UNDER_COUNT; condition++) {
+    for (ModelId model = 0; model < MODEL_COUNT; model++)
+        for (ConditionId condition = 0; condition < UNDER_COUNT; condition++) {
             if (!allows(model, condition))
                 continue;
-            Panel panel =
-                panel_of_near_misses((Rules){.model = model, .condition = condition}, scaled(TRIALS / 4));
-            check_kernel(&panel, LINSWEEP_BY_LANE);
-            panel_free(&panel);
+            TestSet set =
+                set_of_near_misses((Rules){.model = model, .condition = condition}, scaled(CASES / 4));
+            check_kernel(&set, LINSWEEP_BY_LANE);
+            set_free(&set);
         }
 }
 

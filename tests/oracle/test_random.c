@@ -2,57 +2,38 @@
  * however the checker is tuned. An argument such as '*queue*' picks tests by name. */
 #include "tunings.h"
 
-enum { TRIALS = 120, REGISTER_TRIALS = 600 };
+enum { CASES = 120, REGISTER_CASES = 600 };
 
-static void check_every_way(Rules rules, int trials) {
-    Panel panel = panel_of_near_misses(rules, scaled(trials));
-    check_every_tuning(&panel);
-    check_every_kernel(&panel);
-    panel_free(&panel);
+static void check_every_way(Rules rules, int cases) {
+    TestSet set = set_of_near_misses(rules, scaled(cases));
+    check_every_tuning(&set);
+    check_every_kernel(&set);
+    set_free(&set);
 }
 
 static void gets_the_oracles_verdict(void **state) {
     Rules plain = *(Rules *)*state;
-    Of model = plain.model;
-    bool is_register = model == OF_REGISTER || model == OF_CAS_REGISTER;
-    int trials = is_register && plain.condition == UNDER_LINEARIZABLE ? REGISTER_TRIALS : TRIALS;
-    if (!has_substeps(model) && plain.condition != UNDER_LINEARIZABLE && plain.condition < UNDER_QUIESCENT) {
-        /* These are other names for linearizable. */
-        Panel panel = panel_of_near_misses(plain, scaled(trials));
-        check_tuned(&panel, "");
-        panel_free(&panel);
+    ModelId model = plain.model;
+    bool is_register = model == MODEL_REGISTER || model == MODEL_CAS_REGISTER;
+    int cases = is_register && plain.condition == UNDER_LINEARIZABLE ? REGISTER_CASES : CASES;
+    if (is_alias_of_linearizable(plain)) {
+        TestSet set = set_of_near_misses(plain, scaled(cases));
+        check_tuned(&set, "");
+        set_free(&set);
         return;
     }
     for (int variant = 0; variant < 8; variant++) {
-        Rules rules = plain;
-        rules.preset = variant & 1;
+        Rules rules = variant & 1 ? with_initial(plain) : plain;
         rules.exact_nil_reads = variant & 2;
         rules.observe_failed_cas = variant & 4;
-        rules.initial = model == OF_KV ? EMPTY_STRING + 1 : 1;
-        if ((rules.preset && (model == OF_MUTEX || model == OF_EXCHANGER || model == OF_CONCURRENT_QUEUE)) ||
-            (rules.exact_nil_reads && !is_register && model != OF_MULTI_REGISTER) ||
-            (rules.observe_failed_cas && model != OF_CAS_REGISTER))
+        if ((rules.has_initial && !takes_initial(model)) ||
+            (rules.exact_nil_reads && !is_register && model != MODEL_MULTI_REGISTER) ||
+            (rules.observe_failed_cas && model != MODEL_CAS_REGISTER))
             continue;
-        check_every_way(rules, variant ? trials / 2 : trials);
+        check_every_way(rules, variant ? cases / 2 : cases);
     }
 }
 
 int main(int argc, char **argv) {
-    static Rules rules[OF_COUNT * UNDER_COUNT];
-    static char names[OF_COUNT * UNDER_COUNT][48];
-    struct CMUnitTest tests[OF_COUNT * UNDER_COUNT];
-    size_t count = 0;
-    for (Of model = 0; model < OF_COUNT; model++)
-        for (Under condition = 0; condition < UNDER_COUNT; condition++) {
-            if (!allows(model, condition))
-                continue;
-            rules[count] = (Rules){.model = model, .condition = condition};
-            snprintf(names[count], sizeof *names, "%s/%s", model_names[model], condition_names[condition]);
-            tests[count] =
-                (struct CMUnitTest){names[count], gets_the_oracles_verdict, .initial_state = &rules[count]};
-            count++;
-        }
-    if (argc > 1)
-        cmocka_set_test_filter(argv[1]);
-    return _cmocka_run_group_tests("random", tests, count, NULL, NULL) != 0;
+    return run_for_all_rules(gets_the_oracles_verdict, argc > 1 ? argv[1] : NULL);
 }

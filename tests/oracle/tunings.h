@@ -2,18 +2,20 @@
 #ifndef ORACLE_TUNINGS_H
 #define ORACLE_TUNINGS_H
 
-#include "panel.h"
+#include "case_set.h"
 
 /* Leaves the work to the general sweep. */
 #define SWEEP "no-monitors,no-dense,no-shortcuts"
+/* Also switches off every rung of the ladder but one, which sweeps the whole object and drops nothing. */
+#define EXACT_SWEEP SWEEP ",no-narrow,no-loose,no-relaxed,no-refinement,no-windows,no-pieces"
 
-void check_tuned(const Panel *panel, const char *tune);
-void check_unverified(const Panel *panel, const char *tune);
-void check_every_tuning(const Panel *panel);
+void check_tuned(const TestSet *set, const char *tune);
+void check_unverified(const TestSet *set, const char *tune);
+void check_every_tuning(const TestSet *set);
 
 /* These also make sure that the kernel which was asked for settled objects. */
-void check_kernel(const Panel *panel, linsweep_settler kernel);
-void check_columns(const Panel *panel);      /* the bitmap and the list, from memory and from a pack */
-void check_every_kernel(const Panel *panel); /* lane, group and wide */
+void check_kernel(const TestSet *set, linsweep_settler kernel);
+void check_columns(const TestSet *set);      /* the bitmap and the list, from memory and from a pack */
+void check_every_kernel(const TestSet *set); /* lane, group and wide */
 
 #endif

@@ -1,20 +1,17 @@
-#include "subject.h"
+#include "product.h"
 
-#include "history/builder.h"
-#include "history/transfer.h"
-#include "input/pack/writer.h"
-#include "spelling.h"
+#include "format.h"
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-linsweep_checker *subject_new(Rules rules, Setup setup) {
-    Spelling initial = rules.preset ? spell_initial(rules) : (Spelling){""};
+linsweep_checker *product_new(Rules rules, Setup setup) {
+    ShortText initial = rules.has_initial ? format_initial(rules) : (ShortText){""};
     const char *const settings[][2] = {
         {"model", model_names[rules.model]},
         {"condition", condition_names[rules.condition]},
-        {"initial", rules.preset ? initial.text : NULL},
+        {"initial", rules.has_initial ? initial.text : NULL},
         {"nil-reads", rules.exact_nil_reads ? "exact" : NULL},
         {"failed-cas", rules.observe_failed_cas ? "observe" : NULL},
         {"device", setup.device},
@@ -30,12 +27,12 @@ linsweep_checker *subject_new(Rules rules, Setup setup) {
     for (int i = 0; accepted && i < COUNT_OF(settings); i++)
         accepted = !settings[i][1] || !linsweep_options_set(options, settings[i][0], settings[i][1], &error);
     if (!accepted || linsweep_checker_new(options, &checker, &error) != LINSWEEP_OK)
-        fprintf(stderr, "%s: %s\n", spell_options(rules).text, error.message);
+        fprintf(stderr, "%s: %s\n", format_options(rules).text, error.message);
     linsweep_options_free(options);
     return checker;
 }
 
-/* Builds a value from its spelling, so that what is printed is always what was checked. */
+/* Parses the EDN that format_value writes, so that a printed case is always the case that was checked. */
 static linsweep_value build(linsweep_batch *batch, const char **text) {
     const char *start = *text + (**text == ' ');
     if (*start == '[' || *start == '#') {
@@ -62,23 +59,23 @@ static linsweep_value build(linsweep_batch *batch, const char **text) {
     }
 }
 
-static linsweep_status record(linsweep_batch *batch, const Trial *trial) {
+static linsweep_status record(linsweep_batch *batch, const TestCase *test) {
     static const linsweep_completion completions[] = {LINSWEEP_COMPLETED_OK, LINSWEEP_COMPLETED_FAIL,
                                                       LINSWEEP_COMPLETED_INFO};
-    TrialEvent *events = trial_events(trial);
-    linsweep_status status = linsweep_next_history(batch, "trial");
-    for (const TrialEvent *event = events; event->op && status == LINSWEEP_OK; event++) {
+    CaseEvent *events = case_events(test);
+    linsweep_status status = linsweep_next_history(batch, "case");
+    for (const CaseEvent *event = events; event->op && status == LINSWEEP_OK; event++) {
         const Op *op = event->op;
-        Spelling spelling = spell_value(trial->rules.model, *event);
-        const char *text = spelling.text;
+        ShortText out = format_value(test->rules.model, *event);
+        const char *text = out.text;
         linsweep_value value = build(batch, &text);
         if (event->ends)
             status = linsweep_complete(batch, op->process, completions[op->ending], value);
-        else if (trial->keyed)
+        else if (test->keyed)
             status = linsweep_invoke_on(batch, linsweep_integer(batch, op->key), op->process,
-                                        verb_name(op->verb), value);
+                                        function_name(op->f), value);
         else
-            status = linsweep_invoke(batch, op->process, verb_name(op->verb), value);
+            status = linsweep_invoke(batch, op->process, function_name(op->f), value);
     }
     free(events);
     return status;
@@ -86,13 +83,13 @@ static linsweep_status record(linsweep_batch *batch, const Trial *trial) {
 
 typedef struct {
     Answer *next, *end;
-} Inbox;
+} Collector;
 
 static bool receive(void *context, const linsweep_result *result) {
-    Inbox *inbox = context;
-    if (inbox->next == inbox->end)
+    Collector *collector = context;
+    if (collector->next == collector->end)
         return false;
-    Answer *answer = inbox->next++;
+    Answer *answer = collector->next++;
     *answer = (Answer){.verdict = result->verdict, .operations = (int64_t)result->operations};
     for (size_t i = 0; i < result->invalid_count; i++) {
         const linsweep_finding *finding = result->invalid[i];
@@ -106,49 +103,54 @@ static bool receive(void *context, const linsweep_result *result) {
     return true;
 }
 
-static bool give_once(void *context, Batch *to) {
-    const Batch *from = *(const Batch **)context;
-    *(const Batch **)context = NULL;
-    bool ok = from && batch_clear(to);
-    for (size_t i = 0; ok && i < from->histories.count; i++)
-        ok = transfer_history(to, from->values, &from->histories.items[i]);
-    batch_seal(to);
-    return ok;
-}
-
-static linsweep_status finish_nothing(void *context, linsweep_error *error) {
-    (void)context, (void)error;
-    return LINSWEEP_OK;
-}
-
-static linsweep_status check_as_pack(linsweep_checker *checker, linsweep_batch *batch,
-                                     const linsweep_listener *listener, linsweep_error *error) {
-    char path[] = P_tmpdir "/linsweep-trials-XXXXXX";
-    const Batch *whole = builder_finish(batch);
-    atomic_bool stop = false;
-    Production production = {(void *)&whole, give_once, finish_nothing, NULL, &stop, 1, NULL};
-    linsweep_status status =
-        close(mkstemp(path)) == 0 ? production_write(&production, path, error) : LINSWEEP_OUTPUT_FAILED;
+static linsweep_status check_in_memory(linsweep_checker *checker, const TestCase *cases, int count,
+                                       const linsweep_listener *listener, linsweep_error *error) {
+    linsweep_batch *batch = linsweep_batch_new();
+    linsweep_status status = batch ? LINSWEEP_OK : LINSWEEP_NO_MEMORY;
+    for (int i = 0; i < count && status == LINSWEEP_OK; i++)
+        status = record(batch, &cases[i]);
     if (status == LINSWEEP_OK)
-        status = linsweep_check_paths(checker, (const char *[]){path}, 1, listener, error);
-    unlink(path);
+        status = linsweep_check_batch(checker, batch, listener, error);
+    linsweep_batch_free(batch);
     return status;
 }
 
-bool subject_check(linsweep_checker *checker, bool packed, const Trial *trials, int count, Answer *answers) {
-    linsweep_batch *batch = linsweep_batch_new();
-    linsweep_error error = {"the batch was refused, or results are missing"};
-    Inbox inbox = {answers, answers + count};
-    bool worked = batch != NULL;
-    for (int i = 0; worked && i < count; i++)
-        worked = record(batch, &trials[i]) == LINSWEEP_OK;
-    linsweep_listener listener = {.context = &inbox, .result = receive};
-    worked =
-        worked &&
-        (packed ? check_as_pack : linsweep_check_batch)(checker, batch, &listener, &error) == LINSWEEP_OK &&
-        inbox.next == inbox.end;
-    if (!worked)
+static bool write_stream(const TestCase *cases, int count, const char *path) {
+    FILE *file = fopen(path, "w");
+    if (file)
+        cases_print(cases, count, file);
+    return file && fclose(file) == 0;
+}
+
+static linsweep_status check_as_pack(linsweep_checker *checker, const TestCase *cases, int count,
+                                     const linsweep_listener *listener, linsweep_error *error) {
+    char folder[] = P_tmpdir "/linsweep-cases-XXXXXX", stream[PATH_MAX], pack[PATH_MAX];
+    if (!mkdtemp(folder))
+        return LINSWEEP_OUTPUT_FAILED;
+    snprintf(stream, sizeof stream, "%s/cases.edn", folder);
+    snprintf(pack, sizeof pack, "%s/cases.lsw", folder);
+    linsweep_options *defaults = linsweep_options_new();
+    linsweep_status status = LINSWEEP_OUTPUT_FAILED;
+    if (defaults && write_stream(cases, count, stream))
+        status = linsweep_pack(defaults, (const char *[]){stream}, 1, pack, &(linsweep_listener){0}, error);
+    if (status == LINSWEEP_OK)
+        status = linsweep_check_paths(checker, (const char *[]){pack}, 1, listener, error);
+    linsweep_options_free(defaults);
+    unlink(stream);
+    unlink(pack);
+    rmdir(folder);
+    return status;
+}
+
+bool product_check(linsweep_checker *checker, bool packed, const TestCase *cases, int count,
+                   Answer *answers) {
+    linsweep_error error = {"the cases could not be recorded, or results are missing"};
+    Collector collector = {answers, answers + count};
+    linsweep_listener listener = {.context = &collector, .result = receive};
+    linsweep_status status =
+        (packed ? check_as_pack : check_in_memory)(checker, cases, count, &listener, &error);
+    bool ok = status == LINSWEEP_OK && collector.next == collector.end;
+    if (!ok)
         fprintf(stderr, "%s\n", error.message);
-    linsweep_batch_free(batch);
-    return worked;
+    return ok;
 }

@@ -1,4 +1,4 @@
-#include "specimen.h"
+#include "shrinker.h"
 
 #include "api/checker.h"
 #include "explain/diagnosis.h"
@@ -21,43 +21,43 @@ typedef struct {
     Division division;
     Inquiry inquiry;
     linsweep_error error;
-} Specimen;
+} LoadedHistory;
 
-static void specimen_read(linsweep_checker *checker, const char *path, Specimen *specimen) {
+static void load_history(linsweep_checker *checker, const char *path, LoadedHistory *loaded) {
     const Options *options = checker_options(checker);
-    Batch *batch = &specimen->batch;
+    Batch *batch = &loaded->batch;
     assert_int_equal(fetch_history(options, path, checker_stop(checker), batch, NULL), LINSWEEP_OK);
-    Inquiry *inquiry = &specimen->inquiry;
+    Inquiry *inquiry = &loaded->inquiry;
     *inquiry = (Inquiry){.solver = checker_solver(checker),
                          .values = batch->values,
                          .history = batch->histories.items,
-                         .error = &specimen->error};
+                         .error = &loaded->error};
     assert_int_equal(rules_make(checker_model(checker), options, batch->values, &inquiry->rules, NULL),
                      LINSWEEP_OK);
-    assert_int_equal(divide(&inquiry->rules, inquiry->history, &specimen->division), LINSWEEP_OK);
+    assert_int_equal(divide(&inquiry->rules, inquiry->history, &loaded->division), LINSWEEP_OK);
     assert_in_range(inquiry->history->duration, 0, MOST_EVENTS);
     inquiry_allow(inquiry, AMPLE_SECONDS);
 }
 
-static void specimen_focus(Specimen *specimen, size_t index, Excerpt *whole) {
-    Task task = division_task(&specimen->division, index);
-    specimen->inquiry.objects = task.objects;
-    specimen->inquiry.object_count = task.object_count;
-    assert_true(excerpt_whole(&specimen->inquiry, whole));
+static void select_task(LoadedHistory *loaded, size_t index, Excerpt *whole) {
+    Task task = division_task(&loaded->division, index);
+    loaded->inquiry.objects = task.objects;
+    loaded->inquiry.object_count = task.object_count;
+    assert_true(excerpt_whole(&loaded->inquiry, whole));
 }
 
-static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *fates) {
-    if (specimen->inquiry.status != LINSWEEP_OK)
-        fail_msg("%s", specimen->error.message);
-    *fates = (Fates){0};
+static void report_and_free(LoadedHistory *loaded, const Excerpt *excerpt, OpEdits *edits) {
+    if (loaded->inquiry.status != LINSWEEP_OK)
+        fail_msg("%s", loaded->error.message);
+    *edits = (OpEdits){0};
     for (size_t i = 0; i < excerpt->count; i++) {
         uint8_t changes = excerpt->items[i].changes;
-        fates->of[excerpt->items[i].operation.call] = changes & ~CHANGE_WEAKENED ? FATE_REWRITTEN
-                                                      : changes                  ? FATE_WEAKENED
-                                                                                 : FATE_KEPT;
+        edits->of[excerpt->items[i].operation.call] = changes & ~CHANGE_WEAKENED ? OP_REWRITTEN
+                                                      : changes                  ? OP_WEAKENED
+                                                                                 : OP_KEPT;
     }
-    division_free(&specimen->division);
-    batch_free(&specimen->batch);
+    division_free(&loaded->division);
+    batch_free(&loaded->batch);
 }
 
 /* ---- Moves ---- */
@@ -65,72 +65,74 @@ static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *f
 typedef struct {
     Inquiry *inquiry;
     const Excerpt *excerpt;
-    Chance chance;
-} Turn;
+    RandomSource random;
+} MoveInput;
 
-static size_t pick(Turn turn, size_t count) { return (size_t)turn.chance.roll(turn.chance.dice, (int)count); }
+static size_t pick(MoveInput input, size_t count) {
+    return (size_t)input.random.below(input.random.context, (int)count);
+}
 
-static bool cut(Turn turn, Excerpt *result) {
-    return excerpt_until(turn.inquiry, turn.excerpt, (Time)pick(turn, turn.inquiry->history->duration),
+static bool cut(MoveInput input, Excerpt *result) {
+    return excerpt_until(input.inquiry, input.excerpt, (Time)pick(input, input.inquiry->history->duration),
                          result);
 }
 
-static bool drop(Turn turn, Excerpt *result) {
-    size_t odds = 2 + pick(turn, turn.excerpt->count);
-    for (size_t i = 0; i < turn.excerpt->count; i++)
-        turn.excerpt->items[i].wanted = pick(turn, odds) < 2;
+static bool drop(MoveInput input, Excerpt *result) {
+    size_t odds = 2 + pick(input, input.excerpt->count);
+    for (size_t i = 0; i < input.excerpt->count; i++)
+        input.excerpt->items[i].wanted = pick(input, odds) < 2;
     Support support = {0};
     bool made =
-        support_prepare(turn.inquiry, turn.excerpt, &support) && support_without(&support, 0, 0, result);
+        support_prepare(input.inquiry, input.excerpt, &support) && support_without(&support, 0, 0, result);
     support_free(&support);
     return made;
 }
 
-static bool weaken(Turn turn, Excerpt *result) {
-    size_t index = pick(turn, turn.excerpt->count);
-    return !is_crashed(&turn.excerpt->items[index]) && excerpt_copy(turn.inquiry, turn.excerpt, result) &&
-           part_weaken(&turn.inquiry->rules, &result->items[index]);
+static bool weaken(MoveInput input, Excerpt *result) {
+    size_t index = pick(input, input.excerpt->count);
+    return !is_crashed(&input.excerpt->items[index]) && excerpt_copy(input.inquiry, input.excerpt, result) &&
+           part_weaken(&input.inquiry->rules, &result->items[index]);
 }
 
-static bool abridge(Turn turn, Excerpt *result) {
-    return abridge_before(turn.inquiry, turn.excerpt, pick(turn, turn.excerpt->count), result);
+static bool abridge(MoveInput input, Excerpt *result) {
+    return abridge_before(input.inquiry, input.excerpt, pick(input, input.excerpt->count), result);
 }
 
-static bool narrow(Turn turn, Excerpt *result) {
+static bool narrow(MoveInput input, Excerpt *result) {
     Footprints footprint = {0};
     Index cells = {0};
-    bool made = footprint_of(turn.inquiry, turn.excerpt, &footprint) &&
-                find_cells(turn.inquiry, &footprint, &cells) && cells.keys.count;
-    size_t first = made ? pick(turn, cells.keys.count) : 0;
-    made = made && narrow_cells(turn.inquiry, turn.excerpt, &cells, first, first + 1, result);
+    bool made = footprint_of(input.inquiry, input.excerpt, &footprint) &&
+                find_cells(input.inquiry, &footprint, &cells) && cells.keys.count;
+    size_t first = made ? pick(input, cells.keys.count) : 0;
+    made = made && narrow_cells(input.inquiry, input.excerpt, &cells, first, first + 1, result);
     footprint_free(&footprint);
     index_free(&cells);
     return made;
 }
 
-const char *specimen_move_at_random(linsweep_checker *checker, const char *path, Chance chance,
-                                    Fates *fates) {
+const char *shrinker_move_at_random(linsweep_checker *checker, const char *path, RandomSource random,
+                                    OpEdits *edits) {
     static const struct {
         const char *name;
-        bool (*make)(Turn turn, Excerpt *result);
+        bool (*make)(MoveInput input, Excerpt *result);
     } moves[] = {{"cutting", cut},      {"dropping", drop},     {"dropping", drop},
                  {"weakening", weaken}, {"abridging", abridge}, {"narrowing", narrow}};
-    Specimen specimen = {0};
+    LoadedHistory loaded = {0};
     Excerpt excerpt = {0}, result = {0};
-    specimen_read(checker, path, &specimen);
-    if (specimen.division.task_count)
-        specimen_focus(&specimen, 0, &excerpt);
-    Turn turn = {&specimen.inquiry, &excerpt, chance};
+    load_history(checker, path, &loaded);
+    if (loaded.division.task_count)
+        select_task(&loaded, 0, &excerpt);
+    MoveInput input = {&loaded.inquiry, &excerpt, random};
     const char *unsound = NULL;
     for (int i = 0; i < MOVES && excerpt.count && !unsound; i++) {
-        size_t move = pick(turn, LENGTH(moves));
-        if (!moves[move].make(turn, &result))
+        size_t move = pick(input, LENGTH(moves));
+        if (!moves[move].make(input, &result))
             continue;
-        assert_true(excerpt_copy(turn.inquiry, &result, &excerpt));
-        if (solve_excerpt(turn.inquiry, &excerpt, 1) != LINSWEEP_VALID)
+        assert_true(excerpt_copy(input.inquiry, &result, &excerpt));
+        if (solve_excerpt(input.inquiry, &excerpt, 1) != LINSWEEP_VALID)
             unsound = moves[move].name;
     }
-    specimen_finish(&specimen, &excerpt, fates);
+    report_and_free(&loaded, &excerpt, edits);
     ARRAY_FREE(excerpt);
     ARRAY_FREE(result);
     return unsound;
@@ -203,23 +205,23 @@ static const char *find_fault(Inquiry *inquiry, const Excerpt *whole, Diagnosis 
     return NULL;
 }
 
-const char *specimen_shrink(linsweep_checker *checker, const char *path, Fates *fates) {
-    Specimen specimen = {0};
-    Inquiry *inquiry = &specimen.inquiry;
+const char *shrinker_shrink(linsweep_checker *checker, const char *path, OpEdits *edits) {
+    LoadedHistory loaded = {0};
+    Inquiry *inquiry = &loaded.inquiry;
     Excerpt whole = {0};
     Diagnosis diagnosis = {0};
-    specimen_read(checker, path, &specimen);
+    load_history(checker, path, &loaded);
     size_t index = 0;
     do {
-        assert_true(index < specimen.division.task_count);
-        specimen_focus(&specimen, index++, &whole);
+        assert_true(index < loaded.division.task_count);
+        select_task(&loaded, index++, &whole);
     } while (solve_excerpt(inquiry, &whole, 1) == LINSWEEP_VALID);
     /* No guess, however bad, may change what is found. */
     Time guess = inquiry->history->duration / 2;
     bool diagnosed = diagnose_failure(inquiry, guess, AMPLE_SECONDS, &diagnosis) &&
                      diagnose_cause(inquiry, AMPLE_SECONDS, &diagnosis);
     const char *fault = diagnosed ? find_fault(inquiry, &whole, &diagnosis) : "the inquiry failed";
-    specimen_finish(&specimen, &diagnosis.minimal, fates);
+    report_and_free(&loaded, &diagnosis.minimal, edits);
     diagnosis_free(&diagnosis);
     ARRAY_FREE(whole);
     return fault;
