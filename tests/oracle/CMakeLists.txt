@@ -1,17 +1,18 @@
 # The oracle and the generator of random histories. They do not link the product.
-add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c generator.c mutation.c)
+add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c generator.c mutation.c
+                         padding.c)
 target_include_directories(oracle PUBLIC .)
 
 # What compares the product with the oracle.
 add_library(oracle_harness STATIC product.c case_set.c tunings.c)
 target_link_libraries(oracle_harness PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
 
-foreach(suite random traps properties agreement kernels)
+foreach(suite random traps properties padded agreement kernels)
   linsweep_test_program(test_${suite} test_${suite}.c)
   target_link_libraries(test_${suite} PRIVATE oracle_harness)
 endforeach()
 
-foreach(suite random traps properties agreement)
+foreach(suite random traps properties padded agreement)
   add_test(NAME oracle-${suite} COMMAND test_${suite})
 endforeach()
 
@@ -21,7 +22,10 @@ set_tests_properties(oracle-brief oracle-traps PROPERTIES LABELS sanitize)
 
 add_test(NAME oracle-cpu-kernels COMMAND test_kernels kernels_*)
 add_test(NAME oracle-cpu-models COMMAND test_kernels every_model_*)
-set_tests_properties(oracle-cpu-kernels oracle-cpu-models PROPERTIES ENVIRONMENT LINSWEEP_TEST_DEVICE=cpu)
+# Only one model, since each program takes long to compile. tests/oracle/run has another.
+add_test(NAME oracle-cpu-padded COMMAND test_kernels padded_atomic_*)
+set_tests_properties(oracle-cpu-kernels oracle-cpu-models oracle-cpu-padded
+                     PROPERTIES ENVIRONMENT LINSWEEP_TEST_DEVICE=cpu)
 
 linsweep_test_program(test_simulated test_kernels.c oclgrind_threads.c)
 target_link_libraries(test_simulated PRIVATE oracle_harness)

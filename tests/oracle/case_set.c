@@ -2,6 +2,7 @@
 
 #include "format.h"
 #include "oracle.h"
+#include "padding.h"
 
 #include <stdlib.h>
 
@@ -74,6 +75,20 @@ TestSet set_of_near_misses(Rules rules, int count) {
     if (count >= 40 && (4 * set.valid_count < count || 4 * set.valid_count > 3 * count))
         fail_msg("%s: %d of %d cases are valid", format_options(rules).text, set.valid_count, count);
     return set;
+}
+
+TestSet set_padded(const TestSet *set) {
+    TestSet padded = {.rules = set->rules};
+    Random random = random_for(set->rules);
+    for (int i = 0; i < set->count; i++) {
+        TestCase test = pad_to_limit(&set->cases[i], &random);
+        Expectation expected = set->expected[i];
+        for (int key = 0; key < MOST_KEYS && splits_by_key(set->rules.condition); key++)
+            if (expected.first_failure[key] != NEVER)
+                expected.first_failure[key] = padded_position(&test, expected.first_failure[key]);
+        set_add_expecting(&padded, test, expected);
+    }
+    return padded;
 }
 
 TestSet set_under(const TestSet *set, ConditionId condition) {

@@ -43,6 +43,7 @@ void set_add(TestSet *set, TestCase test);
 void set_add_expecting(TestSet *set, TestCase test, Expectation expected);
 
 TestSet set_of_near_misses(Rules rules, int count);
+TestSet set_padded(const TestSet *set);                       /* the same cases and verdicts; see padding.h */
 TestSet set_under(const TestSet *set, ConditionId condition); /* the same histories */
 void set_free(TestSet *set);
 

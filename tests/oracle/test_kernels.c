@@ -2,7 +2,7 @@
  * substep model, and each model under each condition in the lane kernel. An argument picks tests by name. */
 #include "tunings.h"
 
-enum { CASES = 200 };
+enum { CASES = 200, PADDED_CASES = 12 };
 
 static void kernels_on_an_atomic_model(void **state) {
     (void)state;
@@ -22,6 +22,24 @@ static void kernels_on_a_substep_model(void **state) {
     check_tuned(&set, SWEEP ",tiny");
     check_unverified(&set, SWEEP ",tiny");
     set_free(&set);
+}
+
+/* These need the 256-slot program, which is a separate build. */
+static void check_padded(Rules rules) {
+    TestSet small = set_of_near_misses(rules, scaled(PADDED_CASES)), padded = set_padded(&small);
+    check_every_kernel(&padded);
+    set_free(&padded);
+    set_free(&small);
+}
+
+static void padded_atomic_model(void **state) {
+    (void)state;
+    check_padded((Rules){.model = MODEL_CAS_REGISTER, .exact_nil_reads = true, .observe_failed_cas = true});
+}
+
+static void padded_substep_model(void **state) {
+    (void)state;
+    check_padded((Rules){.model = MODEL_WRR, .condition = UNDER_SUBSTEP, .exact_nil_reads = true});
 }
 
 /* A simulator runs a GPU's groups a work-item at a time, so each kernel gets only a few cases. */
@@ -77,6 +95,8 @@ static void every_model_in_lanes(void **state) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(kernels_on_an_atomic_model),
                                        cmocka_unit_test(kernels_on_a_substep_model),
+                                       cmocka_unit_test(padded_atomic_model),
+                                       cmocka_unit_test(padded_substep_model),
                                        cmocka_unit_test(simulated_columns),
                                        cmocka_unit_test(simulated_lanes),
                                        cmocka_unit_test(simulated_groups),
