@@ -1,24 +1,26 @@
 # The oracle and the generator of random histories. They do not link the product.
 add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c generator.c mutation.c
-                         padding.c)
+                         padding.c violations.c)
 target_include_directories(oracle PUBLIC .)
 
 # What compares the product with the oracle.
 add_library(oracle_harness STATIC product.c case_set.c tunings.c)
 target_link_libraries(oracle_harness PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
 
-foreach(suite random traps properties padded agreement kernels)
+foreach(suite random traps properties padded long agreement kernels)
   linsweep_test_program(test_${suite} test_${suite}.c)
   target_link_libraries(test_${suite} PRIVATE oracle_harness)
 endforeach()
 
-foreach(suite random traps properties padded agreement)
+foreach(suite random traps properties padded long agreement)
   add_test(NAME oracle-${suite} COMMAND test_${suite})
 endforeach()
 
 add_test(NAME oracle-brief COMMAND test_random)
-set_tests_properties(oracle-brief PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=0.1;LINSWEEP_TEST_SEED=2")
-set_tests_properties(oracle-brief oracle-traps PROPERTIES LABELS sanitize)
+add_test(NAME oracle-padded-brief COMMAND test_padded *-register/*)
+set_tests_properties(oracle-brief oracle-padded-brief
+                     PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=0.1;LINSWEEP_TEST_SEED=2")
+set_tests_properties(oracle-brief oracle-padded-brief oracle-traps PROPERTIES LABELS sanitize)
 
 add_test(NAME oracle-cpu-kernels COMMAND test_kernels kernels_*)
 add_test(NAME oracle-cpu-models COMMAND test_kernels every_model_*)

@@ -23,6 +23,8 @@ __attribute__((format(printf, 2, 3))) static void add(ShortText *out, const char
 static void add_datum(ShortText *out, ModelId model, Datum datum) {
     if (datum == NIL) {
         add(out, "nil");
+    } else if (model == MODEL_KV && datum < 0) {
+        add(out, "\"x%d\"", datum);
     } else if (model == MODEL_KV) {
         add(out, "\"");
         for (int bit = 30 - __builtin_clz((unsigned)datum); bit >= 0; bit--)

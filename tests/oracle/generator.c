@@ -25,8 +25,10 @@ typedef struct {
     Random *random;
     State states[MOST_KEYS];
     Client clients[MOST_CLIENTS];
-    int promised; /* items that may be in a container */
-    int fresh;    /* distinct values given out */
+    Client abandoned; /* a crashed operation that may still take effect */
+    Op *ops;
+    int op_count;
+    int fresh; /* distinct values given out */
     int now, active;
 } Run;
 
@@ -44,6 +46,22 @@ static Datum new_value(Run *run) {
     return (run->fresh ^ 5) + 2;
 }
 
+static bool adds_items(FunctionId f) { return f == F_ENQUEUE || f == F_PUSH || f == F_ENQUEUE_BULK; }
+
+static int items_to_come(const Client *client) {
+    return client->op && !client->finished && adds_items(client->op->f) ? client->op->in.count : 0;
+}
+
+/* Whether a container would overflow if one more operation added to it, after all those that are under way.
+ */
+static bool may_overflow(const Run *run, const State *state) {
+    int items = state->count + items_to_come(&run->abandoned) + MOST_DATA;
+    for (int i = 0; i < run->workload.clients; i++)
+        items += items_to_come(&run->clients[i]);
+    return items > MOST_HELD;
+}
+
+/* In a container's mix, the first function removes. */
 static FunctionId new_function(Run *run, const State *state) {
     static const struct {
         int count;
@@ -70,8 +88,7 @@ static FunctionId new_function(Run *run, const State *state) {
     };
     ModelId model = run->rules.model;
     FunctionId f = mixes[model].functions[random_below(run->random, mixes[model].count)];
-    bool adds = f == F_ENQUEUE || f == F_PUSH || f == F_ENQUEUE_BULK;
-    if (adds && run->promised + MOST_DATA > MOST_HELD)
+    if (adds_items(f) && may_overflow(run, state))
         return mixes[model].functions[0];
     return f == F_APPEND && state->value > LONGEST_STRING ? F_PUT : f;
 }
@@ -108,18 +125,16 @@ static void choose_arguments(Run *run, Op *op) {
     default:
         op->in = (Data){1, {op->f == F_WRITE && random_below(random, 20) == 0 ? NIL : new_value(run)}};
     }
-    if (op->f == F_ENQUEUE || op->f == F_PUSH || op->f == F_ENQUEUE_BULK)
-        run->promised += op->in.count;
 }
 
-static void invoke(Run *run, Client *client, Op *op) {
+static void invoke(Run *run, Client *client) {
+    Op *op = &run->ops[run->op_count++];
     *op = (Op){
         .process = client->process, .call = run->now++, .key = random_below(run->random, run->workload.keys)};
     op->f = new_function(run, &run->states[op->key]);
     choose_arguments(run, op);
     int draw = random_below(run->random, 1000);
-    /* A cas never fails at random, since under --failed-cas observe its failure says that the value differed.
-     */
+    /* A cas never fails at random: under --failed-cas observe, its failure says that the value differed. */
     if (draw < run->workload.crashes)
         op->ending = ENDS_CRASHED;
     else if (draw < run->workload.crashes + run->workload.failures && op->f != F_CAS)
@@ -139,10 +154,11 @@ static bool try_substep(Run *run, Client *client, int choice) {
     return true;
 }
 
+/* Usually swaps with another client if one is waiting, and otherwise returns nil. */
 static void exchange(Run *run, Client *client) {
     for (Client *other = run->clients; other < run->clients + run->workload.clients; other++)
-        if (other != client && other->op && !other->finished && other->op->key == client->op->key &&
-            random_below(run->random, 4)) {
+        if (!run->workload.atomic && other != client && other->op && !other->finished &&
+            other->op->key == client->op->key && random_below(run->random, 4)) {
             try_substep(run, client, 1);
             try_substep(run, other, 1);
             try_substep(run, client, 1);
@@ -151,19 +167,27 @@ static void exchange(Run *run, Client *client) {
     try_substep(run, client, 0);
 }
 
-/* Takes one substep of the client's operation. If none is possible, the operation fails. */
-static void advance(Run *run, Client *client) {
-    if (run->rules.model == MODEL_EXCHANGER) {
-        exchange(run, client);
-        return;
-    }
+/* Takes a substep by the first choice that is possible, counting round from `first`. If there is none, the
+ * operation fails. */
+static void take_first_choice(Run *run, Client *client, int first) {
     int choices = choice_count(run->rules.model, &run->states[client->op->key]);
-    for (int first = random_below(run->random, choices), i = 0; i < choices; i++)
+    for (int i = 0; i < choices; i++)
         if (try_substep(run, client, (first + i) % choices))
             return;
     client->finished = true;
     if (client->op->ending == ENDS_OK)
         client->op->ending = ENDS_FAILED;
+}
+
+static void advance(Run *run, Client *client) {
+    ModelId model = run->rules.model;
+    do {
+        if (model == MODEL_EXCHANGER)
+            exchange(run, client);
+        else
+            take_first_choice(run, client,
+                              random_below(run->random, choice_count(model, &run->states[client->op->key])));
+    } while (run->workload.atomic && !client->finished);
 }
 
 /* After a crash a client goes silent, carries on, or comes back as a new process. */
@@ -185,15 +209,58 @@ static void complete(Run *run, Client *client) {
 }
 
 /* A crashed operation that has not finished may still take effect, long after its client gave it up. */
-static void take_effect_late(Run *run, Client *abandoned) {
-    if (abandoned->op && random_below(run->random, 4) == 0) {
-        advance(run, abandoned);
-        if (abandoned->finished)
-            abandoned->op = NULL;
+static void take_effect_late(Run *run) {
+    if (run->abandoned.op && random_below(run->random, 4) == 0) {
+        advance(run, &run->abandoned);
+        if (run->abandoned.finished)
+            run->abandoned.op = NULL;
     }
 }
 
-TestCase make_valid_case(Rules rules, Workload workload, Random *random) {
+/* The specification of the concurrent queue has no producer for the script, so the operation borrows the
+ * sub-queue of process 0. That is sound for a script that begins by draining the queue and ends with it
+ * empty. */
+static const Op *run_at_once(Run *run, Op op) {
+    Client client = {.op = &op};
+    while (!client.finished)
+        take_first_choice(run, &client, 0);
+    op.process = SCRIPT_PROCESS;
+    op.call = run->now++;
+    op.end = run->now++;
+    op.out = client.progress.out;
+    run->ops[run->op_count] = op;
+    return &run->ops[run->op_count++];
+}
+
+static void run_script(Run *run, const Script *script) {
+    Op removal = {.f = run->rules.model == MODEL_STACK ? F_POP : F_DEQUEUE};
+    for (bool drains = script->drains; drains;)
+        drains = run_at_once(run, removal)->out.items[0] != NIL;
+    for (int i = 0; i < script->count; i++)
+        run_at_once(run, script->ops[i]);
+}
+
+static void run_clients(Run *run, const Script *script) {
+    for (int called = 0, ended = 0; ended < run->workload.ops; take_effect_late(run)) {
+        Client *client = &run->clients[random_below(run->random, run->workload.clients)];
+        if (!client->op) {
+            if (client->retired || called == run->workload.ops)
+                continue;
+            invoke(run, client);
+            if (++called == script->start)
+                run_script(run, script);
+        } else if (client->finished || (client->op->ending == ENDS_CRASHED && random_below(run->random, 2))) {
+            if (!client->finished)
+                run->abandoned = *client;
+            complete(run, client);
+            ended++;
+        } else {
+            advance(run, client);
+        }
+    }
+}
+
+TestCase make_scripted_case(Rules rules, Workload workload, const Script *script, Random *random) {
     if (rules.model == MODEL_CONCURRENT_QUEUE && workload.clients > MOST_PRODUCERS)
         workload.clients = MOST_PRODUCERS;
     Run run = {.rules = rules, .workload = workload, .random = random, .active = workload.clients};
@@ -201,23 +268,15 @@ TestCase make_valid_case(Rules rules, Workload workload, Random *random) {
         run.states[key] = initial_state(rules);
     for (int i = 0; i < workload.clients; i++)
         run.clients[i].process = i;
-    Op *ops = allocate_zeroed(workload.ops, sizeof *ops);
-    Client abandoned = {0};
-    for (int called = 0, ended = 0; ended < workload.ops; take_effect_late(&run, &abandoned)) {
-        Client *client = &run.clients[random_below(random, workload.clients)];
-        if (!client->op) {
-            if (!client->retired && called < workload.ops)
-                invoke(&run, client, &ops[called++]);
-        } else if (client->finished || (client->op->ending == ENDS_CRASHED && random_below(random, 2))) {
-            if (!client->finished)
-                abandoned = *client;
-            complete(&run, client);
-            ended++;
-        } else {
-            advance(&run, client);
-        }
-    }
-    TestCase test = case_of(rules, workload.keys > 1, ops, workload.ops);
-    free(ops);
+    int most_script_ops = script->count + (script->drains ? MOST_HELD + 1 : 0);
+    run.ops = allocate_zeroed(workload.ops + most_script_ops, sizeof(Op));
+    run_clients(&run, script);
+    TestCase test = case_of(rules, workload.keys > 1, run.ops, run.op_count);
+    free(run.ops);
     return test;
+}
+
+TestCase make_valid_case(Rules rules, Workload workload, Random *random) {
+    static const Script none;
+    return make_scripted_case(rules, workload, &none, random);
 }

@@ -18,10 +18,25 @@ typedef struct {
     int ops, clients, keys;
     int values;            /* how many there are to write, or ALL_DISTINCT */
     int crashes, failures; /* per thousand operations */
+    bool atomic;           /* an operation takes all its substeps at once, so the history is linearizable */
 } Workload;
 
 /* Runs clients against the specification, so the history is valid under the model's default condition. */
 TestCase make_valid_case(Rules rules, Workload workload, Random *random);
+
+enum { SCRIPT_PROCESS = 1 << 20, MOST_SCRIPT_OPS = 32 };
+
+/* Operations for one more client, which runs them on key 0, one after the other, while the other clients
+ * stand still with their operations open. Their results and endings come from the specification. */
+typedef struct {
+    int start;   /* how many operations of the other clients are called before it runs */
+    bool drains; /* it begins with as many removals as it takes to find the container empty */
+    Op ops[MOST_SCRIPT_OPS];
+    int count;
+} Script;
+
+/* As make_valid_case. The script's operations are the last `script->count` of SCRIPT_PROCESS. */
+TestCase make_scripted_case(Rules rules, Workload workload, const Script *script, Random *random);
 
 /* Changes one result, one outcome, or when a process ran. The mutant may still be valid. */
 TestCase make_mutant(const TestCase *test, Random *random);

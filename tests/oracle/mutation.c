@@ -93,7 +93,7 @@ static int most_ops(Rules rules) {
 }
 
 static TestCase mutate_to_boundary(Rules rules, bool wrong, Random *random) {
-    Workload workload;
+    Workload workload = {0};
     workload.ops = most_ops(rules) - random_below(random, 1 + random_below(random, most_ops(rules)));
     workload.clients = 2 + random_below(random, 4) - (random_below(random, 8) == 0);
     workload.keys = 1 + (random_below(random, 4) == 0);

@@ -37,7 +37,7 @@ static void what_a_model_really_does_is_valid(void **state) {
         TestSet set = {.rules = default_rules(model)};
         Random random = random_for(set.rules);
         while (set.count < scaled(CASES))
-            set_add(&set, make_valid_case(set.rules, (Workload){8, 3, 2, 3, 200, 100}, &random));
+            set_add(&set, make_valid_case(set.rules, (Workload){8, 3, 2, 3, 200, 100, false}, &random));
         assert_int_equal(set.valid_count, set.count);
         check_tuned(&set, "");
         set_free(&set);
@@ -53,7 +53,7 @@ static void splitting_by_object_keeps_the_verdict(void **state) {
             TestSet set = {.rules = {.model = model, .condition = condition}};
             Random random = random_for(set.rules);
             while (set.count < scaled(CASES / 2)) {
-                TestCase truth = make_valid_case(set.rules, (Workload){6, 3, 2, 2, 100, 50}, &random);
+                TestCase truth = make_valid_case(set.rules, (Workload){6, 3, 2, 2, 100, 50, false}, &random);
                 set_add(&set, make_mutant(&truth, &random));
                 case_free(&truth);
                 Expectation whole = set.expected[set.count - 1];
