@@ -27,19 +27,19 @@ typedef struct {
     uint64_t random;
     int64_t primary, backup;
     bool reads_backup;
-} World;
+} Simulation;
 
-static int below(World *world, int bound) {
-    world->random = world->random * 6364136223846793005U + 1442695040888963407U;
-    return (int)(world->random >> 33) % bound;
+static int random_below(Simulation *sim, int bound) {
+    sim->random = sim->random * 6364136223846793005U + 1442695040888963407U;
+    return (int)(sim->random >> 33) % bound;
 }
 
 /* Moves one client on by a phase, and records what it sees. */
-static linsweep_status advance(World *world, Client *client, linsweep_batch *batch) {
+static linsweep_status advance(Simulation *sim, Client *client, linsweep_batch *batch) {
     if (client->phase == IDLE) {
         client->phase = REQUEST_SENT;
-        client->writes = below(world, 2);
-        client->value = below(world, VALUES);
+        client->writes = random_below(sim, 2);
+        client->value = random_below(sim, VALUES);
         return client->writes
                    ? linsweep_invoke(batch, client->process, "write", linsweep_integer(batch, client->value))
                    : linsweep_invoke(batch, client->process, "read", LINSWEEP_NIL);
@@ -47,13 +47,13 @@ static linsweep_status advance(World *world, Client *client, linsweep_batch *bat
     if (client->phase == REQUEST_SENT) {
         client->phase = REPLY_SENT;
         if (client->writes)
-            world->primary = client->value;
+            sim->primary = client->value;
         else
-            client->value = world->reads_backup ? world->backup : world->primary;
+            client->value = sim->reads_backup ? sim->backup : sim->primary;
         return LINSWEEP_OK;
     }
     client->phase = IDLE;
-    if (below(world, REPLIES_PER_LOSS) != 0)
+    if (random_below(sim, REPLIES_PER_LOSS) != 0)
         return linsweep_complete(batch, client->process, LINSWEEP_COMPLETED_OK,
                                  linsweep_integer(batch, client->value));
     /* The reply is lost, so the operation stays open for ever, and the client goes on as a new process. */
@@ -62,7 +62,7 @@ static linsweep_status advance(World *world, Client *client, linsweep_batch *bat
 }
 
 static linsweep_status simulate(uint64_t seed, bool reads_backup, linsweep_batch *batch) {
-    World world = {.random = seed, .reads_backup = reads_backup};
+    Simulation sim = {.random = seed, .reads_backup = reads_backup};
     Client clients[CLIENTS];
     for (int i = 0; i < CLIENTS; i++)
         clients[i] = (Client){.process = i};
@@ -70,9 +70,9 @@ static linsweep_status simulate(uint64_t seed, bool reads_backup, linsweep_batch
     snprintf(name, sizeof name, "seed %" PRIu64, seed);
     linsweep_status status = linsweep_next_history(batch, name);
     for (int step = 0; step < STEPS && status == LINSWEEP_OK; step++) {
-        if (below(&world, STEPS_PER_REPLICATION) == 0)
-            world.backup = world.primary;
-        status = advance(&world, &clients[below(&world, CLIENTS)], batch);
+        if (random_below(&sim, STEPS_PER_REPLICATION) == 0)
+            sim.backup = sim.primary;
+        status = advance(&sim, &clients[random_below(&sim, CLIENTS)], batch);
     }
     return status;
 }
@@ -109,15 +109,14 @@ static linsweep_status run(bool reads_backup, const char *device, uint64_t *verd
     return status;
 }
 
-int main(int count, char **words) {
-    if (count < 2 || (strcmp(words[1], "primary") != 0 && strcmp(words[1], "backup") != 0)) {
+int main(int argc, char **argv) {
+    if (argc < 2 || (strcmp(argv[1], "primary") != 0 && strcmp(argv[1], "backup") != 0)) {
         fputs("usage: simulator primary|backup [DEVICE]\n", stderr);
         return 3;
     }
     uint64_t verdicts[LINSWEEP_ERROR + 1] = {0};
-    linsweep_error error = {"out of memory"}; /* the one way in which recording can fail here */
-    if (run(strcmp(words[1], "backup") == 0, count > 2 ? words[2] : "auto", verdicts, &error) !=
-        LINSWEEP_OK) {
+    linsweep_error error = {"out of memory"}; /* the calls that record a history write no message */
+    if (run(strcmp(argv[1], "backup") == 0, argc > 2 ? argv[2] : "auto", verdicts, &error) != LINSWEEP_OK) {
         fprintf(stderr, "simulator: %s\n", error.message);
         return 3;
     }

@@ -68,9 +68,9 @@ class Install(ProgramTest):
             self.assertIn(dependency, fields)
         self.execute("dpkg-deb", "--extract", package, "root")
         shutil.copy(INVALID, "history.edn")
-        cold = {**os.environ, "XDG_CACHE_HOME": Path("cache").absolute()}
+        empty_cache = {**os.environ, "XDG_CACHE_HOME": Path("cache").absolute()}
         run = self.execute(
-            "root/usr/bin/linsweep", "check", "--device", "cpu", "history.edn", env=cold, status=1
+            "root/usr/bin/linsweep", "check", "--device", "cpu", "history.edn", env=empty_cache, status=1
         )
         self.assertIn("key 7 fails", run.stdout)
 

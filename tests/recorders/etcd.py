@@ -22,8 +22,8 @@ from pathlib import Path
 from recording import History, Keyword, await_server
 
 NODES, CLIENTS, KEYS, VALUES = 3, 6, 3, 5
-BEAT = 0.08  # clients act on a common beat, so that a short history still has much overlap
-TIMEOUT, FAULT, CALM = 0.3, 1.0, 0.6  # seconds
+TICK = 0.08  # seconds; all clients invoke on the same ticks, so that a short history still has much overlap
+TIMEOUT, FAULT, CALM = 0.3, 1.0, 0.6  # seconds: for a request, that a fault lasts, and between faults
 NEMESIS = Keyword("nemesis")
 
 
@@ -143,7 +143,7 @@ def operate(history, process, connection, serializable):
 
 
 def client(history, process, node, serializable, done):
-    while not done.wait(BEAT - time.monotonic() % BEAT):
+    while not done.wait(TICK - time.monotonic() % TICK):
         with contextlib.closing(Connection(node.port)) as connection:
             # Nothing is invoked on a dead node, so a failed cas always means that the value differed.
             try:

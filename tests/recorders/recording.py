@@ -1,9 +1,9 @@
-"""What the recorders of servers share."""
+"""What etcd.py and postgres.py share: writing a history as EDN, and waiting for a server to start."""
 
 import threading
 import time
 
-PATIENCE = 60  # seconds for a server to start
+START_TIMEOUT = 60  # seconds
 
 
 class Keyword(str):
@@ -33,7 +33,7 @@ class History:
 
 
 def await_server(process, log, is_ready):
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + START_TIMEOUT
     while not is_ready():
         if process.poll() is not None or time.monotonic() > deadline:
             raise RuntimeError(f"{process.args[0]} did not start:\n{log.read_text()}")

@@ -42,7 +42,7 @@ def free_ports():
 
 @contextlib.contextmanager
 def daemon(command, environment):
-    """Its log goes to standard error, which CTest shows if the test fails."""
+    """Runs a daemon until the block ends. Its log goes to standard error, which CTest shows on a failure."""
     with subprocess.Popen(command, env=environment) as process:
         try:
             yield process
