@@ -52,8 +52,7 @@ static int items_to_come(const Client *client) {
     return client->op && !client->finished && adds_items(client->op->f) ? client->op->in.count : 0;
 }
 
-/* Whether a container would overflow if one more operation added to it, after all those that are under way.
- */
+/* Whether one more operation that adds could overflow a container, after all those under way. */
 static bool may_overflow(const Run *run, const State *state) {
     int items = state->count + items_to_come(&run->abandoned) + MOST_DATA;
     for (int i = 0; i < run->workload.clients; i++)

@@ -53,8 +53,7 @@ static Recipe mutex_recipe(ConditionId condition, int index) {
                     .pad = {.f = index % 2 ? F_RELEASE : F_ACQUIRE}};
 }
 
-/* The helper reads the pad's value after its own write. No operation of wr or wrr can read the initial state.
- */
+/* The helper reads the pad's value after its own write. No wr or wrr can read the initial state. */
 static Recipe write_read_recipe(ModelId model, int index) {
     Datum value = PAD_VALUE + index;
     Op pad = {.f = model == MODEL_WR ? F_WR : F_WRR, .in = {1, {value}}, .out = {1, {value}}};
@@ -65,8 +64,7 @@ static Recipe write_read_recipe(ModelId model, int index) {
     return forced(pad, helper);
 }
 
-/* The helper is the pad's partner. Where operations are atomic nobody has a partner, and the pad only reads.
- */
+/* The helper is the pad's partner. Atomic operations have no partners, so there the pad only reads. */
 static Recipe exchanger_recipe(ConditionId condition, int index) {
     Datum value = PAD_VALUE + index;
     if (condition == UNDER_LINEARIZABLE || !keeps_real_time(condition))

@@ -30,8 +30,7 @@ static Expectation failing_on_key_0_from(int event) {
     return expected;
 }
 
-/* The sweep of transactions looks ahead, and so reports the last completion of what was open when it failed.
- */
+/* The sweep of transactions looks ahead, so it reports the last completion of what was open. */
 static int latest_event(const Planted *planted) {
     int latest = planted->latest;
     const TestCase *test = &planted->invalid;

@@ -17,7 +17,7 @@ typedef enum {
     SHIFT_RESULT,   /* `value` is added to its last result */
     REPORT_FAILED,
     REPORT_OK,
-    REPORT_OK_IF_NEEDED /* a mutex's; see never_blocks */
+    REPORT_OK_IF_NEEDED /* a mutex's; see acquires_when_held */
 } FalsehoodKind;
 
 typedef struct {
@@ -99,10 +99,10 @@ static void fractured_read(Plan *plan) {
 
 /* ---- Mutex ---- */
 
-/* Between every two of these acquires there must be a release, and only those that are open or crashed could
- * be. So two more acquires than there are such releases cannot all succeed, and just that many are said to.
+/* Between every two of these acquires there must be a release, and only one that is open or crashed could
+ * take effect there. With n such releases, n + 2 acquires cannot all succeed, so that many are reported to.
  */
-static void never_blocks(Plan *plan) {
+static void acquires_when_held(Plan *plan) {
     while (plan->script.count < MOST_SCRIPT_OPS)
         run_falsified(plan, (Op){.f = F_ACQUIRE}, REPORT_OK_IF_NEEDED, 0);
 }
@@ -213,7 +213,7 @@ static const struct {
     {aborted_read, SINGLE_VALUES},
     {double_cas, ONLY(CAS_REGISTER)},
     {fractured_read, TRANSACTIONS},
-    {never_blocks, ONLY(MUTEX)},
+    {acquires_when_held, ONLY(MUTEX)},
     {releases_when_free, ONLY(MUTEX)},
     {lost_add, ONLY(COUNTER)},
     {duplicated_add, ONLY(COUNTER)},
