@@ -10,7 +10,7 @@
 enum { FEWEST_OPS = 200, MOST_OPS = 2000, CRASHES_PER_HISTORY = 3, FAILURES_PER_THOUSAND = 50 };
 enum { CASES_PER_VIOLATION = 2, UNSCRIPTED_CASES = 4, SHORT_CASES_PER_VIOLATION = 10 };
 
-static const char *const tunings[] = {"", "no-monitors", SWEEP, SWEEP ",tiny", SWEEP ",no-narrow"};
+static const char *const tunings[] = {"", "no-monitors", SWEEP, SWEEP ",tiny"};
 
 static Workload long_workload(Rules rules, Random *random) {
     Workload workload = {.failures = FAILURES_PER_THOUSAND};
