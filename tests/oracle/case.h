@@ -12,7 +12,7 @@
 
 /* A value: a small integer, or NIL. A whole set has a bit for each member. A string of the letters a and b is
  * a leading 1 bit and then a bit for each letter; a negative number stands for a string that has other
- * letters, and may not be appended to. */
+ * letters. */
 typedef int Datum;
 enum { NIL = INT_MIN, EMPTY_STRING = 1, NEVER = INT_MAX };
 enum { MOST_KEYS = 2, MOST_CELLS = 3, MOST_DATA = 4, MOST_MEMBERS = 16 };

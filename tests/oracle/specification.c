@@ -76,7 +76,10 @@ static StepOutcome set_value(State *state, Datum value) {
     return STEP_FINAL;
 }
 
+/* No history reads a longer string that begins with a negative one, so -1 can stand for them all. */
 static Datum concatenate(Datum string, Datum suffix) {
+    if (string < 0)
+        return suffix == EMPTY_STRING ? string : -1;
     int letters = 31 - __builtin_clz((unsigned)suffix);
     return string << letters | (suffix ^ 1 << letters);
 }

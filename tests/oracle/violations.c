@@ -239,7 +239,7 @@ static Plan plan_for(ModelId model, int kind) {
     for (int i = 0; i < COUNT_OF(violations); i++)
         if (violations[i].models >> model & 1 && kind-- == 0)
             violations[i].write_plan(&plan);
-    if (model == MODEL_KV) /* The clients may not append to the script's strings. */
+    if (model == MODEL_KV) /* So that the clients never append to the script's strings. */
         run(&plan, op_with(F_PUT, EMPTY_STRING));
     return plan;
 }
