@@ -1,86 +1,118 @@
-/* Histories too long for the oracle. Every way of running the checker must agree with its plainest one, the
- * exact sweep on the host, and a history that the model really produced must be valid. */
+/* Histories of hundreds or thousands of operations, for every model, whose verdicts are known without a
+ * search: they are real runs of the oracle's specifications, some with a planted violation (violations.c).
+ * The concurrency and the crashes are kept low enough for an exact sweep, and there is no timeout, so every
+ * history must be decided. An argument such as '*queue*' picks tests by name. */
+#include "oracle.h"
+#include "specification.h"
 #include "tunings.h"
+#include "violations.h"
 
-#define PLAINEST SWEEP ",no-narrow,no-loose,no-relaxed,no-refinement,no-windows,no-pieces"
+enum { FEWEST_OPS = 200, MOST_OPS = 2000, CRASHES_PER_HISTORY = 3, FAILURES_PER_THOUSAND = 50 };
+enum { CASES_PER_VIOLATION = 2, UNSCRIPTED_CASES = 4, SHORT_CASES_PER_VIOLATION = 10 };
 
-enum {
-    TRIALS = 12,
-    FEWEST_OPS = 100,
-    MOST_OPS = 2000,
-    FEW_CRASHES = 4,
-    MANY_CRASHES = 14,
-    MOST_MUTATIONS = 6
-};
+static const char *const tunings[] = {"", "no-monitors", SWEEP, SWEEP ",tiny"};
 
-static Answer ask(linsweep_checker *checker, const Trial *trial) {
+static Workload long_workload(Rules rules, Random *random) {
+    Workload workload = {.failures = FAILURES_PER_THOUSAND};
+    workload.ops = FEWEST_OPS + random_below(random, 1 + random_below(random, MOST_OPS - FEWEST_OPS));
+    workload.clients = 2 + random_below(random, 3);
+    workload.keys = 1 + (random_below(random, 4) == 0);
+    workload.values = random_below(random, 2) ? 3 + random_below(random, 3) : ALL_DISTINCT;
+    workload.crashes = 1000 * CRASHES_PER_HISTORY / workload.ops;
+    workload.atomic = rules.condition == UNDER_LINEARIZABLE || !keeps_real_time(rules.condition);
+    return workload;
+}
+
+static Expectation failing_on_key_0_from(int event) {
+    Expectation expected = {.valid = event == NEVER};
+    for (int key = 0; key < MOST_KEYS; key++)
+        expected.first_failure[key] = key == 0 ? event : NEVER;
+    return expected;
+}
+
+/* The sweep of transactions looks ahead, so it reports the last completion of what was open. */
+static int latest_event(const Planted *planted) {
+    int latest = planted->latest;
+    const TestCase *test = &planted->invalid;
+    for (const Op *op = test->ops; op < test->ops + test->count && op->call < planted->latest; op++)
+        if (op->f == F_TXN && op->ending == ENDS_OK && op->end > latest)
+            latest = op->end;
+    return latest;
+}
+
+/* Other methods may report any later completion, but the exact sweep stops as soon as nothing explains the
+ * history. */
+static void check_failing_event(linsweep_checker *exact_sweep, const Planted *planted) {
     Answer answer;
-    assert_true(subject_check(checker, false, trial, 1, &answer));
-    assert_in_range(answer.verdict, LINSWEEP_VALID, LINSWEEP_INVALID);
-    return answer;
+    assert_true(product_check(exact_sweep, false, &planted->invalid, 1, &answer));
+    assert_true(answer.failed[0]);
+    assert_in_range(answer.event[0], planted->earliest, latest_event(planted));
 }
 
-static Panel long_panel(Rules rules, int crashes) {
-    Panel panel = {.rules = rules};
-    Dice dice = dice_for(rules);
-    linsweep_checker *reference = subject_new(rules, (Setup){.device = "host", .tune = PLAINEST});
-    assert_non_null(reference);
-    while (panel.count < scaled(TRIALS)) {
-        Shape shape = {.failures = 50};
-        shape.ops = FEWEST_OPS + roll(&dice, 1 + roll(&dice, MOST_OPS - FEWEST_OPS));
-        shape.clients = 2 + roll(&dice, 5);
-        shape.keys = 1 + (roll(&dice, 4) == 0);
-        shape.values = roll(&dice, 4) ? 3 + roll(&dice, 4) : ALL_DISTINCT;
-        shape.crashes = 1000 * crashes / shape.ops;
-        Trial trial = make_true_trial(rules, shape, &dice);
-        Answer answer = ask(reference, &trial);
-        assert_int_equal(answer.verdict, LINSWEEP_VALID);
-        bool wrong = 2 * panel.valid_count > panel.count;
-        for (int left = wrong ? MOST_MUTATIONS : 0; left > 0 && answer.verdict == LINSWEEP_VALID; left--) {
-            Trial mutant = make_mutant(&trial, &dice);
-            trial_free(&trial);
-            trial = mutant;
-            answer = ask(reference, &trial);
+static void add_planted_cases(TestSet *set, Random *random) {
+    Rules rules = set->rules;
+    linsweep_checker *exact_sweep =
+        product_new(rules, (Setup){.device = "host", .tune = EXACT_SWEEP, .unverified = true});
+    assert_non_null(exact_sweep);
+    for (int kind = 0; kind < violation_count(rules.model); kind++)
+        for (int i = 0; i < scaled(CASES_PER_VIOLATION); i++) {
+            Planted planted = plant_violation(rules, long_workload(rules, random), kind, random);
+            check_failing_event(exact_sweep, &planted);
+            set_add_expecting(set, planted.valid, failing_on_key_0_from(NEVER));
+            set_add_expecting(set, planted.invalid, failing_on_key_0_from(planted.earliest));
         }
-        panel_add(&panel, trial, &answer);
-    }
-    linsweep_checker_free(reference);
-    assert_true(panel.count < TRIALS || (panel.valid_count < panel.count && panel.valid_count > 0));
-    return panel;
+    linsweep_checker_free(exact_sweep);
 }
 
-static const Rules registers[] = {
-    {.model = OF_REGISTER},
-    {.model = OF_CAS_REGISTER},
-    {.model = OF_CAS_REGISTER, .exact_nil_reads = true, .observe_failed_cas = true, .preset = true},
-};
-
-static void all_tunings_agree(void **state) {
-    (void)state;
-    for (int i = 0; i < COUNT_OF(registers); i++) {
-        Panel panel = long_panel(registers[i], FEW_CRASHES);
-        check_every_tuning(&panel);
-        check_every_kernel(&panel);
-        panel_free(&panel);
-    }
+/* The oracle's concurrent queue has a fixed number of producers, so the script has to be one of them. */
+static void make_script_a_producer(TestCase *test) {
+    for (Op *op = test->ops; op < test->ops + test->count; op++)
+        if (op->process == SCRIPT_PROCESS)
+            op->process = MOST_PRODUCERS - 1;
 }
 
-/* With this many crashes the pruning rules have to stay on. */
-static void all_rungs_agree(void **state) {
-    (void)state;
-    static const char *const tunes[] = {"", SWEEP, SWEEP ",no-narrow", SWEEP ",tiny",
-                                        SWEEP ",tiny,no-narrow,no-loose"};
-    for (int i = 0; i < COUNT_OF(registers); i++) {
-        Panel panel = long_panel(registers[i], MANY_CRASHES);
-        for (int tune = 0; tune < COUNT_OF(tunes); tune++)
-            check_tuned(&panel, tunes[tune]);
-        check_columns(&panel);
-        panel_free(&panel);
-    }
+/* Holds the arguments of violations.c to the oracle, on histories that are short enough for it. The scripts
+ * for a mutex never are. */
+static void check_arguments(Rules rules, Random *random) {
+    for (int kind = 0; kind < violation_count(rules.model); kind++)
+        for (int i = 0; i < scaled(SHORT_CASES_PER_VIOLATION); i++) {
+            Workload workload = long_workload(rules, random);
+            workload.ops = 4;
+            workload.clients = MOST_PRODUCERS - 1;
+            workload.crashes = 300;
+            Planted planted = plant_violation(rules, workload, kind, random);
+            make_script_a_producer(&planted.valid);
+            make_script_a_producer(&planted.invalid);
+            if (planted.valid.count <= ORACLE_MOST_OPS) {
+                assert_true(oracle_accepts(&planted.valid));
+                assert_in_range(oracle_first_failure(&planted.invalid, 0), planted.earliest, planted.latest);
+            }
+            case_free(&planted.valid);
+            case_free(&planted.invalid);
+        }
 }
 
-int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(all_tunings_agree),
-                                       cmocka_unit_test(all_rungs_agree)};
-    return cmocka_run_group_tests(tests, NULL, NULL) != 0;
+/* A condition without real time is decided here only by trying linearizability first, and has no planted
+ * cases. */
+static void long_histories_get_their_known_verdicts(void **state) {
+    TestSet set = {.rules = *(Rules *)*state};
+    Random random = random_for(set.rules);
+    while (set.count < scaled(UNSCRIPTED_CASES))
+        set_add_expecting(&set, make_valid_case(set.rules, long_workload(set.rules, &random), &random),
+                          failing_on_key_0_from(NEVER));
+    if (keeps_real_time(set.rules.condition) && !is_alias_of_linearizable(set.rules)) {
+        check_arguments(set.rules, &random);
+        add_planted_cases(&set, &random);
+        for (int i = 0; i < COUNT_OF(tunings); i++)
+            check_unverified(&set, tunings[i]);
+        check_every_kernel(&set);
+        set_check(&set, (Setup){.device = settings().device, .tune = "", .unverified = true, .packed = true},
+                  0);
+    }
+    check_tuned(&set, "");
+    set_free(&set);
+}
+
+int main(int argc, char **argv) {
+    return run_for_all_rules(long_histories_get_their_known_verdicts, argc > 1 ? argv[1] : NULL);
 }

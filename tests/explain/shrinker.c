@@ -1,4 +1,4 @@
-#include "specimen.h"
+#include "shrinker.h"
 
 #include "api/checker.h"
 #include "explain/diagnosis.h"
@@ -21,44 +21,43 @@ typedef struct {
     TaskList task_list;
     Rechecker rechecker;
     linsweep_error error;
-} Specimen;
+} LoadedHistory;
 
-static void specimen_read(linsweep_checker *checker, const char *path, Specimen *specimen) {
+static void load_history(linsweep_checker *checker, const char *path, LoadedHistory *loaded) {
     const Options *options = checker_options(checker);
-    Batch *batch = &specimen->batch;
+    Batch *batch = &loaded->batch;
     assert_int_equal(fetch_history(options, path, checker_stop(checker), batch, NULL), LINSWEEP_OK);
-    Rechecker *rechecker = &specimen->rechecker;
+    Rechecker *rechecker = &loaded->rechecker;
     *rechecker = (Rechecker){.solver = checker_solver(checker),
                              .values = batch->values,
                              .history = batch->histories.items,
-                             .error = &specimen->error};
+                             .error = &loaded->error};
     assert_int_equal(rules_make(checker_model(checker), options, batch->values, &rechecker->rules, NULL),
                      LINSWEEP_OK);
-    assert_int_equal(task_list_make(&rechecker->rules, rechecker->history, &specimen->task_list),
-                     LINSWEEP_OK);
+    assert_int_equal(task_list_make(&rechecker->rules, rechecker->history, &loaded->task_list), LINSWEEP_OK);
     assert_in_range(rechecker->history->duration, 0, MOST_EVENTS);
     rechecker_allow(rechecker, AMPLE_SECONDS);
 }
 
-static void specimen_focus(Specimen *specimen, size_t index, Excerpt *whole) {
-    Task task = task_at(&specimen->task_list, index);
-    specimen->rechecker.objects = task.objects;
-    specimen->rechecker.object_count = task.object_count;
-    assert_true(excerpt_whole(&specimen->rechecker, whole));
+static void select_task(LoadedHistory *loaded, size_t index, Excerpt *whole) {
+    Task task = task_at(&loaded->task_list, index);
+    loaded->rechecker.objects = task.objects;
+    loaded->rechecker.object_count = task.object_count;
+    assert_true(excerpt_whole(&loaded->rechecker, whole));
 }
 
-static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *fates) {
-    if (specimen->rechecker.status != LINSWEEP_OK)
-        fail_msg("%s", specimen->error.message);
-    *fates = (Fates){0};
+static void report_and_free(LoadedHistory *loaded, const Excerpt *excerpt, OpEdits *edits) {
+    if (loaded->rechecker.status != LINSWEEP_OK)
+        fail_msg("%s", loaded->error.message);
+    *edits = (OpEdits){0};
     for (size_t i = 0; i < excerpt->count; i++) {
         uint8_t changes = excerpt->items[i].changes;
-        fates->of[excerpt->items[i].operation.call] = changes & ~CHANGE_WEAKENED ? FATE_REWRITTEN
-                                                      : changes                  ? FATE_WEAKENED
-                                                                                 : FATE_KEPT;
+        edits->of[excerpt->items[i].operation.call] = changes & ~CHANGE_WEAKENED ? OP_REWRITTEN
+                                                      : changes                  ? OP_WEAKENED
+                                                                                 : OP_KEPT;
     }
-    task_list_free(&specimen->task_list);
-    batch_free(&specimen->batch);
+    task_list_free(&loaded->task_list);
+    batch_free(&loaded->batch);
 }
 
 /* ---- Moves ---- */
@@ -66,72 +65,75 @@ static void specimen_finish(Specimen *specimen, const Excerpt *excerpt, Fates *f
 typedef struct {
     Rechecker *rechecker;
     const Excerpt *excerpt;
-    Chance chance;
-} Turn;
+    RandomSource random;
+} MoveInput;
 
-static size_t pick(Turn turn, size_t count) { return (size_t)turn.chance.roll(turn.chance.dice, (int)count); }
-
-static bool cut(Turn turn, Excerpt *result) {
-    return excerpt_until(turn.rechecker, turn.excerpt, (Time)pick(turn, turn.rechecker->history->duration),
-                         result);
+static size_t pick(MoveInput input, size_t count) {
+    return (size_t)input.random.below(input.random.context, (int)count);
 }
 
-static bool drop(Turn turn, Excerpt *result) {
-    size_t odds = 2 + pick(turn, turn.excerpt->count);
-    for (size_t i = 0; i < turn.excerpt->count; i++)
-        turn.excerpt->items[i].wanted = pick(turn, odds) < 2;
+static bool cut(MoveInput input, Excerpt *result) {
+    return excerpt_until(input.rechecker, input.excerpt,
+                         (Time)pick(input, input.rechecker->history->duration), result);
+}
+
+static bool drop(MoveInput input, Excerpt *result) {
+    size_t odds = 2 + pick(input, input.excerpt->count);
+    for (size_t i = 0; i < input.excerpt->count; i++)
+        input.excerpt->items[i].wanted = pick(input, odds) < 2;
     Support support = {0};
     bool made =
-        support_prepare(turn.rechecker, turn.excerpt, &support) && support_without(&support, 0, 0, result);
+        support_prepare(input.rechecker, input.excerpt, &support) && support_without(&support, 0, 0, result);
     support_free(&support);
     return made;
 }
 
-static bool weaken(Turn turn, Excerpt *result) {
-    size_t index = pick(turn, turn.excerpt->count);
-    return !is_crashed(&turn.excerpt->items[index]) && excerpt_copy(turn.rechecker, turn.excerpt, result) &&
-           weaken_entry(&turn.rechecker->rules, &result->items[index]);
+static bool weaken(MoveInput input, Excerpt *result) {
+    size_t index = pick(input, input.excerpt->count);
+    return !is_crashed(&input.excerpt->items[index]) &&
+           excerpt_copy(input.rechecker, input.excerpt, result) &&
+           weaken_entry(&input.rechecker->rules, &result->items[index]);
 }
 
-static bool abridge(Turn turn, Excerpt *result) {
-    return abridge_before(turn.rechecker, turn.excerpt, pick(turn, turn.excerpt->count), result);
+static bool abridge(MoveInput input, Excerpt *result) {
+    return abridge_before(input.rechecker, input.excerpt, pick(input, input.excerpt->count), result);
 }
 
-static bool narrow(Turn turn, Excerpt *result) {
+static bool narrow(MoveInput input, Excerpt *result) {
     Effects effects = {0};
     Index cells = {0};
-    bool made = find_effects(turn.rechecker, turn.excerpt, &effects) &&
-                find_cells(turn.rechecker, &effects, &cells) && cells.keys.count;
-    size_t first = made ? pick(turn, cells.keys.count) : 0;
-    made = made && narrow_cells(turn.rechecker, turn.excerpt, &cells, first, first + 1, result);
+    bool made = find_effects(input.rechecker, input.excerpt, &effects) &&
+                find_cells(input.rechecker, &effects, &cells) && cells.keys.count;
+    size_t first = made ? pick(input, cells.keys.count) : 0;
+    made = made && narrow_cells(input.rechecker, input.excerpt, &cells, first, first + 1, result);
     effects_free(&effects);
     index_free(&cells);
     return made;
 }
 
-const char *specimen_move_at_random(linsweep_checker *checker, const char *path, Chance chance,
-                                    Fates *fates) {
+const char *shrinker_move_at_random(linsweep_checker *checker, const char *path, RandomSource random,
+                                    OpEdits *edits) {
     static const struct {
         const char *name;
-        bool (*make)(Turn turn, Excerpt *result);
+        bool (*make)(MoveInput input, Excerpt *result);
     } moves[] = {{"cutting", cut},      {"dropping", drop},     {"dropping", drop},
                  {"weakening", weaken}, {"abridging", abridge}, {"narrowing", narrow}};
-    Specimen specimen = {0};
+    LoadedHistory loaded = {0};
     Excerpt excerpt = {0}, result = {0};
-    specimen_read(checker, path, &specimen);
-    if (specimen.task_list.task_count)
-        specimen_focus(&specimen, 0, &excerpt);
-    Turn turn = {&specimen.rechecker, &excerpt, chance};
+    load_history(checker, path, &loaded);
+    if (loaded.task_list.task_count)
+        select_task(&loaded, 0, &excerpt);
+    MoveInput input = {&loaded.rechecker, &excerpt, random};
     const char *unsound = NULL;
     for (int i = 0; i < MOVES && excerpt.count && !unsound; i++) {
-        size_t move = pick(turn, LENGTH(moves));
-        if (!moves[move].make(turn, &result))
+        size_t move = pick(input, LENGTH(moves));
+        if (!moves[move].make(input, &result))
             continue;
-        assert_true(excerpt_copy(turn.rechecker, &result, &excerpt));
-        if (solve_excerpt(turn.rechecker, &excerpt, 1) != LINSWEEP_VALID)
+        assert_true(excerpt_copy(input.rechecker, &result, &excerpt));
+        if (solve_excerpt(input.rechecker, &excerpt, 1) != LINSWEEP_VALID)
             unsound = moves[move].name;
     }
-    specimen_finish(&specimen, &excerpt, fates);
+    report_and_free(&loaded, &excerpt, edits);
     ARRAY_FREE(excerpt);
     ARRAY_FREE(result);
     return unsound;
@@ -204,23 +206,23 @@ static const char *find_fault(Rechecker *rechecker, const Excerpt *whole, Diagno
     return NULL;
 }
 
-const char *specimen_shrink(linsweep_checker *checker, const char *path, Fates *fates) {
-    Specimen specimen = {0};
-    Rechecker *rechecker = &specimen.rechecker;
+const char *shrinker_shrink(linsweep_checker *checker, const char *path, OpEdits *edits) {
+    LoadedHistory loaded = {0};
+    Rechecker *rechecker = &loaded.rechecker;
     Excerpt whole = {0};
     Diagnosis diagnosis = {0};
-    specimen_read(checker, path, &specimen);
+    load_history(checker, path, &loaded);
     size_t index = 0;
     do {
-        assert_true(index < specimen.task_list.task_count);
-        specimen_focus(&specimen, index++, &whole);
+        assert_true(index < loaded.task_list.task_count);
+        select_task(&loaded, index++, &whole);
     } while (solve_excerpt(rechecker, &whole, 1) == LINSWEEP_VALID);
     /* No guess, however bad, may change what is found. */
     Time guess = rechecker->history->duration / 2;
     bool diagnosed = diagnose_failure(rechecker, guess, AMPLE_SECONDS, &diagnosis) &&
                      diagnose_cause(rechecker, AMPLE_SECONDS, &diagnosis);
     const char *fault = diagnosed ? find_fault(rechecker, &whole, &diagnosis) : "the inquiry failed";
-    specimen_finish(&specimen, &diagnosis.minimal, fates);
+    report_and_free(&loaded, &diagnosis.minimal, edits);
     diagnosis_free(&diagnosis);
     ARRAY_FREE(whole);
     return fault;
