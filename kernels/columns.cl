@@ -3,7 +3,7 @@
 
 #include "columns/cursor.cl"
 
-#include "columns/rows.cl"
+#include "columns/state_rows.cl"
 
 #include "columns/nil_reads.cl"
 

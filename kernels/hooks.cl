@@ -1,20 +1,40 @@
-/* What a model may define besides its step, the defaults, and the one layer through which the search calls.
+/* The one layer through which the search calls a model. Besides model_step, a model may define these macros.
+ * All but the first two only let the rules in sweep/rules prune more.
  *
- * MODEL_TRANSITIONS          every action is a transition on one word, so the search can index them by state
  * MODEL_CHOICES(step)        how many successors to try
- * MODEL_GLANCES(step)        the next step only looks at the state, and taking it early can never hurt
+ * MODEL_TRANSITIONS          every action is a transition on one word, so the search can index them by state
+ * MODEL_GLANCES(step)        the next substep only looks at the state, and taking it early can never hurt
  * MODEL_HIDES(step, other)   this overwrite wipes out the whole effect of that hideable action
- * MODEL_SERVES(step, other)  false if, for that open action's sake, this one could as well wait or be hidden
- * MODEL_DOOMS(step, other)   after this step that action can never take effect */
+ * MODEL_SERVES(step, other)  false if that open action has no use for the result of this step
+ * MODEL_DOOMS(step, other)   after this step that action can never take effect
+ *
+ * The search tests the MODEL_HAS_ constants with a plain `if`, which the compiler resolves. */
 
 #ifndef MODEL_CHOICES
 #define MODEL_CHOICES(step) 1U
+#endif
+#ifdef MODEL_TRANSITIONS
+#define MODEL_HAS_TRANSITIONS true
+#else
+#define MODEL_HAS_TRANSITIONS false
 #endif
 #ifndef MODEL_GLANCES
 #define MODEL_GLANCES(step) false
 #endif
 #ifndef MODEL_HIDES
-#define MODEL_HIDES(step, other) true
+#define MODEL_HIDES(step, other) ((void)(other), true)
+#endif
+#ifdef MODEL_SERVES
+#define MODEL_HAS_SERVES true
+#else
+#define MODEL_HAS_SERVES false
+#define MODEL_SERVES(step, other) true
+#endif
+#ifdef MODEL_DOOMS
+#define MODEL_HAS_DOOMS true
+#else
+#define MODEL_HAS_DOOMS false
+#define MODEL_DOOMS(step, other) false
 #endif
 
 enum {
@@ -22,10 +42,11 @@ enum {
     TRAITS_FOREIGN = TRAITS_OF_PROCESSES | TRAIT_PROBE
 };
 
+/* False for a whole process and for the known-answer test's transitions, which the model cannot read. */
 static inline bool is_models_own(Action action) { return !(action.traits & TRAITS_FOREIGN); }
 
-/* Under sequential consistency the state opens with how many operations each process has done, and a process
- * is one long action. This is the model's step for the operation that is next. */
+/* Under sequential consistency a process is one long action, and the state opens with how many operations
+ * each process has done. This returns the model's step for the process's next operation. */
 static inline Step next_of_process(Step step) {
     Word index = step.action.traits & TRAIT_SEQUENCE ? step.state[step.action.f] : 0;
     global const Instruction *instruction = (global const Instruction *)(step.pool + step.action.a) + index;
@@ -35,41 +56,34 @@ static inline Step next_of_process(Step step) {
     return step;
 }
 
-static inline Step unwrap(Step step) {
-#ifndef MODEL_TRANSITIONS
-    if (step.action.traits & TRAITS_OF_PROCESSES)
-        return next_of_process(step);
-#endif
-    return step;
+static inline Step as_model_step(Step step) {
+    return !MODEL_HAS_TRANSITIONS && step.action.traits & TRAITS_OF_PROCESSES ? next_of_process(step) : step;
 }
 
 static inline StepResult take_step(Step step) {
-#ifndef MODEL_TRANSITIONS
+    if (MODEL_HAS_TRANSITIONS)
+        return model_step(step);
     Action action = step.action;
     if (action.traits & TRAIT_PROBE)
         return take_transition(step);
     if (action.traits & TRAIT_SEQUENCE_CRASH && step.state[action.f] < action.b)
         return STEP_REFUSED;
-    StepResult result = model_step(unwrap(step));
+    StepResult result = model_step(as_model_step(step));
     if (action.traits & TRAIT_SEQUENCE && result == STEP_DONE && ++step.state[action.f] < action.b)
         return STEP_NEXT;
     return result;
-#else
-    return model_step(step);
-#endif
 }
 
 static inline Word count_choices(Step step) {
-    return step.action.traits & TRAIT_PROBE ? 1 : MODEL_CHOICES(unwrap(step));
+    return step.action.traits & TRAIT_PROBE ? 1 : MODEL_CHOICES(as_model_step(step));
 }
 
-static inline bool only_reads(Step step) { return unwrap(step).action.traits & TRAIT_READ_ONLY; }
+static inline bool only_reads(Step step) { return as_model_step(step).action.traits & TRAIT_READ_ONLY; }
 
-static inline bool glances(Step step) {
-    return !(step.action.traits & TRAIT_PROBE) && MODEL_GLANCES(unwrap(step));
+static inline bool substep_only_observes(Step step) {
+    return !(step.action.traits & TRAIT_PROBE) && MODEL_GLANCES(as_model_step(step));
 }
 
-static inline bool hides(Step step, Action other) {
-    (void)other;
+static inline bool overwrite_hides_action(Step step, Action other) {
     return !is_models_own(step.action) || MODEL_HIDES(step, other);
 }

@@ -1,5 +1,5 @@
-/* Everything that the host and the kernels both read, defined once. An offset counts words from the start of
- * the buffer that its comment names. */
+/* The structures that both the host and the sweep's kernels read. columns/layout.h has those of the column
+ * kernels. An offset counts words from the start of the buffer that its comment names. */
 #ifndef KERNELS_LAYOUT_H
 #define KERNELS_LAYOUT_H
 
@@ -20,14 +20,17 @@ typedef uint64_t Bits;
 
 /* ---- Launches ---- */
 
-/* Every kernel takes an input, a workspace and a control buffer, a count, a budget of work and a stamp. The
- * control buffer is an array of records, which go to the device and come back. Each starts with this header,
- * and its other offsets count from the two here, so that the work of many threads can share a launch.
+/* Every kernel takes the same arguments: three buffers (input, workspace and control), a count, a budget of
+ * work and a stamp. The control buffer is an array of records, one for each sweep or object, which go to the
+ * device and come back with the results. Each record starts with this header.
  *
- * Stamps keep what an earlier launch left in a buffer from being believed. The host gives each upload a new
- * one. A kernel touches a record only if it and its input have the stamps expected, and adds one to the
- * record's when it is done. The host accepts no other. */
+ * Buffers are reused, so a launch that silently failed would leave an earlier launch's results in place.
+ * Stamps detect that. The host gives each upload a new stamp. A kernel touches a record only if the record
+ * and its input have the stamps that it expects, and adds one to the record's when it is done. The host
+ * accepts no record without that increment. */
 typedef struct {
+    /* Where the record's part of the input and of the workspace begins. Its other offsets count from these,
+     * so that the work of many threads can be put side by side in one launch. */
     Word input, space;
     Word input_stamp, stamp;
 } RecordHeader;
@@ -38,7 +41,7 @@ enum { INPUT_HEADER_WORDS = 2 }; /* an input starts with its stamp, in a whole B
 
 typedef struct {
     Word f, a, b; /* whatever the model makes of them */
-    Word traits;
+    Word traits;  /* TRAIT_ flags: what the search may assume of the action */
 } Action;
 
 enum {
@@ -46,7 +49,8 @@ enum {
     TRAIT_OVERWRITE = 1 << 1, /* always possible, and wipes out what the actions that it hides did */
     TRAIT_HIDEABLE = 1 << 2,  /* always possible, so it may have run unseen just before an overwrite */
     TRAIT_SUBSTEPS = 1 << 3,  /* may take more than one step */
-    /* A transition needs the state to be `a`, or anything if that is NONE, and leaves it as `b`. */
+    /* A transition is an action on a state of one word. It needs the state to be `a`, or anything if `a` is
+     * NONE, and leaves it as `b`. A register's reads, writes and compare-and-sets are all transitions. */
     TRAIT_NEGATED = 1 << 4, /* a read-only transition that needs the state not to be `a` */
     TRAIT_PROBE = 1 << 5,   /* a transition in any model's program, for the known-answer test */
     /* Under sequential consistency. `f` is a process, and `a` the pool offset of its Instructions. */
@@ -54,6 +58,7 @@ enum {
     TRAIT_SEQUENCE_CRASH = 1 << 7, /* one crashed operation, which follows the first `b` of those */
 };
 
+/* One operation of a process, under sequential consistency. */
 typedef struct {
     Action action;
     Word state, pool; /* where its object's state and pool begin */
@@ -76,71 +81,89 @@ typedef enum {
 
 /* ---- The sweep ---- */
 
+/* The sweep reads an object as a stream of events. An open operation occupies a slot from its call to its
+ * return. A crashed operation takes no slot: it joins the class of those that have the same action. */
 typedef enum {
-    EVENT_CALL,     /* `action` enters slot `place` */
-    EVENT_OPTIONAL, /* the same, but it is never owed */
+    EVENT_CALL,     /* `action` enters slot `place`, and must take effect before it returns */
+    EVENT_OPTIONAL, /* the same, but it need not take effect */
     EVENT_RETURN,   /* slot `place` is freed */
     EVENT_CRASH,    /* class `place` gains a member */
     EVENT_EXPIRE    /* nothing that is left could observe class `place` */
 } EventKind;
 
 typedef struct {
-    Word kind, place;
+    Word kind;   /* an EventKind */
+    Word place;  /* a slot or a class */
     Word action; /* an index among the distinct actions; class i has action i */
-    Word due;    /* of a call: when it returns, or NONE */
-} Event;
+    Word due;    /* of a call or a return: the time of the return, or NONE if there is none */
+} StreamEvent;
 
-/* Where a configuration counts the spent members of one class. The bit above the count is its guard. */
+/* Where a configuration counts the spent members of one class: counts[word] >> shift & mask. The bit above
+ * the count is the field's guard bit, which sweep/counts.cl explains. */
 typedef struct {
     Word word, shift, mask;
 } CountField;
 
 enum {
     SWEEP_ATOMIC = 1 << 0,     /* an operation's substeps run back to back */
-    SWEEP_REUSE_LIVE = 1 << 1, /* live operations are never spent */
+    SWEEP_REUSE_LIVE = 1 << 1, /* open operations are never spent, so each may take effect many times */
     SWEEP_ANY_START = 1 << 2,  /* begin in every state */
-    SWEEP_LOSSLESS = 1 << 3,   /* stop sooner than drop a configuration */
-    SWEEP_TRACE = 1 << 4,      /* record the path; lane kernel only */
+    SWEEP_LOSSLESS = 1 << 3,   /* stop with SWEEP_OVERFLOWED rather than go on without a configuration */
+    SWEEP_TRACE = 1 << 4,      /* record the trail, for a witness; lane kernel only */
+    /* These switch off the rules in sweep/rules. */
     SWEEP_NO_DOMINANCE = 1 << 5,
     SWEEP_NO_EAGER = 1 << 6,
     SWEEP_NO_HIDING = 1 << 7,
     SWEEP_NO_TWINS = 1 << 8,
-    SWEEP_NO_WANTED = 1 << 9,
+    SWEEP_NO_WANTED = 1 << 9,     /* doom too */
     SWEEP_LAZY_CRASHES = 1 << 10, /* spend a crashed operation only at a return that needs one */
 };
 
-typedef enum { SWEEP_RUNNING, SWEEP_PASSED, SWEEP_DIED, SWEEP_OVERFLOWED, SWEEP_ABANDONED } SweepStatus;
-
-typedef enum { LOSS_NONE, LOSS_TRIMMED, LOSS_NO_ROOM } Loss;
-
-/* sweep/sweep.cl says which follows which. */
 typedef enum {
-    PHASE_CLEAR,
-    PHASE_ADMIT,
-    PHASE_EXPAND,
-    PHASE_GROW,
-    PHASE_RELINK,
-    PHASE_TALLY,
-    PHASE_DROP,
-    PHASE_RANK,
-    PHASE_CHOOSE
-} Phase;
+    SWEEP_RUNNING,
+    SWEEP_PASSED,     /* a configuration survived the last return */
+    SWEEP_DIED,       /* none survived some return. That refutes the object only with LOSS_NONE */
+    SWEEP_OVERFLOWED, /* it needed more memory than it had */
+    SWEEP_ABANDONED   /* the host stopped it */
+} SweepStatus;
 
-/* One step of a recorded path. A hidden operation has the result STEP_REFUSED. */
+/* Why a sweep's frontier may lack configurations that the exact frontier has. The later is the worse. */
+typedef enum {
+    LOSS_NONE,
+    LOSS_TRIMMED, /* on purpose: by the beam's width, or by lazy crashes */
+    LOSS_NO_ROOM  /* the frontier was full */
+} Loss;
+
+/* Each phase is a loop over a range of indices. sweep/sweep.cl has the table of which follows which. */
+typedef enum {
+    PHASE_CLEAR,  /* over cells: empty the hash tables */
+    PHASE_ADMIT,  /* over the last return's frontier: copy its survivors into the new one */
+    PHASE_EXPAND, /* over members of the frontier: add their successors */
+    PHASE_GROW,   /* over the cells that the hash table has just gained: empty them */
+    PHASE_RELINK, /* over members: enter them in the larger table */
+    PHASE_TALLY,  /* over members: count their scores in a histogram */
+    PHASE_DROP,   /* over members: remove those whose score is beyond the cut-off */
+    PHASE_RANK,   /* over the last frontier: find the fewest classes that a survivor has overused */
+    PHASE_CHOOSE  /* over the last frontier: find the first survivor with so few */
+} SweepPhase;
+
+/* One step of a recorded path: see sweep/trail.cl. A hidden operation has the result STEP_REFUSED. */
 typedef struct {
-    Word parent;
+    Word parent; /* the step before, or NONE */
     Word source; /* the index of the call's event, or a class with TRAIL_CLASS set */
-    Word step;   /* choice << TRAIL_CHOICE_SHIFT | result */
-    Word moved;  /* for compaction */
+    Word step;   /* choice << TRAIL_CHOICE_SHIFT | StepResult */
+    Word moved;  /* during compaction, its new index; otherwise NONE */
 } TrailStep;
 #define TRAIL_CLASS 0x80000000U
 enum { TRAIL_CHOICE_SHIFT = 2, TRAIL_RESULT_MASK = 3 };
 
-/* The sizes of the kernels' own structures, for the host to make room. `n` is the Bits in a set of slots. */
+/* The sizes of the structures in sweep/data.cl, which the host allocates and never reads. They depend on `n`,
+ * the number of Bits in a set of slots. */
 enum { TALLY_BINS = 16, SLOTS_PER_WORD = 64, MOST_SLOTS = 256 };
 #define CONFIGURATION_WORDS(n) (4 * (n) + 8)
 #define SLOT_ENTRY_WORDS(n) (4 * (n) + 8)
-#define TABLE_WORDS(n) (16 * (n) + 3 * TALLY_BINS)
+#define SLOT_SETS_WORDS(n) (16 * (n))
+#define SCORE_HISTOGRAM_WORDS (3 * TALLY_BINS)
 #define STATE_ENTRY_WORDS(n) (2 * (n) + 2)
 #define CLASS_ENTRY_WORDS(n) (2 * (n) + 4)
 #define FRONTIER_CELL_WORDS(n) (2 * (n) + 2)
@@ -148,51 +171,154 @@ enum { TALLY_BINS = 16, SLOTS_PER_WORD = 64, MOST_SLOTS = 256 };
 /* An open hash table needs a free cell, and is fast while a third of them are. */
 #define FRONTIER_CELLS_FOR(members) ((members) + (members) / 2 + 1)
 
-/* One sweep: its task, and all that is needed to resume it in any kernel. The host zeroes what it leaves. */
+/* ---- A sweep's record: what the host sets ---- */
+
+/* The sizes of an object's event stream, which are the same for every sweep of it. */
+typedef struct {
+    Word event_count;    /* the last event is a return */
+    Word class_count;    /* of crashed operations */
+    Word slot_count;     /* the most operations that are open at once */
+    Word state_count;    /* if every action is a transition, the number of states; otherwise 0 */
+    Word count_words;    /* in a configuration, for the counts of all classes */
+    Word state_words;    /* in a configuration, for the model's state */
+    Word progress_words; /* in a configuration, for each slot's progress through its substeps */
+    Word flags;          /* SWEEP_ATOMIC and SWEEP_ANY_START */
+} EventStreamShape;
+
+/* Where the parts of an event stream are in the input. */
+typedef struct {
+    Word events;  /* StreamEvent[event_count] */
+    Word actions; /* Action[], each distinct one once */
+    Word fields;  /* CountField[class_count] */
+    Word pool;    /* the model's parameters and operands */
+    Word start;   /* the first state */
+    Word guards;  /* a mask for each count word: the guard bits */
+    Word counted; /* a mask for each count word: the fields of the classes that cannot be overused */
+} EventStreamOffsets;
+
+/* How the stream is to be swept. */
+typedef struct {
+    Word flags; /* SWEEP_ flags, besides the stream's */
+    Word width; /* of the beam: configurations kept after each round, or NONE for all */
+    Word slack; /* of the beam: by how much a configuration may exceed the fewest crashed operations spent */
+    Word capacity; /* the most configurations at one return */
+    /* A launch of the lane or the group kernel ends when so many configurations are waiting to be expanded,
+     * for the host to go on in the wide kernel. NONE is never. */
+    Word large_round;
+} SweepTask;
+
+/* Where things are in the workspace, in this order. The types are those of sweep/data.cl. */
+typedef struct {
+    Word sets;            /* SlotSets, and then a ScoreHistogram */
+    Word slots;           /* SlotEntry[slot_count] */
+    Word states;          /* StateEntry[state_count] */
+    Word classes;         /* ClassEntry[class_count] */
+    Word retained;        /* a mask for each count word: all but the counts of expired classes */
+    Word cells;           /* FrontierCell[], enough for the capacity */
+    Word halves;          /* Configuration[2][capacity + 1]: this return's frontier, and the last one's */
+    Word trail;           /* TrailStep[] */
+    Word candidates;      /* Configuration[] */
+    Word candidate_cells; /* FrontierCell[] */
+    Word stride;          /* words from one configuration to the next */
+} SweepSpaceLayout;
+
+/* ---- A sweep's record: how far the kernels have got ---- */
+
+/* What is left of a phase. */
+typedef struct {
+    Word phase;     /* a SweepPhase */
+    Word next, end; /* the indices that it has yet to cover */
+} SweepPhaseCursor;
+
+typedef struct {
+    SweepPhaseCursor cursor;
+    SweepPhaseCursor interrupted; /* the phase to resume once the hash table has grown */
+    Word position;                /* events read; the last of them is the current return */
+    Word returning;               /* the slot of the current return */
+    Word seeded;                  /* bool: the start states have been admitted */
+    Word round_end;               /* the members from here on have not been given to a round yet */
+    Word active_classes;          /* how many classes have members and have not expired */
+    Word useful_classes;          /* how many of those are worth trying at this return... */
+    Word useful_position;         /* ...if this equals `position` */
+} SweepProgress;
+
+/* The configurations at the current return: see sweep/frontier.cl. */
+typedef struct {
+    Word half_index;   /* which of the two halves they are in */
+    Word base;         /* the serial number of the first */
+    Word count;        /* that have been added, including any that have since been removed */
+    Word survivors;    /* how many of that count survive the return */
+    Word cell_count;   /* of the hash table, which starts small */
+    Word member_limit; /* the count at which the table must grow, unless this is the capacity */
+    Word outgrown;     /* bool: the superstep met that limit */
+} SweepFrontier;
+
+/* Of a sweep that work-items share: see sweep/candidates.cl. The host sets the first four. */
+typedef struct {
+    Word capacity, cell_count;
+    Word run;   /* how many places a work-item takes at a time */
+    Word grain; /* configurations to expand in one superstep, so that their candidates fit */
+    Word base;  /* the serial number of the first */
+    Word count; /* places taken in this superstep, which can exceed the capacity */
+} SweepCandidates;
+
+/* Numbers of crashed operations that a configuration has spent, by which a beam bounds its search. */
+typedef struct {
+    Word floor;  /* the fewest among the last return's survivors */
+    Word fewest; /* the fewest among this return's survivors so far, or NONE */
+    Word limit;  /* the most that a successor may have, or NONE for no limit */
+} SweepCrashBounds;
+
+/* Of the trim in progress: see sweep/trim.cl. */
+typedef struct {
+    Word of_survivors; /* bool: it trims the survivors, and not the others */
+    Word from;         /* the first member that it looks at */
+    Word is_scored;    /* bool: an earlier tally has given those members their scores */
+    Word low, high;    /* the range of scores that holds the cut-off. In the end `high` is the cut-off */
+    Word vacancies;    /* the width, less the members that score below `low` */
+} SweepTrim;
+
+/* Numbers of TrailSteps. */
+typedef struct {
+    Word capacity, count;
+    Word threshold; /* beyond this count, the trail is compacted after a return */
+} SweepTrailSize;
+
+typedef struct {
+    Word status;              /* a SweepStatus */
+    Word loss;                /* the worst Loss so far */
+    Word kept_low, kept_high; /* the two halves of the sum of the frontier's counts at all past returns */
+    Word fewest_overused;     /* after PHASE_RANK */
+    Word best;                /* after PHASE_CHOOSE: the index of the best survivor */
+    Word best_counts;         /* once passed: the workspace offset of its counts */
+} SweepResult;
+
+/* The host zeroes these before each launch. */
+typedef struct {
+    Word work;        /* done so far, in units of about one comparison of configurations */
+    Word work_before; /* the same, when the current superstep began */
+    Word paused;      /* bool: the rest of the launch is to do nothing */
+    Word groups_run;  /* in the wide kernel's current superstep */
+} SweepLaunchState;
+
+/* The record of one sweep. With its workspace, it is all that any kernel needs to resume the sweep. The host
+ * zeroes the fields that it does not set. */
 typedef struct {
     RecordHeader header;
-    /* Offsets in the input. `guards` and `counted` mask the count words: guard bits, and the counts that are
-     * binding. A class that is not counted can be spent without end, which sets its guard. */
-    Word events, actions, fields, pool, start, guards, counted;
-    /* Offsets in the workspace. */
-    Word table, slots, states, classes, retained, cells, halves, trail;
-    Word event_count, class_count, slot_count, state_count;
-    Word count_words, state_words, progress_words, stride;
-    Word flags;
-    Word width;    /* configurations kept after each round */
-    Word slack;    /* once lossy: how many more crashed operations than the thriftiest one may spend */
-    Word capacity; /* configurations in each half */
-    Word trail_capacity;
-    Word large_round; /* so many configurations left to expand end the launch, to go on in the wide kernel */
+    EventStreamShape shape;
+    EventStreamOffsets input;
+    SweepTask task;
+    SweepSpaceLayout space;
 
-    /* Of a team: see sweep/frontier.cl. The first two are offsets in the workspace. */
-    Word candidates, candidate_cells;
-    Word candidate_capacity, candidate_cell_count;
-    Word candidate_run; /* places that a work-item takes at a time */
+    SweepProgress progress;
+    SweepFrontier frontier;
+    SweepCandidates candidates;
+    SweepCrashBounds crashed;
+    SweepTrim trim;
+    SweepTrailSize trail;
 
-    Word status;
-    Word lossy;    /* the worst Loss so far */
-    Word position; /* events handled; the last of them is the return being served */
-    Word returning;
-    Word phase;
-    Word cursor, end; /* what is left of the phase's range */
-    Word grain;       /* configurations that a team expands in one step */
-    Word half_index, base, count, finished;
-    Word member_limit, cell_count; /* of the hash table, which grows until it can hold the capacity */
-    Word outgrown;                 /* the step met that limit */
-    Word resumed_phase, resumed_cursor, resumed_end; /* after the table has grown */
-    Word candidate_base, candidate_count;
-    Word round_end;
-    Word seeded, active_count, menu_count, menu_position;
-    Word crashed_floor, crashed_fewest, crashed_limit;
-    Word trimming_finished, trim_from, trim_low, trim_high, trim_room;
-    Word trail_count, trail_threshold;
-    Word kept_low, kept_high;   /* configurations kept so far */
-    Word fewest_overused, best; /* of the last survivors: the fewest classes, and the first with so few */
-    Word winner;                /* once passed: the workspace offset of that one's counts */
-
-    /* Of one launch. The host zeroes them. */
-    Word work, work_before_step, paused, groups_run;
+    SweepResult result;
+    SweepLaunchState launch;
 } Sweep;
 
 /* ---- Replay ---- */
@@ -200,10 +326,11 @@ typedef struct {
 typedef struct {
     Action action;
     Word choice;
-    Word progress; /* a workspace offset */
+    Word progress; /* the workspace offset of its operation's progress */
 } ReplayStep;
 
-/* The one record. The workspace starts with the state, and has a word for each step's result. */
+/* A replay's launch has this one record. The workspace starts with the state, and has a word for each step's
+ * result. */
 typedef struct {
     RecordHeader header;
     Word steps, pool; /* offsets in the input */

@@ -2,8 +2,10 @@
  *
  *     static StepResult model_step(Step step)
  *
- * which takes the action's next step in place. It may leave anything behind when it refuses, except in a
- * read-only action or a glance. hooks.cl lists what else a model can say about itself. */
+ * which takes the action's next step, changing the state and the progress in place. A step that is refused
+ * may leave anything in them, since the search gave it a copy. The exceptions are read-only actions and steps
+ * for which MODEL_GLANCES holds: those run on the original, and must change nothing when they refuse.
+ * hooks.cl lists what else a model can say about itself. */
 
 typedef struct {
     Action action;
@@ -15,7 +17,7 @@ typedef struct {
 
 static inline StepResult done_if(bool possible) { return possible ? STEP_DONE : STEP_REFUSED; }
 
-/* The meaning of a transition: see TRAIT_NEGATED. */
+/* The step of a transition, which layout.h defines among the traits. */
 static inline StepResult take_transition(Step step) {
     Action action = step.action;
     if (action.traits & TRAIT_NEGATED)

@@ -1,4 +1,5 @@
-/* Runs a given order of steps through the model, with no search and none of its rules. */
+/* Runs a given order of steps through the model, with no search and none of its rules. This checks a witness
+ * by code that shares nothing with the sweep that found it. */
 
 #ifdef WITH_REPLAY
 KERNEL(1)

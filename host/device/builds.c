@@ -1,11 +1,11 @@
-/* Programs are made on a thread of the device's own, since a compiler cannot be hurried or interrupted. Those
- * who need one wait only as long as they choose. A program is used, and enters the cache, only after it has
- * passed its known-answer test on the device. */
+/* Programs are made on a thread of the device's own, since a compiler cannot be hurried or interrupted. A
+ * thread that needs a program waits only as long as it chooses. A program is used, and enters the cache, only
+ * after it has passed its known-answer test on the device. */
 #include "base/clock.h"
 #include "base/status.h"
 #include "device/opencl.h"
 
-/* With the lock. Where the build is, or where it would be added. */
+/* Needs the lock. Returns the link that points to the build, or the null link at the end of the list. */
 static Build **find_build(OpenclDevice *device, Program key) {
     Build **link = &device->builds;
     while (*link && !same_program((*link)->key, key))
@@ -29,7 +29,7 @@ static linsweep_status run_test(OpenclDevice *device, Build *build) {
     return status;
 }
 
-static linsweep_status carry_out(OpenclDevice *device, Build *build) {
+static linsweep_status run_build(OpenclDevice *device, Build *build) {
     cl_int code = CL_SUCCESS;
     if (!device->context)
         device->context = clCreateContext(NULL, 1, &device->id, NULL, NULL, &code);
@@ -55,7 +55,7 @@ static void *run_builds(void *argument) {
         if (build->is_over)
             continue;
         pthread_mutex_unlock(&device->lock);
-        linsweep_status status = carry_out(device, build);
+        linsweep_status status = run_build(device, build);
         pthread_mutex_lock(&device->lock);
         build->status = status;
         build->is_over = true;
@@ -66,7 +66,8 @@ static void *run_builds(void *argument) {
     return NULL;
 }
 
-/* With the lock. NULL without memory or a thread. */
+/* Needs the lock. Finds the build or adds it, and starts the builder's thread if that has run out of work.
+ * NULL without memory or a thread. */
 static Build *request_build(OpenclDevice *device, Program key, SelfTest test) {
     Build **link = find_build(device, key);
     if (*link)

@@ -1,4 +1,6 @@
-/* A file is a checksum, then the driver's binary. Drivers trust what they are given. */
+/* A file is named by a hash of its key. It holds a checksum and then the driver's binary, because a driver
+ * may crash on a damaged binary rather than refuse it. It is written under a temporary name and renamed, so
+ * that processes can share the cache. */
 #include "device/cache.h"
 
 #include "base/text.h"
@@ -68,20 +70,20 @@ static void make_folders(char *path) {
 }
 
 void cache_store(const char *const *key, const unsigned char *bytes, size_t size) {
-    Text path = {0}, draft = {0};
+    Text path = {0}, temporary = {0};
     if (find_path(key, &path)) {
         make_folders(path.bytes);
-        text_format(&draft, "%s.XXXXXX", path.bytes);
+        text_format(&temporary, "%s.XXXXXX", path.bytes);
     }
-    int file = draft.length ? mkstemp(draft.bytes) : -1;
+    int file = temporary.length ? mkstemp(temporary.bytes) : -1;
     if (file >= 0) {
         XXH64_hash_t checksum = XXH3_64bits(bytes, size);
         bool whole = write(file, &checksum, sizeof checksum) == (ssize_t)sizeof checksum &&
                      write(file, bytes, size) == (ssize_t)size;
-        if (close(file) != 0 || !whole || rename(draft.bytes, text_string(&path)) != 0)
-            unlink(draft.bytes);
+        if (close(file) != 0 || !whole || rename(temporary.bytes, text_string(&path)) != 0)
+            unlink(temporary.bytes);
     }
-    text_free(&draft);
+    text_free(&temporary);
     text_free(&path);
 }
 

@@ -7,12 +7,13 @@
 
 #include <stdint.h>
 
-/* A key is a list of strings that ends with NULL. The caller frees what is loaded. */
+/* A key is a list of strings that ends with NULL. Loading returns NULL on a miss, and otherwise bytes for the
+ * caller to free. */
 unsigned char *cache_load(const char *const *key, size_t *size);
 void cache_store(const char *const *key, const unsigned char *bytes, size_t size);
 
-/* False, with the cause, if a file of so many bytes cannot be written in a folder; NULL is the cache's own.
- */
+/* False, with the cause, if a file of so many bytes cannot be written in a folder. A NULL folder means
+ * $XDG_CACHE_HOME. */
 bool cache_has_room(const char *folder, uint64_t bytes, Text *cause);
 
 #endif

@@ -11,33 +11,33 @@ typedef struct {
     cl_device_id id;
     cl_platform_id platform_id;
     char name[LONGEST_NAME], platform[LONGEST_NAME], driver[LONGEST_NAME];
-} Listing;
+} DiscoveredDevice;
 
-static Listing listings[MOST_DEVICES];
-static size_t listing_count;
+static DiscoveredDevice discovered[MOST_DEVICES];
+static size_t discovered_count;
 
 static void list_device(cl_platform_id platform, cl_device_id id) {
     cl_bool available = CL_FALSE, compiles = CL_FALSE, little_endian = CL_FALSE;
     clGetDeviceInfo(id, CL_DEVICE_AVAILABLE, sizeof available, &available, NULL);
     clGetDeviceInfo(id, CL_DEVICE_COMPILER_AVAILABLE, sizeof compiles, &compiles, NULL);
     clGetDeviceInfo(id, CL_DEVICE_ENDIAN_LITTLE, sizeof little_endian, &little_endian, NULL);
-    if (!available || !compiles || !little_endian || listing_count == MOST_DEVICES)
+    if (!available || !compiles || !little_endian || discovered_count == MOST_DEVICES)
         return;
-    Listing *listing = &listings[listing_count++];
+    DiscoveredDevice *device = &discovered[discovered_count++];
     cl_device_type type = 0;
     cl_ulong memory = 0;
     cl_uint units = 1;
-    clGetPlatformInfo(platform, CL_PLATFORM_NAME, LONGEST_NAME - 1, listing->platform, NULL);
-    clGetDeviceInfo(id, CL_DEVICE_NAME, LONGEST_NAME - 1, listing->name, NULL);
-    clGetDeviceInfo(id, CL_DRIVER_VERSION, LONGEST_NAME - 1, listing->driver, NULL);
+    clGetPlatformInfo(platform, CL_PLATFORM_NAME, LONGEST_NAME - 1, device->platform, NULL);
+    clGetDeviceInfo(id, CL_DEVICE_NAME, LONGEST_NAME - 1, device->name, NULL);
+    clGetDeviceInfo(id, CL_DRIVER_VERSION, LONGEST_NAME - 1, device->driver, NULL);
     clGetDeviceInfo(id, CL_DEVICE_TYPE, sizeof type, &type, NULL);
     clGetDeviceInfo(id, CL_DEVICE_GLOBAL_MEM_SIZE, sizeof memory, &memory, NULL);
     clGetDeviceInfo(id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL);
     const char *kind = type & CL_DEVICE_TYPE_GPU ? "gpu" : type & CL_DEVICE_TYPE_CPU ? "cpu" : "other";
-    listing->id = id;
-    listing->platform_id = platform;
-    listing->info =
-        (linsweep_device_info){listing->name, listing->platform, listing->driver, kind, memory, units};
+    device->id = id;
+    device->platform_id = platform;
+    device->info =
+        (linsweep_device_info){device->name, device->platform, device->driver, kind, memory, units};
 }
 
 static void list_devices(void) {
@@ -58,12 +58,12 @@ static void list_devices(void) {
 const linsweep_device_info *linsweep_device_at(size_t index) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, list_devices);
-    return index < listing_count ? &listings[index].info : NULL;
+    return index < discovered_count ? &discovered[index].info : NULL;
 }
 
-cl_device_id opencl_device_id(size_t index) { return listings[index].id; }
+cl_device_id opencl_device_id(size_t index) { return discovered[index].id; }
 
-/* A driver answers the standard question, or its vendor's, or neither. */
+/* A driver may give the bus through the Khronos extension, through NVIDIA's, or not at all. */
 static int64_t pci_bus(cl_device_id id) {
     cl_device_pci_bus_info_khr standard = {0};
     cl_uint nvidia = 0;
@@ -80,10 +80,10 @@ static cl_uint vendor(cl_device_id id) {
     return number;
 }
 
-/* Platforms give one card different names. Without its address, one vendor's devices on two platforms are
- * taken for the same, which at worst leaves a card unused. */
+/* Names are no guide, since platforms name one card differently. If the bus is not known, one vendor's
+ * devices on two platforms are taken for the same card, which at worst leaves a card unused. */
 bool devices_are_one_card(size_t first, size_t second) {
-    const Listing *a = &listings[first], *b = &listings[second];
+    const DiscoveredDevice *a = &discovered[first], *b = &discovered[second];
     if (a->platform_id == b->platform_id)
         return a->id == b->id;
     if (pci_bus(a->id) != NO_PCI_BUS && pci_bus(b->id) != NO_PCI_BUS)

@@ -3,6 +3,7 @@
 #include "columns/layout.h"
 #include "device/backend.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +16,10 @@ typedef struct {
 
 static Word **buffers_of(Queue *queue) { return ((HostQueue *)queue)->buffers; }
 
-Word *queue_host_buffer(Queue *queue, Buffer buffer) { return buffers_of(queue)[buffer]; }
+Word *queue_host_buffer(Queue *queue, BufferKind buffer) {
+    assert(queue_traits(queue)->is_host);
+    return buffers_of(queue)[buffer];
+}
 
 static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error *error) {
     HostQueue *own = calloc(1, sizeof *own);
@@ -28,15 +32,15 @@ static linsweep_status open_queue(Device *device, Queue **queue, linsweep_error 
 
 static void close_queue(Queue *queue) { free(queue); }
 
-static void allocate(Queue *queue, Buffer buffer, size_t bytes) {
+static void allocate(Queue *queue, BufferKind buffer, size_t bytes) {
     buffers_of(queue)[buffer] = malloc(bytes);
     if (!buffers_of(queue)[buffer])
         queue->status = FAIL_NO_MEMORY(&queue->error);
 }
 
-static void release(Queue *queue, Buffer buffer) { free(buffers_of(queue)[buffer]); }
+static void release(Queue *queue, BufferKind buffer) { free(buffers_of(queue)[buffer]); }
 
-static void copy_in(Queue *queue, Buffer buffer, size_t offset, const void *from, size_t bytes) {
+static void copy_in(Queue *queue, BufferKind buffer, size_t offset, const void *from, size_t bytes) {
     char *to = (char *)buffers_of(queue)[buffer] + offset;
     if (from)
         memcpy(to, from, bytes);
@@ -44,7 +48,7 @@ static void copy_in(Queue *queue, Buffer buffer, size_t offset, const void *from
         memset(to, 0, bytes);
 }
 
-static void copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_t bytes) {
+static void copy_out(Queue *queue, BufferKind buffer, size_t offset, void *to, size_t bytes) {
     memcpy(to, (const char *)buffers_of(queue)[buffer] + offset, bytes);
 }
 
@@ -65,10 +69,13 @@ static void run_items(void *context, size_t first, size_t end) {
 static void launch_kernel(Queue *queue, Program program, Kernel kernel, size_t items, size_t group,
                           const Word arguments[3]) {
     (void)group;
-    HostLaunch launch = {program.set->host[program.many_slots]->run[kernel], buffers_of(queue), arguments};
+    const HostKernels *kernels = program.set->host[program.many_slots];
+    assert(kernels && kernels->run[kernel]);
+    HostLaunch launch = {kernels->run[kernel], buffers_of(queue), arguments};
     cores_share(queue->cores, items, program.kind == PROGRAM_WIDE, run_items, &launch);
 }
 
+/* Commands run as they are given, so there is never anything to wait for. */
 static bool poll_queue(Queue *queue) {
     (void)queue;
     return true;
@@ -84,8 +91,8 @@ Device *device_host(void) {
                            .is_host = true,
                            .units = 1,
                            .lane_group = 1,
-                           .team = 1,
-                           .small_team = 1,
+                           .sweep_group = 1,
+                           .small_sweep_group = 1,
                            .bitmap_cells = BITMAP_CPU_CELLS,
                            .memory = UINT64_MAX,
                            .largest_buffer = UINT64_MAX}};

@@ -27,10 +27,13 @@ typedef struct {
     HostKernel run[KERNEL_COUNT];
 } HostKernels;
 
-/* A program's text is the prelude, `model` and `search`. */
+/* All the kernels for one model. An OpenCL program's text is prelude_source, `model` and `search`, in that
+ * order.
+ */
 typedef struct KernelSet {
     const char *model, *search;
-    const HostKernels *host[2]; /* for few slots and for many; NULL in a user's model */
+    const HostKernels
+        *host[2]; /* indexed by `many_slots`; NULL for a user's model, which has no host build */
 } KernelSet;
 
 extern const char prelude_source[], search_source[], user_source[];

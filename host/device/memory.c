@@ -3,11 +3,12 @@
 #include "base/array.h"
 #include "base/clock.h"
 
+#include <assert.h>
 #include <string.h>
 #include <unistd.h>
 
 enum { CPU_ALLOWANCE = 16 << 20, GPU_ALLOWANCE = 1 << 30, ALLOWANCES_IN_CAP = 8 };
-static const double SECONDS_BETWEEN_LOOKS = 0.1;
+static const double SECONDS_BETWEEN_CHECKS = 0.1;
 
 static uint64_t resident_bytes(void) {
     char line[128] = "";
@@ -25,19 +26,20 @@ void memory_open(MemoryBudget *memory, uint64_t cap, const atomic_bool *stop) {
 }
 
 void memory_close(MemoryBudget *memory) {
+    assert(!memory->lent);
     pthread_mutex_destroy(&memory->lock);
     pthread_cond_destroy(&memory->repaid);
 }
 
 uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits, uint32_t users) {
-    uint64_t share =
+    uint64_t part =
         MIN(MIN(memory->cap, traits->memory) / ALLOWANCES_IN_CAP / users, traits->largest_buffer / 2);
-    return MIN(share, (uint64_t)(traits->is_parallel ? GPU_ALLOWANCE : CPU_ALLOWANCE));
+    return MIN(part, (uint64_t)(traits->is_parallel ? GPU_ALLOWANCE : CPU_ALLOWANCE));
 }
 
-/* The cap, less what histories and drivers have taken and what the threads may. A driver alone can exceed a
- * small cap, so some room is always left. */
-static uint64_t measure_room(const MemoryBudget *memory, const DeviceTraits *traits) {
+/* The cap, less what histories and drivers have taken, and less the threads' allowances. A driver alone can
+ * exceed a small cap, so a part of the cap is always lendable. */
+static uint64_t measure_lendable(const MemoryBudget *memory, const DeviceTraits *traits) {
     uint64_t resident = resident_bytes(), cap = MIN(memory->cap, traits->memory);
     uint64_t taken = resident - MIN(resident, memory->resident_at_start) + cap / ALLOWANCES_IN_CAP;
     return MAX(cap - MIN(cap, taken), cap / ALLOWANCES_IN_CAP);
@@ -45,11 +47,11 @@ static uint64_t measure_room(const MemoryBudget *memory, const DeviceTraits *tra
 
 uint64_t memory_borrow(MemoryBudget *memory, const DeviceTraits *traits, uint64_t bytes) {
     pthread_mutex_lock(&memory->lock);
-    while (memory->lent && memory->lent + bytes > memory->room && !*memory->stop)
-        clock_wait(&memory->repaid, &memory->lock, SECONDS_BETWEEN_LOOKS);
+    while (memory->lent && memory->lent + bytes > memory->lendable && !*memory->stop)
+        clock_wait(&memory->repaid, &memory->lock, SECONDS_BETWEEN_CHECKS);
     if (!memory->lent)
-        memory->room = measure_room(memory, traits);
-    bytes = *memory->stop ? 0 : MIN(bytes, memory->room);
+        memory->lendable = measure_lendable(memory, traits);
+    bytes = *memory->stop ? 0 : MIN(bytes, memory->lendable);
     memory->lent += bytes;
     pthread_mutex_unlock(&memory->lock);
     return bytes;
@@ -57,6 +59,7 @@ uint64_t memory_borrow(MemoryBudget *memory, const DeviceTraits *traits, uint64_
 
 void memory_repay(MemoryBudget *memory, uint64_t bytes) {
     pthread_mutex_lock(&memory->lock);
+    assert(bytes <= memory->lent);
     memory->lent -= bytes;
     pthread_cond_broadcast(&memory->repaid);
     pthread_mutex_unlock(&memory->lock);

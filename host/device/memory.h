@@ -1,4 +1,6 @@
-/* The memory cap, as the threads of one checker share it for their workspaces. */
+/* How the threads of one checker share --memory for their workspaces. Each has a small allowance that it may
+ * use without asking. A thread that needs more borrows it from what the cap has left, and repays it
+ * afterwards. */
 #ifndef DEVICE_MEMORY_H
 #define DEVICE_MEMORY_H
 
@@ -8,12 +10,14 @@
 #include <stdatomic.h>
 
 typedef struct {
-    uint64_t cap, resident_at_start;
-    const atomic_bool *stop;
+    uint64_t cap;
+    uint64_t resident_at_start; /* the process's size, which does not count towards the cap */
+    const atomic_bool *stop;    /* ends any wait */
 
     pthread_mutex_t lock; /* of what follows */
     pthread_cond_t repaid;
-    uint64_t room, lent;
+    uint64_t lendable; /* as measured when nothing was lent */
+    uint64_t lent;
 } MemoryBudget;
 
 void memory_open(MemoryBudget *memory, uint64_t cap, const atomic_bool *stop);
@@ -21,7 +25,8 @@ void memory_close(MemoryBudget *memory);
 
 /* Bytes of workspace on a device that each of so many users may have without asking. */
 uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits, uint32_t users);
-/* Waits until the bytes are free, or all that could ever be, and returns how many it lends: 0 on `stop`. */
+/* Waits until so many bytes are free, or until nothing is lent. Returns how many it lends, which may be
+ * fewer, and is 0 after `stop`. */
 uint64_t memory_borrow(MemoryBudget *memory, const DeviceTraits *traits, uint64_t bytes);
 void memory_repay(MemoryBudget *memory, uint64_t bytes);
 

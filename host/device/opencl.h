@@ -17,9 +17,9 @@ typedef struct Build {
     struct Build *next;
     Program key;
     SelfTest test;
-    cl_program program; /* from when its test begins */
+    cl_program program; /* set before its test, which launches it */
     LaunchGuard guard;
-    bool is_over;
+    bool is_over; /* the two fields below are final */
     linsweep_status status;
     linsweep_error error;
 } Build;
@@ -37,7 +37,9 @@ typedef struct {
     pthread_cond_t built;
     Build *builds; /* in the order in which they are done */
     pthread_t builder;
-    bool has_builder, is_building, is_closing;
+    bool has_builder; /* there is a thread to join */
+    bool is_building; /* that thread has not yet run out of work */
+    bool is_closing;
 } OpenclDevice;
 
 extern const Backend opencl_backend;
@@ -45,12 +47,13 @@ extern const Backend opencl_backend;
 cl_device_id opencl_device_id(size_t index);
 linsweep_status opencl_status(cl_int code, const Device *device, const char *doing, linsweep_error *error);
 
-/* Makes a program from the cache or from its source. One from source is to be tested, and then stored. */
+/* Makes a program from the cache, or else from its source. In that case it sets `*is_fresh`, and the caller
+ * is to test the program and then store it. */
 linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program,
                                     bool *is_fresh, linsweep_error *error);
 void opencl_store_program(const OpenclDevice *device, Program key, cl_program program);
 
-/* Of a program that is ready or under test. It lasts as long as the device. */
+/* The program must be ready or under test. The build lasts as long as the device. */
 Build *opencl_build_of(OpenclDevice *device, Program key);
 void opencl_end_builds(OpenclDevice *device); /* waits for the one in progress, and frees them all */
 

@@ -6,12 +6,17 @@
 
 #include <string.h>
 
-enum { GPU_LANE_GROUP = 64, GPU_TEAM = 128, GPU_SMALL_TEAM = 32, CPU_TEAM = 4 };
+enum { GPU_LANE_GROUP = 64, GPU_SWEEP_GROUP = 128, GPU_SMALL_SWEEP_GROUP = 32, CPU_SWEEP_GROUP = 4 };
 /* Local memory that the bitmap kernel needs for each work-item besides its cells, rounded up. */
 enum { BITMAP_OTHER_BYTES = 192 };
 
-static pthread_mutex_t sharing = PTHREAD_MUTEX_INITIALIZER; /* of this list, and of references */
+static pthread_mutex_t sharing =
+    PTHREAD_MUTEX_INITIALIZER; /* guards this list, and every device's `references` */
 static ARRAY(OpenclDevice *) shared;
+
+static uint64_t bitmap_bytes(uint32_t group, uint32_t cells) {
+    return group * (cells * sizeof(Bits) + BITMAP_OTHER_BYTES);
+}
 
 static DeviceTraits read_traits(const linsweep_device_info *info, cl_device_id id) {
     size_t largest_group = 1;
@@ -22,16 +27,18 @@ static DeviceTraits read_traits(const linsweep_device_info *info, cl_device_id i
     bool parallel = strcmp(info->kind, "cpu") != 0;
     uint32_t lane_group = (uint32_t)MIN(largest_group, parallel ? (size_t)GPU_LANE_GROUP : 1);
     uint32_t cells = parallel ? BITMAP_GPU_CELLS : BITMAP_CPU_CELLS;
-    while (lane_group * (cells * sizeof(Bits) + BITMAP_OTHER_BYTES) > local_bytes &&
-           (cells > BITMAP_LEAST_CELLS || lane_group > 1))
-        *(cells > BITMAP_LEAST_CELLS ? &cells : &lane_group) /= 2;
+    while (bitmap_bytes(lane_group, cells) > local_bytes && cells > BITMAP_LEAST_CELLS)
+        cells /= 2;
+    while (bitmap_bytes(lane_group, cells) > local_bytes && lane_group > 1)
+        lane_group /= 2;
     return (DeviceTraits){
         .name = info->name,
         .is_parallel = parallel,
         .units = MAX(info->compute_units, 1U),
         .lane_group = lane_group,
-        .team = (uint32_t)MIN(largest_group, (size_t)(parallel ? GPU_TEAM : CPU_TEAM)),
-        .small_team = (uint32_t)MIN(largest_group, (size_t)(parallel ? GPU_SMALL_TEAM : CPU_TEAM)),
+        .sweep_group = (uint32_t)MIN(largest_group, (size_t)(parallel ? GPU_SWEEP_GROUP : CPU_SWEEP_GROUP)),
+        .small_sweep_group =
+            (uint32_t)MIN(largest_group, (size_t)(parallel ? GPU_SMALL_SWEEP_GROUP : CPU_SWEEP_GROUP)),
         .bitmap_cells = cells,
         .memory = info->memory,
         .largest_buffer = largest_buffer,
@@ -72,7 +79,7 @@ linsweep_status device_open(size_t index, bool is_shared, Device **device, linsw
     return own ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
 }
 
-static void unlist(const Device *device) {
+static void remove_from_shared(const Device *device) {
     for (size_t i = 0; i < shared.count; i++)
         if (&shared.items[i]->device == device)
             shared.items[i] = shared.items[--shared.count];
@@ -80,7 +87,7 @@ static void unlist(const Device *device) {
 
 void device_stop_sharing(Device *device) {
     pthread_mutex_lock(&sharing);
-    unlist(device);
+    remove_from_shared(device);
     pthread_mutex_unlock(&sharing);
 }
 
@@ -89,7 +96,7 @@ void device_close(Device *device) {
     pthread_mutex_lock(&sharing);
     bool is_last = --own->references == 0;
     if (is_last)
-        unlist(device);
+        remove_from_shared(device);
     pthread_mutex_unlock(&sharing);
     if (!is_last)
         return;

@@ -3,6 +3,8 @@
 #include "base/status.h"
 #include "device/opencl.h"
 
+#include <assert.h>
+
 static const char *const kernel_names[KERNEL_COUNT] = {
     [KERNEL_SCAN] = "scan_columns",     [KERNEL_BITMAP] = "check_by_bitmap", [KERNEL_LIST] = "check_by_list",
     [KERNEL_LANE] = "sweep_lane",       [KERNEL_GROUP] = "sweep_group",      [KERNEL_WIDE] = "sweep_wide",
@@ -18,8 +20,8 @@ typedef struct {
 
 typedef struct {
     cl_event event;
-    const char *doing;
-} Command;
+    const char *doing; /* completes "the device failed while ..." */
+} QueuedCommand;
 
 typedef struct {
     Queue queue;
@@ -28,17 +30,17 @@ typedef struct {
     cl_mem pinned;
     void *mapped;
     ARRAY(LoadedKernel) kernels;
-    ARRAY(Command) commands; /* since the last wait */
+    ARRAY(QueuedCommand) commands; /* since the last wait */
 } OpenclQueue;
 
 linsweep_status opencl_status(cl_int code, const Device *device, const char *doing, linsweep_error *error) {
     if (code == CL_SUCCESS)
         return LINSWEEP_OK;
-    bool no_room = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
-                   code == CL_INVALID_BUFFER_SIZE;
-    return FAIL(error, no_room ? LINSWEEP_NO_MEMORY : LINSWEEP_DEVICE_FAILED,
+    bool lacks_memory = code == CL_MEM_OBJECT_ALLOCATION_FAILURE || code == CL_OUT_OF_HOST_MEMORY ||
+                        code == CL_INVALID_BUFFER_SIZE;
+    return FAIL(error, lacks_memory ? LINSWEEP_NO_MEMORY : LINSWEEP_DEVICE_FAILED,
                 "%s: %s while %s (OpenCL error %d)", device->traits.name,
-                no_room ? "out of memory" : "the device failed", doing, code);
+                lacks_memory ? "out of memory" : "the device failed", doing, code);
 }
 
 static cl_context context_of(const Queue *queue) { return ((const OpenclDevice *)queue->device)->context; }
@@ -48,16 +50,19 @@ static void note_outcome(Queue *queue, cl_int code, const char *doing) {
         queue->status = opencl_status(code, queue->device, doing, &queue->error);
 }
 
-/* Where the next command's event goes. Without memory the command is not to be given. */
+/* Returns where the next command is to put its event. NULL without memory, and then the command must not be
+ * given.
+ */
 static cl_event *next_event(OpenclQueue *own, const char *doing) {
-    if (ARRAY_PUSH(own->commands, (Command){NULL, doing}))
+    if (ARRAY_PUSH(own->commands, (QueuedCommand){NULL, doing}))
         return &own->commands.items[own->commands.count - 1].event;
     note_outcome(&own->queue, CL_OUT_OF_HOST_MEMORY, doing);
     return NULL;
 }
 
+/* A driver that reports success but gives no event has not taken the command. */
 static void note_enqueued(OpenclQueue *own, cl_int code) {
-    Command last = own->commands.items[own->commands.count - 1];
+    QueuedCommand last = own->commands.items[own->commands.count - 1];
     if (code != CL_SUCCESS || !last.event) {
         own->commands.count--;
         note_outcome(&own->queue, code == CL_SUCCESS ? CL_INVALID_EVENT : code, last.doing);
@@ -81,7 +86,7 @@ static bool poll_queue(Queue *queue) {
 static void await_queue(Queue *queue) {
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_int finished = clFinish(own->handle);
-    for (const Command *command = own->commands.items; own->commands.count;
+    for (const QueuedCommand *command = own->commands.items; own->commands.count;
          own->commands.count--, command++) {
         /* An event's state can lag behind the end of its queue. */
         if (state_of(command->event) > CL_COMPLETE && finished == CL_SUCCESS)
@@ -129,6 +134,7 @@ static void close_queue(Queue *queue) {
 
 linsweep_status queue_pin(Queue *queue, size_t words, Word **memory, linsweep_error *error) {
     OpenclQueue *own = (OpenclQueue *)queue;
+    assert(!own->pinned);
     cl_int code;
     own->pinned = clCreateBuffer(context_of(queue), CL_MEM_ALLOC_HOST_PTR, words * sizeof(Word), NULL, &code);
     note_outcome(queue, code, "pinning memory");
@@ -142,7 +148,7 @@ linsweep_status queue_pin(Queue *queue, size_t words, Word **memory, linsweep_er
     return queue_wait(queue, error);
 }
 
-static void allocate(Queue *queue, Buffer buffer, size_t bytes) {
+static void allocate(Queue *queue, BufferKind buffer, size_t bytes) {
     /* Asking a CPU device for host memory makes it allocate now, when it can still report a failure. */
     cl_mem_flags flags = CL_MEM_READ_WRITE | (queue_traits(queue)->is_parallel ? 0 : CL_MEM_ALLOC_HOST_PTR);
     cl_int code;
@@ -151,13 +157,13 @@ static void allocate(Queue *queue, Buffer buffer, size_t bytes) {
                  "allocating a buffer");
 }
 
-static void release(Queue *queue, Buffer buffer) {
+static void release(Queue *queue, BufferKind buffer) {
     OpenclQueue *own = (OpenclQueue *)queue;
     clReleaseMemObject(own->buffers[buffer]);
     own->buffers[buffer] = NULL;
 }
 
-static void copy_in(Queue *queue, Buffer buffer, size_t offset, const void *from, size_t bytes) {
+static void copy_in(Queue *queue, BufferKind buffer, size_t offset, const void *from, size_t bytes) {
     static const Word zero = 0;
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_event *event = next_event(own, "copying to it");
@@ -169,7 +175,7 @@ static void copy_in(Queue *queue, Buffer buffer, size_t offset, const void *from
                                                bytes, 0, NULL, event));
 }
 
-static void copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_t bytes) {
+static void copy_out(Queue *queue, BufferKind buffer, size_t offset, void *to, size_t bytes) {
     OpenclQueue *own = (OpenclQueue *)queue;
     cl_event *event = next_event(own, "copying from it");
     if (event)
@@ -177,13 +183,14 @@ static void copy_out(Queue *queue, Buffer buffer, size_t offset, void *to, size_
                                                0, NULL, event));
 }
 
-/* A kernel holds its arguments, so each queue has its own. */
+/* A cl_kernel holds its arguments, so threads cannot share one, and each queue creates its own. */
 static LoadedKernel load_kernel(OpenclQueue *own, Program program, Kernel name) {
     for (size_t i = 0; i < own->kernels.count; i++)
         if (own->kernels.items[i].name == name && same_program(own->kernels.items[i].program, program))
             return own->kernels.items[i];
     OpenclDevice *device = (OpenclDevice *)own->queue.device;
     Build *build = opencl_build_of(device, program);
+    assert(build && build->program);
     LoadedKernel loaded = {program, name, NULL, device->is_pocl ? &build->guard : NULL};
     cl_int code = CL_OUT_OF_HOST_MEMORY;
     if (ARRAY_RESERVE(own->kernels, own->kernels.count + 1))

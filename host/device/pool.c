@@ -5,65 +5,68 @@
 #include "base/status.h"
 #include "base/text.h"
 
+#include <assert.h>
 #include <string.h>
 
-/* The entries that are being listed. */
+/* The entries so far. Other threads see none of them until the pool's count is set. */
 typedef struct {
     DevicePool *pool;
-    size_t count, indices[MOST_POOL_DEVICES];
+    size_t count;
+    size_t indices[MOST_POOL_DEVICES]; /* by entry: its index for linsweep_device_at */
     linsweep_status status;
     linsweep_error *error;
-} Listing;
+} PoolBuilder;
 
 static bool is_kind(size_t index, const char *kind) {
     return strcmp(linsweep_device_at(index)->kind, kind) == 0;
 }
 
-static void add_device(Listing *listing, size_t index, bool is_last_resort) {
-    if (listing->count == MOST_POOL_DEVICES || listing->status != LINSWEEP_OK)
+/* A last resort stands in for all the entries before it. */
+static void add_device(PoolBuilder *builder, size_t index, bool is_last_resort) {
+    if (builder->count == MOST_POOL_DEVICES || builder->status != LINSWEEP_OK)
         return;
-    PoolEntry *entry = &listing->pool->entries[listing->count];
-    for (size_t i = 0; i < listing->count; i++)
-        if (is_last_resort || devices_are_one_card(listing->indices[i], index))
+    PoolEntry *entry = &builder->pool->entries[builder->count];
+    for (size_t i = 0; i < builder->count; i++)
+        if (is_last_resort || devices_are_one_card(builder->indices[i], index))
             entry->stands_in_for |= 1U << i;
-    listing->status = device_open(index, !listing->pool->needs_opencl, &entry->device, listing->error);
-    if (listing->status == LINSWEEP_OK)
-        listing->indices[listing->count++] = index;
+    builder->status = device_open(index, !builder->pool->needs_opencl, &entry->device, builder->error);
+    if (builder->status == LINSWEEP_OK)
+        builder->indices[builder->count++] = index;
 }
 
-static void add_gpus(Listing *listing) {
+static void add_gpus(PoolBuilder *builder) {
     for (size_t i = 0; linsweep_device_at(i); i++)
         if (is_kind(i, "gpu"))
-            add_device(listing, i, false);
+            add_device(builder, i, false);
 }
 
-static void add_first(Listing *listing, const char *kind) {
+static void add_first(PoolBuilder *builder, const char *kind) {
     size_t index = 0;
     while (linsweep_device_at(index) && !is_kind(index, kind))
         index++;
     if (linsweep_device_at(index))
-        add_device(listing, index, true);
+        add_device(builder, index, true);
 }
 
 static linsweep_status list_devices(DevicePool *pool, linsweep_error *error) {
     DeviceChoice choice = pool->options->device;
     uint32_t index = pool->options->device_index;
-    Listing listing = {.pool = pool, .error = error};
+    PoolBuilder builder = {.pool = pool, .error = error};
     double began = clock_seconds();
     if (choice == DEVICE_GPU || choice == DEVICE_AUTO)
-        add_gpus(&listing);
+        add_gpus(&builder);
     if (choice == DEVICE_CPU || (choice == DEVICE_AUTO && pool->needs_opencl))
-        add_first(&listing, "cpu");
+        add_first(&builder, "cpu");
     if (choice == DEVICE_AUTO && pool->needs_opencl)
-        add_first(&listing, "other");
+        add_first(&builder, "other");
     if (choice == DEVICE_BY_INDEX && linsweep_device_at(index))
-        add_device(&listing, index, false);
+        add_device(&builder, index, false);
     pthread_mutex_lock(&pool->lock);
     pool->listing_seconds = clock_seconds() - began;
     pthread_mutex_unlock(&pool->lock);
-    pool->count = listing.count;
-    if (listing.count || listing.status != LINSWEEP_OK)
-        return listing.status;
+    pool->count = builder.count;
+    if (builder.count || builder.status != LINSWEEP_OK)
+        return builder.status;
     if (choice == DEVICE_BY_INDEX)
         return FAIL(error, LINSWEEP_DEVICE_FAILED, "there is no device %u (see linsweep devices)", index);
     return FAIL(error, LINSWEEP_DEVICE_FAILED, "there is no OpenCL %sdevice (see linsweep devices)",
@@ -83,7 +86,8 @@ static bool is_in_use(const DevicePool *pool, size_t index, uint32_t dropped) {
     return !(dropped >> index & 1) && !(pool->entries[index].stands_in_for & ~dropped);
 }
 
-/* With the lock. Under `auto` the names are of what has worked, and otherwise of what was asked for. */
+/* Needs the lock. An optional pool names the host and the devices that have worked. Any other also names
+ * those that are in use. */
 static void write_names(DevicePool *pool) {
     Text names = {0};
     bool is_optional = pool_is_optional(pool);
@@ -164,6 +168,7 @@ void pool_note(DevicePool *pool, const char *notice) {
 
 linsweep_status pool_note_failure(DevicePool *pool, PoolEntry *entry, linsweep_status status,
                                   const linsweep_error *error) {
+    assert(status != LINSWEEP_OK && entry >= pool->entries && entry < pool->entries + pool->count);
     device_stop_sharing(entry->device);
     DeviceChoice choice = pool->options->device;
     if (choice != DEVICE_AUTO && (choice != DEVICE_GPU || entry->has_worked))
@@ -181,6 +186,7 @@ linsweep_status pool_note_failure(DevicePool *pool, PoolEntry *entry, linsweep_s
     if (!has_another)
         return status;
     linsweep_error notice;
+    /* The notice has the reason's first line, without the colon that leads to a compiler's log. */
     size_t length = strcspn(error->message, "\n");
     length -= length && error->message[length - 1] == ':';
     error_describe(&notice, "%.*s; the run went on without that device", (int)length, error->message);

@@ -8,34 +8,36 @@
 
 enum { SOURCE_PARTS = 3, KEY_PARTS = SOURCE_PARTS + 5, LONGEST_FLAGS = 256 };
 
-/* Everything that decides what a build gives. The key starts with the source. */
+/* Everything that decides what a build gives. `key` is the cache's key, and starts with the parts of the
+ * source. */
 typedef struct {
     char flags[LONGEST_FLAGS];
     const char *key[KEY_PARTS];
-} Recipe;
+} BuildInputs;
 
-static void write_recipe(const OpenclDevice *device, Program program, Recipe *recipe) {
+static void gather_build_inputs(const OpenclDevice *device, Program program, BuildInputs *inputs) {
     const DeviceTraits *traits = &device->device.traits;
-    snprintf(recipe->flags, sizeof recipe->flags,
-             "-cl-std=CL1.2 -w -D%s -DSLOT_WORDS=%d -DLANE_GROUP_SIZE=%u -DTEAM_SIZE=%u -DBITMAP_CELLS=%u",
+    snprintf(inputs->flags, sizeof inputs->flags,
+             "-cl-std=CL1.2 -w -D%s -DSLOT_WORDS=%d -DLANE_GROUP_SIZE=%u -DSWEEP_GROUP_SIZE=%u "
+             "-DBITMAP_CELLS=%u",
              program_kernels[program.kind].macro, program.many_slots ? MOST_SLOTS / SLOTS_PER_WORD : 1,
-             traits->lane_group, team_size(traits, program.kind), traits->bitmap_cells);
+             traits->lane_group, sweep_group_size(traits, program.kind), traits->bitmap_cells);
     const char *key[KEY_PARTS] = {
-        prelude_source,     program.set->model,     program.set->search,  recipe->flags,
+        prelude_source,     program.set->model,     program.set->search,  inputs->flags,
         device->info->name, device->info->platform, device->info->driver, NULL};
-    memcpy((void *)recipe->key, (const void *)key, sizeof key);
+    memcpy((void *)inputs->key, (const void *)key, sizeof key);
 }
 
-static cl_program from_cache(const OpenclDevice *device, const Recipe *recipe) {
+static cl_program from_cache(const OpenclDevice *device, const BuildInputs *inputs) {
     size_t size;
-    unsigned char *binary = cache_load(recipe->key, &size);
+    unsigned char *binary = cache_load(inputs->key, &size);
     if (!binary)
         return NULL;
     const unsigned char *binaries[] = {binary};
     cl_program program =
         clCreateProgramWithBinary(device->context, 1, &device->id, &size, binaries, NULL, NULL);
     free(binary);
-    if (program && clBuildProgram(program, 1, &device->id, recipe->flags, NULL, NULL) != CL_SUCCESS) {
+    if (program && clBuildProgram(program, 1, &device->id, inputs->flags, NULL, NULL) != CL_SUCCESS) {
         clReleaseProgram(program);
         return NULL;
     }
@@ -43,14 +45,14 @@ static cl_program from_cache(const OpenclDevice *device, const Recipe *recipe) {
 }
 
 void opencl_store_program(const OpenclDevice *device, Program key, cl_program program) {
-    Recipe recipe;
-    write_recipe(device, key, &recipe);
+    BuildInputs inputs;
+    gather_build_inputs(device, key, &inputs);
     size_t size = 0;
     clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, sizeof size, &size, NULL);
     unsigned char *binary = size ? malloc(size) : NULL;
     if (binary &&
         clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, (void *)&binary, NULL) == CL_SUCCESS)
-        cache_store(recipe.key, binary, size);
+        cache_store(inputs.key, binary, size);
     free(binary);
 }
 
@@ -70,22 +72,22 @@ static linsweep_status report_build_log(const OpenclDevice *device, cl_program p
 static linsweep_status check_disk(const OpenclDevice *device, linsweep_error *error) {
     enum { BYTES_POCL_WRITES = 1 << 20 };
     Text cause = {0};
-    bool has_room = !device->is_pocl || cache_has_room(getenv("POCL_CACHE_DIR"), BYTES_POCL_WRITES, &cause);
-    if (!has_room)
+    bool ok = !device->is_pocl || cache_has_room(getenv("POCL_CACHE_DIR"), BYTES_POCL_WRITES, &cause);
+    if (!ok)
         error_describe(error, "%s cannot compile, since it cannot write its kernel cache: %s",
                        device->info->name, text_string(&cause));
     text_free(&cause);
-    return has_room ? LINSWEEP_OK : LINSWEEP_DEVICE_FAILED;
+    return ok ? LINSWEEP_OK : LINSWEEP_DEVICE_FAILED;
 }
 
-static linsweep_status compile(const OpenclDevice *device, Recipe *recipe, cl_program *program,
+static linsweep_status compile(const OpenclDevice *device, BuildInputs *inputs, cl_program *program,
                                linsweep_error *error) {
     if (check_disk(device, error) != LINSWEEP_OK)
         return LINSWEEP_DEVICE_FAILED;
     cl_int code;
-    *program = clCreateProgramWithSource(device->context, SOURCE_PARTS, recipe->key, NULL, &code);
+    *program = clCreateProgramWithSource(device->context, SOURCE_PARTS, inputs->key, NULL, &code);
     if (code == CL_SUCCESS)
-        code = clBuildProgram(*program, 1, &device->id, recipe->flags, NULL, NULL);
+        code = clBuildProgram(*program, 1, &device->id, inputs->flags, NULL, NULL);
     if (code == CL_BUILD_PROGRAM_FAILURE)
         return report_build_log(device, *program, error);
     if (code == CL_INVALID_BUILD_OPTIONS)
@@ -96,9 +98,9 @@ static linsweep_status compile(const OpenclDevice *device, Recipe *recipe, cl_pr
 
 linsweep_status opencl_make_program(const OpenclDevice *device, Program key, cl_program *program,
                                     bool *is_fresh, linsweep_error *error) {
-    Recipe recipe;
-    write_recipe(device, key, &recipe);
-    *program = from_cache(device, &recipe);
+    BuildInputs inputs;
+    gather_build_inputs(device, key, &inputs);
+    *program = from_cache(device, &inputs);
     *is_fresh = !*program;
-    return *is_fresh ? compile(device, &recipe, program, error) : LINSWEEP_OK;
+    return *is_fresh ? compile(device, &inputs, program, error) : LINSWEEP_OK;
 }

@@ -1,4 +1,5 @@
-/* What is the same on every backend. */
+/* The part of a queue that is the same on every backend: buffer sizes, launch sizes, and the first failure.
+ */
 #include "base/array.h"
 #include "base/status.h"
 #include "device/backend.h"
@@ -17,8 +18,10 @@ const ProgramKernels program_kernels[PROGRAM_KIND_COUNT] = {
     [PROGRAM_REPLAY] = {KERNEL_REPLAY, KERNEL_REPLAY, "WITH_REPLAY"},
 };
 
-uint32_t team_size(const DeviceTraits *traits, ProgramKind kind) {
-    return kind == PROGRAM_GROUP ? traits->team : kind == PROGRAM_SMALL_GROUP ? traits->small_team : 0;
+uint32_t sweep_group_size(const DeviceTraits *traits, ProgramKind kind) {
+    return kind == PROGRAM_GROUP         ? traits->sweep_group
+           : kind == PROGRAM_SMALL_GROUP ? traits->small_sweep_group
+                                         : 0;
 }
 
 const DeviceTraits *device_traits(const Device *device) { return &device->traits; }
@@ -36,11 +39,11 @@ void queue_close(Queue *queue) {
         return;
     queue_wait(queue, NULL);
     for (int buffer = 0; buffer < BUFFER_COUNT; buffer++)
-        queue_release(queue, (Buffer)buffer);
+        queue_release(queue, (BufferKind)buffer);
     queue->device->backend->close(queue);
 }
 
-void queue_reserve(Queue *queue, Buffer buffer, size_t words) {
+void queue_reserve(Queue *queue, BufferKind buffer, size_t words) {
     words = MAX(words, (size_t)1);
     if (words <= queue->words[buffer] || queue->status != LINSWEEP_OK)
         return;
@@ -55,40 +58,43 @@ void queue_reserve(Queue *queue, Buffer buffer, size_t words) {
         queue->words[buffer] = words;
 }
 
-void queue_release(Queue *queue, Buffer buffer) {
+void queue_release(Queue *queue, BufferKind buffer) {
     if (queue->words[buffer])
         queue->device->backend->release(queue, buffer);
     queue->words[buffer] = 0;
 }
 
-static bool copies(const Queue *queue, Buffer buffer, size_t offset, size_t count) {
-    assert(queue->status != LINSWEEP_OK || offset + count <= queue->words[buffer]);
-    (void)buffer, (void)offset;
-    return count && queue->status == LINSWEEP_OK;
-}
+static bool should_copy(const Queue *queue, size_t count) { return count && queue->status == LINSWEEP_OK; }
 
-void queue_write(Queue *queue, Buffer buffer, size_t offset, const void *words, size_t count) {
-    if (copies(queue, buffer, offset, count))
+void queue_write(Queue *queue, BufferKind buffer, size_t offset, const void *words, size_t count) {
+    assert(queue->status != LINSWEEP_OK || offset + count <= queue->words[buffer]);
+    if (should_copy(queue, count))
         queue->device->backend->write(queue, buffer, offset * sizeof(Word), words, count * sizeof(Word));
 }
 
-void queue_zero(Queue *queue, Buffer buffer, size_t offset, size_t count) {
+void queue_zero(Queue *queue, BufferKind buffer, size_t offset, size_t count) {
     queue_write(queue, buffer, offset, NULL, count);
 }
 
-void queue_read(Queue *queue, Buffer buffer, size_t offset, void *words, size_t count) {
-    if (copies(queue, buffer, offset, count))
+void queue_read(Queue *queue, BufferKind buffer, size_t offset, void *words, size_t count) {
+    assert(queue->status != LINSWEEP_OK || offset + count <= queue->words[buffer]);
+    if (should_copy(queue, count))
         queue->device->backend->read(queue, buffer, offset * sizeof(Word), words, count * sizeof(Word));
 }
 
 void queue_launch(Queue *queue, Program program, Word count, Word budget, Word stamp) {
     const DeviceTraits *traits = queue_traits(queue);
     const ProgramKernels *kernels = &program_kernels[program.kind];
-    size_t team = team_size(traits, program.kind);
+    size_t sweep_group = sweep_group_size(traits, program.kind);
+    assert(program.kind != PROGRAM_WIDE || count % traits->lane_group == 0);
     for (Kernel kernel = kernels->first; kernel <= kernels->last && queue->status == LINSWEEP_OK; kernel++) {
-        bool is_alone = kernel == KERNEL_ADVANCE || kernel == KERNEL_REPLAY;
-        size_t group = is_alone ? 1 : team ? team : traits->lane_group;
-        size_t groups = is_alone ? 1 : team ? count : (count + group - 1) / group;
+        size_t group = traits->lane_group, groups = (count + group - 1) / group;
+        if (kernel == KERNEL_ADVANCE || kernel == KERNEL_REPLAY) {
+            group = groups = 1;
+        } else if (kernel == KERNEL_GROUP) {
+            group = sweep_group;
+            groups = count;
+        }
         queue->device->backend->launch(queue, program, kernel, groups * group, group,
                                        (const Word[]){count, budget, stamp});
     }

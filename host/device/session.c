@@ -7,12 +7,15 @@
 #include <math.h>
 
 enum { SUBMISSIONS_IN_ALLOWANCE = 4, MOST_SLOWNESS = 8 };
-static const double SECONDS_BETWEEN_LOOKS = 0.05, LEAST_PATIENCE = 0.01, LEAST_SECONDS_FOR_A_LAUNCH = 0.4;
+static const double SECONDS_BETWEEN_CHECKS = 0.05, LEAST_PATIENCE = 0.01, LEAST_SECONDS_FOR_A_LAUNCH = 0.4;
 
 void session_open(DeviceSession *session, Resources *resources, SelfTest test) {
-    size_t seat = resources->sessions++;
-    *session = (DeviceSession){
-        .resources = resources, .options = resources->options, .test = test, .seat = seat, .turn = seat};
+    size_t number = resources->sessions++;
+    *session = (DeviceSession){.resources = resources,
+                               .options = resources->options,
+                               .test = test,
+                               .own_device = number,
+                               .turn = number};
 }
 
 void session_close(DeviceSession *session) {
@@ -41,8 +44,11 @@ double session_seconds_left(const DeviceSession *session) {
 
 /* ---- Waiting for programs ---- */
 
-/* Where the host could do the work, a checker waits for compilers for half of one timeout, in all. */
-static double compiler_patience(DeviceSession *session) {
+/* An optional device is never waited for. A device that the model needs is waited for until the timeout. One
+ * that
+ * --device names, where the host could do the work, gets half of one timeout over the checker's whole life.
+ */
+static double seconds_to_wait_for_compiler(DeviceSession *session) {
     const DevicePool *pool = &session->resources->pool;
     if (pool_is_optional(pool))
         return 0;
@@ -51,7 +57,8 @@ static double compiler_patience(DeviceSession *session) {
     return session->options->timeout / 2 - pool->compiler_wait;
 }
 
-/* Finds a device with the program ready, or NULL. Threads that wait at the same time count once. */
+/* Finds a device with the program ready, or NULL. The pool's `compiler_wait` is raised and not added to, so
+ * that a second in which several threads wait counts once. */
 static linsweep_status find_ready(DeviceSession *session, Program program, size_t turn, PoolEntry **entry) {
     DevicePool *pool = &session->resources->pool;
     session_lap(session, &session->counts.encoding_seconds);
@@ -67,7 +74,7 @@ static linsweep_status find_ready(DeviceSession *session, Program program, size_
         }
         if (ready)
             return LINSWEEP_OK;
-        seconds = MIN(compiler_patience(session), SECONDS_BETWEEN_LOOKS);
+        seconds = MIN(seconds_to_wait_for_compiler(session), SECONDS_BETWEEN_CHECKS);
         if (status != LINSWEEP_OK)
             status = pool_note_failure(pool, *entry, status, session->error);
         else if (seconds > 0)
@@ -99,7 +106,7 @@ linsweep_status session_host_queue(DeviceSession *session, Queue **queue) {
 static linsweep_status find_device_queue(DeviceSession *session, Program program, Queue **queue) {
     *queue = NULL;
     PoolEntry *entry;
-    linsweep_status status = find_ready(session, program, session->seat, &entry);
+    linsweep_status status = find_ready(session, program, session->own_device, &entry);
     if (!entry)
         return status;
     if (entry != session->entry) {
@@ -122,7 +129,7 @@ const DeviceTraits *session_serial_traits(DeviceSession *session, const KernelSe
     DevicePool *pool = &session->resources->pool;
     const PoolEntry *entry = pool_is_optional(pool) || (session->keeps_to_host && runs_on_host(set))
                                  ? NULL
-                                 : pool_entry(pool, session->seat);
+                                 : pool_entry(pool, session->own_device);
     bool on_device = entry && (!runs_on_host(set) || forces_a_kernel(session->options) ||
                                !device_traits(entry->device)->is_parallel);
     return device_traits(on_device ? entry->device : device_host());
@@ -142,9 +149,9 @@ linsweep_status session_serial_queue(DeviceSession *session, Program program, Qu
     return FAIL(session->error, LINSWEEP_DEVICE_FAILED, "the model took longer than --timeout to compile");
 }
 
-linsweep_status session_prepare_on(DeviceSession *session, Program program, Queue **queue) {
+linsweep_status session_prepare_serial(DeviceSession *session, Program program, Queue **queue) {
     PoolEntry *entry;
-    linsweep_status status = find_ready(session, program, session->seat, &entry);
+    linsweep_status status = find_ready(session, program, session->own_device, &entry);
     *queue = entry == session->entry ? session->device_queue : NULL;
     return status;
 }
@@ -161,7 +168,7 @@ linsweep_status session_gpu_queue(DeviceSession *session, Program program, Queue
     if (session->keeps_to_host)
         return LINSWEEP_OK;
     pool_start(&session->resources->pool);
-    const PoolEntry *entry = pool_entry(&session->resources->pool, session->seat);
+    const PoolEntry *entry = pool_entry(&session->resources->pool, session->own_device);
     return entry && device_traits(entry->device)->is_parallel ? find_device_queue(session, program, queue)
                                                               : LINSWEEP_OK;
 }
@@ -177,7 +184,7 @@ linsweep_status session_note_failure(DeviceSession *session, const Queue *queue,
 linsweep_status session_find_submitter(DeviceSession *session, Program program, PoolEntry **entry) {
     DevicePool *pool = &session->resources->pool;
     *entry = NULL;
-    /* Under `auto` as many threads as there are cores keep working, on the host. */
+    /* Under `auto`, enough threads to fill the cores must be left working on the host. */
     if (!pool->count || session->keeps_to_host ||
         (pool_is_optional(pool) &&
          pool->waiting >= (THREADS_PER_CORE_BESIDE_GPU - 1) * session->options->jobs))
@@ -196,22 +203,22 @@ uint64_t session_submission_space(DeviceSession *session, const PoolEntry *entry
 
 typedef struct {
     DeviceSession *session;
-    double patience;
-} Wait;
+    double patience; /* seconds that the host would have taken */
+} SubmissionWait;
 
-/* Waiting costs nothing while other threads have a use for the core. Once they have none, a thread under
- * `auto` waits no longer than it would have taken by itself. */
+/* Waiting costs nothing while other threads can use the core. Once the core would be idle, a thread under
+ * `auto` waits no longer than the work would have taken on the host. */
 static bool gives_up(void *context, double seconds) {
-    const Wait *wait = context;
+    const SubmissionWait *wait = context;
     Resources *resources = wait->session->resources;
-    bool has_no_use = !cores_have_too_many_workers(resources->cores);
+    bool core_is_spare = !cores_have_too_many_workers(resources->cores);
     return resources->stop ||
            seconds > MAX(session_seconds_left(wait->session), LEAST_SECONDS_FOR_A_LAUNCH) ||
-           (pool_is_optional(&resources->pool) && seconds > wait->patience && has_no_use);
+           (pool_is_optional(&resources->pool) && seconds > wait->patience && core_is_spare);
 }
 
 /* A device that was too slow is left alone, for twice as long each time. */
-static void note_pace(PoolEntry *entry, bool was_in_time, double patience) {
+static void note_submission_speed(PoolEntry *entry, bool was_in_time, double patience) {
     unsigned slowness = was_in_time ? 0 : MIN(entry->slowness + 1, (unsigned)MOST_SLOWNESS);
     if (clock_seconds() < entry->avoided_until)
         return;
@@ -223,18 +230,18 @@ static void note_pace(PoolEntry *entry, bool was_in_time, double patience) {
 linsweep_status session_submit(DeviceSession *session, PoolEntry *entry, const Submission *submission,
                                double host_seconds, bool *done) {
     DevicePool *pool = &session->resources->pool;
-    Wait wait = {session, MAX(host_seconds, LEAST_PATIENCE)};
-    /* A CPU device works on the very core that the thread leaves. */
-    Waiting waiting = {session_submission_space(session, entry),
-                       device_traits(entry->device)->is_parallel ? session->resources->cores : NULL, gives_up,
-                       &wait};
+    SubmissionWait wait = {session, MAX(host_seconds, LEAST_PATIENCE)};
+    /* The thread gives up its core only for a GPU. A CPU device needs that core to do the work. */
+    WaitPolicy policy = {session_submission_space(session, entry),
+                         device_traits(entry->device)->is_parallel ? session->resources->cores : NULL,
+                         gives_up, &wait};
     double waited;
     session_lap(session, &session->counts.encoding_seconds);
     pool->waiting++;
     linsweep_status status =
-        submitter_run(device_submitter(entry->device), submission, waiting, done, &waited, session->error);
+        submitter_run(device_submitter(entry->device), submission, policy, done, &waited, session->error);
     pool->waiting--;
-    session->lap_began += waited;
+    session->lap_began += waited; /* the wait counts as the kernels' time, and the rest as copying */
     session->counts.kernel_seconds += waited;
     session_lap(session, &session->counts.transfer_seconds);
     if (*done)
@@ -242,7 +249,7 @@ linsweep_status session_submit(DeviceSession *session, PoolEntry *entry, const S
     if (status == LINSWEEP_DEVICE_FAILED)
         return pool_note_failure(pool, entry, status, session->error);
     if (pool_is_optional(pool)) {
-        note_pace(entry, *done, wait.patience);
+        note_submission_speed(entry, *done, wait.patience);
     } else if (!*done && !session->resources->stop) {
         session->delay += waited;
         pool_note(pool, status == LINSWEEP_OK

@@ -1,15 +1,22 @@
-/* Each launch goes round these states. Those who have a part in it are its holders.
+/* There are a few shared launches, which go round these states. A client is a thread with a submission in
+ * one.
  *
- *     UNMADE -> FREE -> FILLING -> SEALED -> RUNNING -> FINISHED -> FREE
+ *     UNMADE     has no queue or pinned memory yet. The submitter makes it when a client finds none free
+ *     FREE       the next client to need one takes it
+ *     FILLING    clients add their submissions, until it is full or the device is ready for it
+ *     SEALED     it waits for its clients to finish copying, and for the submitter to start it
+ *     RUNNING    the submitter polls it
+ *     FINISHED   clients copy their results out, and the last to leave makes it FREE
  *
- * A holder begins the filling, and the last to leave frees it. The submitter's thread does all the rest, and
- * is the only one that calls the driver. */
+ * Only the submitter's thread calls the driver. One lock guards all states, and is not held during copies or
+ * calls to the driver. */
 #include "device/submitter.h"
 
 #include "base/array.h"
 #include "base/clock.h"
 #include "base/status.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum {
@@ -20,8 +27,10 @@ enum {
     MOST_INPUT_WORDS = 8 << 20,
     INPUT_PER_CONTROL_WORD = 4,
 };
-/* A launch is worth waiting this long for, if the device has another to go on with. */
-static const double GATHERING_SECONDS = 2e-3, POLLING_SECONDS = 100e-6, ASKING_SECONDS = 5e-3;
+/* How long a launch goes on filling, if the device has another to work on meanwhile. */
+static const double GATHERING_SECONDS = 2e-3;
+/* How often the submitter polls the device, and how often a client is asked whether it gives up. */
+static const double POLLING_SECONDS = 100e-6, ASKING_SECONDS = 5e-3;
 /* Well inside a display's watchdog. */
 static const double LONGEST_LAUNCH_SECONDS = 0.2;
 
@@ -30,26 +39,27 @@ typedef enum { UNMADE, FREE, FILLING, SEALED, RUNNING, FINISHED } LaunchState;
 typedef struct {
     LaunchState state;
     Queue *queue;
-    Submission whole; /* in pinned memory */
+    Submission whole; /* its clients' submissions end to end, in pinned memory */
     Word stamp;
-    size_t holders, writers;
-    double since; /* it began to fill, or to run */
+    size_t clients;
+    size_t writers; /* clients that are still copying in */
+    double since;   /* when it began to fill, or to run */
     linsweep_status status;
     linsweep_error error;
 } SharedLaunch;
 
 struct Submitter {
     Device *device;
-    size_t input_words, control_words; /* of a launch */
+    size_t input_words, control_words; /* the pinned memory of each launch */
 
     pthread_mutex_t lock;
-    pthread_cond_t submitter_wakes, holders_wake;
+    pthread_cond_t submitter_wakes, clients_wake;
     pthread_t thread;
     bool has_thread, is_closing;
-    bool lacks_launch;      /* someone is waiting for a free one */
+    bool lacks_launch;      /* a client is waiting for a free launch */
     linsweep_status status; /* a failure to make the first launch */
     linsweep_error error;
-    size_t most_records[PROGRAM_KIND_COUNT]; /* that keep a launch short */
+    size_t most_records[PROGRAM_KIND_COUNT]; /* learnt from past launches, to keep them short */
     SharedLaunch launches[LAUNCH_COUNT];
 };
 
@@ -68,8 +78,7 @@ static SharedLaunch *oldest_in(Submitter *submitter, LaunchState state) {
     return oldest;
 }
 
-/* ---- The submitter's thread. These are called with the lock, and leave it while they call the driver. ----
- */
+/* ---- The submitter's thread. These need the lock, and release it while they call the driver. ---- */
 
 static void make_launch(Submitter *submitter, SharedLaunch *launch) {
     submitter->lacks_launch = false;
@@ -91,11 +100,11 @@ static void make_launch(Submitter *submitter, SharedLaunch *launch) {
         submitter->status = status;
         submitter->error = launch->error;
     }
-    pthread_cond_broadcast(&submitter->holders_wake);
+    pthread_cond_broadcast(&submitter->clients_wake);
 }
 
-/* So that a buffer soon stops growing. */
-static size_t roomy(uint64_t words) {
+/* Rounds up to one of four sizes between each two powers of two, so that a buffer soon stops growing. */
+static size_t round_up_buffer(uint64_t words) {
     uint64_t step = (uint64_t)1 << (63 - __builtin_clzll(words | 4)) >> 2;
     return (words + step - 1) / step * step;
 }
@@ -103,12 +112,13 @@ static size_t roomy(uint64_t words) {
 static void start_launch(Submitter *submitter, SharedLaunch *launch) {
     const Submission *whole = &launch->whole;
     size_t control_words = whole->records.count * whole->records.words;
+    assert(launch->state == SEALED && !launch->writers);
     launch->state = RUNNING;
     launch->since = clock_seconds();
     pthread_mutex_unlock(&submitter->lock);
-    queue_reserve(launch->queue, BUFFER_INPUT, roomy(whole->input_words));
-    queue_reserve(launch->queue, BUFFER_SPACE, roomy(whole->space));
-    queue_reserve(launch->queue, BUFFER_CONTROL, roomy(control_words));
+    queue_reserve(launch->queue, BUFFER_INPUT, round_up_buffer(whole->input_words));
+    queue_reserve(launch->queue, BUFFER_SPACE, round_up_buffer(whole->space));
+    queue_reserve(launch->queue, BUFFER_CONTROL, round_up_buffer(control_words));
     queue_write(launch->queue, BUFFER_INPUT, 0, whole->input, whole->input_words);
     queue_write(launch->queue, BUFFER_CONTROL, 0, whole->records.items, control_words);
     queue_launch(launch->queue, whole->program, (Word)whole->records.count, whole->budget, launch->stamp);
@@ -131,8 +141,8 @@ static bool finish_launch(Submitter *submitter, SharedLaunch *launch) {
         *most = count / 2;
     else if (seconds < LONGEST_LAUNCH_SECONDS / 2)
         *most = MAX(*most, 2 * count);
-    launch->state = launch->holders ? FINISHED : FREE;
-    pthread_cond_broadcast(&submitter->holders_wake);
+    launch->state = launch->clients ? FINISHED : FREE;
+    pthread_cond_broadcast(&submitter->clients_wake);
     return true;
 }
 
@@ -184,7 +194,7 @@ Submitter *submitter_new(Device *device) {
     submitter->control_words = submitter->input_words / INPUT_PER_CONTROL_WORD;
     pthread_mutex_init(&submitter->lock, NULL);
     clock_init_condition(&submitter->submitter_wakes);
-    clock_init_condition(&submitter->holders_wake);
+    clock_init_condition(&submitter->clients_wake);
     return submitter;
 }
 
@@ -199,18 +209,18 @@ void submitter_free(Submitter *submitter) {
         queue_close(submitter->launches[i].queue);
     pthread_mutex_destroy(&submitter->lock);
     pthread_cond_destroy(&submitter->submitter_wakes);
-    pthread_cond_destroy(&submitter->holders_wake);
+    pthread_cond_destroy(&submitter->clients_wake);
     free(submitter);
 }
 
-/* ---- Holders ---- */
+/* ---- Clients ---- */
 
 /* A submission's place in a launch. */
 typedef struct {
     SharedLaunch *launch;
     RecordHeader header;
     ControlRecords records;
-} Part;
+} SubmissionPlace;
 
 static size_t in_whole_bits(size_t words) { return words + words % 2; }
 
@@ -226,7 +236,7 @@ static bool has_room(const Submitter *submitter, const Submission *whole, const 
            whole->space + more->space <= most_space && count <= submitter->most_records[more->program.kind];
 }
 
-/* With the lock. NULL if the caller must wait. */
+/* Needs the lock. Returns a launch that is filling and has room, or NULL if the caller must wait. */
 static SharedLaunch *find_launch(Submitter *submitter, const Submission *submission, uint64_t most_space) {
     for (SharedLaunch *launch = submitter->launches; launch < submitter->launches + LAUNCH_COUNT; launch++) {
         if (launch->state != FILLING || !same_program(launch->whole.program, submission->program) ||
@@ -241,6 +251,7 @@ static SharedLaunch *find_launch(Submitter *submitter, const Submission *submiss
     pthread_cond_signal(&submitter->submitter_wakes);
     if (!launch)
         return NULL;
+    assert(!launch->clients);
     Submission *whole = &launch->whole;
     *whole = (Submission){
         submission->program, whole->input, 0, 0, {whole->records.items, 0, submission->records.words},
@@ -251,61 +262,63 @@ static SharedLaunch *find_launch(Submitter *submitter, const Submission *submiss
     return launch;
 }
 
-/* With the lock, which it leaves while it copies. */
-static Part join_launch(Submitter *submitter, SharedLaunch *launch, const Submission *submission) {
+/* Needs the lock, and releases it while it copies. */
+static SubmissionPlace join_launch(Submitter *submitter, SharedLaunch *launch, const Submission *submission) {
     Submission *whole = &launch->whole;
     ControlRecords records = submission->records;
-    Part part = {
+    SubmissionPlace place = {
         launch, {(Word)whole->input_words, (Word)whole->space, launch->stamp, launch->stamp}, records};
-    part.records.items = (Word *)whole->records.items + whole->records.count * records.words;
+    place.records.items = (Word *)whole->records.items + whole->records.count * records.words;
     Word *input = whole->input + whole->input_words;
     whole->input_words += in_whole_bits(submission->input_words);
     whole->space += in_whole_bits(submission->space);
     whole->records.count += records.count;
-    launch->holders++;
+    assert(launch->state == FILLING && records.words == whole->records.words);
+    assert(submitter_can_take(submitter, whole->input_words, whole->records.count * records.words));
+    launch->clients++;
     launch->writers++;
     pthread_mutex_unlock(&submitter->lock);
     memcpy(input, submission->input, submission->input_words * sizeof(Word));
-    input[0] = part.header.input_stamp;
-    memcpy(part.records.items, records.items, records.count * records.words * sizeof(Word));
-    set_headers(part.records, part.header);
+    input[0] = place.header.input_stamp;
+    memcpy(place.records.items, records.items, records.count * records.words * sizeof(Word));
+    set_headers(place.records, place.header);
     pthread_mutex_lock(&submitter->lock);
     launch->writers--;
     pthread_cond_signal(&submitter->submitter_wakes);
-    return part;
+    return place;
 }
 
-/* With the lock, which it leaves while it copies. */
-static linsweep_status take_results(Submitter *submitter, Part part, ControlRecords records,
+/* Needs the lock, and releases it while it copies. */
+static linsweep_status take_results(Submitter *submitter, SubmissionPlace place, ControlRecords records,
                                     linsweep_error *error) {
     pthread_mutex_unlock(&submitter->lock);
-    linsweep_status status = part.launch->status;
+    linsweep_status status = place.launch->status;
     if (status == LINSWEEP_OK)
-        status = check_stamps(part.records, part.header.stamp + 1, device_traits(submitter->device), error);
+        status = check_stamps(place.records, place.header.stamp + 1, device_traits(submitter->device), error);
     else if (error)
-        *error = part.launch->error;
+        *error = place.launch->error;
     if (status == LINSWEEP_OK)
-        memcpy(records.items, part.records.items, records.count * records.words * sizeof(Word));
+        memcpy(records.items, place.records.items, records.count * records.words * sizeof(Word));
     pthread_mutex_lock(&submitter->lock);
     return status;
 }
 
-/* With the lock. False if the thread has waited long enough. */
-static bool wait_a_little(Submitter *submitter, const Waiting *waiting, double *waited) {
-    if (waiting->gives_up(waiting->context, *waited))
+/* Needs the lock. False if the thread has waited long enough. */
+static bool wait_a_little(Submitter *submitter, const WaitPolicy *policy, double *waited) {
+    if (policy->gives_up(policy->context, *waited))
         return false;
     double began = clock_seconds();
-    if (waiting->cores)
-        cores_leave(waiting->cores);
-    clock_wait(&submitter->holders_wake, &submitter->lock, ASKING_SECONDS);
-    if (waiting->cores)
-        cores_resume(waiting->cores);
+    if (policy->cores)
+        cores_leave(policy->cores);
+    clock_wait(&submitter->clients_wake, &submitter->lock, ASKING_SECONDS);
+    if (policy->cores)
+        cores_resume(policy->cores);
     *waited += clock_seconds() - began;
     return true;
 }
 
-linsweep_status submitter_run(Submitter *submitter, const Submission *submission, Waiting waiting, bool *done,
-                              double *seconds_waited, linsweep_error *error) {
+linsweep_status submitter_run(Submitter *submitter, const Submission *submission, WaitPolicy policy,
+                              bool *done, double *seconds_waited, linsweep_error *error) {
     *done = false;
     *seconds_waited = 0;
     pthread_mutex_lock(&submitter->lock);
@@ -313,21 +326,21 @@ linsweep_status submitter_run(Submitter *submitter, const Submission *submission
         submitter->has_thread = pthread_create(&submitter->thread, NULL, submit_until_closed, submitter) == 0;
     linsweep_status status = submitter->has_thread ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
     SharedLaunch *launch = NULL;
-    while (status == LINSWEEP_OK && !(launch = find_launch(submitter, submission, waiting.most_space)) &&
-           wait_a_little(submitter, &waiting, seconds_waited))
+    while (status == LINSWEEP_OK && !(launch = find_launch(submitter, submission, policy.most_space)) &&
+           wait_a_little(submitter, &policy, seconds_waited))
         if ((status = submitter->status) != LINSWEEP_OK && error)
             *error = submitter->error;
     if (launch) {
-        Part part = join_launch(submitter, launch, submission);
-        while (launch->state != FINISHED && wait_a_little(submitter, &waiting, seconds_waited))
+        SubmissionPlace place = join_launch(submitter, launch, submission);
+        while (launch->state != FINISHED && wait_a_little(submitter, &policy, seconds_waited))
             continue;
         if (launch->state == FINISHED) {
-            status = take_results(submitter, part, submission->records, error);
+            status = take_results(submitter, place, submission->records, error);
             *done = status == LINSWEEP_OK;
         }
-        if (--launch->holders == 0 && launch->state == FINISHED) {
+        if (--launch->clients == 0 && launch->state == FINISHED) {
             launch->state = FREE;
-            pthread_cond_broadcast(&submitter->holders_wake);
+            pthread_cond_broadcast(&submitter->clients_wake);
         }
     }
     pthread_mutex_unlock(&submitter->lock);

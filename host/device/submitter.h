@@ -12,20 +12,21 @@ Submitter *submitter_new(Device *device); /* NULL without memory */
 void submitter_free(Submitter *submitter);
 Submitter *device_submitter(Device *device); /* of an OpenCL device */
 
-/* How a thread waits. The device never touches a submission's own memory, so it can stop at any time. */
+/* How a thread waits for its submission. The device only touches a copy, so the thread can give up at any
+ * time. */
 typedef struct {
-    uint64_t most_space; /* words, for the whole launch */
-    Cores *cores;        /* on which the thread leaves its place meanwhile; or NULL */
+    uint64_t most_space; /* words of workspace that a launch may have with this submission in it */
+    Cores *cores;        /* the thread gives up its core there while it waits; or NULL */
     /* Asked every few milliseconds. */
     bool (*gives_up)(void *context, double seconds_waited);
     void *context;
-} Waiting;
+} WaitPolicy;
 
 /* Whether a launch can hold so much. */
 bool submitter_can_take(const Submitter *submitter, size_t input_words, size_t record_words);
 
-/* Runs a submission whose program is ready. Unless `*done`, its records are as they were. */
-linsweep_status submitter_run(Submitter *submitter, const Submission *submission, Waiting waiting, bool *done,
-                              double *seconds_waited, linsweep_error *error);
+/* Runs a submission whose program is ready. Unless this sets `*done`, its records are as they were. */
+linsweep_status submitter_run(Submitter *submitter, const Submission *submission, WaitPolicy policy,
+                              bool *done, double *seconds_waited, linsweep_error *error);
 
 #endif

@@ -42,13 +42,13 @@ bool problem_renumber_states(Problem *problem) {
             action->a = index_add(&states, action->a);
         action->b = index_add(&states, action->b);
     }
-    bool numbered = !states.failed && ARRAY_RESIZE(problem->names, states.keys.count);
-    for (size_t i = 0; numbered && i < states.keys.count; i++)
+    bool ok = !states.failed && ARRAY_RESIZE(problem->names, states.keys.count);
+    for (size_t i = 0; ok && i < states.keys.count; i++)
         problem->names.items[i] = (Word)states.keys.items[i];
-    /* Where it may start anywhere, one more state stands for all those that nothing names. */
+    /* If the problem may start in any state, one more stands for all those that no transition names. */
     problem->state_count = (Word)states.keys.count + problem->any_start;
     index_free(&states);
-    return numbered;
+    return ok;
 }
 
 bool words_append(Words *words, const void *more, size_t count) {

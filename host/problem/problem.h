@@ -1,5 +1,5 @@
-/* An object in the kernels' terms: what a model makes of its operations, and all that the search knows of it.
- */
+/* A problem is an object in the kernels' terms: the actions that a model has made of its operations, with
+ * their times. It is all that the search knows of the object. */
 #ifndef PROBLEM_PROBLEM_H
 #define PROBLEM_PROBLEM_H
 
@@ -11,10 +11,11 @@ typedef struct KernelSet KernelSet;
 
 typedef enum {
     ENTRY_LIVE,     /* takes effect exactly once, by `due` */
-    ENTRY_OPTIONAL, /* at most once, by `due`; holds a slot */
-    ENTRY_CRASHED   /* at most once, in one step; after `due` that could no longer matter */
+    ENTRY_OPTIONAL, /* at most once, by `due`. It occupies a slot, so it may have substeps */
+    ENTRY_CRASHED   /* at most once, in one step. After `due`, nothing could observe it */
 } EntryKind;
 
+/* One operation. */
 typedef struct {
     Action action;
     Time call, due;
@@ -25,41 +26,44 @@ typedef struct {
 typedef ARRAY(Word) Words;
 
 enum { MOST_STATE_WORDS = 1 << 16 };
-enum { FEW_STATES = 15 }; /* so few need not be numbered without gaps */
+enum { FEW_STATES = 15 }; /* states below this number are used as they are, without renumbering */
 
 /* A zeroed problem is empty. */
 typedef struct Problem {
     const KernelSet *kernels;
-    const KernelSet *joined_kernels; /* if a state that holds several objects needs others; else NULL */
+    const KernelSet *joined_kernels; /* for a state that holds several objects; NULL if `kernels` will do */
     ARRAY(Entry) entries;            /* in order of call */
-    Words pool;
-    Words start; /* the first state */
-    Words names; /* the model's own, for turning states into text */
-    Word progress_words;
-    Word state_count;  /* if every action is a transition, the number of states; else 0 */
-    bool finite;       /* crashed operations could be repeated without end, and the states would not grow */
+    Words pool;                      /* the model's parameters, and operands of variable length */
+    Words start;                     /* the first state */
+    Words names;                     /* whatever the model needs to turn a state into text */
+    Word progress_words;             /* that each operation keeps between its substeps */
+    Word state_count;                /* if every action is a transition, the number of states; else 0 */
+    bool finite;       /* repeating crashed operations without end reaches only finitely many states */
     bool atomic;       /* substeps run back to back */
     bool any_start;    /* it may start in any state */
     bool looks_ahead;  /* a sweep can die for the sake of an operation that has yet to return */
     bool beyond_limit; /* a state could outgrow what the model can hold */
-    Monitor monitor;   /* one that may apply */
-    Access (*access_of)(const struct Problem *problem, const Entry *entry); /* as that monitor reads it */
-    Time impossible; /* when an operation returns that no order could explain, or TIME_NEVER */
+    Monitor monitor;   /* the monitor that may be able to decide it */
+    Access (*access_of)(const struct Problem *problem, const Entry *entry); /* an entry, for that monitor */
+    Time impossible; /* the return of an operation that no order could explain, or TIME_NEVER */
 } Problem;
 
-/* TIME_NEVER unless it must take effect. */
+/* The time by which the operation must have taken effect, or TIME_NEVER if it need not. */
 static inline Time entry_completion(const Entry *entry) {
     return entry->kind == ENTRY_LIVE ? entry->due : TIME_NEVER;
 }
 
 /* Empties a problem, and keeps its memory. */
 void problem_clear(Problem *problem);
-bool problem_copy(Problem *to, const Problem *from); /* false without memory */
+/* `to` owns nothing beforehand, and needs freeing even if this fails for want of memory. It gets no names. */
+bool problem_copy(Problem *to, const Problem *from);
 void problem_free(Problem *problem);
 
-/* Numbers from 0 the states that its transitions name. False without memory. */
+/* Renumbers the states of a problem of transitions from 0, without gaps, and puts their old numbers in
+ * `names`. False without memory. */
 bool problem_renumber_states(Problem *problem);
 
+/* Both are false without memory. */
 bool words_append(Words *words, const void *more, size_t count);
 bool words_fill(Words *words, size_t count, Word word); /* sets the count, and every word */
 

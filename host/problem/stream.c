@@ -1,24 +1,28 @@
+/* Distinct actions are numbered, those of crashed operations first, so that class i has action i. Then one
+ * pass over the timeline writes the events, and gives each call the lowest free slot. */
 #include "problem/stream.h"
 
 #include "base/index.h"
 #include "problem/timeline.h"
 
+#include <assert.h>
 #include <string.h>
 
-enum { WORD_BITS = 32, SUBSTEPS_GUESSED = 2 };
+enum { WORD_BITS = 32 };
+enum { SUBSTEPS_GUESSED = 2 }; /* for each operation, in a model that has any */
 
 typedef struct {
     EventStream *stream;
     const Problem *problem;
-    Words cells; /* an open hash table of the distinct actions: a number, or NONE */
-    ARRAY(Action) distinct;
+    ARRAY(Action) distinct;   /* by number */
+    Words cells;              /* an open hash table of those: a number, or NONE */
     Words action_of, slot_of; /* by entry */
-    ARRAY(uint64_t) expiries; /* a time and a class, in order */
+    ARRAY(uint64_t) expiries; /* each class's due time and its index, sorted */
     Timeline timeline;
-} Builder;
+} StreamBuilder;
 
-/* `distinct` has room for them all, and the table for more. */
-static Word number_action(Builder *builder, Action action) {
+/* Nothing needs to grow: `distinct` has a place for each entry, and the table has twice as many. */
+static Word number_action(StreamBuilder *builder, Action action) {
     uint64_t hash =
         (pair_key(action.a, action.b) ^ pair_key(action.traits, action.f) << 7) * 0x9e3779b97f4a7c15U;
     size_t place = (hash >> 32) * builder->cells.count >> 32;
@@ -33,7 +37,7 @@ static Word number_action(Builder *builder, Action action) {
     return cells[place];
 }
 
-static void number_actions(Builder *builder, bool crashed) {
+static void number_actions(StreamBuilder *builder, bool crashed) {
     for (size_t i = 0; i < builder->problem->entries.count; i++) {
         const Entry *entry = &builder->problem->entries.items[i];
         if ((entry->kind == ENTRY_CRASHED) == crashed)
@@ -41,7 +45,8 @@ static void number_actions(Builder *builder, bool crashed) {
     }
 }
 
-/* Gives each class a field that can count its members, and a guard bit. */
+/* Gives each class a field that can count its members, and a guard bit above it: see kernels/sweep/counts.cl.
+ * `first` is left at the end of the class's members, for form_classes to fill them in backwards. */
 static void place_fields(EventStream *stream) {
     Word word = 0, shift = 0, members = 0;
     for (size_t i = 0; i < stream->classes.count; i++) {
@@ -51,15 +56,18 @@ static void place_fields(EventStream *stream) {
             word++;
             shift = 0;
         }
+        assert(shift + bits < WORD_BITS);
         class->field = (CountField){word, shift, (1U << bits) - 1};
         shift += bits + 1;
-        class->first = members += class->count;
+        members += class->count;
+        class->first = members;
         stream->shape.count_words = word + 1;
     }
     stream->members.count = members;
 }
 
-static bool form_classes(Builder *builder) {
+/* The crashed entries' actions have been numbered, and no others. */
+static bool form_classes(StreamBuilder *builder) {
     EventStream *stream = builder->stream;
     const Entry *entries = builder->problem->entries.items;
     size_t count = builder->problem->entries.count;
@@ -87,6 +95,7 @@ static bool form_classes(Builder *builder) {
     return true;
 }
 
+/* Takes the lowest slot that is not in the set. NONE if there is none. */
 static Word take_slot(Bits *taken) {
     for (Word i = 0; i < MOST_SLOTS / SLOTS_PER_WORD; i++)
         if (~taken[i]) {
@@ -97,25 +106,34 @@ static Word take_slot(Bits *taken) {
     return NONE;
 }
 
-/* Returns how many events there are, up to the last return that is owed. */
-static Word write_events(Builder *builder, Event *events, Word *origins) {
+static void free_slot(Bits *taken, Word slot) {
+    Bits bit = (Bits)1 << slot % SLOTS_PER_WORD;
+    assert(slot < MOST_SLOTS && taken[slot / SLOTS_PER_WORD] & bit);
+    taken[slot / SLOTS_PER_WORD] &= ~bit;
+}
+
+/* Returns how many events matter: those up to the last return of an operation that must take effect. */
+static Word write_events(StreamBuilder *builder, StreamEvent *events, Word *origins) {
     EventStream *stream = builder->stream;
     Bits taken[MOST_SLOTS / SLOTS_PER_WORD] = {0};
     Word count = 0, needed = 0, expired = 0;
     for (size_t i = 0; i < builder->timeline.endpoints.count; i++) {
-        Word moment = builder->timeline.endpoints.items[i], index = endpoint_entry(moment);
+        Word endpoint = builder->timeline.endpoints.items[i], index = endpoint_entry(endpoint);
         const Entry *entry = &builder->problem->entries.items[index];
-        Time now = endpoint_returns(moment) ? entry->due : entry->call;
+        Time now = endpoint_returns(endpoint) ? entry->due : entry->call;
         while (expired < builder->expiries.count && builder->expiries.items[expired] >> 32 < now)
-            events[count++] = (Event){EVENT_EXPIRE, (Word)builder->expiries.items[expired++], 0, now};
+            events[count++] = (StreamEvent){EVENT_EXPIRE, (Word)builder->expiries.items[expired++], 0, now};
         Word *slot = &builder->slot_of.items[index], action = builder->action_of.items[index];
-        Event event = {EVENT_CRASH, action, action, entry_returns(entry) ? entry->due : NONE};
-        if (endpoint_returns(moment)) {
-            taken[*slot / SLOTS_PER_WORD] ^= (Bits)1 << *slot % SLOTS_PER_WORD;
+        StreamEvent event = {.action = action, .due = entry_returns(entry) ? entry->due : NONE};
+        if (endpoint_returns(endpoint)) {
+            free_slot(taken, *slot);
             event.kind = EVENT_RETURN;
             event.place = *slot;
             needed = entry->kind == ENTRY_LIVE ? count + 1 : needed;
-        } else if (entry->kind != ENTRY_CRASHED) {
+        } else if (entry->kind == ENTRY_CRASHED) {
+            event.kind = EVENT_CRASH;
+            event.place = action;
+        } else {
             event.kind = entry->kind == ENTRY_LIVE ? EVENT_CALL : EVENT_OPTIONAL;
             event.place = *slot = take_slot(taken);
             if (*slot == NONE) {
@@ -128,35 +146,59 @@ static Word write_events(Builder *builder, Event *events, Word *origins) {
         origins[count] = entry->origin;
         events[count++] = event;
     }
+    assert(count <= stream->origins.count);
     return needed;
 }
 
-/* Appends to the input, which has room, and returns the offset. */
-static Word put(EventStream *stream, const void *words, size_t count) {
+/* Appends to the input, which has been reserved, and returns the offset. */
+static Word append_input(EventStream *stream, const void *words, size_t count) {
+    assert(stream->words.count + count <= stream->words.capacity);
     words_append(&stream->words, words, count);
     return (Word)(stream->words.count - count);
 }
 
-static void write_masks(EventStream *stream) {
-    Sweep *shape = &stream->shape;
-    shape->guards = (Word)stream->words.count;
-    shape->counted = shape->guards + shape->count_words;
-    stream->words.count += 2 * (size_t)shape->count_words;
+/* Appends the masks of the count words, with every class counted, and then the fields. */
+static void write_count_fields(EventStream *stream) {
+    EventStreamOffsets *offsets = &stream->offsets;
+    size_t count_words = stream->shape.count_words;
+    offsets->guards = (Word)stream->words.count;
+    offsets->counted = (Word)(offsets->guards + count_words);
+    offsets->fields = (Word)(offsets->counted + count_words);
+    stream->words.count = offsets->fields;
     Word *words = stream->words.items;
-    memset(words + shape->guards, 0, 2 * sizeof(Word) * shape->count_words);
-    shape->fields = (Word)stream->words.count;
+    memset(words + offsets->guards, 0, 2 * sizeof(Word) * count_words);
     for (size_t i = 0; i < stream->classes.count; i++) {
         CountField field = stream->classes.items[i].field;
-        words[shape->guards + field.word] |= (field.mask + 1) << field.shift;
-        words[shape->counted + field.word] |= field.mask << field.shift;
-        put(stream, &field, WORDS_IN(CountField));
+        words[offsets->guards + field.word] |= (field.mask + 1) << field.shift;
+        words[offsets->counted + field.word] |= field.mask << field.shift;
+        append_input(stream, &field, WORDS_IN(CountField));
     }
 }
 
-static bool build(Builder *builder) {
+static bool write_input(StreamBuilder *builder) {
     EventStream *stream = builder->stream;
     const Problem *problem = builder->problem;
-    Sweep *shape = &stream->shape;
+    size_t most_events = builder->timeline.endpoints.count + stream->classes.count;
+    size_t action_words = builder->distinct.count * WORDS_IN(Action);
+    size_t size = most_events * WORDS_IN(StreamEvent) + action_words + problem->pool.count +
+                  problem->start.count + stream->classes.count * WORDS_IN(CountField) +
+                  2 * (size_t)stream->shape.count_words;
+    if (size > INT32_MAX || !ARRAY_RESERVE(stream->words, size + 1) ||
+        !ARRAY_RESIZE(stream->origins, most_events))
+        return false;
+    stream->shape.event_count =
+        write_events(builder, (StreamEvent *)stream->words.items, stream->origins.items);
+    stream->words.count = (size_t)stream->shape.event_count * WORDS_IN(StreamEvent);
+    stream->offsets.actions = append_input(stream, builder->distinct.items, action_words);
+    stream->offsets.pool = append_input(stream, problem->pool.items, problem->pool.count);
+    stream->offsets.start = append_input(stream, problem->start.items, problem->start.count);
+    write_count_fields(stream);
+    return true;
+}
+
+static bool build(StreamBuilder *builder) {
+    EventStream *stream = builder->stream;
+    const Problem *problem = builder->problem;
     size_t count = problem->entries.count;
     if (!ARRAY_RESIZE(builder->action_of, count) || !ARRAY_RESIZE(builder->slot_of, count) ||
         !ARRAY_RESERVE(builder->distinct, count) || !words_fill(&builder->cells, 2 * count + 1, NONE))
@@ -165,19 +207,9 @@ static bool build(Builder *builder) {
     if (!form_classes(builder) || !timeline_fill(&builder->timeline, problem))
         return false;
     number_actions(builder, false);
-    size_t most_events = builder->timeline.endpoints.count + stream->classes.count;
-    size_t size = most_events * WORDS_IN(Event) + builder->distinct.count * WORDS_IN(Action) +
-                  problem->pool.count + problem->start.count + stream->classes.count * WORDS_IN(CountField) +
-                  2 * (size_t)shape->count_words;
-    if (size > INT32_MAX || !ARRAY_RESERVE(stream->words, size + 1) ||
-        !ARRAY_RESIZE(stream->origins, most_events))
+    if (!write_input(builder))
         return false;
-    shape->event_count = write_events(builder, (Event *)stream->words.items, stream->origins.items);
-    stream->words.count = (size_t)shape->event_count * WORDS_IN(Event);
-    shape->actions = put(stream, builder->distinct.items, builder->distinct.count * WORDS_IN(Action));
-    shape->pool = put(stream, problem->pool.items, problem->pool.count);
-    shape->start = put(stream, problem->start.items, problem->start.count);
-    write_masks(stream);
+    EventStreamShape *shape = &stream->shape;
     shape->class_count = (Word)stream->classes.count;
     shape->state_count = problem->state_count;
     shape->state_words = (Word)problem->start.count;
@@ -188,17 +220,17 @@ static bool build(Builder *builder) {
 }
 
 bool stream_build(EventStream *stream, const Problem *problem) {
-    Builder builder = {.stream = stream, .problem = problem};
+    StreamBuilder builder = {.stream = stream, .problem = problem};
     stream->kernels = problem->kernels;
     stream->cut = TIME_NEVER;
-    bool built = build(&builder);
+    bool ok = build(&builder);
     ARRAY_FREE(builder.cells);
     ARRAY_FREE(builder.distinct);
     ARRAY_FREE(builder.action_of);
     ARRAY_FREE(builder.slot_of);
     ARRAY_FREE(builder.expiries);
     timeline_free(&builder.timeline);
-    return built;
+    return ok;
 }
 
 void stream_release(EventStream *stream) {
@@ -206,32 +238,4 @@ void stream_release(EventStream *stream) {
     ARRAY_FREE(stream->origins);
     ARRAY_FREE(stream->classes);
     ARRAY_FREE(stream->members);
-}
-
-/* An operation that was hidden ran just there, unless it was taken later. A class spends its earliest
- * members. */
-bool stream_read_trail(const EventStream *stream, const TrailStep *trail, size_t count, Path *path) {
-    bool *taken = calloc(stream->shape.event_count + 1, sizeof *taken);
-    Word *spent = calloc(stream->classes.count + 1, sizeof *spent);
-    bool room = taken && spent && ARRAY_RESERVE(*path, path->count + count);
-    for (size_t i = 0; room && i < count; i++)
-        if (!(trail[i].source & TRAIL_CLASS) && (trail[i].step & TRAIL_RESULT_MASK) != STEP_REFUSED)
-            taken[trail[i].source] = true;
-    for (size_t i = 0; room && i < count; i++) {
-        Word source = trail[i].source & ~TRAIL_CLASS;
-        PathStep step = {0, trail[i].step >> TRAIL_CHOICE_SHIFT,
-                         (StepResult)(trail[i].step & TRAIL_RESULT_MASK)};
-        if (trail[i].source & TRAIL_CLASS) {
-            const Class *class = &stream->classes.items[source];
-            step.origin = stream->members.items[class->first + spent[source]++ % class->count];
-        } else if (step.result != STEP_REFUSED || !taken[source]) {
-            step.origin = stream->origins.items[source];
-        } else {
-            continue;
-        }
-        path->items[path->count++] = step;
-    }
-    free(taken);
-    free(spent);
-    return room;
 }

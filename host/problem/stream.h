@@ -1,45 +1,45 @@
-/* A problem as the sweep reads it: events over slots, and crashed operations in classes. */
+/* A problem as the sweep reads it: a stream of events, in which each open operation has a slot, and crashed
+ * operations with the same action form a class. kernels/layout.h defines the events. */
 #ifndef PROBLEM_STREAM_H
 #define PROBLEM_STREAM_H
 
 #include "problem/problem.h"
 
-/* Crashed operations with one action. */
+/* The crashed operations with one action. */
 typedef struct {
     CountField field;
-    Word first, count; /* of its members among the stream's */
-    Time due;
+    Word first, count; /* its part of the stream's `members` */
+    Time due;          /* after this, nothing could observe any of them */
 } Class;
 
 typedef struct {
     const KernelSet *kernels;
-    Words words;   /* the input */
-    Sweep shape;   /* its sizes, its flags, and its offsets within `words` */
-    Words origins; /* by event */
+    Words words; /* the kernels' input */
+    EventStreamShape shape;
+    EventStreamOffsets offsets; /* in `words` */
+    Words origins;              /* by event: the `origin` of its entry */
     ARRAY(Class) classes;
-    Words members; /* origins, by class and then by call */
+    Words members; /* the origins of the crashed entries, by class and then by call */
     Word rounds;   /* a guess at how many steps can pass between two returns */
-    Time cut;      /* if too many operations are open: the stream ends before this. Else TIME_NEVER */
+    Time cut; /* the first call for which there was no slot, before which the stream ends; or TIME_NEVER */
 } EventStream;
 
-/* Fills a zeroed stream, which needs freeing even if this fails for want of memory. It has no events if
- * nothing returns. */
+/* Fills a zeroed stream, which needs releasing even if this fails for want of memory. The stream has no
+ * events if no operation must take effect. */
 bool stream_build(EventStream *stream, const Problem *problem);
 void stream_release(EventStream *stream);
 
-static inline const Event *stream_events(const EventStream *stream) {
-    return (const Event *)(stream->words.items + stream->shape.events);
+static inline const StreamEvent *stream_events(const EventStream *stream) {
+    return (const StreamEvent *)(stream->words.items + stream->offsets.events);
 }
 
-/* One step of a path through a stream. */
+/* One step of an order that a search has found. */
 typedef struct {
-    Word origin, choice;
-    StepResult result;
+    Word origin;       /* the operation's index in its object */
+    Word choice;       /* which of the model's successors */
+    StepResult result; /* STEP_REFUSED if an overwrite hid the operation, so that the search never ran it */
 } PathStep;
 
 typedef ARRAY(PathStep) Path;
-
-/* Appends the steps that a sweep's footprints stand for. False without memory. */
-bool stream_read_trail(const EventStream *stream, const TrailStep *trail, size_t count, Path *path);
 
 #endif

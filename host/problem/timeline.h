@@ -4,22 +4,23 @@
 
 #include "problem/problem.h"
 
-/* A moment is twice an entry's index, plus one for its return. A zeroed timeline can be filled, and filled
- * again. */
+/* A zeroed timeline is empty. Filling it again reuses its memory. */
 typedef struct {
     Words endpoints;
-    ARRAY(uint64_t) heap;
+    ARRAY(uint64_t) heap; /* scratch space */
 } Timeline;
 
-static inline Word endpoint_entry(Word moment) { return moment >> 1; }
-static inline Word endpoint_returns(Word moment) { return moment & 1; }
+/* An endpoint is twice an entry's index for its call, and one more for its return. */
+static inline Word endpoint_entry(Word endpoint) { return endpoint >> 1; }
+static inline bool endpoint_returns(Word endpoint) { return endpoint & 1; }
 
 static inline Time entry_return(const Entry *entry) {
-    return entry->due | -(Time)(entry->kind == ENTRY_CRASHED);
+    return entry->kind == ENTRY_CRASHED ? TIME_NEVER : entry->due;
 }
 static inline bool entry_returns(const Entry *entry) { return entry_return(entry) != TIME_NEVER; }
 
-/* Ends with the last return. A call comes before a return at the same time. False without memory. */
+/* The timeline ends with the last return, since later calls cannot matter. At equal times calls come before
+ * returns, and otherwise entries keep their order. False without memory. */
 bool timeline_fill(Timeline *timeline, const Problem *problem);
 void timeline_free(Timeline *timeline);
 

@@ -1,4 +1,5 @@
-/* Histories and problems of transitions as columns, gathered for one launch of the column kernels. */
+/* Gathers work for one launch of the column kernels (kernels/columns/layout.h), and runs it. The work is
+ * histories in a pack's blocks, or problems of transitions, which are written in the same form. */
 #ifndef SWEEP_COLUMNS_H
 #define SWEEP_COLUMNS_H
 
@@ -6,14 +7,15 @@
 #include "device/session.h"
 #include "problem/problem.h"
 
-/* A zeroed batch can be cleared, and then filled. */
+/* It starts zeroed. columns_clear empties it for the next launch, and keeps its memory. */
 typedef struct {
     Words input;
     ARRAY(ObjectRecord) records;
-    uint64_t space, operations;
-    Word longest;      /* history */
-    Word flags;        /* of every block */
-    Word shared_codes; /* where the table for problems with few states is, or 0 */
+    uint64_t space;      /* words of workspace */
+    uint64_t operations; /* in all histories */
+    Word longest;        /* the operations in the longest */
+    Word flags;          /* BLOCK_ flags that every block is to have */
+    Word shared_codes;   /* the offset of the table of actions for problems with few states, or 0 */
 } ColumnBatch;
 
 extern const Program columns_program;
@@ -21,10 +23,11 @@ extern const Program columns_program;
 void columns_clear(ColumnBatch *batch, const Options *options); /* the options may be NULL */
 void columns_free(ColumnBatch *batch);
 
-/* Adds so many bytes to the input, aligned for any of the layout's types. Returns where, in words; or 0
- * without memory, or past what an offset can count. */
+/* Adds so many bytes to the input, aligned for any of the layout's types. Returns their offset in words, or 0
+ * without memory or if the input would grow too large. */
 Word columns_allocate(ColumnBatch *batch, size_t bytes);
-/* Adds a history's records, of which the first is like this one but for its space. False without memory. */
+/* Adds a history's records. The first is a copy of `first`, with its `space` filled in. False without memory.
+ */
 bool columns_add_history(ColumnBatch *batch, ObjectRecord first);
 
 /* Adds a block and a record for one problem. The record's times count from the problem's first call. False if

@@ -1,4 +1,4 @@
-/* One sweep that is wanted, and what came of it. */
+/* A job is the request for one sweep, and afterwards its result. */
 #ifndef SWEEP_JOB_H
 #define SWEEP_JOB_H
 
@@ -7,25 +7,26 @@
 
 #include <stdatomic.h>
 
-/* How one stream is to be swept. The fields are those of a Sweep. */
+/* How one stream is to be swept. */
 typedef struct {
     const EventStream *stream;
-    const Word *counted; /* NULL for every class */
-    Word flags, width, slack;
-    uint64_t capacity, trail_capacity;
-    bool starts_tiny; /* its hash table does */
+    const Word *counted;      /* masks the counts of the classes that cannot be overused; NULL for all */
+    Word flags, width, slack; /* as in a SweepTask */
+    uint64_t capacity;        /* the same */
+    uint64_t trail_capacity;  /* the runner sets this one and the next */
+    bool starts_tiny;         /* the hash table starts with room for one configuration */
 } Plan;
 
-/* The end of the time of sweeps that run side by side, on several threads. */
+/* When the sweeps that several threads run for one problem must all stop. */
 typedef struct {
-    double seconds; /* by clock_seconds */
-    atomic_bool is_over;
+    double seconds;      /* by clock_seconds */
+    atomic_bool is_over; /* ends them sooner */
 } Deadline;
 
-/* The time of the sweeps of one problem that one thread runs. */
+/* The seconds for all the sweeps that one thread runs for one problem. */
 typedef struct {
     double spent, allowed;
-    bool closed;              /* its other sweeps are no longer needed */
+    bool closed;              /* no more sweeps are needed */
     const Deadline *deadline; /* or NULL */
 } TimeBudget;
 
@@ -37,20 +38,20 @@ static inline bool budget_is_open(const TimeBudget *budget) {
 
 /* The caller sets the first four fields, and zeroes the rest. */
 typedef struct {
-    Plan plan; /* the runner sizes the trail, and may cut the rest down to fit */
+    Plan plan; /* the runner may cut its sizes down to fit in memory */
     TimeBudget *budget;
     uint64_t work_limit; /* 0 is none */
-    bool refutes;        /* dying with nothing lost closes the budget */
+    bool refutes;        /* its death with no loss decides the problem, and so closes the budget */
 
-    SweepStatus status; /* SWEEP_ABANDONED: out of time or work */
+    SweepStatus status; /* SWEEP_ABANDONED if it ran out of time or of work */
     Loss loss;
-    bool clipped;    /* it had all the memory that there is */
-    bool avoids_gpu; /* a GPU has failed it */
+    bool clipped;    /* it had all the memory that there is, so a larger plan would be no use */
+    bool avoids_gpu; /* it does not fit on the GPU, or a device has failed under it */
     Time reached;    /* the return at which it ended, or TIME_NEVER */
     uint64_t work;
-    linsweep_settler method;
-    Words counts; /* of the best survivor, if it passed with classes uncounted */
-    Path path;    /* if it passed with SWEEP_TRACE */
+    linsweep_settler method; /* the widest kernel that worked on it */
+    Words counts;            /* the best survivor's count words, if it passed and the plan has `counted` */
+    Path path;               /* if it passed with SWEEP_TRACE */
 } Job;
 
 typedef ARRAY(Job) Jobs;

@@ -2,10 +2,11 @@
 #ifndef SWEEP_LARGE_H
 #define SWEEP_LARGE_H
 
-#include "sweep/pace.h"
+#include "sweep/launcher.h"
 
-/* Runs a launch of one sweep, which has a wide team, until it ends. `*queue` is its home, and in the end
- * where its workspace is, or where it failed. */
+/* Runs a launch of one sweep until the sweep ends. The launch must have the wide kernel's parallelism.
+ * `*queue` is the serial device's, which has the input. It is changed to the GPU's if the sweep ends or fails
+ * there. */
 linsweep_status run_large(DeviceSession *session, Launch *launch, Queue **queue);
 
 #endif

@@ -7,11 +7,11 @@
 enum {
     GPU_ITEMS_PER_UNIT = 1024,
     CPU_ITEMS_PER_CORE = 8,
-    LARGEST_TEAM = 1 << 19,
+    MOST_WIDE_ITEMS = 1 << 19,
     LONGEST_RUN = 64,
-    FIRST_MEMBER_LIMIT = 1024,
-    /* Each member of a team can leave a run of candidates unused, so there are several for each. */
-    RUNS_PER_MEMBER = 4,
+    FIRST_MEMBER_LIMIT = 1024, /* of a frontier's hash table, before it has grown */
+    /* Each work-item can leave a run of candidates unused, so there are several runs for each. */
+    RUNS_PER_ITEM = 4,
     CAPACITY_PER_CANDIDATE = 4,
     MOST_GPU_CANDIDATES = 1 << 22,
     MOST_CPU_CANDIDATES = 1 << 14,
@@ -21,19 +21,26 @@ Program program_for(const Plan *plan, ProgramKind kind) {
     return (Program){plan->stream->kernels, kind, plan->stream->shape.slot_count > SLOTS_PER_WORD};
 }
 
-Team group_team(const DeviceTraits *traits, ProgramKind kind) { return (Team){team_size(traits, kind), 1}; }
-
-Team wide_team(const DeviceTraits *traits, uint32_t cores, uint64_t capacity) {
-    if (!traits->is_parallel) {
-        Word size = CPU_ITEMS_PER_CORE * (traits->is_host ? cores : traits->units);
-        return (Team){size, (Word)MIN(capacity / size / RUNS_PER_MEMBER + 1, (uint64_t)LONGEST_RUN)};
-    }
-    uint64_t items = MIN(MIN((uint64_t)traits->units * GPU_ITEMS_PER_UNIT, (uint64_t)LARGEST_TEAM), capacity);
-    return (Team){(Word)((items + traits->lane_group - 1) / traits->lane_group * traits->lane_group), 1};
+Parallelism group_parallelism(const DeviceTraits *traits, ProgramKind kind) {
+    return (Parallelism){sweep_group_size(traits, kind), 1};
 }
 
-/* Hands out the workspace in whole Bits. */
-static Word carve(uint64_t *space, uint64_t words) {
+Parallelism wide_parallelism(const DeviceTraits *traits, uint32_t cores, uint64_t capacity) {
+    if (!traits->is_parallel) {
+        Word items = CPU_ITEMS_PER_CORE * (traits->is_host ? cores : traits->units);
+        return (Parallelism){items, (Word)MIN(capacity / items / RUNS_PER_ITEM + 1, (uint64_t)LONGEST_RUN)};
+    }
+    uint64_t wanted =
+        MIN(MIN((uint64_t)traits->units * GPU_ITEMS_PER_UNIT, (uint64_t)MOST_WIDE_ITEMS), capacity);
+    uint64_t groups = (wanted + traits->lane_group - 1) / traits->lane_group;
+    return (Parallelism){(Word)(groups * traits->lane_group), 1};
+}
+
+/* ---- Laying out ---- */
+
+/* Takes so many words from the end of the workspace, and returns their offset, which is aligned for Bits. */
+static Word take_space(uint64_t *space, uint64_t words) {
+    assert(*space % WORDS_IN(Bits) == 0);
     Word offset = (Word)*space;
     *space += words + words % 2;
     return offset;
@@ -43,48 +50,57 @@ static uint64_t slot_words(const Launch *launch) {
     return launch->program.many_slots ? MOST_SLOTS / SLOTS_PER_WORD : 1;
 }
 
-/* The team's part comes last, so that a sweep can change teams and keep the rest. */
-static void lay_out_team(const Launch *launch, Sweep *sweep, uint64_t *space) {
-    Team team = launch->team;
-    Word more = team.run > 1 ? MIN(sweep->capacity, (Word)MOST_CPU_CANDIDATES)
-                             : MIN(sweep->capacity / CAPACITY_PER_CANDIDATE, (Word)MOST_GPU_CANDIDATES);
-    sweep->candidate_run = team.run;
-    sweep->candidate_capacity = team.size ? RUNS_PER_MEMBER * team.size * team.run + more : 0;
-    sweep->candidate_cell_count = team.size ? FRONTIER_CELLS_FOR(sweep->candidate_capacity) : 0;
-    sweep->candidates = carve(space, (uint64_t)sweep->candidate_capacity * sweep->stride);
-    sweep->candidate_cells =
-        carve(space, FRONTIER_CELL_WORDS(slot_words(launch)) * sweep->candidate_cell_count);
-    sweep->grain = MAX(team.size / RUNS_PER_MEMBER, 1U);
-    if (sweep->phase == PHASE_CLEAR)
-        sweep->end = MAX(MAX(MAX(sweep->cell_count, sweep->candidate_cell_count), sweep->state_count),
-                         MAX(MAX(sweep->class_count, sweep->count_words), sweep->cursor + 1));
+/* PHASE_CLEAR has an index for each entry of the longest table, and must have one left to cover. */
+static Word end_of_clearing(const Sweep *sweep) {
+    const EventStreamShape *shape = &sweep->shape;
+    Word cells = MAX(sweep->frontier.cell_count, sweep->candidates.cell_count);
+    Word entries = MAX(MAX(shape->state_count, shape->class_count), shape->count_words);
+    return MAX(MAX(cells, entries), sweep->progress.cursor.next + 1);
 }
 
+/* The candidates come last in the workspace, so that a sweep can change its parallelism and keep the rest. */
+static void lay_out_candidates(const Launch *launch, Sweep *sweep, uint64_t *space) {
+    Word items = launch->parallelism.items, run = launch->parallelism.run, capacity = sweep->task.capacity;
+    Word more = run > 1 ? MIN(capacity, (Word)MOST_CPU_CANDIDATES)
+                        : MIN(capacity / CAPACITY_PER_CANDIDATE, (Word)MOST_GPU_CANDIDATES);
+    SweepCandidates *candidates = &sweep->candidates;
+    candidates->run = run;
+    candidates->capacity = items ? RUNS_PER_ITEM * items * run + more : 0;
+    candidates->cell_count = items ? FRONTIER_CELLS_FOR(candidates->capacity) : 0;
+    candidates->grain = MAX(items / RUNS_PER_ITEM, 1U);
+    sweep->space.candidates = take_space(space, (uint64_t)candidates->capacity * sweep->space.stride);
+    sweep->space.candidate_cells =
+        take_space(space, FRONTIER_CELL_WORDS(slot_words(launch)) * candidates->cell_count);
+    if (sweep->progress.cursor.phase == PHASE_CLEAR)
+        sweep->progress.cursor.end = end_of_clearing(sweep);
+}
+
+/* A new sweep's record, with its tables from `*space` on. Its input offsets still count from its stream. */
 static Sweep lay_out(const Launch *launch, const Plan *plan, uint64_t *space) {
-    Sweep sweep = plan->stream->shape;
+    const EventStreamShape *shape = &plan->stream->shape;
+    Word member_limit = (Word)MIN(plan->capacity, (uint64_t)(plan->starts_tiny ? 1 : FIRST_MEMBER_LIMIT));
+    Sweep sweep = {
+        .shape = *shape,
+        .input = plan->stream->offsets,
+        .task = {plan->flags, plan->width, plan->slack, (Word)plan->capacity, .large_round = NONE},
+        .progress.cursor.phase = PHASE_CLEAR,
+        .frontier = {.member_limit = member_limit, .cell_count = FRONTIER_CELLS_FOR(member_limit)},
+        .trail = {.capacity = (Word)plan->trail_capacity, .threshold = (Word)plan->trail_capacity / 3},
+        .result.status = SWEEP_RUNNING};
     uint64_t n = slot_words(launch);
-    uint64_t stride = CONFIGURATION_WORDS(n) + sweep.count_words + sweep.state_words +
-                      (uint64_t)sweep.progress_words * sweep.slot_count;
+    uint64_t stride = CONFIGURATION_WORDS(n) + shape->count_words + shape->state_words +
+                      (uint64_t)shape->progress_words * shape->slot_count;
     stride += stride % 2;
-    sweep.stride = (Word)stride;
-    sweep.flags |= plan->flags;
-    sweep.width = plan->width;
-    sweep.slack = plan->slack;
-    sweep.capacity = (Word)plan->capacity;
-    sweep.member_limit = MIN(sweep.capacity, (Word)(plan->starts_tiny ? 1 : FIRST_MEMBER_LIMIT));
-    sweep.cell_count = FRONTIER_CELLS_FOR(sweep.member_limit);
-    sweep.trail_capacity = (Word)plan->trail_capacity;
-    sweep.trail_threshold = sweep.trail_capacity / 3;
-    sweep.large_round = NONE;
-    sweep.table = carve(space, TABLE_WORDS(n));
-    sweep.slots = carve(space, SLOT_ENTRY_WORDS(n) * sweep.slot_count);
-    sweep.states = carve(space, STATE_ENTRY_WORDS(n) * sweep.state_count);
-    sweep.classes = carve(space, CLASS_ENTRY_WORDS(n) * sweep.class_count);
-    sweep.retained = carve(space, sweep.count_words);
-    sweep.cells = carve(space, FRONTIER_CELL_WORDS(n) * FRONTIER_CELLS_FOR(plan->capacity));
-    sweep.halves = carve(space, 2 * (plan->capacity + 1) * stride);
-    sweep.trail = carve(space, plan->trail_capacity * WORDS_IN(TrailStep));
-    lay_out_team(launch, &sweep, space);
+    sweep.space.stride = (Word)stride;
+    sweep.space.sets = take_space(space, SLOT_SETS_WORDS(n) + SCORE_HISTOGRAM_WORDS);
+    sweep.space.slots = take_space(space, SLOT_ENTRY_WORDS(n) * shape->slot_count);
+    sweep.space.states = take_space(space, STATE_ENTRY_WORDS(n) * shape->state_count);
+    sweep.space.classes = take_space(space, CLASS_ENTRY_WORDS(n) * shape->class_count);
+    sweep.space.retained = take_space(space, shape->count_words);
+    sweep.space.cells = take_space(space, FRONTIER_CELL_WORDS(n) * FRONTIER_CELLS_FOR(plan->capacity));
+    sweep.space.halves = take_space(space, 2 * (plan->capacity + 1) * stride);
+    sweep.space.trail = take_space(space, plan->trail_capacity * WORDS_IN(TrailStep));
+    lay_out_candidates(launch, &sweep, space);
     return sweep;
 }
 
@@ -94,16 +110,19 @@ uint64_t launch_space_for(const Launch *launch, const Plan *plan) {
     return space;
 }
 
-void launch_change_team(Launch *launch, Team team) {
+void launch_change_parallelism(Launch *launch, Parallelism parallelism) {
     assert(launch->sweeps.count == 1);
-    launch->team = team;
-    launch->space = launch->sweeps.items->candidates;
-    lay_out_team(launch, launch->sweeps.items, &launch->space);
+    launch->parallelism = parallelism;
+    launch->space = launch->sweeps.items->space.candidates;
+    lay_out_candidates(launch, launch->sweeps.items, &launch->space);
+    assert(launch->space <= UINT32_MAX);
 }
 
 bool launch_add(Launch *launch, Job *job) {
     const Plan *plan = &job->plan;
     const EventStream *stream = plan->stream;
+    assert(stream->shape.event_count && plan->capacity && plan->width);
+    assert(stream->shape.slot_count <= slot_words(launch) * SLOTS_PER_WORD);
     if ((!launch->input.count && !words_fill(&launch->input, INPUT_HEADER_WORDS, 0)) ||
         !ARRAY_RESERVE(launch->jobs, launch->jobs.count + 1) ||
         !ARRAY_RESERVE(launch->sweeps, launch->jobs.count + 1))
@@ -118,11 +137,14 @@ bool launch_add(Launch *launch, Job *job) {
     if (plan->counted && !words_append(&launch->input, plan->counted, stream->shape.count_words))
         return false;
     Sweep sweep = lay_out(launch, plan, &launch->space);
-    Word *offsets[] = {&sweep.events, &sweep.actions, &sweep.fields, &sweep.pool,
-                       &sweep.start,  &sweep.guards,  &sweep.counted};
+    assert(launch->space <= UINT32_MAX);
+    EventStreamOffsets *in = &sweep.input;
+    Word *offsets[] = {&in->events, &in->actions, &in->fields, &in->pool,
+                       &in->start,  &in->guards,  &in->counted};
     for (size_t i = 0; i < LENGTH(offsets); i++)
         *offsets[i] += launch->last_offset;
-    sweep.counted = plan->counted ? counted : sweep.counted;
+    if (plan->counted)
+        in->counted = counted;
     launch->jobs.items[launch->jobs.count++] = job;
     launch->sweeps.items[launch->sweeps.count++] = sweep;
     return true;
@@ -139,19 +161,22 @@ void launch_free(Launch *launch) {
     ARRAY_FREE(launch->sweeps);
 }
 
+/* ---- Sending and receiving ---- */
+
 Submission launch_submission(Launch *launch, ProgramKind kind, Word budget) {
-    for (size_t i = 0; i < launch->sweeps.count; i++) {
-        Sweep *sweep = &launch->sweeps.items[i];
-        sweep->work = sweep->work_before_step = sweep->paused = sweep->groups_run = 0;
-    }
+    for (size_t i = 0; i < launch->sweeps.count; i++)
+        launch->sweeps.items[i].launch = (SweepLaunchState){0};
     Program program = {launch->program.set, kind, launch->program.many_slots};
     return (Submission){program,       launch->input.items,        launch->input.count,
                         launch->space, RECORDS_OF(launch->sweeps), budget};
 }
 
+/* A faulty device must give an error, and not an endless loop or an index out of bounds. */
 static bool makes_sense(const Sweep *sweep) {
-    return sweep->status <= SWEEP_ABANDONED && (sweep->status != SWEEP_RUNNING || sweep->work) &&
-           sweep->position <= sweep->event_count && sweep->count <= sweep->capacity;
+    return sweep->result.status <= SWEEP_ABANDONED &&
+           (sweep->result.status != SWEEP_RUNNING || sweep->launch.work) &&
+           sweep->progress.position <= sweep->shape.event_count &&
+           sweep->frontier.count <= sweep->task.capacity;
 }
 
 linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds, const DeviceTraits *traits,
@@ -165,32 +190,35 @@ linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds,
         if (!makes_sense(&sweeps[i]))
             return FAIL(error, LINSWEEP_DEVICE_FAILED, "%s: the device failed: a sweep made no progress",
                         traits->name);
-        all_work += sweeps[i].work;
+        all_work += sweeps[i].launch.work;
     }
     for (size_t i = 0; i < launch->jobs.count; i++) {
         Job *job = launch->jobs.items[i];
-        job->work += sweeps[i].work;
-        job->method = sweeps[i].work ? MAX(job->method, method) : job->method;
-        job->budget->spent += seconds * (launch->jobs.count == 1 ? 1 : sweeps[i].work / all_work);
-        job->budget->closed |= job->refutes && sweeps[i].status == SWEEP_DIED && !sweeps[i].lossy;
+        job->work += sweeps[i].launch.work;
+        job->method = sweeps[i].launch.work ? MAX(job->method, method) : job->method;
+        job->budget->spent += seconds * (launch->jobs.count == 1 ? 1 : sweeps[i].launch.work / all_work);
+        job->budget->closed |=
+            job->refutes && sweeps[i].result.status == SWEEP_DIED && sweeps[i].result.loss == LOSS_NONE;
     }
     for (size_t i = 0; i < launch->jobs.count; i++)
-        if (sweeps[i].status == SWEEP_RUNNING && !job_may_go_on(launch->jobs.items[i]))
-            sweeps[i].status = SWEEP_ABANDONED;
+        if (sweeps[i].result.status == SWEEP_RUNNING && !job_may_go_on(launch->jobs.items[i]))
+            sweeps[i].result.status = SWEEP_ABANDONED;
     return LINSWEEP_OK;
 }
 
 bool launch_is_running(const Launch *launch) {
     for (size_t i = 0; i < launch->sweeps.count; i++)
-        if (launch->sweeps.items[i].status == SWEEP_RUNNING)
+        if (launch->sweeps.items[i].result.status == SWEEP_RUNNING)
             return true;
     return false;
 }
 
 uint64_t conclude_job(Job *job, const Sweep *sweep) {
-    job->status = (SweepStatus)sweep->status;
-    job->loss = (Loss)sweep->lossy;
-    job->reached = sweep->position ? stream_events(job->plan.stream)[sweep->position - 1].due : TIME_NEVER;
-    bool in_mid_return = sweep->status == SWEEP_OVERFLOWED || sweep->status == SWEEP_ABANDONED;
-    return ((uint64_t)sweep->kept_high << 32 | sweep->kept_low) + (in_mid_return ? sweep->count : 0);
+    assert(sweep->result.status != SWEEP_RUNNING);
+    job->status = (SweepStatus)sweep->result.status;
+    job->loss = (Loss)sweep->result.loss;
+    Word position = sweep->progress.position;
+    job->reached = position ? stream_events(job->plan.stream)[position - 1].due : TIME_NEVER;
+    bool in_mid_return = job->status == SWEEP_OVERFLOWED || job->status == SWEEP_ABANDONED;
+    return configurations_kept(sweep) + (in_mid_return ? sweep->frontier.count : 0);
 }

@@ -1,8 +1,16 @@
+/* Many small jobs go to a GPU first (small.c). The rest run on the serial device (device/session.h), in turn:
+ * the first job that has not ended opens a launch, later ones join it while they fit, and it is launched
+ * until they have all ended. A job that may have large rounds gets a launch to itself, which can move
+ * (large.c).
+ *
+ * A job whose sweep was cut short by a device's failure or by too short a trail stays SWEEP_RUNNING, and so
+ * begins again. */
 #include "sweep/runner.h"
 
 #include "base/status.h"
 #include "sweep/large.h"
 #include "sweep/small.h"
+#include "sweep/trail.h"
 
 enum {
     LARGEST_CAPACITY = 1 << 28,
@@ -14,11 +22,13 @@ enum {
 
 typedef struct {
     DeviceSession *session;
-    size_t job_count;
-    Queue *queue;
+    size_t job_count; /* that were left for the serial device */
+
+    /* Of the current launch. */
     Launch launch;
-    bool is_large; /* it has one sweep, with a wide team */
-    uint64_t borrowed;
+    Queue *queue;
+    bool is_large;     /* it is one sweep, for run_large */
+    uint64_t borrowed; /* bytes, from the memory budget */
 } Runner;
 
 static Word pruning_flags(const Options *options) {
@@ -53,7 +63,7 @@ static ProgramKind choose_kind(const Runner *runner, const DeviceTraits *traits,
     return tuned(options, TUNE_GROUP) || traits->is_parallel ? PROGRAM_GROUP : PROGRAM_LANE;
 }
 
-/* Finds the queue, the program and the team for a launch that begins with this job. */
+/* Finds the queue, the program and the parallelism for a launch that begins with this job. */
 static linsweep_status choose_launch(Runner *runner, const Plan *plan) {
     DeviceSession *session = runner->session;
     Program program =
@@ -65,11 +75,11 @@ static linsweep_status choose_launch(Runner *runner, const Plan *plan) {
     Launch *launch = &runner->launch;
     launch_clear(launch);
     launch->program = traits->is_host ? program_for(plan, choose_kind(runner, traits, plan)) : program;
-    launch->team = group_team(traits, launch->program.kind);
+    launch->parallelism = group_parallelism(traits, launch->program.kind);
     runner->is_large = is_large(runner, plan);
     if (runner->is_large || launch->program.kind == PROGRAM_WIDE)
-        launch->team =
-            wide_team(traits, session->options->jobs, MAX(plan->capacity, (uint64_t)launch->team.size));
+        launch->parallelism = wide_parallelism(traits, session->options->jobs,
+                                               MAX(plan->capacity, (uint64_t)launch->parallelism.items));
     return LINSWEEP_OK;
 }
 
@@ -85,8 +95,8 @@ static uint64_t bytes_for(const Runner *runner, const Plan *plan) {
     return sizeof(Word) * launch_space_for(&runner->launch, plan);
 }
 
-/* Scales a job down to so many bytes. False if that leaves it nothing. */
-static bool clip(const Runner *runner, Job *job, uint64_t bytes) {
+/* Scales a job's plan down until it fits in so many bytes. False if even one configuration does not. */
+static bool shrink_to_fit(const Runner *runner, Job *job, uint64_t bytes) {
     Plan *plan = &job->plan;
     while (bytes_for(runner, plan) > bytes) {
         job->clipped = true;
@@ -104,7 +114,8 @@ static void run_out_of_memory(Job *job) {
     job->clipped = true;
 }
 
-/* The first job gets what it needs, if need be by borrowing. Others join it within the thread's allowance. */
+/* The first job gets what it needs, by borrowing if that is beyond the thread's allowance of memory. Others
+ * join it only within the allowance. */
 static void fill_launch(Runner *runner, Job *first, const Job *end) {
     Resources *resources = runner->session->resources;
     const DeviceTraits *traits = queue_traits(runner->queue);
@@ -114,7 +125,7 @@ static void fill_launch(Runner *runner, Job *first, const Job *end) {
     if (bytes_for(runner, &first->plan) > allowance)
         runner->borrowed =
             memory_borrow(&resources->memory, traits, MIN(bytes_for(runner, &first->plan), largest));
-    if (!clip(runner, first, MAX(runner->borrowed, allowance)) || !launch_add(launch, first))
+    if (!shrink_to_fit(runner, first, MAX(runner->borrowed, allowance)) || !launch_add(launch, first))
         run_out_of_memory(first);
     if (runner->borrowed || runner->is_large || launch->program.kind == PROGRAM_WIDE)
         return;
@@ -131,7 +142,7 @@ static void fill_launch(Runner *runner, Job *first, const Job *end) {
 
 /* ---- Running ---- */
 
-static linsweep_status fetch(Runner *runner, Word offset, size_t count, Words *words) {
+static linsweep_status fetch_words(Runner *runner, Word offset, size_t count, Words *words) {
     if (!ARRAY_RESIZE(*words, count))
         return FAIL_NO_MEMORY(runner->session->error);
     queue_read(runner->queue, BUFFER_SPACE, offset, words->items, count);
@@ -141,25 +152,26 @@ static linsweep_status fetch(Runner *runner, Word offset, size_t count, Words *w
 static linsweep_status fetch_path(Runner *runner, Job *job, const Sweep *sweep) {
     Words trail = {0};
     linsweep_status status =
-        fetch(runner, sweep->trail, (size_t)sweep->trail_count * WORDS_IN(TrailStep), &trail);
+        fetch_words(runner, sweep->space.trail, (size_t)sweep->trail.count * WORDS_IN(TrailStep), &trail);
     if (status == LINSWEEP_OK &&
-        !stream_read_trail(job->plan.stream, (const TrailStep *)trail.items, sweep->trail_count, &job->path))
+        !trail_to_path(job->plan.stream, (const TrailStep *)trail.items, sweep->trail.count, &job->path))
         status = FAIL_NO_MEMORY(runner->session->error);
     ARRAY_FREE(trail);
     return status;
 }
 
 /* A job whose trail was too short is left running, to begin again with a longer one. */
-static linsweep_status collect(Runner *runner, Job *job, const Sweep *sweep) {
-    if (sweep->status == SWEEP_OVERFLOWED && sweep->flags & SWEEP_TRACE && !job->clipped &&
-        sweep->trail_count > sweep->trail_capacity / 2) {
+static linsweep_status collect_result(Runner *runner, Job *job, const Sweep *sweep) {
+    bool traces = job->plan.flags & SWEEP_TRACE, passed = sweep->result.status == SWEEP_PASSED;
+    if (sweep->result.status == SWEEP_OVERFLOWED && traces && !job->clipped &&
+        sweep->trail.count > sweep->trail.capacity / 2) {
         job->plan.trail_capacity *= TRAIL_GROWTH;
         return LINSWEEP_OK;
     }
     linsweep_status status = LINSWEEP_OK;
-    if (sweep->status == SWEEP_PASSED && job->plan.counted)
-        status = fetch(runner, sweep->winner, sweep->count_words, &job->counts);
-    if (sweep->status == SWEEP_PASSED && sweep->flags & SWEEP_TRACE && status == LINSWEEP_OK)
+    if (passed && job->plan.counted)
+        status = fetch_words(runner, sweep->result.best_counts, sweep->shape.count_words, &job->counts);
+    if (passed && traces && status == LINSWEEP_OK)
         status = fetch_path(runner, job, sweep);
     if (status == LINSWEEP_OK)
         runner->session->counts.configurations += conclude_job(job, sweep);
@@ -169,38 +181,42 @@ static linsweep_status collect(Runner *runner, Job *job, const Sweep *sweep) {
 static linsweep_status run_launch(Runner *runner) {
     DeviceSession *session = runner->session;
     Launch *launch = &runner->launch;
-    Pace pace = pace_for(session, launch, runner->queue, launch->program.kind);
+    Launcher launcher = launcher_for(session, launch, runner->queue, launch->program.kind);
     linsweep_status status = send_input(session, launch, runner->queue, runner->is_large);
     if (status == LINSWEEP_OK && runner->is_large)
         status = run_large(session, launch, &runner->queue);
     while (status == LINSWEEP_OK && launch_is_running(launch))
-        status = launch_once(session, launch, &pace);
+        status = launch_once(session, launch, &launcher);
     for (size_t i = 0; i < launch->jobs.count && status == LINSWEEP_OK; i++)
-        status = collect(runner, launch->jobs.items[i], &launch->sweeps.items[i]);
+        status = collect_result(runner, launch->jobs.items[i], &launch->sweeps.items[i]);
     if (status != LINSWEEP_OK)
         queue_wait(runner->queue, NULL);
     session_lap(session, &session->counts.transfer_seconds);
     return status;
 }
 
-/* A failed allocation at home is a table that ran out. Jobs that are left running begin again. */
-static linsweep_status recover(Runner *runner, const Queue *home, linsweep_status status) {
+/* If the serial device lacked memory, the jobs have overflowed. After any other failure they begin again,
+ * without a GPU. */
+static linsweep_status recover_from_failure(Runner *runner, const Queue *serial_queue,
+                                            linsweep_status status) {
     for (size_t i = 0; i < runner->launch.jobs.count; i++) {
         Job *job = runner->launch.jobs.items[i];
         if (job->status != SWEEP_RUNNING)
             continue;
         job->avoids_gpu = true;
-        job->budget->closed = false; /* by a sweep whose result is now lost, or else again soon */
-        if (status == LINSWEEP_NO_MEMORY && runner->queue == home)
+        /* A refutation in this launch may have closed the budget, and has now been lost. */
+        job->budget->closed = false;
+        if (status == LINSWEEP_NO_MEMORY && runner->queue == serial_queue)
             run_out_of_memory(job);
     }
     return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK
                                         : session_note_failure(runner->session, runner->queue, status);
 }
 
-static linsweep_status run_from(Runner *runner, Job *first, const Job *end) {
+static linsweep_status run_launch_from(Runner *runner, Job *first, const Job *end) {
     DeviceSession *session = runner->session;
     linsweep_status status = choose_launch(runner, &first->plan);
+    /* That may have waited for a compiler, which counts against every job's time. */
     for (const Job *job = first; session->delay > 0 && job < end; job++)
         job->budget->allowed =
             MIN(job->budget->allowed, session->out_of_time ? 0 : session_seconds_left(session));
@@ -208,11 +224,11 @@ static linsweep_status run_from(Runner *runner, Job *first, const Job *end) {
         first->budget->closed |= session->out_of_time;
         return session->out_of_time ? LINSWEEP_OK : status;
     }
-    const Queue *home = runner->queue;
+    const Queue *serial_queue = runner->queue;
     fill_launch(runner, first, end);
     session_lap(session, &session->counts.transfer_seconds);
     if (runner->launch.jobs.count && (status = run_launch(runner)) != LINSWEEP_OK)
-        status = recover(runner, home, status);
+        status = recover_from_failure(runner, serial_queue, status);
     if (runner->borrowed) {
         session_release_space(session);
         memory_repay(&session->resources->memory, runner->borrowed);
@@ -245,7 +261,7 @@ linsweep_status run_jobs(DeviceSession *session, Jobs *jobs) {
     for (size_t i = 0; i < jobs->count; i++)
         for (Job *job = &jobs->items[i]; job->status == SWEEP_RUNNING && status == LINSWEEP_OK;) {
             if (budget_is_open(job->budget))
-                status = run_from(&runner, job, jobs->items + jobs->count);
+                status = run_launch_from(&runner, job, jobs->items + jobs->count);
             else
                 job->status = SWEEP_ABANDONED;
         }

@@ -4,19 +4,26 @@
 #include "sweep/columns.h"
 #include "sweep/launch.h"
 
-enum { PROBE_STATES = 4, PROBE_CAPACITY = 64, PROBE_BUDGET = 1 << 20, MOST_LAUNCHES = 16, PROBE_STEPS = 16 };
+enum {
+    PROBE_STATES = 4,
+    PROBE_CAPACITY = 64,
+    PROBE_BUDGET = 1 << 20,
+    MOST_LAUNCHES = 16,
+    PROBE_SUPERSTEPS = 16
+};
 enum { WRITES = TRAIT_PROBE | TRAIT_OVERWRITE | TRAIT_HIDEABLE, READS = TRAIT_PROBE | TRAIT_READ_ONLY };
 
-/* Valid only if the writes take effect against the order of their calls and the crashed one lands late. With
- * its last read it is invalid, since that one would have to land twice. */
+/* A register's history, which TRAIT_PROBE lets every model's program run. Without its last read it is valid,
+ * but only if the two writes take effect against the order of their calls, and the crashed write late. With
+ * that read it is invalid, since the crashed write would have to take effect twice. */
 static const Entry probe[] = {
-    {{0, NONE, 3, WRITES}, 0, TIME_NEVER, ENTRY_CRASHED, 0},
-    {{0, NONE, 2, WRITES}, 1, 5, ENTRY_LIVE, 1},
-    {{0, NONE, 1, WRITES}, 2, 3, ENTRY_LIVE, 2},
-    {{0, 2, 1, TRAIT_PROBE}, 4, 6, ENTRY_LIVE, 3},
-    {{0, 3, 3, READS}, 7, 8, ENTRY_LIVE, 4},
-    {{0, 3, 0, TRAIT_PROBE}, 9, 10, ENTRY_LIVE, 5},
-    {{0, 3, 3, READS}, 11, 12, ENTRY_LIVE, 6},
+    {{0, NONE, 3, WRITES}, 0, TIME_NEVER, ENTRY_CRASHED, 0}, /* write 3 */
+    {{0, NONE, 2, WRITES}, 1, 5, ENTRY_LIVE, 1},             /* write 2 */
+    {{0, NONE, 1, WRITES}, 2, 3, ENTRY_LIVE, 2},             /* write 1 */
+    {{0, 2, 1, TRAIT_PROBE}, 4, 6, ENTRY_LIVE, 3},           /* cas 2 to 1 */
+    {{0, 3, 3, READS}, 7, 8, ENTRY_LIVE, 4},                 /* read 3 */
+    {{0, 3, 0, TRAIT_PROBE}, 9, 10, ENTRY_LIVE, 5},          /* cas 3 to 0 */
+    {{0, 3, 3, READS}, 11, 12, ENTRY_LIVE, 6},               /* read 3 */
 };
 enum { LAST_TIME = 12 };
 
@@ -28,7 +35,7 @@ static Problem probe_problem(bool valid) {
                      .atomic = true};
 }
 
-/* Both objects go to the bitmap, and then both to the list. */
+/* The invalid and the valid history go to the bitmap, and then both to the list. */
 static linsweep_status test_columns(Queue *queue, bool *right, linsweep_error *error) {
     enum { OBJECTS = 4 };
     ColumnBatch batch = {0};
@@ -57,27 +64,28 @@ static linsweep_status test_sweep(Queue *queue, Program program, bool valid, boo
     EventStream stream = {0};
     Job job = {.plan = {.stream = &stream, .width = NONE, .capacity = PROBE_CAPACITY}};
     Launch launch = {.program = program,
-                     .team =
-                         is_wide ? wide_team(traits, 1, PROBE_CAPACITY) : group_team(traits, program.kind)};
+                     .parallelism = is_wide ? wide_parallelism(traits, 1, PROBE_CAPACITY)
+                                            : group_parallelism(traits, program.kind)};
     linsweep_status status =
         stream_build(&stream, &problem) && launch_add(&launch, &job) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
     const Sweep *sweep = launch.sweeps.items;
-    for (int i = 0; i < MOST_LAUNCHES && status == LINSWEEP_OK && sweep->status == SWEEP_RUNNING; i++) {
+    for (int i = 0; i < MOST_LAUNCHES && status == LINSWEEP_OK && sweep->result.status == SWEEP_RUNNING;
+         i++) {
         Submission submission = launch_submission(&launch, program.kind, PROBE_BUDGET);
         if (i == 0)
             submission_begin(queue, &submission);
-        status = submission_run(queue, &submission, is_wide ? launch.team.size : 1, is_wide ? PROBE_STEPS : 1,
-                                error);
+        status = submission_run(queue, &submission, is_wide ? launch.parallelism.items : 1,
+                                is_wide ? PROBE_SUPERSTEPS : 1, error);
     }
-    *right &= status == LINSWEEP_OK && sweep->status == (valid ? SWEEP_PASSED : SWEEP_DIED) &&
-              !sweep->lossy && sweep->position == sweep->event_count;
+    *right &= status == LINSWEEP_OK && sweep->result.status == (valid ? SWEEP_PASSED : SWEEP_DIED) &&
+              sweep->result.loss == LOSS_NONE && sweep->progress.position == sweep->shape.event_count;
     launch_free(&launch);
     stream_release(&stream);
     return status;
 }
 
-/* A replay is itself a check, and decides nothing. It takes no step here, but a driver may put off the rest
- * of its compiling until the first launch. */
+/* The replay needs no known answer, since it only checks witnesses and decides nothing. It is launched with
+ * no steps all the same, because a driver may put off the rest of its compiling until the first launch. */
 static linsweep_status test_replay(Queue *queue, Program program, linsweep_error *error) {
     Word input[INPUT_HEADER_WORDS];
     Replay record = {0};

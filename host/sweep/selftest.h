@@ -1,5 +1,5 @@
-/* Known answers for a program that has just been compiled, so that a faulty driver is an error and not a
- * verdict. */
+/* The known-answer test of a program that has just been compiled, so that a faulty driver gives an error and
+ * not a wrong verdict. */
 #ifndef SWEEP_SELFTEST_H
 #define SWEEP_SELFTEST_H
 

@@ -5,7 +5,9 @@
 #include "device/session.h"
 #include "sweep/job.h"
 
-/* Ends those of the running jobs that it can. The others are left to begin again at home. */
+/* Ends those of the running jobs that it can. The others stay SWEEP_RUNNING, to begin again on the serial
+ * device.
+ */
 linsweep_status submit_small_jobs(DeviceSession *session, Jobs *jobs);
 
 #endif

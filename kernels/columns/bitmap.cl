@@ -1,149 +1,190 @@
-/* The second pass: the frontier as a bitmap, for objects with few operations open at once.
+/* The second pass: the whole frontier as a bitmap, for objects with few operations open at once. Nothing is
+ * pruned or dropped, so a verdict is exact.
  *
- * Bit m of a state's row means "exactly the slots in m have taken effect, and this is the state". Taking slot
- * i in every configuration at once is then a mask and a shift. The first six slots index the bits of one
- * cell, and the others pick a block of cells, one for each row. The last row is the union of the others, and
- * is where an unconditional transition starts from.
+ * A configuration is a state and the set of open slots that have taken effect. Read that set as a binary
+ * number m. The bitmap has a row for each state, and bit m of the row says whether the frontier has that
+ * configuration. To take slot i is to go from m, which lacks bit i, to m + 2^i. So one mask and one shift
+ * take it in every configuration at once:
  *
- * Before a return the frontier is closed under the open operations, so that it only has to select. A crashed
- * operation is one that never returns. Nothing is ever dropped: a verdict is exact.
+ *     row[to] |= (row[from] & bits_lacking(i)) << 2^i
  *
- * All of it is in local memory, indexed last by work-item so that neighbours use different banks. */
+ * For example, with two slots, row[from] = 0011 has the sets {} and {0}. Taking slot 1 gives (0011 & 0011) <<
+ * 2 = 1100, which is {1} and {0, 1}. Before a return, slots are taken until that adds nothing: the frontier
+ * is then saturated. The return of slot i keeps the configurations that have taken it, and frees it, by the
+ * opposite shift. A crashed operation is one that never returns.
+ *
+ * A row is cut into cells of 64 bits. The first six slots, the low ones, index the bits of a cell. The other
+ * slots, the high ones, index the slices: a slice is one cell of each row. So a high slot is taken by ORing a
+ * cell into another slice. The last row is the union of the others, and is where a write starts from.
+ *
+ * tests/sweep/test_columns.c holds all this to a plain array of configurations. */
 
-enum { CELL_SLOTS = 6, CELL_SLOT_MASK = (1 << CELL_SLOTS) - 1, FEW_ROWS = 8 };
+enum { CELL_SLOTS = 6, CELL_SLOT_MASK = (1 << CELL_SLOTS) - 1 };
+enum { FEW_ROWS = 8 };    /* a bitmap has this many rows if they are enough, and otherwise MOST_ROWS */
 enum { USUAL_SLOTS = 3 }; /* so many are open more often than not */
-/* Each slot beyond a cell's doubles the cells. */
+/* Each high slot doubles the cells. */
 enum { BITMAP_SLOTS = BITMAP_CELLS > BITMAP_LEAST_CELLS ? 14 : CELL_SLOTS + 1 };
-/* With more blocks than this for each return, over more than a short stretch, the list is faster. */
-enum { BLOCKS_PER_RETURN = 32, SPARE_BLOCKS = 2048 };
+/* The list is faster on an object that needs more slices than the first of these at each return, for longer
+ * than the second can make up for. */
+enum { SLICES_PER_RETURN = 32, SPARE_SLICES = 2048 };
 
+/* A work-group's local memory. The last index is the work-item, so that neighbours use different banks. No
+ * work-item reads another's part, so there are no barriers. */
 typedef struct {
     Bits cells[BITMAP_CELLS][LANE_GROUP_SIZE];
-    Bits movable[CELL_SLOTS][LANE_GROUP_SIZE]; /* lacking(slot), or 0 if it is closed or negated */
-    Word returns[BITMAP_SLOTS][LANE_GROUP_SIZE];
-    Half from[BITMAP_SLOTS][LANE_GROUP_SIZE], to[BITMAP_SLOTS][LANE_GROUP_SIZE]; /* rows, by slot */
+    Bits movable[CELL_SLOTS][LANE_GROUP_SIZE];   /* by slot: bits_lacking(slot), or 0 if closed or negated */
+    Word returns[BITMAP_SLOTS][LANE_GROUP_SIZE]; /* by slot: as from return_at, or NONE */
+    Half from[BITMAP_SLOTS][LANE_GROUP_SIZE], to[BITMAP_SLOTS][LANE_GROUP_SIZE]; /* by slot: rows */
 } BitmapMemory;
 
 typedef struct {
     local BitmapMemory *memory;
-    Word rows;          /* in a block */
-    Word blocks;        /* that have been cleared */
+    Word rows;          /* including the union */
+    Word slices;        /* that have been cleared. Those with a slot that is not open are empty */
     Word open, negated; /* sets of slots */
 } Bitmap;
 
+static INLINE Word cell_index(const Bitmap *b, Word slice, Word row) {
+    KERNEL_ASSERT(slice < b->slices && row < b->rows);
+    return slice * b->rows + row;
+}
+
 #define OWN(b, field, index) (b)->memory->field[index][get_local_id(0)]
-#define CELL(b, block, row) OWN(b, cells, (block) * (b)->rows + (row))
-#define ANY_STATE(b, block) CELL(b, block, (b)->rows - 1)
+#define CELL(b, slice, row) OWN(b, cells, cell_index(b, slice, row))
+#define ANY_STATE(b, slice) CELL(b, slice, (b)->rows - 1)
 
-static constant Bits lacking_by_slot[CELL_SLOTS] = {0x5555555555555555UL, 0x3333333333333333UL,
-                                                    0x0f0f0f0f0f0f0f0fUL, 0x00ff00ff00ff00ffUL,
-                                                    0x0000ffff0000ffffUL, 0x00000000ffffffffUL};
+static constant Bits bits_lacking_slot[CELL_SLOTS] = {0x5555555555555555UL, 0x3333333333333333UL,
+                                                      0x0f0f0f0f0f0f0f0fUL, 0x00ff00ff00ff00ffUL,
+                                                      0x0000ffff0000ffffUL, 0x00000000ffffffffUL};
 
-/* The bits of a cell whose index lacks a slot. */
-static inline Bits lacking(Word slot) { return lacking_by_slot[slot]; }
+/* The bits of a cell whose configurations have not taken a low slot: bit m is set if m lacks bit `slot`. */
+static inline Bits bits_lacking(Word slot) { return bits_lacking_slot[slot]; }
 
-/* Adds configurations to one row of a block, and returns those that are new. */
-static INLINE Bits add_to_row(const Bitmap *b, Word block, Word row, Bits reached) {
-    Bits before = CELL(b, block, row);
-    CELL(b, block, row) = before | reached;
-    ANY_STATE(b, block) |= reached;
+/* The subset of a set that comes next in numerical order, or 0 after the last. To subtract the set is to add
+ * its complement and one: the complement fills the gaps, so that the one's carry passes over them. */
+static inline Word next_subset(Word subset, Word set) { return (subset - set) & set; }
+
+/* ---- Saturating ---- */
+
+/* Adds configurations to one row of a slice, and returns those that are new. */
+static INLINE Bits add_to_row(const Bitmap *b, Word slice, Word row, Bits reached) {
+    Bits before = CELL(b, slice, row);
+    CELL(b, slice, row) = before | reached;
+    ANY_STATE(b, slice) |= reached;
     return reached & ~before;
 }
 
-/* The configurations in a row that lack a slot, moved to where they are with it. */
-static INLINE Bits with_slot(const Bitmap *b, Word block, Word row, Word slot) {
-    return slot < CELL_SLOTS ? (CELL(b, block, row) & lacking(slot)) << (1U << slot)
-                             : CELL(b, block ^ 1U << (slot - CELL_SLOTS), row);
+/* The configurations of a row that land in this slice when they take a slot. For a high slot, the slice must
+ * be one that has it. */
+static INLINE Bits with_slot(const Bitmap *b, Word slice, Word row, Word slot) {
+    return slot < CELL_SLOTS ? (CELL(b, slice, row) & bits_lacking(slot)) << (1U << slot)
+                             : CELL(b, slice ^ 1U << (slot - CELL_SLOTS), row);
 }
 
-static INLINE Bits take(const Bitmap *b, Word block, Word slot) {
+/* Takes a slot wherever that leads into this slice, and returns the configurations that are new. A negated
+ * read is possible in every state but `from`, and stays in it. */
+static INLINE Bits take_slot(const Bitmap *b, Word slice, Word slot) {
     Word from = OWN(b, from, slot);
     if (!(b->negated >> slot & 1))
-        return add_to_row(b, block, OWN(b, to, slot), with_slot(b, block, from, slot));
-    Bits fresh = 0;
+        return add_to_row(b, slice, OWN(b, to, slot), with_slot(b, slice, from, slot));
+    Bits added = 0;
     ROLLED
     for (Word row = 0; row < b->rows - 1; row++)
         if (row != from)
-            fresh |= add_to_row(b, block, row, with_slot(b, block, row, slot));
-    return fresh;
+            added |= add_to_row(b, slice, row, with_slot(b, slice, row, slot));
+    return added;
 }
 
-/* Takes each of a cell's slots that is open and not negated, and says whether another round could add more.
- * Which slots are open is as good as random, so rather than ask, it takes a closed one with an empty mask. */
-static INLINE bool take_round(const Bitmap *b, Word block) {
-    Bits fresh = 0, any = ANY_STATE(b, block);
+/* Does what take_slot would for each low slot that is open and not negated, and says whether another round
+ * could add more. Which slots are open is as good as random, so a test of each would often be mispredicted.
+ * Instead a closed slot is taken too, with a mask of 0. What slot 0 adds needs no other round, since all
+ * other slots come after it in this one. */
+static INLINE bool take_round(const Bitmap *b, Word slice) {
+    Bits added = 0, any = ANY_STATE(b, slice);
     UNROLLED
     for (Word slot = 0; slot < CELL_SLOTS; slot++) {
         if (slot >= USUAL_SLOTS && !((b->open & CELL_SLOT_MASK) >> slot))
             break;
-        Bits reached = (CELL(b, block, OWN(b, from, slot)) & OWN(b, movable, slot)) << (1U << slot);
-        Bits before = CELL(b, block, OWN(b, to, slot));
-        CELL(b, block, OWN(b, to, slot)) = before | reached;
-        ANY_STATE(b, block) = any |= reached;
-        fresh |= slot ? reached & ~before : 0; /* every other slot comes after the first */
+        Bits reached = (CELL(b, slice, OWN(b, from, slot)) & OWN(b, movable, slot)) << (1U << slot);
+        Bits before = CELL(b, slice, OWN(b, to, slot));
+        CELL(b, slice, OWN(b, to, slot)) = before | reached;
+        any |= reached;
+        ANY_STATE(b, slice) = any;
+        added |= slot ? reached & ~before : 0;
     }
-    return fresh;
+    return added;
 }
 
-static INLINE void close_block(const Bitmap *b, Word block) {
+/* Takes the low slots until that adds nothing. */
+static INLINE void saturate_slice(const Bitmap *b, Word slice) {
     for (bool grew = true; grew;) {
-        grew = take_round(b, block);
+        grew = take_round(b, slice);
         for (Word rest = b->negated & CELL_SLOT_MASK; rest; rest &= rest - 1)
-            grew |= take(b, block, lowest_bit(rest)) != 0;
+            grew |= take_slot(b, slice, lowest_bit(rest)) != 0;
     }
 }
 
-/* Every new configuration includes a slot that has just been called. A block draws only on lower ones, so one
- * pass will do. */
-static INLINE void close_all(const Bitmap *b, Word called) {
+/* `called` has the slots called since the frontier was last saturated. Every new configuration has taken one
+ * of them, so a slice in which none of them can have been taken is passed over. A slice gains only from
+ * slices with a high slot fewer, which have lower indices, so one pass in order is enough. */
+static INLINE void saturate_bitmap(const Bitmap *b, Word called) {
     Word high = b->open >> CELL_SLOTS;
     if (called & CELL_SLOT_MASK)
-        close_block(b, 0);
-    for (Word block = high & -high; block;
-         block = (block - high) & high) { /* each subset of the open slots */
-        if (!(called & (CELL_SLOT_MASK | block << CELL_SLOTS)))
+        saturate_slice(b, 0);
+    for (Word slice = next_subset(0, high); slice; slice = next_subset(slice, high)) {
+        if (!(called & (CELL_SLOT_MASK | slice << CELL_SLOTS)))
             continue;
-        for (Word rest = block; rest; rest &= rest - 1)
-            take(b, block, CELL_SLOTS + lowest_bit(rest));
-        if (ANY_STATE(b, block))
-            close_block(b, block);
+        for (Word rest = slice; rest; rest &= rest - 1)
+            take_slot(b, slice, CELL_SLOTS + lowest_bit(rest));
+        if (ANY_STATE(b, slice))
+            saturate_slice(b, slice);
     }
 }
 
-static inline Word blocks_for(Word open) {
-    return open >> CELL_SLOTS ? 2U << highest_bit(open >> CELL_SLOTS) : 1;
+/* ---- Returns ---- */
+
+/* Returns the slice's union. */
+static INLINE Bits select_in_slice(const Bitmap *b, Word slice, Word slot) {
+    Bits kept = bits_lacking(slot);
+    for (Word row = 0; row < b->rows; row++)
+        CELL(b, slice, row) = CELL(b, slice, row) >> (1U << slot) & kept;
+    return ANY_STATE(b, slice);
 }
 
-static INLINE Bits select_in_block(const Bitmap *b, Word block, Word slot) {
-    Bits kept = lacking(slot);
-    for (Word row = 0; row < b->rows; row++)
-        CELL(b, block, row) = CELL(b, block, row) >> (1U << slot) & kept;
-    return ANY_STATE(b, block);
+/* Shifts each cell down, so that bit m + 2^slot becomes bit m. Returns nonzero if any configuration is left.
+ */
+static INLINE Bits select_low_slot(const Bitmap *b, Word slot) {
+    Word high = b->open >> CELL_SLOTS;
+    OWN(b, movable, slot) = 0;
+    Bits left = select_in_slice(b, 0, slot);
+    for (Word slice = next_subset(0, high); slice; slice = next_subset(slice, high))
+        left |= select_in_slice(b, slice, slot);
+    return left;
+}
+
+/* Moves each slice that has the slot onto the one that lacks it. Returns nonzero if any configuration is
+ * left. */
+static INLINE Bits select_high_slot(const Bitmap *b, Word slot) {
+    Word bit = 1U << (slot - CELL_SLOTS), others = b->open >> CELL_SLOTS & ~bit, slice = 0;
+    Bits left = 0;
+    do {
+        left |= ANY_STATE(b, slice | bit);
+        for (Word row = 0; row < b->rows; row++) {
+            CELL(b, slice, row) = CELL(b, slice | bit, row);
+            CELL(b, slice | bit, row) = 0;
+        }
+        slice = next_subset(slice, others);
+    } while (slice);
+    return left;
 }
 
 /* Keeps the configurations that have taken the slot, and frees it. False if there are none. */
 static INLINE bool return_slot(Bitmap *b, Word slot) {
-    Word high = b->open >> CELL_SLOTS, bit = 1U << slot >> CELL_SLOTS;
-    Bits alive = 0;
-    if (bit) {
-        Word others = high ^ bit, block = 0;
-        do {
-            alive |= ANY_STATE(b, block | bit);
-            for (Word row = 0; row < b->rows; row++) {
-                CELL(b, block, row) = CELL(b, block | bit, row);
-                CELL(b, block | bit, row) = 0;
-            }
-            block = (block - others) & others;
-        } while (block);
-    } else {
-        OWN(b, movable, slot) = 0;
-        alive = select_in_block(b, 0, slot);
-        for (Word block = high & -high; block; block = (block - high) & high)
-            alive |= select_in_block(b, block, slot);
-    }
+    KERNEL_ASSERT(b->open >> slot & 1);
+    Bits left = slot < CELL_SLOTS ? select_low_slot(b, slot) : select_high_slot(b, slot);
     b->open ^= 1U << slot;
     b->negated &= b->open;
-    return alive;
+    return left;
 }
 
 static INLINE Word earliest_return(const Bitmap *b) {
@@ -156,32 +197,44 @@ static INLINE Word earliest_return(const Bitmap *b) {
     return earliest;
 }
 
-/* False if the cells cannot hold so many slots. */
-static INLINE bool make_room_for(Bitmap *b, Word slot) {
-    Word blocks = blocks_for(1U << slot);
-    if (slot >= BITMAP_SLOTS || blocks * b->rows > BITMAP_CELLS)
+/* ---- Calls ---- */
+
+/* How many slices there are up to the last that these slots can name. */
+static inline Word slices_for(Word slots) {
+    return slots >> CELL_SLOTS ? 2U << highest_bit(slots >> CELL_SLOTS) : 1;
+}
+
+/* Clears the slices that a slot needs, if no slot has needed them before. False if they do not fit. */
+static INLINE bool add_slices_for(Bitmap *b, Word slot) {
+    Word slices = slices_for(1U << slot);
+    if (slot >= BITMAP_SLOTS || slices * b->rows > BITMAP_CELLS)
         return false;
-    for (; b->blocks < blocks; b->blocks++)
+    while (b->slices < slices) {
+        Word slice = b->slices++;
         ROLLED
-    for (Word row = 0; row < b->rows; row++)
-        CELL(b, b->blocks, row) = 0;
+        for (Word row = 0; row < b->rows; row++)
+            CELL(b, slice, row) = 0;
+    }
     return true;
 }
 
+/* A bit for each row that an open operation names or a configuration is in. It needs MOST_ROWS rows. */
 static INLINE Word rows_in_bitmap(const Bitmap *b) {
     Word rows = 0;
     for (Word rest = b->open; rest; rest &= rest - 1)
         rows |= 1U << OWN(b, from, lowest_bit(rest)) | 1U << OWN(b, to, lowest_bit(rest));
-    for (Word block = 0; block < blocks_for(b->open); block++)
+    for (Word slice = 0; slice < slices_for(b->open); slice++) {
         ROLLED
-    for (Word row = 0; row < ANY_ROW; row++)
-        rows |= (Word)(CELL(b, block, row) != 0) << row;
+        for (Word row = 0; row < ANY_ROW; row++)
+            rows |= (Word)(CELL(b, slice, row) != 0) << row;
+    }
     return rows & ~(1U << ANY_ROW);
 }
 
+/* One configuration: the initial state, with nothing taken. */
 static INLINE Bitmap first_bitmap(local BitmapMemory *memory, Word rows) {
     Bitmap b = {memory, rows, 0, 0, 0};
-    make_room_for(&b, 0);
+    add_slices_for(&b, 0);
     CELL(&b, 0, 0) = ANY_STATE(&b, 0) = 1;
     ROLLED
     for (Word slot = 0; slot < CELL_SLOTS; slot++) {
@@ -191,52 +244,69 @@ static INLINE Bitmap first_bitmap(local BitmapMemory *memory, Word rows) {
     return b;
 }
 
-/* Puts the cursor's operation in a slot, and returns its return. */
-static INLINE Word call_slot(Bitmap *b, Word slot, Word from, Word to, const Cursor *c) {
+/* Puts the cursor's operation in a slot. Returns its pending return, or NONE if it has crashed. */
+static INLINE Word call_slot(Bitmap *b, Word slot, Word from, Word to, const OperationCursor *c) {
+    KERNEL_ASSERT(!(b->open >> slot & 1) && slices_for(1U << slot) <= b->slices);
+    KERNEL_ASSERT(from < b->rows && to < b->rows - 1);
     OWN(b, from, slot) = (Half)from;
     OWN(b, to, slot) = (Half)to;
     b->open |= 1U << slot;
     if (c->code.flags_and_key & CODE_NEGATED)
         b->negated |= 1U << slot;
     else if (slot < CELL_SLOTS)
-        OWN(b, movable, slot) = lacking(slot);
+        OWN(b, movable, slot) = bits_lacking(slot);
     return OWN(b, returns, slot) = c->code.flags_and_key & CODE_CRASHED ? NONE : return_at(c->due, slot);
 }
 
-static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, Word rows, bool names_rows,
-                                        Word budget, Word *time) {
+/* ---- One object ---- */
+
+/* Puts the operations that are called before the next return in slots, and updates `*next` to that return.
+ * False if they need more slots or rows than there are. */
+static INLINE bool call_until_return(Bitmap *b, OperationCursor *c, RowNames *names, bool names_rows,
+                                     Word *next) {
+    for (; calls_before(c, *next); cursor_next(c)) {
+        /* The mask turns CODE_ANY_STATE into the last row. */
+        Word slot = lowest_bit(~b->open), from = c->code.from & (b->rows - 1), to = c->code.to;
+        if (slot >= CELL_SLOTS && !add_slices_for(b, slot))
+            return false;
+        if (names_rows) {
+            if (!has_rows_for_a_transition(names))
+                names->used = rows_in_bitmap(b);
+            if (!has_rows_for_a_transition(names))
+                return false;
+            from = row_for(names, c->code.from);
+            to = row_for(names, c->code.to);
+        }
+        *next = min(*next, call_slot(b, slot, from, to, c));
+    }
+    return true;
+}
+
+/* `budget` is the most slices to visit at returns that have a high slot open. Sets `*time` if it is invalid.
+ */
+static INLINE ObjectStatus sweep_bitmap(OperationCursor *c, local BitmapMemory *memory, Word rows,
+                                        bool names_rows, Word budget, Word *time) {
     Bitmap b = first_bitmap(memory, rows);
     RowNames names = first_row_names();
-    for (Word next = NONE, credit = SPARE_BLOCKS;;) {
+    for (Word next = NONE, credit = SPARE_SLICES;;) {
         Word was_open = b.open;
-        for (; calls_before(c, next); cursor_next(c)) {
-            Word slot = lowest_bit(~b.open), from = c->code.from & (rows - 1), to = c->code.to;
-            if (slot >= CELL_SLOTS && !make_room_for(&b, slot))
-                return OBJECT_UNDECIDED;
-            if (names_rows) {
-                if (!has_rows_for_a_transition(&names))
-                    names.used = rows_in_bitmap(&b);
-                if (!has_rows_for_a_transition(&names))
-                    return OBJECT_UNDECIDED;
-                from = row_for(&names, c->code.from);
-                to = row_for(&names, c->code.to);
-            }
-            next = min(next, call_slot(&b, slot, from, to, c));
-        }
+        if (!call_until_return(&b, c, &names, names_rows, &next))
+            return OBJECT_UNDECIDED;
         if (next == NONE)
             return OBJECT_VALID;
         if (b.open >> CELL_SLOTS) {
-            Word blocks = 1U << popcount(b.open >> CELL_SLOTS);
-            if (blocks > min(credit, budget))
+            Word slices = 1U << popcount(b.open >> CELL_SLOTS);
+            if (slices > min(credit, budget))
                 return OBJECT_UNDECIDED;
-            credit = min(credit + BLOCKS_PER_RETURN, (Word)SPARE_BLOCKS) - blocks;
-            budget -= blocks;
+            credit = min(credit + SLICES_PER_RETURN, (Word)SPARE_SLICES) - slices;
+            budget -= slices;
         }
-        /* The next return is found first, so that the processor has it by the time that it is needed. */
+        /* The return after this one is found first, so that the processor has it by the time that it is
+         * needed. */
         Word returning = next;
         OWN(&b, returns, slot_of(returning)) = NONE;
         next = earliest_return(&b);
-        close_all(&b, b.open ^ was_open);
+        saturate_bitmap(&b, b.open ^ was_open);
         if (!return_slot(&b, slot_of(returning))) {
             *time = time_of(returning);
             return OBJECT_INVALID;
@@ -244,15 +314,16 @@ static INLINE ObjectStatus sweep_bitmap(Cursor *c, local BitmapMemory *memory, W
     }
 }
 
-static INLINE void read_by_bitmap(global const Word *input, global const Word *space,
-                                  global const ObjectRecord *record, local BitmapMemory *memory, Word rows,
-                                  bool is_plain, Word budget, Readings *readings) {
-    Cursor c = open_cursor(input, space, record, readings->exact_nil_reads, is_plain);
+static INLINE void try_by_bitmap(global const Word *input, global const Word *space,
+                                 global const ObjectRecord *record, local BitmapMemory *memory, Word rows,
+                                 bool is_plain, Word budget, NilReadTries *tries) {
+    OperationCursor c = open_cursor(input, space, record, tries->exact_nil_reads, is_plain);
     bool names_rows = rows == MOST_ROWS && needs_row_names(block_of(input, record));
-    ObjectStatus status = sweep_bitmap(&c, memory, rows, names_rows, budget, &readings->time);
-    next_reading(readings, status, c.seen);
+    ObjectStatus status = sweep_bitmap(&c, memory, rows, names_rows, budget, &tries->time);
+    record_try(tries, status, c.seen);
 }
 
+/* The usual case, a plain block with few states, is compiled by itself with those facts as constants. */
 KERNEL(LANE_GROUP_SIZE)
 void check_by_bitmap(global const Word *input, global Word *space, global Word *control, Word count,
                      Word budget, Word stamp) {
@@ -264,14 +335,14 @@ void check_by_bitmap(global const Word *input, global Word *space, global Word *
     input += record->header.input;
     space += record->header.space;
     global const ColumnBlock *block = block_of(input, record);
-    Readings readings =
-        first_reading(!(block->flags & BLOCK_NO_BITMAP) && record->crashed + USUAL_SLOTS <= BITMAP_SLOTS);
-    while (readings.goes_on)
+    NilReadTries tries =
+        first_try(!(block->flags & BLOCK_NO_BITMAP) && record->crashed + USUAL_SLOTS <= BITMAP_SLOTS);
+    while (tries.needs_another)
         if (block->state_count < FEW_ROWS && is_plain_block(block))
-            read_by_bitmap(input, space, record, &memory, FEW_ROWS, true, budget, &readings);
+            try_by_bitmap(input, space, record, &memory, FEW_ROWS, true, budget, &tries);
         else
-            read_by_bitmap(input, space, record, &memory,
-                           block->state_count < FEW_ROWS ? FEW_ROWS : MOST_ROWS, false, budget, &readings);
-    record->status = readings.status == OBJECT_UNDECIDED ? OBJECT_FOR_LIST : readings.status;
-    record->time = readings.time;
+            try_by_bitmap(input, space, record, &memory, block->state_count < FEW_ROWS ? FEW_ROWS : MOST_ROWS,
+                          false, budget, &tries);
+    record->status = tries.status == OBJECT_UNDECIDED ? OBJECT_FOR_LIST : tries.status;
+    record->time = tries.time;
 }

@@ -6,19 +6,31 @@
  * What remains is still real, so it can then prove an object valid, but not invalid. */
 
 enum { LIST_SLOTS = 16, LIST_CRASHED = 28, LIST_SURVIVORS = 16, LIST_CANDIDATES = 32 };
-/* With more comparisons than this for each operation, the sweep is faster. */
+/* An object gets the second of these, and the first for each operation. Beyond that the sweep is faster. */
 enum { MOST_COMPARISONS_PER_OPERATION = 512, LEAST_COMPARISONS = 4096 };
 
-/* From the lowest bit: the slots owed, the slots spent, the crashed operations spent, and the state's row. */
-typedef Bits Packed;
+/* ---- Configurations in one word ----
+ *
+ *     bits   63-60             59-32                          31-16             15-0
+ *            the state's row   the crashed operations spent   the slots spent   the slots owed
+ *
+ * Each crashed operation has a bit of its own, in order of call. */
+typedef Bits PackedConfiguration;
 enum { SPENT_SHIFT = LIST_SLOTS, CRASHED_SHIFT = 2 * LIST_SLOTS, ROW_SHIFT = CRASHED_SHIFT + LIST_CRASHED };
 
-static inline Word owed_in(Packed c) { return (Half)c; }
-static inline Word spent_in(Packed c) { return (Half)(c >> SPENT_SHIFT); }
-static inline Word crashed_in(Packed c) { return (Word)(c >> CRASHED_SHIFT) & ((1U << LIST_CRASHED) - 1); }
-static inline Word row_of(Packed c) { return (Word)(c >> ROW_SHIFT); }
+static inline Word owed_in(PackedConfiguration c) { return (Half)c; }
+static inline Word spent_in(PackedConfiguration c) { return (Half)(c >> SPENT_SHIFT); }
+static inline Word crashed_in(PackedConfiguration c) {
+    return (Word)(c >> CRASHED_SHIFT) & ((1U << LIST_CRASHED) - 1);
+}
+static inline Word row_of(PackedConfiguration c) { return (Word)(c >> ROW_SHIFT); }
 
-static inline bool packed_dominates(Packed a, Packed b) { return !((a & ~b) | (a ^ b) >> ROW_SHIFT); }
+/* A has the same row as B, and no bit that B lacks: it owes no more and has spent no more. */
+static inline bool packed_dominates(PackedConfiguration a, PackedConfiguration b) {
+    return row_of(a) == row_of(b) && !(a & ~b);
+}
+
+/* ---- Pending operations ---- */
 
 /* A row for each of 16 slots, in one word that can stay in a register. */
 typedef Bits RowBySlot;
@@ -37,37 +49,45 @@ static inline Word rows_named(RowBySlot from, RowBySlot to, Word slots) {
     return rows & ~(1U << ANY_ROW);
 }
 
-/* The operations that may still take effect. Sets of live ones are by slot, and of crashed ones by arrival.
- */
+/* The operations that may still take effect. A set of live ones has a bit for each slot, and a set of crashed
+ * ones a bit for each in order of call. Writes are those from ANY_ROW. */
 typedef struct {
-    Word open, reads, negated;
+    Word open, reads, negated; /* sets of live ones */
     RowBySlot from, to;
-    Word returns[LIST_SLOTS];
-    Half live_from[MOST_ROWS], live_to[MOST_ROWS];
+    Word returns[LIST_SLOTS];                      /* by slot: as from return_at */
+    Half live_from[MOST_ROWS], live_to[MOST_ROWS]; /* by row: the live ones that go from it, and to it */
     Word crashed_count;
-    Word crashed_from[MOST_ROWS], crashed_to[MOST_ROWS];
-    unsigned char crashed_rows[LIST_CRASHED]; /* from << ROW_BITS | to */
-} Pending;
+    Word crashed_from[MOST_ROWS], crashed_to[MOST_ROWS]; /* by row: the same for crashed ones */
+    unsigned char crashed_rows[LIST_CRASHED];            /* of each: from << ROW_BITS | to */
+} PendingOperations;
 
+/* The frontier. Between returns it is the survivors. During one, the candidates are the configurations in
+ * which the returning operation has yet to take effect. */
 typedef struct {
-    Packed survivors[LIST_SURVIVORS], candidates[LIST_CANDIDATES];
+    PackedConfiguration survivors[LIST_SURVIVORS], candidates[LIST_CANDIDATES];
     Word survivor_count, candidate_count;
-    Word work;
-    bool lossy;
-} Lists;
+    Word work;  /* comparisons */
+    bool lossy; /* a list has been full */
+} ConfigurationLists;
 
-/* The open operations, other than writes, that are possible in a state. */
-static inline Word accepted_in(const Pending *p, Word row) { return p->live_from[row] ^ p->negated; }
+/* The open operations, other than writes, that are possible in a state: the plain ones that go from it, and
+ * the negated ones that name another. */
+static inline Word accepted_in(const PendingOperations *p, Word row) {
+    return p->live_from[row] ^ p->negated;
+}
 
-static inline void add_crashed(Pending *p, Word from, Word to) {
+static inline void add_crashed(PendingOperations *p, Word from, Word to) {
+    KERNEL_ASSERT(p->crashed_count < LIST_CRASHED && from <= ANY_ROW && to < ANY_ROW);
     p->crashed_from[from] |= 1U << p->crashed_count;
     p->crashed_to[to] |= 1U << p->crashed_count;
     p->crashed_rows[p->crashed_count++] = (unsigned char)(from << ROW_BITS | to);
 }
 
 /* Every survivor owes the operation, unless it is a read that is possible at once. */
-static inline void add_live(Pending *p, Lists *lists, Word slot, Word from, Word to, const Cursor *c) {
+static inline void add_live(PendingOperations *p, ConfigurationLists *lists, Word slot, Word from, Word to,
+                            const OperationCursor *c) {
     Word bit = 1U << slot;
+    KERNEL_ASSERT(!(p->open & bit) && from <= ANY_ROW && to < ANY_ROW);
     p->open |= bit;
     p->reads |= from == to ? bit : 0;
     p->negated |= c->code.flags_and_key & CODE_NEGATED ? bit : 0;
@@ -80,9 +100,10 @@ static inline void add_live(Pending *p, Lists *lists, Word slot, Word from, Word
         lists->survivors[i] |= bit & ~(p->reads & accepted_in(p, row_of(lists->survivors[i])));
 }
 
-/* Returns the next return. */
-static inline Word remove_live(Pending *p, Word slot) {
+/* Frees a slot, and returns the next pending return, or NONE. */
+static inline Word remove_live(PendingOperations *p, Word slot) {
     Word others = ~(1U << slot), earliest = NONE;
+    KERNEL_ASSERT(p->open >> slot & 1);
     p->open &= others;
     p->reads &= others;
     p->negated &= others;
@@ -93,8 +114,9 @@ static inline Word remove_live(Pending *p, Word slot) {
     return earliest;
 }
 
-/* The rows from which crashed transitions lead to one that an open operation accepts. */
-static inline Word rows_that_lead(const Pending *p) {
+/* For the rule of wanted steps: the rows from which crashed transitions lead, directly or through one
+ * another, to a row that an open operation accepts. */
+static inline Word rows_that_lead(const PendingOperations *p) {
     Word leading = 0, rest = ((1U << p->crashed_count) - 1) & ~p->crashed_from[ANY_ROW];
     for (Word before = 0; rest != before;) {
         before = rest;
@@ -102,25 +124,27 @@ static inline Word rows_that_lead(const Pending *p) {
             Word rows = p->crashed_rows[lowest_bit(each)], to = rows & ANY_ROW;
             if (accepted_in(p, to) || leading >> to & 1) {
                 leading |= 1U << (rows >> ROW_BITS);
-                rest ^= each & -each;
+                rest &= ~(1U << lowest_bit(each));
             }
         }
     }
     return leading;
 }
 
-static inline void add_survivor(Lists *lists, Packed c, Word returning) {
-    c &= ~((Packed)returning << SPENT_SHIFT);
-    Word kept = 0;
+/* ---- Returns. `returning` is the set of the one slot that returns. ---- */
+
+/* No survivor dominates another. */
+static inline void add_survivor(ConfigurationLists *lists, PackedConfiguration c, Word returning) {
+    KERNEL_ASSERT(!(owed_in(c) & (returning | spent_in(c))));
+    c &= ~((PackedConfiguration)returning << SPENT_SHIFT);
     lists->work += lists->survivor_count;
     for (Word i = 0; i < lists->survivor_count; i++)
         if (packed_dominates(lists->survivors[i], c))
             return;
-    for (Word i = 0; i < lists->survivor_count; i++) {
-        Packed other = lists->survivors[i];
-        lists->survivors[kept] = other;
-        kept += !packed_dominates(c, other);
-    }
+    Word kept = 0;
+    for (Word i = 0; i < lists->survivor_count; i++)
+        if (!packed_dominates(c, lists->survivors[i]))
+            lists->survivors[kept++] = lists->survivors[i];
     if (kept < LIST_SURVIVORS)
         lists->survivors[kept++] = c;
     else
@@ -128,64 +152,85 @@ static inline void add_survivor(Lists *lists, Packed c, Word returning) {
     lists->survivor_count = kept;
 }
 
-static inline void add_candidate(Lists *lists, Packed c) {
-    bool dominated = false;
+/* The candidates are expanded in order as they are added, so one that a later one dominates is not removed.
+ */
+static inline void add_candidate(ConfigurationLists *lists, PackedConfiguration c) {
     lists->work += lists->candidate_count;
     for (Word i = 0; i < lists->candidate_count; i++)
-        dominated |= packed_dominates(lists->candidates[i], c);
-    if (!dominated && lists->candidate_count < LIST_CANDIDATES)
+        if (packed_dominates(lists->candidates[i], c))
+            return;
+    if (lists->candidate_count < LIST_CANDIDATES)
         lists->candidates[lists->candidate_count++] = c;
     else
-        lists->lossy |= !dominated;
+        lists->lossy = true;
 }
 
-/* Completes a step that has been booked: a write hides the other writes, and reads are taken eagerly. The
- * result survives if the returning operation has now taken effect. */
-static inline void add_successor(const Pending *p, Lists *lists, Packed c, Word from, Word to,
-                                 Word returning) {
-    Word excused = (from == ANY_ROW ? p->live_from[ANY_ROW] : 0) | (p->reads & accepted_in(p, to));
-    c = (c & ~(Packed)excused & ~((Packed)ANY_ROW << ROW_SHIFT)) | (Packed)to << ROW_SHIFT;
+static inline bool no_survivor_dominates_another(const ConfigurationLists *lists) {
+    for (Word i = 0; i < lists->survivor_count; i++)
+        for (Word j = 0; j < lists->survivor_count; j++)
+            if (i != j && packed_dominates(lists->survivors[i], lists->survivors[j]))
+                return false;
+    return true;
+}
+
+/* Completes a move whose operation has been marked as spent: the state changes, a write hides the other
+ * writes, and reads are taken eagerly. The result survives if the returning operation has now taken effect.
+ */
+static inline void add_successor(const PendingOperations *p, ConfigurationLists *lists, PackedConfiguration c,
+                                 Word from, Word to, Word returning) {
+    Word no_longer_owed = (from == ANY_ROW ? p->live_from[ANY_ROW] : 0) | (p->reads & accepted_in(p, to));
+    c = (c & ~(PackedConfiguration)no_longer_owed & ~((PackedConfiguration)ANY_ROW << ROW_SHIFT)) |
+        (PackedConfiguration)to << ROW_SHIFT;
     if ((spent_in(c) | (p->reads & ~owed_in(c))) & returning)
         add_survivor(lists, c, returning);
     else
         add_candidate(lists, c);
 }
 
-static inline bool has_earlier_twin(const Pending *p, Word slot, Word twins) {
-    bool found = false;
+static inline bool has_earlier_twin(const PendingOperations *p, Word slot, Word twins) {
     for (; twins; twins &= twins - 1)
-        found |= p->returns[lowest_bit(twins)] < p->returns[slot];
-    return found;
+        if (p->returns[lowest_bit(twins)] < p->returns[slot])
+            return true;
+    return false;
 }
 
-static inline void expand_packed(const Pending *p, Lists *lists, Packed c, Word returning, Word leading) {
+/* Whether one of the `waiting` slots could use a state, directly or by way of crashed operations. */
+static inline bool row_is_wanted(const PendingOperations *p, Word row, Word waiting, Word leading) {
+    return accepted_in(p, row) & waiting || leading >> row & 1;
+}
+
+/* Adds the successors by each live operation, and then by each crashed one. `leading` is from rows_that_lead.
+ */
+static inline void expand_packed(const PendingOperations *p, ConfigurationLists *lists, PackedConfiguration c,
+                                 Word returning, Word leading) {
     Word row = row_of(c), unspent = p->open & ~p->reads & ~spent_in(c), waiting = owed_in(c) | unspent;
     for (Word rest = unspent & (p->live_from[row] | p->live_from[ANY_ROW]); rest; rest &= rest - 1) {
-        Word slot = lowest_bit(rest), bit = 1U << slot, from = row_in(p->from, slot),
-             to = row_in(p->to, slot);
+        Word slot = lowest_bit(rest), bit = 1U << slot;
+        Word from = row_in(p->from, slot), to = row_in(p->to, slot);
         bool can_wait = from == ANY_ROW && bit != returning;
-        if ((can_wait && !(accepted_in(p, to) & waiting) && !(leading >> to & 1)) ||
+        if ((can_wait && !row_is_wanted(p, to, waiting, leading)) ||
             has_earlier_twin(p, slot, unspent & p->live_from[from] & p->live_to[to] & ~bit))
             continue;
-        add_successor(p, lists, (c & ~(Packed)bit) | (Packed)bit << SPENT_SHIFT, from, to, returning);
+        PackedConfiguration taken = (c & ~(Bits)bit) | (Bits)bit << SPENT_SHIFT;
+        add_successor(p, lists, taken, from, to, returning);
     }
     for (Word rest = (p->crashed_from[row] | p->crashed_from[ANY_ROW]) & ~crashed_in(c); rest;) {
-        Word index = lowest_bit(rest), from = p->crashed_rows[index] >> ROW_BITS;
-        Word to = p->crashed_rows[index] & ANY_ROW;
+        Word index = lowest_bit(rest);
+        Word from = p->crashed_rows[index] >> ROW_BITS, to = p->crashed_rows[index] & ANY_ROW;
         rest &= ~(p->crashed_from[from] & p->crashed_to[to]); /* the first of its twins stands for all */
-        if ((accepted_in(p, to) & waiting || leading >> to & 1) &&
-            !(unspent & p->live_from[from] & p->live_to[to]))
-            add_successor(p, lists, c | (Packed)1 << (CRASHED_SHIFT + index), from, to, returning);
+        bool has_live_twin = unspent & p->live_from[from] & p->live_to[to];
+        if (row_is_wanted(p, to, waiting, leading) && !has_live_twin)
+            add_successor(p, lists, c | (Bits)1 << (CRASHED_SHIFT + index), from, to, returning);
     }
 }
 
 /* A survivor that does not owe the returning operation survives again. If that is a write that was hidden, it
  * may yet be taken, so the survivor is expanded too. */
-static inline void serve_return(const Pending *p, Lists *lists, Word returning) {
+static inline void serve_return(const PendingOperations *p, ConfigurationLists *lists, Word returning) {
     Word kept = 0;
     lists->candidate_count = 0;
     for (Word i = 0; i < lists->survivor_count; i++) {
-        Packed c = lists->survivors[i];
+        PackedConfiguration c = lists->survivors[i];
         if (owed_in(c) & returning || !((spent_in(c) | p->reads) & returning))
             lists->candidates[lists->candidate_count++] = c;
         if (!(owed_in(c) & returning))
@@ -198,9 +243,13 @@ static inline void serve_return(const Pending *p, Lists *lists, Word returning) 
     for (Word i = 0; i < lists->candidate_count; i++)
         expand_packed(p, lists, lists->candidates[i], returning, leading);
     lists->work += 1 + lists->candidate_count;
+    KERNEL_ASSERT(no_survivor_dominates_another(lists));
 }
 
-static inline Word rows_in_lists(const Pending *p, const Lists *lists) {
+/* ---- One object ---- */
+
+/* A bit for each row that a pending operation names or a survivor is in. */
+static inline Word rows_in_lists(const PendingOperations *p, const ConfigurationLists *lists) {
     Word rows = rows_named(p->from, p->to, p->open);
     for (Word row = 0; row < ANY_ROW; row++)
         rows |= (Word)(p->crashed_from[row] || p->crashed_to[row]) << row;
@@ -209,10 +258,11 @@ static inline Word rows_in_lists(const Pending *p, const Lists *lists) {
     return rows;
 }
 
-static inline ObjectStatus sweep_list(Cursor *c, bool names_rows, Word budget, Word *time) {
-    Pending p = {0};
+/* `budget` is the most comparisons. Sets `*time` if it is invalid. */
+static inline ObjectStatus sweep_list(OperationCursor *c, bool names_rows, Word budget, Word *time) {
+    PendingOperations p = {0};
     RowNames names = first_row_names();
-    Lists lists = {.survivor_count = 1};
+    ConfigurationLists lists = {.survivor_count = 1};
     for (Word next = NONE; lists.work <= budget; next = remove_live(&p, slot_of(next))) {
         for (; calls_before(c, next); cursor_next(c)) {
             Word slot = lowest_bit(~p.open), from = c->code.from & ANY_ROW, to = c->code.to;
@@ -242,7 +292,8 @@ static inline ObjectStatus sweep_list(Cursor *c, bool names_rows, Word budget, W
     return OBJECT_UNDECIDED;
 }
 
-/* As the last pass, it stamps each record on which the others have run. */
+/* This is the last pass, so it stamps the records. One whose status is still before OBJECT_FOR_LIST was
+ * missed by an earlier pass, and is left unstamped for the host to notice. */
 KERNEL(LANE_GROUP_SIZE)
 void check_by_list(global const Word *input, global Word *space, global Word *control, Word count,
                    Word budget, Word stamp) {
@@ -255,14 +306,14 @@ void check_by_list(global const Word *input, global Word *space, global Word *co
         space += record->header.space;
         global const ColumnBlock *block = block_of(input, record);
         budget = min(budget, LEAST_COMPARISONS + MOST_COMPARISONS_PER_OPERATION * record->count);
-        Readings readings = first_reading(!(block->flags & BLOCK_NO_LIST) && record->crashed <= LIST_CRASHED);
-        while (readings.goes_on) {
-            Cursor c = open_cursor(input, space, record, readings.exact_nil_reads, false);
-            ObjectStatus status = sweep_list(&c, needs_row_names(block), budget, &readings.time);
-            next_reading(&readings, status, c.seen);
+        NilReadTries tries = first_try(!(block->flags & BLOCK_NO_LIST) && record->crashed <= LIST_CRASHED);
+        while (tries.needs_another) {
+            OperationCursor c = open_cursor(input, space, record, tries.exact_nil_reads, false);
+            ObjectStatus status = sweep_list(&c, needs_row_names(block), budget, &tries.time);
+            record_try(&tries, status, c.seen);
         }
-        record->status = readings.status;
-        record->time = readings.time;
+        record->status = tries.status;
+        record->time = tries.time;
     }
     record_mark_done(&record->header);
 }

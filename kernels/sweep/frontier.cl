@@ -1,70 +1,22 @@
-/* The set of configurations, kept free of duplicates and of dominated members.
+/* The frontier: the configurations at the current return, as an array with a hash table over it.
  *
- * Configurations that could dominate one another hash alike, and so lie side by side in an open hash table.
- * A cell has the hash and a signature, which rule out nearly every member without a look at it; a full
- * comparison decides. A cell names its member by a serial number that grows for the whole sweep, so those
- * left from earlier returns are below `base`, and the table needs no clearing.
+ * Between supersteps, no live member dominates another, and so none is a duplicate. A member is live until it
+ * is marked as removed. It then keeps its place in the array, and may keep its cell and go on excluding
+ * newcomers. That is sound: either a configuration that dominates it has been added, or a loss has been
+ * noted.
  *
- * A work-item that is alone adds a newcomer at once. A team must not read what another member is writing, so
- * it takes two passes. In the first the frontier is only read, and what it does not dominate becomes a
- * candidate, in an array and a table of their own. In the second the candidates are only read, and those that
- * no other dominates join the frontier. */
+ * Configurations that could dominate one another hash alike, so with linear probing they lie in one run of
+ * cells. A cell has the hash and a signature, which rule out nearly every member without a look at it; a full
+ * comparison decides. A cell names its member by a serial number, which is `base` plus the member's index.
+ * The base grows at each return, so that cells left from earlier returns count as free and need no clearing.
+ *
+ * A work-item that is alone adds a newcomer at once. Those that share a sweep go through candidates.cl. */
 
-static inline bool spent_no_more(const Search *s, global Configuration *a, global Configuration *b) {
-    for (Word i = 0; i < s->count_words; i++) {
-        /* Every field at once: a count that is too large borrows its guard bit. */
-        Word guards = s->guards[i], counted = s->counted[i];
-        if (((((counts_of(b)[i] & counted) | guards) - (counts_of(a)[i] & counted)) & guards) != guards)
-            return false;
-    }
-    return true;
-}
-
-static inline bool is_no_worse(const Search *s, global Configuration *a, global Configuration *b) {
-    return is_empty(either(without(a->owed, b->owed), without(a->spent, b->spent))) && spent_no_more(s, a, b);
-}
-
-static inline bool same_state(const Search *s, global Configuration *a, global Configuration *b) {
-    Word difference = (a->finished ^ b->finished) | (a->holder ^ b->holder);
-    for (Word i = 0; i < s->exact_words; i++)
-        difference |= state_of(s, a)[i] ^ state_of(s, b)[i];
-    return !difference;
-}
-
-/* A dominates B when it can do all that B can: it owes no more and has spent no more. */
-static inline bool dominates(const Search *s, global Configuration *a, global Configuration *b) {
-    return is_no_worse(s, a, b) && (!(s->flags & SWEEP_NO_DOMINANCE) || is_no_worse(s, b, a)) &&
-           same_state(s, a, b);
-}
-
-static inline Word hash_of(const Search *s, global Configuration *c) {
-    Bits hash = mix_slots((Bits)(c->holder << 1 | c->finished) << 48, both(c->owed, s->table->strict));
-    global const Word *words = state_of(s, c);
-    Word i = 0;
-    for (; i + 1 < s->exact_words; i += 2)
-        hash = mix(hash, (Bits)words[i] << 32 | words[i + 1]);
-    if (i < s->exact_words)
-        hash = mix(hash, words[i]);
-    if (s->flags & SWEEP_NO_DOMINANCE) {
-        hash = mix_slots(mix_slots(hash, c->owed), c->spent);
-        for (i = 0; i < s->count_words; i++)
-            hash = mix(hash, counts_of(c)[i] & s->counted[i]);
-    }
-    return (Word)hash;
-}
-
-/* If A dominates B, then A's signature is a subset of B's. The halves of `spent` are swapped because the low
- * slots are the ones in use. */
-static inline Slots dominance_signature(global Configuration *c) {
-    Slots signature = c->owed;
-    for (Word i = 0; i < SLOT_WORDS; i++)
-        signature.bits[i] |= c->spent.bits[i] << 32 | c->spent.bits[i] >> 32;
-    return signature;
-}
-
+/* Scales the hash to the table, which need not have a power of two of cells. */
 static inline Word first_frontier_cell(Word hash, Word cell_count) {
     return (Word)((Bits)hash * cell_count >> 32);
 }
+
 static inline Word next_frontier_cell(Word cell, Word cell_count) {
     return cell + 1 == cell_count ? 0 : cell + 1;
 }
@@ -74,9 +26,12 @@ static inline void fill_frontier_cell(global FrontierCell *cell, global Configur
     cell->signature = dominance_signature(c);
 }
 
-/* Gives a configuration the first free cell from a place on, while others may be doing the same. */
+/* Gives a configuration the first free cell from a place on, while other work-items may be doing the same. A
+ * free cell may hold any serial number below the base, so the first exchange can fail only to learn which. */
 static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_count, Word place, Word base,
                                        Word index, global Configuration *c) {
+    KERNEL_ASSERT(place < cell_count && index + 1 < cell_count);
+    KERNEL_ASSERT(base > 0 && base + index >= base);
     for (Word expected = 0, seen;
          (seen = atomic_cmpxchg(&cells[place].serial, expected, base + index)) != expected;)
         if (seen < base)
@@ -86,70 +41,75 @@ static inline void claim_frontier_cell(global FrontierCell *cells, Word cell_cou
     fill_frontier_cell(&cells[place], c);
 }
 
-/* After the table has grown. */
+/* Enters a member in the table, after the table has grown. */
 static inline void relink_member(const Search *s, Word index) {
-    global Configuration *c = at(s, index);
-    Word cell_count = s->sweep->cell_count;
-    if (!c->gone)
-        claim_frontier_cell(s->cells, cell_count, first_frontier_cell(c->hash, cell_count), s->sweep->base,
-                            index, c);
+    global const SweepFrontier *frontier = &s->sweep->frontier;
+    global Configuration *c = frontier_member(s, index);
+    if (!c->removed)
+        claim_frontier_cell(s->cells, frontier->cell_count,
+                            first_frontier_cell(c->hash, frontier->cell_count), frontier->base, index, c);
 }
 
-/* A member that a team expands may be retired at that very time. */
-static inline bool member_is_gone(const Search *s, global Configuration *c) {
-    return s->shared ? atomic_or(&c->gone, false) : c->gone;
+/* In a shared sweep, another work-item may be removing the member at this very time. */
+static inline bool member_is_removed(const Search *s, global Configuration *c) {
+    return s->is_shared ? atomic_or(&c->removed, false) : c->removed;
 }
 
-/* What the members with a newcomer's hash say about it. */
+/* The work that is counted for reading cells, and for one full comparison. */
+enum { CELLS_PER_WORK = 4 };
+static inline Word work_of_comparison(const Search *s) { return 1 + s->stride / 8; }
+
+/* What the members with a newcomer's hash say about it. The cells mean nothing if it is dominated. */
 typedef struct {
     bool dominated;
     Word weaker_cell; /* the first whose signature says that the newcomer may dominate it, or NONE */
-    Word free_cell;
+    Word free_cell;   /* the one that ends the run */
 } DominanceLookup;
-
-enum { CELLS_PER_WORK = 4 };
 
 static inline DominanceLookup look_up_dominance(Search *s, global Configuration *c) {
     global const FrontierCell *cells = s->cells;
-    Word base = s->sweep->base, cell_count = s->sweep->cell_count, hash = c->hash, looked_at = 0;
+    Word base = s->sweep->frontier.base, cell_count = s->sweep->frontier.cell_count;
+    Word hash = c->hash, looked_at = 0;
     Slots signature = dominance_signature(c);
     DominanceLookup found = {false, NONE, first_frontier_cell(hash, cell_count)};
     for (; cells[found.free_cell].serial >= base && !found.dominated; looked_at++) {
         Word place = found.free_cell;
+        KERNEL_ASSERT(cells[place].serial - base < s->sweep->frontier.count);
         found.free_cell = next_frontier_cell(place, cell_count);
         if (cells[place].hash != hash)
             continue;
-        if (is_empty(without(cells[place].signature, signature))) {
-            s->work += 1 + s->stride / 8;
-            found.dominated = dominates(s, at(s, cells[place].serial - base), c);
+        if (slots_are_subset(cells[place].signature, signature)) {
+            s->work += work_of_comparison(s);
+            found.dominated = dominates(s, frontier_member(s, cells[place].serial - base), c);
         }
-        if (found.weaker_cell == NONE && is_empty(without(signature, cells[place].signature)))
+        if (found.weaker_cell == NONE && slots_are_subset(signature, cells[place].signature))
             found.weaker_cell = place;
     }
     s->work += looked_at / CELLS_PER_WORK;
     return found;
 }
 
-/* Retires the members that a newcomer dominates, once it is sure of a place. Returns the cell of one of them,
- * or else the free one. */
-static inline Word retire_dominated(Search *s, global Configuration *c, DominanceLookup found) {
+/* Removes the members that a newcomer dominates, and returns a cell for the newcomer. A work-item that is
+ * alone reuses the cell of a removed member. In a shared sweep others are reading the cells, so they are left
+ * as they are. */
+static inline Word remove_dominated_members(Search *s, global Configuration *c, DominanceLookup found) {
     if (found.weaker_cell == NONE)
         return found.free_cell;
-    Word base = s->sweep->base, cell_count = s->sweep->cell_count, vacant = found.free_cell;
+    Word base = s->sweep->frontier.base, cell_count = s->sweep->frontier.cell_count, vacant = found.free_cell;
     Slots signature = dominance_signature(c);
     for (Word place = found.weaker_cell; place != found.free_cell;
          place = next_frontier_cell(place, cell_count)) {
         global FrontierCell *cell = &s->cells[place];
-        if (cell->hash != c->hash || !is_empty(without(signature, cell->signature)))
+        if (cell->hash != c->hash || !slots_are_subset(signature, cell->signature))
             continue;
-        global Configuration *member = at(s, cell->serial - base);
-        s->work += 1 + s->stride / 8;
+        global Configuration *member = frontier_member(s, cell->serial - base);
+        s->work += work_of_comparison(s);
         if (!dominates(s, c, member))
             continue;
-        if (s->shared) {
-            atomic_or(&member->gone, true);
+        if (s->is_shared) {
+            atomic_or(&member->removed, true);
         } else {
-            member->gone = true;
+            member->removed = true;
             cell->hash = ~c->hash; /* so that nothing is compared with it again */
             vacant = place;
         }
@@ -157,111 +117,58 @@ static inline Word retire_dominated(Search *s, global Configuration *c, Dominanc
     return vacant;
 }
 
-static inline void note_loss(const Search *s, Loss loss) { raise_to(s, &s->sweep->lossy, loss); }
-
-/* Where to build a configuration that may be offered. It is NULL if the table must grow first, or a team has
- * no place left for candidates, and then the step will be taken again. */
-static inline global Configuration *draft(Search *s) {
-    global Sweep *sweep = s->sweep;
-    if (s->shared && s->draft == s->drafts_end) {
-        s->draft = atomic_add(&sweep->candidate_count, sweep->candidate_run);
-        s->drafts_end = s->draft + sweep->candidate_run;
+/* Returns a draft: a place in which to build a configuration that may then be offered. Unless the offer is
+ * accepted, the next draft is the same place. Returns NULL if the hash table must grow first, or if there is
+ * no place left for candidates; in both cases the superstep will be run again. */
+static inline global Configuration *draft_configuration(Search *s) {
+    global SweepFrontier *frontier = &s->sweep->frontier;
+    global SweepCandidates *candidates = &s->sweep->candidates;
+    if (s->is_shared && s->draft == s->drafts_end) {
+        s->draft = atomic_add(&candidates->count, candidates->run);
+        s->drafts_end = s->draft + candidates->run;
     }
-    if (s->shared && s->draft >= sweep->candidate_capacity)
+    if (s->is_shared && s->draft >= candidates->capacity)
         return 0;
-    if (sweep->count + s->draft >= sweep->member_limit && sweep->member_limit < s->capacity) {
-        raise_to(s, &sweep->outgrown, true);
+    if (frontier->count + s->draft >= frontier->member_limit && frontier->member_limit < s->capacity) {
+        raise_to(s, &frontier->outgrown, true);
         return 0;
     }
-    return s->shared ? candidate_at(s, s->draft) : at(s, sweep->count);
+    return s->is_shared ? candidate_at(s, s->draft) : frontier_member(s, frontier->count);
 }
 
-/* After a team's first pass. */
-static inline void discard_drafts(Search *s) {
-    for (; s->draft < min(s->drafts_end, s->sweep->candidate_capacity); s->draft++)
-        candidate_at(s, s->draft)->gone = true;
-    s->draft = s->drafts_end = 0;
+/* A sweep that may lose configurations saves the last quarter of its places for survivors. */
+static inline bool frontier_has_room_for(const Search *s, global Configuration *c) {
+    Word saved = c->survives || s->flags & SWEEP_LOSSLESS ? 0 : s->capacity / 4;
+    return s->sweep->frontier.count < s->capacity - saved;
 }
 
-/* Adds the draft to the frontier or to the candidates, unless it is dominated or there is no room. */
-static inline bool offer(Search *s, global Configuration *c) {
+/* Adds the draft to the frontier, or in a shared sweep to the candidates. False if it is dominated, or there
+ * is no room. */
+static inline bool offer_to_frontier(Search *s, global Configuration *c) {
     global Sweep *sweep = s->sweep;
-    c->hash = hash_of(s, c);
+    c->hash = dominance_hash(s, c);
     DominanceLookup found = look_up_dominance(s, c);
     if (found.dominated)
         return false;
-    /* A sweep that may lose configurations saves its last places for those that can survive the return. */
-    if (sweep->count >= s->capacity - (c->finished || s->flags & SWEEP_LOSSLESS ? 0 : s->capacity / 4)) {
+    if (!frontier_has_room_for(s, c)) {
         note_loss(s, LOSS_NO_ROOM);
         return false;
     }
-    Word vacant = retire_dominated(s, c, found);
-    c->gone = false;
-    if (s->shared) {
+    Word vacant = remove_dominated_members(s, c, found);
+    c->removed = false;
+    if (s->is_shared) {
+        Word cell_count = sweep->candidates.cell_count;
         c->free_cell = vacant;
-        claim_frontier_cell(s->candidate_cells, sweep->candidate_cell_count,
-                            first_frontier_cell(c->hash, sweep->candidate_cell_count), sweep->candidate_base,
-                            s->draft++, c);
+        claim_frontier_cell(s->candidate_cells, cell_count, first_frontier_cell(c->hash, cell_count),
+                            sweep->candidates.base, s->draft++, c);
         return true;
     }
-    s->cells[vacant].serial = sweep->base + sweep->count++;
+    KERNEL_ASSERT(sweep->frontier.count < sweep->frontier.member_limit);
+    s->cells[vacant].serial = sweep->frontier.base + sweep->frontier.count++;
     fill_frontier_cell(&s->cells[vacant], c);
-    if (c->finished) {
-        sweep->finished++;
-        sweep->crashed_fewest = min(sweep->crashed_fewest, c->crashed);
+    if (c->survives) {
+        sweep->frontier.survivors++;
+        sweep->crashed.fewest = min(sweep->crashed.fewest, c->crashed);
     }
     return true;
-}
-
-/* Whether another candidate dominates this one. Of equal ones, that in the first cell stays. */
-static inline bool is_outdone(Search *s, Word index) {
-    global Configuration *c = candidate_at(s, index);
-    Word base = s->sweep->candidate_base, cell_count = s->sweep->candidate_cell_count, looked_at = 0;
-    Slots signature = dominance_signature(c);
-    bool outdone = false, past_own_cell = false;
-    for (Word place = first_frontier_cell(c->hash, cell_count);
-         s->candidate_cells[place].serial >= base && !outdone;
-         place = next_frontier_cell(place, cell_count), looked_at++) {
-        FrontierCell cell = s->candidate_cells[place];
-        if (cell.serial == base + index) {
-            past_own_cell = true;
-        } else if (cell.hash == c->hash && is_empty(without(cell.signature, signature))) {
-            global Configuration *other = candidate_at(s, cell.serial - base);
-            s->work += 1 + s->stride / 8;
-            outdone = dominates(s, other, c) && !(past_own_cell && dominates(s, c, other));
-        }
-    }
-    s->work += looked_at / CELLS_PER_WORK;
-    return outdone;
-}
-
-/* Moves the best of a run of candidates to the frontier, with one update of each shared count. */
-static inline void promote_run(Search *s, Word first, Word end) {
-    global Sweep *sweep = s->sweep;
-    Word kept = 0, finished = 0, crashed_fewest = NONE;
-    for (Word i = first; i < end; i++) {
-        global Configuration *c = candidate_at(s, i);
-        c->gone = c->gone || is_outdone(s, i);
-        kept += !c->gone;
-    }
-    if (!kept)
-        return;
-    Word index = atomic_add(&sweep->count, kept);
-    if (index + kept > s->capacity)
-        note_loss(s, LOSS_NO_ROOM);
-    for (Word i = first; i < end && index < s->capacity; i++) {
-        global Configuration *c = candidate_at(s, i), *member = at(s, index);
-        if (c->gone)
-            continue;
-        copy_configuration(s, member, c);
-        member->hash = c->hash;
-        member->gone = false;
-        claim_frontier_cell(s->cells, sweep->cell_count, c->free_cell, sweep->base, index++, c);
-        finished += c->finished;
-        crashed_fewest = min(crashed_fewest, c->finished ? c->crashed : NONE);
-    }
-    if (finished) {
-        atomic_add(&sweep->finished, finished);
-        atomic_min(&sweep->crashed_fewest, crashed_fewest);
-    }
 }

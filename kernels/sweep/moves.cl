@@ -1,162 +1,43 @@
-/* The successors of one configuration, and the rules that leave most of them out. docs/algorithm.md argues
- * for each rule. */
+/* The two ways in which a configuration enters the frontier: it is admitted from the last return, or it is
+ * the successor of a member by one move. A move is one step of an open or a crashed operation. The files in
+ * rules/ say which moves can be left out, and what else happens along with a move. */
 
-/* Books a step that the operation in a slot has just taken. */
-static inline void book_step(const Search *s, global Configuration *c, Word slot, Step step,
-                             StepResult result) {
-    leave_footprint(s, c, s->slots[slot].event, step.choice, result);
-    if (s->flags & SWEEP_ATOMIC)
-        c->holder = result == STEP_MORE ? slot + 1 : 0;
-    if (result == STEP_MORE)
-        return;
-    for (Word i = 0; i < s->progress_words; i++)
-        step.progress[i] = 0;
-    if (result == STEP_NEXT)
-        return;
-    c->owed = without(c->owed, only(slot));
-    if (!(step.action.traits & TRAIT_READ_ONLY || s->flags & SWEEP_REUSE_LIVE))
-        c->spent = either(c->spent, only(slot));
+/* A survivor's slot for the returning operation is about to be reused, so it is left neither owed nor spent.
+ */
+static inline void mark_as_survivor(const Search *s, global Configuration *c) {
+    KERNEL_ASSERT(!has(c->owed, s->sweep->progress.returning));
+    c->survives = true;
+    c->spent = without(c->spent, only(s->sweep->progress.returning));
 }
 
-#ifdef MODEL_TRANSITIONS
+/* ---- Expanding ---- */
 
-/* Eager reads: a read stops being owed as soon as the state matches. */
-static inline void settle(Search *s, global Configuration *c) {
-    if (s->flags & SWEEP_NO_EAGER)
-        return;
-    Slots matched = both(both(c->owed, s->table->reads), accepting(s, *state_of(s, c)));
-    leave_footprints(s, c, matched, STEP_DONE);
-    c->owed = without(c->owed, matched);
-}
-
-static inline Slots hidden_by(const Search *s, Step step, Word slot) {
-    (void)slot;
-    return step.action.traits & TRAIT_OVERWRITE ? s->table->hideable : no_slots();
-}
-
-/* Whether something that can still take effect needs the state that this step leads to. */
-static inline bool is_wanted(const Search *s, global Configuration *c, Step step, Word slot) {
-    (void)slot;
-    Slots waiting = either(c->owed, without(without(s->table->open, s->table->reads), c->spent));
-    return overlap(accepting(s, step.action.b), waiting) ||
-           s->states[step.action.b].leads == s->sweep->position;
-}
-
-#else
-
-static inline bool is_eager(const Search *s, global Configuration *c, Step step, Word slot) {
-    if (s->flags & SWEEP_NO_EAGER || !has(s->table->watchful, slot))
-        return false;
-    if (c->holder)
-        return c->holder == slot + 1 && glances(step);
-    return only_reads(step) || (!(s->flags & SWEEP_ATOMIC) && glances(step));
-}
-
-static inline void settle_slot(Search *s, global Configuration *c, Word slot) {
-    Step step = step_of(s, c, s->slots[slot].action, slot);
-    StepResult result = STEP_MORE;
-    while (result != STEP_DONE && is_eager(s, c, step, slot) && (result = take_step(step)) != STEP_REFUSED)
-        book_step(s, c, slot, step, result);
-    s->work++;
-}
-
-/* Eager reads: a step that only looks is taken as soon as it is possible. */
-static void settle(Search *s, global Configuration *c) {
-    if (c->holder)
-        settle_slot(s, c, c->holder - 1);
-    Slots watching = both(c->owed, s->table->watchful);
-    for (Word slot = take_first(&watching); slot != NONE && !c->holder; slot = take_first(&watching))
-        settle_slot(s, c, slot);
-}
-
-/* A class has no slot, and so no table of what it hides. */
-static inline Slots hidden_by(const Search *s, Step step, Word slot) {
-    Slots hidden = no_slots(), others = both(s->table->open, s->table->hideable);
-    if (!(step.action.traits & TRAIT_OVERWRITE))
-        return hidden;
-    if (slot != NONE)
-        return both(s->slots[slot].hides, others);
-    for (Word i = take_first(&others); i != NONE; i = take_first(&others))
-        if (hides(step, s->slots[i].action))
-            hidden = either(hidden, only(i));
-    return hidden;
-}
-
-static inline bool is_wanted(const Search *s, global Configuration *c, Step step, Word slot) {
-#ifdef MODEL_SERVES
-    if (is_models_own(step.action)) {
-        Slots others = either(c->owed, only(s->sweep->returning));
-        for (Word i = take_first(&others); i != NONE; i = take_first(&others))
-            if (i != slot && MODEL_SERVES(step, s->slots[i].action))
-                return true;
-        return false;
-    }
-#endif
-    (void)s, (void)c, (void)step, (void)slot;
-    return true;
-}
-
-#endif
-
-static inline bool dooms_another(const Search *s, global Configuration *c, Step step, Word slot) {
-#ifdef MODEL_DOOMS
-    Slots others = without(c->owed, s->table->hideable);
-    if (is_models_own(step.action) && !(s->flags & SWEEP_NO_WANTED))
-        for (Word i = take_first(&others); i != NONE; i = take_first(&others))
-            if (i != slot && MODEL_DOOMS(step, s->slots[i].action))
-                return true;
-#endif
-    (void)s, (void)c, (void)step, (void)slot;
-    return false;
-}
-
-/* Hiding: the open operations that an overwrite wipes out may have run just before it, unseen. They are no
- * longer owed, but stay unspent, since they may instead run later. */
-static inline void hide(const Search *s, global Configuration *c, Step step, Word slot) {
-    Slots hidden = both(c->owed, hidden_by(s, step, slot));
-    if (slot != NONE)
-        hidden = without(hidden, only(slot));
-    leave_footprints(s, c, hidden, STEP_REFUSED);
-    c->owed = without(c->owed, hidden);
-}
-
-static inline void finish(const Search *s, global Configuration *c) {
-    c->finished = true;
-    c->spent = without(c->spent, only(s->sweep->returning));
-}
-
-/* Offers a successor, which is finished if the returning operation has now taken effect. */
+/* Offers a successor. It survives if the returning operation has taken effect, by its move or by an eager
+ * step. One that has only been hidden does not count yet: see admit_survivor. `trail` is from before the
+ * move. */
 static inline void offer_successor(Search *s, global Configuration *c, bool took_returning, Word trail) {
-    Word returning = s->sweep->returning;
-    settle(s, c);
-    if (took_returning || has(either(c->spent, without(s->table->reads, c->owed)), returning))
-        finish(s, c);
-    if (!offer(s, c))
+    Word returning = s->sweep->progress.returning;
+    take_eager_steps(s, c);
+    if (took_returning || has(either(c->spent, without(s->sets->reads, c->owed)), returning))
+        mark_as_survivor(s, c);
+    if (!offer_to_frontier(s, c))
         rewind_trail(s, trail);
 }
 
-/* Twins: of two operations with the same action, spend the one that returns first. If that one is no longer
- * owed and this one is, they are not interchangeable, unless taking either hides the other. */
-static inline bool yields_to_twin(const Search *s, global Configuration *c, Word slot) {
-    Slots twins = without(both(s->slots[slot].twins, s->table->open), c->spent);
-    bool hides_twin = s->slots[slot].action.traits & TRAIT_OVERWRITE && has(s->table->hideable, slot);
-    return hides_twin || !has(c->owed, slot) ? !is_empty(twins) : overlap(twins, c->owed);
+static inline bool slot_move_is_pruned(const Search *s, global Configuration *c, Step step, Word slot) {
+    return was_refused_eagerly(s, c, step, slot) || yields_to_twin(s, c, slot) ||
+           dooms_another(s, c, step, slot) ||
+           (slot_step_can_wait(s, c, slot) && !is_wanted(s, c, step, slot));
 }
 
+/* Offers the successors by the next step of an open operation. */
 static inline void try_slot(Search *s, global Configuration *parent, Word slot) {
     Action action = s->slots[slot].action;
     Step before = step_of(s, parent, action, slot);
-    bool returning = slot == s->sweep->returning;
-    bool can_wait = !returning && (!has(parent->owed, slot) || has(s->table->hideable, slot));
-#ifndef MODEL_TRANSITIONS
-    if (is_eager(s, parent, before, slot))
-        return; /* It was refused when the parent settled. */
-#endif
-    if (yields_to_twin(s, parent, slot) || dooms_another(s, parent, before, slot) ||
-        (can_wait && !(s->flags & SWEEP_NO_WANTED) && !is_wanted(s, parent, before, slot)))
+    if (slot_move_is_pruned(s, parent, before, slot))
         return;
     for (Word choice = 0, choices = count_choices(before); choice < choices; choice++) {
-        global Configuration *c = draft(s);
+        global Configuration *c = draft_configuration(s);
         if (!c)
             return;
         copy_configuration(s, c, parent);
@@ -166,29 +47,38 @@ static inline void try_slot(Search *s, global Configuration *parent, Word slot) 
         if (result == STEP_REFUSED)
             continue;
         Word trail = trail_mark(s);
-        hide(s, c, step, slot);
-        book_step(s, c, slot, step, result);
-        offer_successor(s, c, returning && result == STEP_DONE, trail);
+        hide_overwritten_slots(s, c, step, slot);
+        record_slot_step(s, c, slot, step, result);
+        offer_successor(s, c, slot == s->sweep->progress.returning && result == STEP_DONE, trail);
     }
 }
 
+/* Whether the class has a member to spend. A transition that the state refuses is caught here, before
+ * anything is copied for it. */
+static inline bool class_move_is_possible(const Search *s, global Configuration *c, Action action,
+                                          Word class_index) {
+    if (MODEL_HAS_TRANSITIONS && action.a != NONE && action.a != *state_of(s, c))
+        return false;
+    CountField field = s->fields[class_index];
+    return packed_count_of(counts_of(c)[field.word], field) < s->classes[class_index].members ||
+           !class_is_counted(s->counted[field.word], field);
+}
+
+static inline bool class_move_is_pruned(const Search *s, global Configuration *c, Step step,
+                                        Word class_index) {
+    return class_yields_to_twin(s, c, class_index) || dooms_another(s, c, step, NONE) ||
+           !is_wanted(s, c, step, NONE);
+}
+
+/* Offers the successors by one crashed operation of a class. */
 static inline void try_class(Search *s, global Configuration *parent, Word class_index) {
     Action action = s->actions[class_index];
     Step before = step_of(s, parent, action, 0);
-#ifdef MODEL_TRANSITIONS
-    if (action.a != NONE && action.a != *before.state)
-        return;
-#endif
-    CountField field = s->fields[class_index];
-    bool exhausted =
-        (counts_of(parent)[field.word] >> field.shift & field.mask) == s->classes[class_index].members;
-    if ((exhausted && s->counted[field.word] >> field.shift & 1) ||
-        !is_empty(without(s->classes[class_index].twins, parent->spent)) ||
-        dooms_another(s, parent, before, NONE) ||
-        (!(s->flags & SWEEP_NO_WANTED) && !is_wanted(s, parent, before, NONE)))
+    if (!class_move_is_possible(s, parent, action, class_index) ||
+        class_move_is_pruned(s, parent, before, class_index))
         return;
     for (Word choice = 0, choices = count_choices(before); choice < choices; choice++) {
-        global Configuration *c = draft(s);
+        global Configuration *c = draft_configuration(s);
         if (!c)
             return;
         copy_configuration(s, c, parent);
@@ -196,50 +86,55 @@ static inline void try_class(Search *s, global Configuration *parent, Word class
         step.choice = choice;
         if (take_step(step) == STEP_REFUSED)
             continue;
-        if (exhausted)
-            counts_of(c)[field.word] |= (field.mask + 1) << field.shift;
-        else
-            counts_of(c)[field.word] += 1U << field.shift;
+        CountField field = s->fields[class_index];
+        global Word *counts = &counts_of(c)[field.word];
+        *counts = packed_counts_after_spending(*counts, field, s->classes[class_index].members);
         c->crashed++;
         Word trail = trail_mark(s);
-        hide(s, c, step, NONE);
-        leave_footprint(s, c, class_index | TRAIL_CLASS, choice, STEP_DONE);
+        hide_overwritten_slots(s, c, step, NONE);
+        append_trail_step(s, c, class_index | TRAIL_CLASS, choice, STEP_DONE);
         offer_successor(s, c, false, trail);
     }
 }
 
-static inline Slots movable(const Search *s, global Configuration *c) {
-    global const Table *table = s->table;
-    if (c->holder)
-        return only(c->holder - 1);
-    Slots slots = without(without(table->open, table->reads), c->spent);
+/* The open operations that may move next. Reads are among them only if they are not taken eagerly. */
+static inline Slots movable_slots_of(const Search *s, global Configuration *c) {
+    if (c->mid_operation)
+        return only(c->mid_operation - 1);
+    Slots slots = unspent_updates_of(s, c);
     if (s->flags & SWEEP_NO_EAGER)
         slots = either(slots, c->owed);
-#ifdef MODEL_TRANSITIONS
-    slots = both(slots, either(table->unconditional, accepting(s, *state_of(s, c))));
-#endif
+    if (MODEL_HAS_TRANSITIONS)
+        slots = both(slots, either(s->sets->unconditional, transitions_accepting(s, *state_of(s, c))));
     return slots;
 }
 
-/* Tries every move from a configuration, or this work-item's part of them. `parts` is a power of two. */
-static void expand(Search *s, Word index, Word part, Word parts) {
-    global Sweep *sweep = s->sweep;
-    global Configuration *parent = at(s, index);
-    if (parent->finished || parent->crashed > sweep->crashed_limit || member_is_gone(s, parent))
+/* Tries the moves from a member of the frontier. They are dealt out in turn into `parts` parts, which is a
+ * power of two, and this tries one part. A survivor is not expanded: whatever it could do can wait for the
+ * next return. */
+static void expand_frontier_member(Search *s, Word index, Word part, Word parts) {
+    global const Sweep *sweep = s->sweep;
+    global Configuration *parent = frontier_member(s, index);
+    if (parent->survives || parent->crashed > sweep->crashed.limit || member_is_removed(s, parent))
         return;
-    Word turn = 0;
-    Slots slots = movable(s, parent);
+    Word move = 0;
+    Slots slots = movable_slots_of(s, parent);
     for (Word slot = take_first(&slots); slot != NONE; slot = take_first(&slots))
-        if ((turn++ & (parts - 1)) == part)
+        if ((move++ & (parts - 1)) == part)
             try_slot(s, parent, slot);
-    if (!parent->holder && parent->crashed < sweep->crashed_limit)
-        for (Word i = 0; i < sweep->menu_count; i++)
-            if ((turn++ & (parts - 1)) == part)
-                try_class(s, parent, s->classes[i].menu);
-    s->work += turn;
+    if (!parent->mid_operation && parent->crashed < sweep->crashed.limit) {
+        KERNEL_ASSERT(sweep->progress.useful_position == sweep->progress.position);
+        for (Word i = 0; i < sweep->progress.useful_classes; i++)
+            if ((move++ & (parts - 1)) == part)
+                try_class(s, parent, s->classes[i].useful);
+    }
+    s->work += move;
 }
 
-static inline void seed(const Search *s, global Configuration *c, Word index) {
+/* ---- Admitting ---- */
+
+/* Under SWEEP_ANY_START there is one for each state, and `index` says which. */
+static inline void write_start_configuration(const Search *s, global Configuration *c, Word index) {
     Configuration empty = {no_slots(), no_slots(), false, 0, 0, NONE, 0, 0, 0, false};
     *c = empty;
     for (Word i = 0; i < s->count_words + s->exact_words; i++)
@@ -248,33 +143,40 @@ static inline void seed(const Search *s, global Configuration *c, Word index) {
         state_of(s, c)[i] = s->flags & SWEEP_ANY_START ? index : s->start[i];
 }
 
-/* Carries a survivor of the last return over to this one. If the returning operation is not owed, the
- * survivor is finished as it is; if that operation is also unspent, it may yet be taken, so a copy is
- * expanded too. */
-static void admit(Search *s, Word index) {
-    global Sweep *sweep = s->sweep;
-    global Configuration *survivor = in_half(s, !sweep->half_index, sweep->seeded ? index : 0);
-    if (sweep->seeded && (survivor->gone || !survivor->finished))
+/* Brings a survivor of the last return up to date with the events since. */
+static inline void apply_new_events(const Search *s, global Configuration *c) {
+    c->survives = false;
+    c->owed = either(c->owed, s->sets->newly_owed);
+    for (Word i = 0; i < s->count_words; i++)
+        counts_of(c)[i] &= s->retained[i];
+}
+
+/* Carries a survivor of the last return over to this one, or at the first return a start configuration.
+ *
+ * If it does not owe the returning operation, it survives this return too. That operation may be unspent all
+ * the same, because it is optional or was hidden. Then this is the last chance to take it, so a second copy
+ * is admitted, to be expanded. */
+static void admit_survivor(Search *s, Word index) {
+    global const SweepProgress *progress = &s->sweep->progress;
+    global Configuration *survivor = in_half(s, !s->sweep->frontier.half_index, progress->seeded ? index : 0);
+    if (progress->seeded && !is_live_survivor(survivor))
         return;
-    for (bool first = true, again = true; again; first = false) {
-        global Configuration *c = draft(s);
+    for (bool is_first_copy = true, needs_copy = true; needs_copy; is_first_copy = false) {
+        global Configuration *c = draft_configuration(s);
         if (!c)
             return;
-        if (sweep->seeded)
+        if (progress->seeded)
             copy_configuration(s, c, survivor);
         else
-            seed(s, c, index);
-        c->finished = false;
-        c->owed = either(c->owed, s->table->fresh);
-        for (Word i = 0; i < s->count_words; i++)
-            counts_of(c)[i] &= s->retained[i];
+            write_start_configuration(s, c, index);
+        apply_new_events(s, c);
         Word trail = trail_mark(s);
-        settle(s, c);
-        bool excused = first && !has(c->owed, sweep->returning);
-        again = excused && !has(either(c->spent, s->table->reads), sweep->returning);
-        if (excused)
-            finish(s, c);
-        if (!offer(s, c))
+        take_eager_steps(s, c);
+        bool survives = is_first_copy && !has(c->owed, progress->returning);
+        needs_copy = survives && !has(either(c->spent, s->sets->reads), progress->returning);
+        if (survives)
+            mark_as_survivor(s, c);
+        if (!offer_to_frontier(s, c))
             rewind_trail(s, trail);
     }
 }

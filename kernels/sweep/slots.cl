@@ -1,4 +1,4 @@
-/* Sets of slots: SLOT_WORDS words of 64 bits, chosen for each object. */
+/* Sets of slots, as SLOT_WORDS words of 64 bits. A program is compiled with 1 word or with 4. */
 
 typedef struct {
     Bits bits[SLOT_WORDS];
@@ -9,7 +9,9 @@ static inline Slots no_slots(void) {
     return none;
 }
 
+/* Every word is written, so that the set is never indexed by a variable and can stay in registers. */
 static inline Slots only(Word slot) {
+    KERNEL_ASSERT(slot < SLOT_WORDS * SLOTS_PER_WORD);
     Slots set;
     for (Word i = 0; i < SLOT_WORDS; i++)
         set.bits[i] = (Bits)(SLOT_WORDS == 1 || slot / SLOTS_PER_WORD == i) << slot % SLOTS_PER_WORD;
@@ -44,6 +46,12 @@ static inline bool is_empty(Slots set) {
 static inline bool overlap(Slots a, Slots b) { return !is_empty(both(a, b)); }
 static inline bool has(Slots set, Word slot) { return overlap(set, only(slot)); }
 
+static inline bool slots_are_subset(Slots a, Slots b) { return is_empty(without(a, b)); }
+
+static inline void set_slot_membership(global Slots *set, Word slot, bool is_member) {
+    *set = is_member ? either(*set, only(slot)) : without(*set, only(slot));
+}
+
 static inline Word size_of(Slots set) {
     Word size = 0;
     for (Word i = 0; i < SLOT_WORDS; i++)
@@ -63,13 +71,13 @@ static inline Word take_first(Slots *set) {
     return NONE;
 }
 
-static inline Bits mix(Bits hash, Bits more) {
+static inline Bits mix_into_hash(Bits hash, Bits more) {
     hash = (hash ^ more) * 0x9e3779b97f4a7c15UL;
     return hash ^ hash >> 32;
 }
 
 static inline Bits mix_slots(Bits hash, Slots set) {
     for (Word i = 0; i < SLOT_WORDS; i++)
-        hash = mix(hash, set.bits[i]);
+        hash = mix_into_hash(hash, set.bits[i]);
     return hash;
 }

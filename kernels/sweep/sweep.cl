@@ -1,290 +1,265 @@
 /* The sweep: just-in-time linearization (Lowe, "Testing for Linearizability", 2017), breadth first.
  *
- * At each return the survivors of the last one are admitted, and expanded round by round until the returning
- * operation has taken effect in each. If none gets that far, the sweep dies.
+ * The frontier holds the configurations that explain the history so far. Nothing is decided at a call. At a
+ * return, the survivors of the last return are admitted to a new frontier, and are expanded round by round:
+ * each round adds the successors, by one step, of what the round before added. A configuration in which the
+ * returning operation has taken effect survives, and is not expanded further. If none survives, the sweep
+ * dies. A beam trims each round, and the survivors, to its width.
  *
- * It is written as phases, each a loop over a range, which is taken in steps. In a step every work-item runs
- * its part of the loop (run_sweep_step), a team then promotes its candidates, and one work-item decides what
- * comes next (advance):
+ * So that one work-item, a work-group or a whole device can run it, the sweep is a state machine whose states
+ * are phases. A phase is a loop over a range, and is run in supersteps. In a superstep, all work-items cover
+ * a stretch of the range (superstep.cl), and then one of them calls advance_sweep, which follows this table.
+ * The first line that applies is taken.
  *
- *     after     comes
- *     CLEAR     ADMIT
- *     ADMIT     EXPAND, a round over what has just been added; TALLY first, if that is too much. When nothing
- *     EXPAND    is left to expand, the return ends; TALLY first, if too many have survived
- *     GROW      RELINK, and then the ADMIT or EXPAND that outgrew the hash table
- *     TALLY     TALLY of a narrower range of scores, DROP, or what was put off for it
- *     DROP      what was put off for it
- *     RANK      CHOOSE, and then the sweep has passed
+ *     when this is done   and                                          comes
+ *     -----------------   ------------------------------------------   --------------------------------------
+ *     CLEAR                                                            ADMIT, for the next return
+ *     ADMIT or EXPAND     there is more to expand, beyond the width    TALLY of the new members
+ *                         there is more to expand                      EXPAND of the new members
+ *                         none survives, and lazy crashes have slack   EXPAND of all, with one more crash
+ *                         more survive than the width                  TALLY of the survivors
+ *                         otherwise                                    the return's end
+ *     TALLY               the cut-off is inside a bin                  TALLY of that bin
+ *                         the cut-off is found                         DROP
+ *                         all fit after all                            what follows DROP
+ *     DROP                it was of the new members                    EXPAND of the new members
+ *                         it was of the survivors                      the return's end
+ *     the return's end    none survives                                SWEEP_DIED
+ *                         it was the last return                       RANK
+ *                         serial numbers are running out               CLEAR
+ *                         otherwise                                    ADMIT, for the next return
+ *     RANK                                                             CHOOSE
+ *     CHOOSE                                                           SWEEP_PASSED
+ *     GROW                                                             RELINK
+ *     RELINK                                                           the phase that GROW interrupted
  *
- * After a return comes ADMIT for the next, CLEAR first if serial numbers are running out, or RANK after the
- * last. All state is in global memory, so any of the kernels in launches.cl can resume any sweep. */
+ * A sweep starts in CLEAR. GROW interrupts an ADMIT or an EXPAND whose superstep has filled the hash table,
+ * and that superstep is then run again. Running one again is harmless, since the frontier refuses duplicates.
+ *
+ * All state is in global memory, so any of the kernels in launches.cl can resume any sweep. */
 
-enum {
-    LANE_GRAIN = 8,
-    RELINK_GRAIN = 64,
-    CHEAP_GRAIN = 4096,
-    MOST_TEAM_CHEAP_GRAIN = 1 << 23,
-    MOST_PARTS = 64,
-    TABLE_GROWTH = 4
-};
-#define BASE_LIMIT 0x80000000U
+/* Serial numbers start again at the end of a return once they pass the first of these. A single return that
+ * takes them past the second overflows the sweep. */
+#define SERIAL_RESTART_THRESHOLD 0x80000000U
 #define SERIAL_LIMIT 0xf0000000U
+enum { TABLE_GROWTH = 4 };
 
-static inline bool phase_is_producing(global const Sweep *sweep) {
-    return sweep->phase == PHASE_ADMIT || sweep->phase == PHASE_EXPAND;
+static inline void begin_phase(const Search *s, SweepPhase phase, Word from, Word to) {
+    global SweepPhaseCursor *cursor = &s->sweep->progress.cursor;
+    KERNEL_ASSERT(sweep_phase_may_follow(phase, (SweepPhase)cursor->phase));
+    KERNEL_ASSERT(phase == PHASE_GROW || cursor->next == cursor->end);
+    KERNEL_ASSERT(from <= to);
+    cursor->phase = phase;
+    cursor->next = from;
+    cursor->end = to;
 }
 
-/* How far a phase gets in one step. Bounding it keeps launches short, and lets a team prune as it expands. */
-static inline Word sweep_step_end(const Search *s) {
-    global const Sweep *sweep = s->sweep;
-    Word grain = sweep->phase == PHASE_RELINK ? s->size * RELINK_GRAIN
-                 : !phase_is_producing(sweep) ? min(s->size * CHEAP_GRAIN, (Word)MOST_TEAM_CHEAP_GRAIN)
-                 : s->shared                  ? sweep->grain
-                                              : LANE_GRAIN;
-    return sweep->cursor + min(sweep->end - sweep->cursor, grain);
+static void begin_return(const Search *s);
+static inline void begin_round(Search *s);
+static void end_return(Search *s);
+
+/* ---- The table, from the top ---- */
+
+static inline void after_clear_phase(const Search *s) {
+    global SlotSets *sets = s->sets;
+    if (!s->sweep->progress.seeded) {
+        sets->open = sets->reads = sets->hideable = sets->owed_unless_spent = no_slots();
+        sets->may_be_eager = sets->unconditional = sets->negated = no_slots();
+    }
+    s->sweep->frontier.base = s->sweep->candidates.base = 1;
+    begin_return(s);
 }
 
-static inline void clear_cell(const Search *s, Word i) {
-    global const Sweep *sweep = s->sweep;
-    if (i < sweep->cell_count)
-        s->cells[i].serial = 0;
-    if (i < sweep->candidate_cell_count)
-        s->candidate_cells[i].serial = 0;
-    if (sweep->seeded)
-        return;
-    StateEntry state = {no_slots(), 0, 0};
-    ClassEntry class_entry = {no_slots(), 0, 0, 0, 0};
-    if (i < sweep->state_count)
-        s->states[i] = state;
-    if (i < sweep->class_count)
-        s->classes[i] = class_entry;
-    if (i < s->count_words)
-        s->retained[i] = NONE;
+static inline void begin_trim_phase(const Search *s, SweepPhase phase) {
+    begin_phase(s, phase, s->sweep->trim.from, s->sweep->frontier.count);
 }
 
-/* When there are more work-items than configurations, several share the moves of each. */
-static inline void expand_range(Search *s, Word from, Word to) {
-    Word shift = highest_bit(min(max(s->size / (to - from), 1U), (Word)MOST_PARTS));
-    for (Word i = s->id; i < (to - from) << shift; i += s->size)
-        expand(s, from + (i >> shift), i & ((1U << shift) - 1), 1U << shift);
+/* Before anything survives, only lazy crashes set a limit. They begin each return with the limit at the
+ * floor, and raise it by one for each try. */
+static inline bool lazy_crashes_have_slack(global const Sweep *sweep) {
+    return sweep->crashed.limit != NONE && sweep->crashed.limit <= sweep->crashed.floor + sweep->task.slack;
 }
 
-/* How many classes a last survivor has overused, or NONE for any other configuration. */
-static inline Word count_overused(const Search *s, global Configuration *c) {
-    if (c->gone || !c->finished)
-        return NONE;
-    Word overused = 0;
-    for (Word word = 0; word < s->count_words; word++)
-        overused += popcount(counts_of(c)[word] & s->guards[word]);
-    return overused;
-}
-
-static inline void run_cheap_phase(const Search *s, Phase phase, Word i) {
-    if (phase == PHASE_CLEAR)
-        clear_cell(s, i);
-    else if (phase == PHASE_GROW)
-        s->cells[i].serial = 0;
-    else if (phase == PHASE_RELINK)
-        relink_member(s, i);
-    else if (phase == PHASE_TALLY)
-        tally(s, i);
-    else if (phase == PHASE_DROP)
-        drop_if_poor(s, i);
-    else if (phase == PHASE_RANK)
-        lower_to(s, &s->sweep->fewest_overused, count_overused(s, at(s, i)));
-    else if (count_overused(s, at(s, i)) == s->sweep->fewest_overused)
-        lower_to(s, &s->sweep->best, i);
-}
-
-static inline void report_sweep_work(Search *s) {
-    if (s->work)
-        add_to(s, &s->sweep->work, s->work);
-    s->work = 0;
-}
-
-static inline void run_sweep_step(Search *s) {
-    Phase phase = (Phase)s->sweep->phase;
-    Word from = s->sweep->cursor, to = sweep_step_end(s);
-    if (phase == PHASE_EXPAND) {
-        expand_range(s, from, to);
-    } else if (phase == PHASE_ADMIT) {
-        for (Word i = from + s->id; i < to; i += s->size, s->work++)
-            admit(s, i);
+static inline void after_adding_phase(Search *s) {
+    global Sweep *sweep = s->sweep;
+    global const SweepFrontier *frontier = &sweep->frontier;
+    sweep->progress.seeded = true;
+    Word added = frontier->count - sweep->progress.round_end;
+    bool has_more_to_expand = added && frontier->survivors < frontier->count;
+    if (has_more_to_expand && added > sweep->task.width) {
+        prepare_first_tally(s, false, sweep->progress.round_end);
+        begin_trim_phase(s, PHASE_TALLY);
+    } else if (has_more_to_expand) {
+        begin_round(s);
+    } else if (frontier->count && !frontier->survivors && lazy_crashes_have_slack(sweep)) {
+        sweep->crashed.limit++;
+        sweep->progress.round_end = 0;
+        begin_round(s);
+    } else if (frontier->survivors > sweep->task.width) {
+        prepare_first_tally(s, true, 0);
+        begin_trim_phase(s, PHASE_TALLY);
     } else {
-        /* Neighbours share a cache line, so on a CPU each work-item takes a run of them. */
-        Word run = s->shared ? s->sweep->candidate_run : CHEAP_GRAIN;
-        for (Word first = from + s->id * run; first < to; first += s->size * run)
-            for (Word i = first; i < min(first + run, to); i++, s->work++)
-                run_cheap_phase(s, phase, i);
+        end_return(s);
     }
-    if (s->shared)
-        discard_drafts(s);
-    report_sweep_work(s);
 }
 
-/* A team's second pass. */
-static inline void promote_candidates(Search *s) {
-    Word run = s->sweep->candidate_run, count = min(s->sweep->candidate_count, s->sweep->candidate_capacity);
-    for (Word first = s->id * run; first < count; first += s->size * run)
-        promote_run(s, first, min(first + run, count));
-    report_sweep_work(s);
-}
-
-/* The best survivor has overused the fewest classes. */
-static void declare_passed(Search *s) {
-    global Sweep *sweep = s->sweep;
-    if (s->flags & SWEEP_TRACE)
-        compact_trail(s, sweep->best, sweep->best + 1);
-    sweep->winner = sweep->halves + (Word)(counts_of(at(s, sweep->best)) - s->halves);
-    sweep->status = SWEEP_PASSED;
-}
-
-static void begin_return(const Search *s) {
-    global Sweep *sweep = s->sweep;
-    Word survivors = sweep->seeded ? sweep->count : s->flags & SWEEP_ANY_START ? sweep->state_count : 1;
-    read_to_return(s);
-    sweep->half_index = !sweep->half_index;
-    sweep->count = sweep->finished = sweep->round_end = 0;
-    sweep->crashed_floor = sweep->crashed_fewest;
-    sweep->crashed_fewest = sweep->crashed_limit = NONE;
-    if (s->flags & SWEEP_LAZY_CRASHES && sweep->active_count) {
-        sweep->crashed_limit = sweep->crashed_floor;
-        note_loss(s, LOSS_TRIMMED);
-    }
-    begin_phase(s, PHASE_ADMIT, 0, survivors);
+/* After TALLY or DROP. They share a function so that what follows both is compiled once. */
+static inline void after_trim_phase(Search *s, SweepPhase phase) {
+    TallyConclusion conclusion = phase == PHASE_TALLY ? conclude_score_tally(s) : TALLY_ALL_FIT;
+    if (conclusion == TALLY_NEEDS_ANOTHER)
+        begin_trim_phase(s, PHASE_TALLY);
+    else if (conclusion == TALLY_FOUND_CUTOFF)
+        begin_trim_phase(s, PHASE_DROP);
+    else if (!s->sweep->trim.of_survivors)
+        begin_round(s);
+    else
+        end_return(s);
 }
 
 static void end_return(Search *s) {
     global Sweep *sweep = s->sweep;
-    sweep->kept_low += sweep->count;
-    sweep->kept_high += sweep->kept_low < sweep->count;
-    if (!sweep->finished) {
-        sweep->status = SWEEP_DIED;
+    global SweepFrontier *frontier = &sweep->frontier;
+    KERNEL_ASSERT(live_members_are_consistent(s));
+    KERNEL_ASSERT(no_live_member_dominates_another(s));
+    sweep->result.kept_low += frontier->count;
+    sweep->result.kept_high += sweep->result.kept_low < frontier->count; /* the carry */
+    if (!frontier->survivors) {
+        sweep->result.status = SWEEP_DIED;
         return;
     }
-    if (sweep->position == sweep->event_count) {
-        sweep->fewest_overused = sweep->best = NONE;
-        begin_phase(s, PHASE_RANK, 0, sweep->count);
+    if (sweep->progress.position == sweep->shape.event_count) {
+        sweep->result.fewest_overused = sweep->result.best = NONE;
+        begin_phase(s, PHASE_RANK, 0, frontier->count);
         return;
     }
-    if (s->flags & SWEEP_TRACE && sweep->trail_count > sweep->trail_threshold)
-        compact_trail(s, 0, sweep->count);
-    close_slot(s, sweep->returning);
-    sweep->base += sweep->count;
-    if (max(sweep->base, sweep->candidate_base) >= BASE_LIMIT)
-        begin_phase(s, PHASE_CLEAR, 0, max(sweep->cell_count, sweep->candidate_cell_count));
+    if (s->flags & SWEEP_TRACE && sweep->trail.count > sweep->trail.threshold)
+        compact_trail(s, 0, frontier->count);
+    close_slot(s, sweep->progress.returning);
+    frontier->base += frontier->count;
+    if (max(frontier->base, sweep->candidates.base) >= SERIAL_RESTART_THRESHOLD)
+        begin_phase(s, PHASE_CLEAR, 0, max(frontier->cell_count, sweep->candidates.cell_count));
     else
         begin_return(s);
 }
 
-/* A round expands the configurations that the last one added. */
+/* The host learns from the best survivor's counts which classes it overused, and reads its path. */
+static void after_choose_phase(Search *s) {
+    global SweepResult *result = &s->sweep->result;
+    KERNEL_ASSERT(result->best < s->sweep->frontier.count);
+    if (s->flags & SWEEP_TRACE)
+        compact_trail(s, result->best, result->best + 1);
+    result->best_counts =
+        s->sweep->space.halves + (Word)(counts_of(frontier_member(s, result->best)) - s->halves);
+    result->status = SWEEP_PASSED;
+}
+
+static inline void after_sweep_phase(Search *s) {
+    global const SweepProgress *progress = &s->sweep->progress;
+    SweepPhase phase = (SweepPhase)progress->cursor.phase;
+    if (phase == PHASE_CLEAR)
+        after_clear_phase(s);
+    else if (phase == PHASE_ADMIT || phase == PHASE_EXPAND)
+        after_adding_phase(s);
+    else if (phase == PHASE_TALLY || phase == PHASE_DROP)
+        after_trim_phase(s, phase);
+    else if (phase == PHASE_RANK)
+        begin_phase(s, PHASE_CHOOSE, 0, s->sweep->frontier.count);
+    else if (phase == PHASE_CHOOSE)
+        after_choose_phase(s);
+    else if (phase == PHASE_GROW)
+        begin_phase(s, PHASE_RELINK, 0, s->sweep->frontier.count);
+    else
+        begin_phase(s, (SweepPhase)progress->interrupted.phase, progress->interrupted.next,
+                    progress->interrupted.end);
+}
+
+/* ---- Entering ADMIT, EXPAND and GROW ---- */
+
+static void begin_return(const Search *s) {
+    global Sweep *sweep = s->sweep;
+    global SweepFrontier *frontier = &sweep->frontier;
+    Word start_states = s->flags & SWEEP_ANY_START ? sweep->shape.state_count : 1;
+    Word to_admit = sweep->progress.seeded ? frontier->count : start_states;
+    read_to_return(s);
+    frontier->half_index = !frontier->half_index;
+    frontier->count = frontier->survivors = sweep->progress.round_end = 0;
+    sweep->crashed.floor = sweep->crashed.fewest;
+    sweep->crashed.fewest = sweep->crashed.limit = NONE;
+    if (s->flags & SWEEP_LAZY_CRASHES && sweep->progress.active_classes) {
+        sweep->crashed.limit = sweep->crashed.floor;
+        note_loss(s, LOSS_TRIMMED);
+    }
+    begin_phase(s, PHASE_ADMIT, 0, to_admit);
+}
+
+/* A sweep that has lost configurations can no longer refute anything. So once it has a survivor, it need not
+ * follow configurations that have spent many more crashed operations than its best survivor. */
 static inline void begin_round(Search *s) {
     global Sweep *sweep = s->sweep;
-    if (sweep->lossy && sweep->finished && !(s->flags & SWEEP_LAZY_CRASHES))
-        sweep->crashed_limit = sweep->crashed_fewest + sweep->slack;
-    if (sweep->crashed_limit > sweep->crashed_floor)
-        write_menu(s);
-    begin_phase(s, PHASE_EXPAND, sweep->round_end, sweep->count);
-    sweep->round_end = sweep->count;
+    if (sweep->result.loss != LOSS_NONE && sweep->frontier.survivors && !(s->flags & SWEEP_LAZY_CRASHES))
+        sweep->crashed.limit = sweep->crashed.fewest + sweep->task.slack;
+    if (sweep->crashed.limit > sweep->crashed.floor)
+        list_useful_classes(s);
+    begin_phase(s, PHASE_EXPAND, sweep->progress.round_end, sweep->frontier.count);
+    sweep->progress.round_end = sweep->frontier.count;
 }
 
-static inline void end_round(Search *s) {
-    global Sweep *sweep = s->sweep;
-    sweep->seeded = true;
-    Word added = sweep->count - sweep->round_end;
-    if (added && sweep->finished < sweep->count) {
-        if (added > sweep->width)
-            begin_trim(s, false, sweep->round_end);
-        else
-            begin_round(s);
-    } else if (!sweep->finished && sweep->crashed_limit - sweep->crashed_floor <= sweep->slack) {
-        sweep->crashed_limit++;
-        sweep->round_end = 0;
-        begin_round(s);
-    } else if (sweep->finished > sweep->width) {
-        begin_trim(s, true, 0);
-    } else {
-        end_return(s);
-    }
-}
-
-static inline void end_trim(Search *s) {
-    if (s->sweep->trimming_finished)
-        end_return(s);
-    else
-        begin_round(s);
-}
-
-static inline void end_clear(const Search *s) {
-    global Table *table = s->table;
-    if (!s->sweep->seeded) {
-        table->open = table->reads = table->hideable = table->strict = no_slots();
-        table->watchful = table->unconditional = table->negated = no_slots();
-    }
-    s->sweep->base = s->sweep->candidate_base = 1;
-    begin_return(s);
-}
-
-/* Sizes a team's next step so that its candidates fit, and it takes well under the budget of a launch. A step
- * whose candidates did not fit is taken again. Those that did have joined the frontier, so that makes
- * progress. */
-static inline void end_team_step(const Search *s, Word budget) {
-    global Sweep *sweep = s->sweep;
-    Word taken = sweep_step_end(s) - sweep->cursor, work = sweep->work - sweep->work_before_step;
-    Word candidates = min(sweep->candidate_count, sweep->candidate_capacity);
-    bool fitted = sweep->candidate_count <= sweep->candidate_capacity;
-    if (fitted && !sweep->outgrown)
-        sweep->cursor += taken;
-    if (!fitted || work > budget / 2)
-        sweep->grain = max(taken / 2, 1U);
-    else if (taken == sweep->grain && !sweep->outgrown && work < budget / 8 &&
-             candidates < sweep->candidate_capacity / 5 * 2)
-        sweep->grain *= 2;
-    sweep->count = min(sweep->count, s->capacity);
-    sweep->candidate_base += candidates;
-    sweep->candidate_count = 0;
-}
-
-/* A table that is no larger than it must be stays in the cache, and its untouched pages take no memory.
- * Moving the base empties the old cells, so only the new ones need clearing. */
+/* The hash table starts small, since a table that is no larger than it must be stays in the cache, and its
+ * untouched pages take no memory. Moving the base frees the old cells, so only the new ones need clearing. */
 static inline void begin_growth(const Search *s) {
-    global Sweep *sweep = s->sweep;
-    Word old_cells = sweep->cell_count;
-    sweep->outgrown = false;
-    sweep->resumed_phase = sweep->phase;
-    sweep->resumed_cursor = sweep->cursor;
-    sweep->resumed_end = sweep->end;
-    sweep->member_limit = min(sweep->member_limit * TABLE_GROWTH, s->capacity);
-    sweep->cell_count = FRONTIER_CELLS_FOR(sweep->member_limit);
-    sweep->base += sweep->count;
-    begin_phase(s, PHASE_GROW, old_cells, sweep->cell_count);
+    global SweepFrontier *frontier = &s->sweep->frontier;
+    Word old_cell_count = frontier->cell_count;
+    s->sweep->progress.interrupted = s->sweep->progress.cursor;
+    frontier->outgrown = false;
+    frontier->member_limit = min(frontier->member_limit * TABLE_GROWTH, s->capacity);
+    frontier->cell_count = FRONTIER_CELLS_FOR(frontier->member_limit);
+    frontier->base += frontier->count;
+    KERNEL_ASSERT(s->sweep->space.cells + frontier->cell_count * WORDS_IN(FrontierCell) <=
+                  s->sweep->space.halves);
+    begin_phase(s, PHASE_GROW, old_cell_count, frontier->cell_count);
 }
 
-static inline void advance(Search *s, Word budget) {
+/* ---- After each superstep ---- */
+
+/* Empties the candidates, and adjusts the grain so that the next superstep's candidates fit, and it takes
+ * well under a launch's budget. If this one's did not fit, the cursor stays, and it is run again. Those that
+ * did fit have joined the frontier, so each try gets further. */
+static inline void end_shared_superstep(const Search *s, Word budget) {
     global Sweep *sweep = s->sweep;
-    if (s->shared && phase_is_producing(sweep))
-        end_team_step(s, budget);
-    else if (!sweep->outgrown)
-        sweep->cursor = sweep_step_end(s);
-    sweep->work_before_step = ++sweep->work; /* so that no step looks like one that did not run */
-    if ((sweep->lossy && s->flags & SWEEP_LOSSLESS) || sweep->candidate_base >= SERIAL_LIMIT)
-        sweep->status = SWEEP_OVERFLOWED;
-    if (sweep->outgrown)
+    global SweepCandidates *candidates = &sweep->candidates;
+    Word length = superstep_length(s), work = sweep->launch.work - sweep->launch.work_before;
+    Word used = min(candidates->count, candidates->capacity);
+    bool fitted = candidates->count <= candidates->capacity, is_whole = fitted && !sweep->frontier.outgrown;
+    if (is_whole)
+        sweep->progress.cursor.next += length;
+    if (!fitted || work > budget / 2)
+        candidates->grain = max(length / 2, 1U);
+    else if (is_whole && length == candidates->grain && work < budget / 8 &&
+             used < candidates->capacity / 5 * 2)
+        candidates->grain *= 2;
+    sweep->frontier.count = min(sweep->frontier.count, s->capacity);
+    candidates->base += used;
+    candidates->count = 0;
+}
+
+/* The serial part of a superstep, for one work-item while no other is running. */
+static inline void advance_sweep(Search *s, Word budget) {
+    global Sweep *sweep = s->sweep;
+    if (s->is_shared && phase_adds_members(sweep))
+        end_shared_superstep(s, budget);
+    else if (!sweep->frontier.outgrown)
+        sweep->progress.cursor.next += superstep_length(s);
+    KERNEL_ASSERT(sweep->frontier.survivors <= sweep->frontier.count);
+    KERNEL_ASSERT(sweep->frontier.count <= sweep->frontier.member_limit);
+    /* Every superstep counts for some work, since the host takes a launch without any for a device's fault.
+     */
+    sweep->launch.work_before = ++sweep->launch.work;
+
+    if ((sweep->result.loss != LOSS_NONE && s->flags & SWEEP_LOSSLESS) ||
+        sweep->candidates.base >= SERIAL_LIMIT)
+        sweep->result.status = SWEEP_OVERFLOWED;
+    if (sweep->frontier.outgrown)
         begin_growth(s);
-    if (sweep->status != SWEEP_RUNNING || sweep->cursor < sweep->end)
-        return;
-    if (sweep->phase == PHASE_CLEAR)
-        end_clear(s);
-    else if (sweep->phase == PHASE_GROW)
-        begin_phase(s, PHASE_RELINK, 0, sweep->count);
-    else if (sweep->phase == PHASE_RELINK)
-        begin_phase(s, (Phase)sweep->resumed_phase, sweep->resumed_cursor, sweep->resumed_end);
-    else if (phase_is_producing(sweep))
-        end_round(s);
-    else if (sweep->phase == PHASE_RANK)
-        begin_phase(s, PHASE_CHOOSE, 0, sweep->count);
-    else if (sweep->phase == PHASE_CHOOSE)
-        declare_passed(s);
-    else if (sweep->phase == PHASE_DROP || !continue_trim(s))
-        end_trim(s);
+    else if (sweep->result.status == SWEEP_RUNNING && !indices_left_in_phase(sweep))
+        after_sweep_phase(s);
 }

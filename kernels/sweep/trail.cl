@@ -1,63 +1,75 @@
-/* The paths that led to the frontier, as a tree of footprints, from which a witness is read. Only a work-item
- * that has the sweep to itself records them. */
+/* The trail: the steps that led to the frontier, from which the host reads a witness. It is a tree in an
+ * array. Each TrailStep names its parent, and each configuration names its last step. It is recorded only
+ * under SWEEP_TRACE, by a work-item that has the sweep to itself. */
 
-static inline void leave_footprint(const Search *s, global Configuration *c, Word source, Word choice,
-                                   StepResult result) {
+static inline void append_trail_step(const Search *s, global Configuration *c, Word source, Word choice,
+                                     StepResult result) {
     if (!(s->flags & SWEEP_TRACE))
         return;
     global Sweep *sweep = s->sweep;
-    if (sweep->trail_count == sweep->trail_capacity) {
-        sweep->status = SWEEP_OVERFLOWED;
+    if (sweep->trail.count == sweep->trail.capacity) {
+        sweep->result.status = SWEEP_OVERFLOWED;
         return;
     }
-    TrailStep footprint = {c->trail, source, choice << TRAIL_CHOICE_SHIFT | (Word)result, NONE};
-    s->trail[sweep->trail_count] = footprint;
-    c->trail = sweep->trail_count++;
+    KERNEL_ASSERT(c->trail == NONE || c->trail < sweep->trail.count);
+    TrailStep step = {c->trail, source, choice << TRAIL_CHOICE_SHIFT | (Word)result, NONE};
+    s->trail[sweep->trail.count] = step;
+    c->trail = sweep->trail.count++;
 }
 
-/* Footprints for a set of operations that were hidden, or that read. */
-static inline void leave_footprints(const Search *s, global Configuration *c, Slots slots,
-                                    StepResult result) {
+/* One step for each of a set of operations that were hidden, or that read. */
+static inline void append_trail_steps(const Search *s, global Configuration *c, Slots slots,
+                                      StepResult result) {
     if (s->flags & SWEEP_TRACE)
         for (Word slot = take_first(&slots); slot != NONE; slot = take_first(&slots))
-            leave_footprint(s, c, s->slots[slot].event, 0, result);
+            append_trail_step(s, c, s->slots[slot].event, 0, result);
 }
 
-static inline Word trail_mark(const Search *s) { return s->flags & SWEEP_TRACE ? s->sweep->trail_count : 0; }
+/* These two take back the steps of a successor that the frontier has refused. */
+static inline Word trail_mark(const Search *s) { return s->flags & SWEEP_TRACE ? s->sweep->trail.count : 0; }
 
 static inline void rewind_trail(const Search *s, Word mark) {
     if (s->flags & SWEEP_TRACE)
-        s->sweep->trail_count = mark;
+        s->sweep->trail.count = mark;
 }
 
-/* Keeps only the paths to the survivors in a range of the frontier. A parent precedes its children, so one
- * pass moves them down; for a single survivor what remains is its path, in order. */
+/* Keeps only the paths to the survivors in a range of the frontier, by mark and compact. A parent precedes
+ * its children and the order is kept, so what remains for a single survivor is its path from first step to
+ * last.
+ */
 static void compact_trail(Search *s, Word from, Word to) {
-    global Sweep *sweep = s->sweep;
+    global SweepTrailSize *size = &s->sweep->trail;
     global TrailStep *trail = s->trail;
-    for (Word i = from; i < to; i++)
-        if (at(s, i)->finished && !at(s, i)->gone)
-            for (Word f = at(s, i)->trail; f != NONE && trail[f].moved == NONE; f = trail[f].parent)
-                trail[f].moved = 0;
-    Word count = 0;
-    for (Word f = 0; f < sweep->trail_count; f++) {
-        if (trail[f].moved == NONE)
+    /* Mark the steps to keep. */
+    for (Word i = from; i < to; i++) {
+        global Configuration *c = frontier_member(s, i);
+        if (is_live_survivor(c))
+            for (Word t = c->trail; t != NONE && trail[t].moved == NONE; t = trail[t].parent)
+                trail[t].moved = 0;
+    }
+    /* Give them their new indices, and update all that names them. */
+    Word kept = 0;
+    for (Word t = 0; t < size->count; t++) {
+        if (trail[t].moved == NONE)
             continue;
-        trail[f].moved = count++;
-        if (trail[f].parent != NONE)
-            trail[f].parent = trail[trail[f].parent].moved;
+        trail[t].moved = kept++;
+        if (trail[t].parent != NONE)
+            trail[t].parent = trail[trail[t].parent].moved;
     }
-    for (Word i = from; i < to; i++)
-        if (at(s, i)->finished && !at(s, i)->gone && at(s, i)->trail != NONE)
-            at(s, i)->trail = trail[at(s, i)->trail].moved;
-    for (Word f = 0; f < sweep->trail_count; f++) {
-        TrailStep footprint = trail[f];
-        Word place = footprint.moved;
-        footprint.moved = NONE;
+    for (Word i = from; i < to; i++) {
+        global Configuration *c = frontier_member(s, i);
+        if (is_live_survivor(c) && c->trail != NONE)
+            c->trail = trail[c->trail].moved;
+    }
+    /* Move them down. */
+    for (Word t = 0; t < size->count; t++) {
+        TrailStep step = trail[t];
+        Word place = step.moved;
+        step.moved = NONE;
         if (place != NONE)
-            trail[place] = footprint;
+            trail[place] = step;
     }
-    s->work += sweep->trail_count;
-    sweep->trail_count = count;
-    sweep->trail_threshold = count + (sweep->trail_capacity - count) / 3;
+    s->work += size->count;
+    size->count = kept;
+    size->threshold = kept + (size->capacity - kept) / 3;
 }

@@ -1,114 +1,135 @@
-/* Narrowing: keeping only the best few configurations. What is best is a guess, and no verdict rests on it,
- * since a sweep that has dropped anything can only prove a history valid.
+/* Trimming makes the sweep a beam search: it keeps about `width` of a set of configurations, those with the
+ * lowest scores. The score is a guess, and no verdict rests on it, since a sweep that has dropped anything
+ * can only prove a history valid.
  *
- * The cut-off is found by radix selection, which a team can share: tally the scores in a few bins, and look
- * again inside the bin where the room runs out. */
+ * The cut-off is found by radix selection, which work-items can share. PHASE_TALLY counts the scores in a
+ * histogram. The bins are then taken from the lowest up, until one does not fit in the width, and the next
+ * tally looks inside that bin. Once the cut-off is known, PHASE_DROP removes what is beyond it. */
 
-enum { TIE_BITS = 10, COST_BITS = 18, MOST_EXTRA_CRASHED = 15 };
+/* ---- Scores ---- */
+
+/* From the highest bit, a score has: the crashed operations spent beyond the floor, a cost for what is owed
+ * and spent, and a hash that breaks ties. */
+enum { MOST_EXTRA_CRASHED = 15, COST_BITS = 18, TIE_BITS = 10 };
 /* An owed write is easily placed, and an owed conditional update is not. */
-enum { COST_OWED_STRICT = 4, COST_OWED_READ = 2, COST_OWED_HIDEABLE = 1, COST_SPENT_HIDEABLE = 2 };
+enum { COST_OWED_UPDATE = 4, COST_OWED_READ = 2, COST_OWED_HIDEABLE = 1, COST_SPENT_HIDEABLE = 2 };
 
 /* Under sequential consistency: favours processes that are far along, and level with one another. */
 static inline Word cost_of_processes(const Search *s, global Configuration *c) {
-    Word left = 0, ahead = 0, behind = NONE;
-    Slots open = s->table->open;
+    Word total = 0, most = 0, least = NONE; /* of the operations that processes have left to do */
+    Slots open = s->sets->open;
     for (Word slot = take_first(&open); slot != NONE; slot = take_first(&open)) {
         Action action = s->slots[slot].action;
         if (action.traits & TRAIT_SEQUENCE) {
-            Word to_do = action.b - state_of(s, c)[action.f];
-            left += to_do;
-            ahead = max(ahead, to_do);
-            behind = min(behind, to_do);
+            Word left = action.b - state_of(s, c)[action.f];
+            total += left;
+            most = max(most, left);
+            least = min(least, left);
         }
     }
-    return left ? left + 2 * (ahead - behind) : 0;
+    return total ? total + 2 * (most - least) : 0;
 }
 
 /* Lower is better. */
 static inline Word score_of(const Search *s, global Configuration *c) {
-    global const Table *table = s->table;
-    Word cost = COST_OWED_STRICT * size_of(both(c->owed, table->strict)) +
-                COST_OWED_READ * size_of(both(c->owed, table->reads)) +
-                COST_OWED_HIDEABLE * size_of(both(c->owed, table->hideable)) +
-                COST_SPENT_HIDEABLE * size_of(both(c->spent, table->hideable));
-#ifndef MODEL_TRANSITIONS
-    cost += cost_of_processes(s, c);
-#endif
+    global const SlotSets *sets = s->sets;
+    Word cost = COST_OWED_UPDATE * size_of(both(c->owed, sets->owed_unless_spent)) +
+                COST_OWED_READ * size_of(both(c->owed, sets->reads)) +
+                COST_OWED_HIDEABLE * size_of(both(c->owed, sets->hideable)) +
+                COST_SPENT_HIDEABLE * size_of(both(c->spent, sets->hideable)) +
+                (MODEL_HAS_TRANSITIONS ? 0 : cost_of_processes(s, c));
     Bits tie = mix_slots(mix_slots(c->hash, c->owed), c->spent);
     for (Word i = 0; i < s->count_words; i++)
-        tie = mix(tie, counts_of(c)[i]);
-    Word crashed = min(c->crashed - s->sweep->crashed_floor, (Word)MOST_EXTRA_CRASHED);
+        tie = mix_into_hash(tie, counts_of(c)[i]);
+    KERNEL_ASSERT(c->crashed >= s->sweep->crashed.floor);
+    Word crashed = min(c->crashed - s->sweep->crashed.floor, (Word)MOST_EXTRA_CRASHED);
     return (crashed << COST_BITS | min(cost, (1U << COST_BITS) - 1)) << TIE_BITS |
            ((Word)tie & ((1U << TIE_BITS) - 1));
 }
 
+/* ---- What the two phases do for each member ---- */
+
 static inline bool is_being_trimmed(const Search *s, global Configuration *c) {
-    return !c->gone && c->finished == s->sweep->trimming_finished;
+    return !c->removed && c->survives == s->sweep->trim.of_survivors;
 }
 
-static inline void tally(const Search *s, Word index) {
-    global Configuration *c = at(s, index);
-    Word low = s->sweep->trim_low, high = s->sweep->trim_high;
+/* The bins have the least width, of those that are a power of two, at which they cover the range. */
+static inline Word histogram_bin_of(Word score, Word low, Word high) {
+    Word range_bits = highest_bit((high - low) | (TALLY_BINS - 1)), bin_bits = highest_bit(TALLY_BINS - 1);
+    return (score - low) >> (range_bits - bin_bits);
+}
+
+static inline void tally_member_score(const Search *s, Word index) {
+    global const SweepTrim *trim = &s->sweep->trim;
+    global Configuration *c = frontier_member(s, index);
     if (!is_being_trimmed(s, c))
         return;
-    if (high - low == NONE)
+    if (!trim->is_scored)
         c->score = score_of(s, c);
-    if (c->score < low || c->score > high)
+    if (c->score < trim->low || c->score > trim->high)
         return;
-    Word bin =
-        (c->score - low) >> (highest_bit((high - low) | (TALLY_BINS - 1)) - highest_bit(TALLY_BINS - 1));
-    add_to(s, &s->table->tally[bin], 1);
-    lower_to(s, &s->table->lowest[bin], c->score);
-    raise_to(s, &s->table->highest[bin], c->score);
+    global ScoreHistogram *histogram = score_histogram_of(s);
+    Word bin = histogram_bin_of(c->score, trim->low, trim->high);
+    KERNEL_ASSERT(bin < TALLY_BINS);
+    add_to(s, &histogram->count[bin], 1);
+    lower_to(s, &histogram->lowest[bin], c->score);
+    raise_to(s, &histogram->highest[bin], c->score);
 }
 
-static inline void drop_if_poor(const Search *s, Word index) {
-    global Configuration *c = at(s, index);
-    if (is_being_trimmed(s, c) && c->score > s->sweep->trim_high) {
-        c->gone = true;
+static inline void drop_member_beyond_cutoff(const Search *s, Word index) {
+    global Configuration *c = frontier_member(s, index);
+    if (is_being_trimmed(s, c) && c->score > s->sweep->trim.high) {
+        c->removed = true;
         note_loss(s, LOSS_TRIMMED);
     }
 }
 
-static inline void begin_phase(const Search *s, Phase phase, Word from, Word to) {
-    s->sweep->phase = phase;
-    s->sweep->cursor = from;
-    s->sweep->end = to;
-}
+/* ---- What one work-item does between the phases ---- */
 
-static inline void begin_tally(const Search *s, Word low, Word high) {
+static inline void reset_score_histogram(const Search *s, Word low, Word high) {
+    global ScoreHistogram *histogram = score_histogram_of(s);
     for (Word bin = 0; bin < TALLY_BINS; bin++) {
-        s->table->tally[bin] = s->table->highest[bin] = 0;
-        s->table->lowest[bin] = NONE;
+        histogram->count[bin] = histogram->highest[bin] = 0;
+        histogram->lowest[bin] = NONE;
     }
-    s->sweep->trim_low = low;
-    s->sweep->trim_high = high;
-    begin_phase(s, PHASE_TALLY, s->sweep->trim_from, s->sweep->count);
+    s->sweep->trim.low = low;
+    s->sweep->trim.high = high;
 }
 
-/* Trims either the finished configurations or the others, from an index on. */
-static inline void begin_trim(const Search *s, bool finished, Word from) {
-    s->sweep->trimming_finished = finished;
-    s->sweep->trim_from = from;
-    s->sweep->trim_room = s->sweep->width;
-    begin_tally(s, 0, NONE);
+/* Prepares to trim the members from an index on: either the survivors among them, or the others. */
+static inline void prepare_first_tally(const Search *s, bool of_survivors, Word from) {
+    global SweepTrim *trim = &s->sweep->trim;
+    trim->of_survivors = of_survivors;
+    trim->from = from;
+    trim->is_scored = false;
+    trim->vacancies = s->sweep->task.width;
+    reset_score_histogram(s, 0, NONE);
 }
 
-/* Begins the next tally, or the drop. False if there is room for all. */
-static inline bool continue_trim(const Search *s) {
-    global Sweep *sweep = s->sweep;
-    global const Table *table = s->table;
+typedef enum { TALLY_ALL_FIT, TALLY_FOUND_CUTOFF, TALLY_NEEDS_ANOTHER } TallyConclusion;
+
+/* Reads the histogram, and sets the cut-off or prepares the next tally. The width need not be met exactly:
+ * the bin that does not fit is dropped whole if three quarters of the width are filled without it, and kept
+ * whole if its scores are all equal. */
+static inline TallyConclusion conclude_score_tally(const Search *s) {
+    global SweepTrim *trim = &s->sweep->trim;
+    global const ScoreHistogram *histogram = score_histogram_of(s);
+    trim->is_scored = true;
     Word bin = 0;
-    for (; bin < TALLY_BINS && table->tally[bin] <= sweep->trim_room; bin++)
-        sweep->trim_room -= table->tally[bin];
+    for (; bin < TALLY_BINS && histogram->count[bin] <= trim->vacancies; bin++)
+        trim->vacancies -= histogram->count[bin];
     if (bin == TALLY_BINS)
-        return false;
-    bool nearly_full = sweep->trim_room <= sweep->width / 4;
-    if (nearly_full || table->lowest[bin] == table->highest[bin]) {
-        sweep->trim_high = table->lowest[bin] - nearly_full;
-        begin_phase(s, PHASE_DROP, sweep->trim_from, sweep->count);
-    } else {
-        begin_tally(s, table->lowest[bin], table->highest[bin]);
+        return TALLY_ALL_FIT;
+    Word lowest = histogram->lowest[bin], highest = histogram->highest[bin];
+    if (trim->vacancies <= s->sweep->task.width / 4) {
+        KERNEL_ASSERT(lowest > 0);
+        trim->high = lowest - 1;
+        return TALLY_FOUND_CUTOFF;
     }
-    return true;
+    if (lowest == highest) {
+        trim->high = highest;
+        return TALLY_FOUND_CUTOFF;
+    }
+    reset_score_histogram(s, lowest, highest);
+    return TALLY_NEEDS_ANOTHER;
 }
