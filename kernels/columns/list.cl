@@ -25,9 +25,12 @@ static inline Word crashed_in(PackedConfiguration c) {
 }
 static inline Word row_of(PackedConfiguration c) { return (Word)(c >> ROW_SHIFT); }
 
-/* A has the same row as B, and no bit that B lacks: it owes no more and has spent no more. */
+/* A has no bit that B lacks, so it owes no more and has spent no more; and their rows are equal. This is the
+ * inner loop, where one test of both is faster than two. tests/sweep/test_columns.c holds it to the plain
+ * form. */
 static inline bool packed_dominates(PackedConfiguration a, PackedConfiguration b) {
-    return row_of(a) == row_of(b) && !(a & ~b);
+    Bits only_in_a = a & ~b, row_difference = (a ^ b) >> ROW_SHIFT;
+    return !(only_in_a | row_difference);
 }
 
 /* ---- Pending operations ---- */
