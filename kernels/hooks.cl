@@ -1,5 +1,5 @@
 /* The one layer through which the search calls a model. Besides model_step, a model may define these macros.
- * All but the first two only let the rules in sweep/rules prune more.
+ * The last four are for the pruning rules in sweep/rules.
  *
  * MODEL_CHOICES(step)        how many successors to try
  * MODEL_TRANSITIONS          every action is a transition on one word, so the search can index them by state

@@ -96,7 +96,7 @@ typedef struct {
     Word place;  /* a slot or a class */
     Word action; /* an index among the distinct actions; class i has action i */
     Word due;    /* of a call or a return: the time of the return, or NONE if there is none */
-} StreamEvent;
+} SweepEvent;
 
 /* Where a configuration counts the spent members of one class: counts[word] >> shift & mask. The bit above
  * the count is the field's guard bit, which sweep/counts.cl explains. */
@@ -163,7 +163,7 @@ enum { TALLY_BINS = 16, SLOTS_PER_WORD = 64, MOST_SLOTS = 256 };
 #define CONFIGURATION_WORDS(n) (4 * (n) + 8)
 #define SLOT_ENTRY_WORDS(n) (4 * (n) + 8)
 #define SLOT_SETS_WORDS(n) (16 * (n))
-#define SCORE_HISTOGRAM_WORDS (3 * TALLY_BINS)
+#define TRIM_HISTOGRAM_WORDS (3 * TALLY_BINS)
 #define STATE_ENTRY_WORDS(n) (2 * (n) + 2)
 #define CLASS_ENTRY_WORDS(n) (2 * (n) + 4)
 #define FRONTIER_CELL_WORDS(n) (2 * (n) + 2)
@@ -183,18 +183,18 @@ typedef struct {
     Word state_words;    /* in a configuration, for the model's state */
     Word progress_words; /* in a configuration, for each slot's progress through its substeps */
     Word flags;          /* SWEEP_ATOMIC and SWEEP_ANY_START */
-} EventStreamShape;
+} SweepInputShape;
 
 /* Where the parts of an event stream are in the input. */
 typedef struct {
-    Word events;  /* StreamEvent[event_count] */
+    Word events;  /* SweepEvent[event_count] */
     Word actions; /* Action[], each distinct one once */
     Word fields;  /* CountField[class_count] */
     Word pool;    /* the model's parameters and operands */
     Word start;   /* the first state */
     Word guards;  /* a mask for each count word: the guard bits */
     Word counted; /* a mask for each count word: the fields of the classes that cannot be overused */
-} EventStreamOffsets;
+} SweepInputOffsets;
 
 /* How the stream is to be swept. */
 typedef struct {
@@ -209,7 +209,7 @@ typedef struct {
 
 /* Where things are in the workspace, in this order. The types are those of sweep/data.cl. */
 typedef struct {
-    Word sets;            /* SlotSets, and then a ScoreHistogram */
+    Word sets;            /* SlotSets, and then a TrimHistogram */
     Word slots;           /* SlotEntry[slot_count] */
     Word states;          /* StateEntry[state_count] */
     Word classes;         /* ClassEntry[class_count] */
@@ -305,8 +305,8 @@ typedef struct {
  * zeroes the fields that it does not set. */
 typedef struct {
     RecordHeader header;
-    EventStreamShape shape;
-    EventStreamOffsets input;
+    SweepInputShape shape;
+    SweepInputOffsets input;
     SweepTask task;
     SweepSpaceLayout space;
 

@@ -28,8 +28,7 @@ typedef struct {
 } HostKernels;
 
 /* All the kernels for one model. An OpenCL program's text is prelude_source, `model` and `search`, in that
- * order.
- */
+ * order. */
 typedef struct KernelSet {
     const char *model, *search;
     const HostKernels

@@ -51,8 +51,7 @@ static void note_outcome(Queue *queue, cl_int code, const char *doing) {
 }
 
 /* Returns where the next command is to put its event. NULL without memory, and then the command must not be
- * given.
- */
+ * given. */
 static cl_event *next_event(OpenclQueue *own, const char *doing) {
     if (ARRAY_PUSH(own->commands, (QueuedCommand){NULL, doing}))
         return &own->commands.items[own->commands.count - 1].event;

@@ -1,9 +1,9 @@
 /* The OpenCL devices that one checker may use, and which of them have failed. Safe from any thread.
  *
  * Devices that --device names are listed at once, and their failure is the run's. Under `auto` they are the
- * GPUs, listed in the background once pool_start is called, and one that fails is dropped with a
- * notice. A device can stand in for others: the same card on another platform, or the CPU for the GPUs when a
- * model has no host build. It is used once those have been dropped. */
+ * GPUs, listed in the background once pool_start is called, and one that fails is dropped with a notice. A
+ * device can stand in for others: the same card on another platform, or the CPU for the GPUs when a model has
+ * no host build. It is used once those have been dropped. */
 #ifndef DEVICE_POOL_H
 #define DEVICE_POOL_H
 

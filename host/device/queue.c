@@ -1,5 +1,5 @@
-/* The part of a queue that is the same on every backend: buffer sizes, launch sizes, and the first failure.
- */
+/* The part of a queue that is the same on every backend: buffer sizes, launch sizes, and the first
+ * failure. */
 #include "base/array.h"
 #include "base/status.h"
 #include "device/backend.h"

@@ -45,9 +45,8 @@ double session_seconds_left(const DeviceSession *session) {
 /* ---- Waiting for programs ---- */
 
 /* An optional device is never waited for. A device that the model needs is waited for until the timeout. One
- * that
- * --device names, where the host could do the work, gets half of one timeout over the checker's whole life.
- */
+ * that --device names, where the host could do the work, gets half of one timeout over the checker's whole
+ * life. */
 static double seconds_to_wait_for_compiler(DeviceSession *session) {
     const DevicePool *pool = &session->resources->pool;
     if (pool_is_optional(pool))

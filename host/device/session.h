@@ -1,9 +1,8 @@
 /* One thread's access to the devices, and its count of where the time goes.
  *
  * Work that is short and serial runs on the serial device. That is the host, unless the model has no host
- * build,
- * --device names a CPU device, or --tune forces a kernel on a named device. A GPU gets what it is good at:
- * submissions of many records, and large rounds. */
+ * build, --device names a CPU device, or --tune forces a kernel on a named device. A GPU gets what it is good
+ * at: submissions of many records, and large rounds. */
 #ifndef DEVICE_SESSION_H
 #define DEVICE_SESSION_H
 

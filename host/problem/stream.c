@@ -113,7 +113,7 @@ static void free_slot(Bits *taken, Word slot) {
 }
 
 /* Returns how many events matter: those up to the last return of an operation that must take effect. */
-static Word write_events(StreamBuilder *builder, StreamEvent *events, Word *origins) {
+static Word write_events(StreamBuilder *builder, SweepEvent *events, Word *origins) {
     EventStream *stream = builder->stream;
     Bits taken[MOST_SLOTS / SLOTS_PER_WORD] = {0};
     Word count = 0, needed = 0, expired = 0;
@@ -122,9 +122,9 @@ static Word write_events(StreamBuilder *builder, StreamEvent *events, Word *orig
         const Entry *entry = &builder->problem->entries.items[index];
         Time now = endpoint_returns(endpoint) ? entry->due : entry->call;
         while (expired < builder->expiries.count && builder->expiries.items[expired] >> 32 < now)
-            events[count++] = (StreamEvent){EVENT_EXPIRE, (Word)builder->expiries.items[expired++], 0, now};
+            events[count++] = (SweepEvent){EVENT_EXPIRE, (Word)builder->expiries.items[expired++], 0, now};
         Word *slot = &builder->slot_of.items[index], action = builder->action_of.items[index];
-        StreamEvent event = {.action = action, .due = entry_returns(entry) ? entry->due : NONE};
+        SweepEvent event = {.action = action, .due = entry_returns(entry) ? entry->due : NONE};
         if (endpoint_returns(endpoint)) {
             free_slot(taken, *slot);
             event.kind = EVENT_RETURN;
@@ -159,7 +159,7 @@ static Word append_input(EventStream *stream, const void *words, size_t count) {
 
 /* Appends the masks of the count words, with every class counted, and then the fields. */
 static void write_count_fields(EventStream *stream) {
-    EventStreamOffsets *offsets = &stream->offsets;
+    SweepInputOffsets *offsets = &stream->offsets;
     size_t count_words = stream->shape.count_words;
     offsets->guards = (Word)stream->words.count;
     offsets->counted = (Word)(offsets->guards + count_words);
@@ -180,15 +180,15 @@ static bool write_input(StreamBuilder *builder) {
     const Problem *problem = builder->problem;
     size_t most_events = builder->timeline.endpoints.count + stream->classes.count;
     size_t action_words = builder->distinct.count * WORDS_IN(Action);
-    size_t size = most_events * WORDS_IN(StreamEvent) + action_words + problem->pool.count +
+    size_t size = most_events * WORDS_IN(SweepEvent) + action_words + problem->pool.count +
                   problem->start.count + stream->classes.count * WORDS_IN(CountField) +
                   2 * (size_t)stream->shape.count_words;
     if (size > INT32_MAX || !ARRAY_RESERVE(stream->words, size + 1) ||
         !ARRAY_RESIZE(stream->origins, most_events))
         return false;
     stream->shape.event_count =
-        write_events(builder, (StreamEvent *)stream->words.items, stream->origins.items);
-    stream->words.count = (size_t)stream->shape.event_count * WORDS_IN(StreamEvent);
+        write_events(builder, (SweepEvent *)stream->words.items, stream->origins.items);
+    stream->words.count = (size_t)stream->shape.event_count * WORDS_IN(SweepEvent);
     stream->offsets.actions = append_input(stream, builder->distinct.items, action_words);
     stream->offsets.pool = append_input(stream, problem->pool.items, problem->pool.count);
     stream->offsets.start = append_input(stream, problem->start.items, problem->start.count);
@@ -209,7 +209,7 @@ static bool build(StreamBuilder *builder) {
     number_actions(builder, false);
     if (!write_input(builder))
         return false;
-    EventStreamShape *shape = &stream->shape;
+    SweepInputShape *shape = &stream->shape;
     shape->class_count = (Word)stream->classes.count;
     shape->state_count = problem->state_count;
     shape->state_words = (Word)problem->start.count;

@@ -15,9 +15,9 @@ typedef struct {
 typedef struct {
     const KernelSet *kernels;
     Words words; /* the kernels' input */
-    EventStreamShape shape;
-    EventStreamOffsets offsets; /* in `words` */
-    Words origins;              /* by event: the `origin` of its entry */
+    SweepInputShape shape;
+    SweepInputOffsets offsets; /* in `words` */
+    Words origins;             /* by event: the `origin` of its entry */
     ARRAY(Class) classes;
     Words members; /* the origins of the crashed entries, by class and then by call */
     Word rounds;   /* a guess at how many steps can pass between two returns */
@@ -29,8 +29,8 @@ typedef struct {
 bool stream_build(EventStream *stream, const Problem *problem);
 void stream_release(EventStream *stream);
 
-static inline const StreamEvent *stream_events(const EventStream *stream) {
-    return (const StreamEvent *)(stream->words.items + stream->offsets.events);
+static inline const SweepEvent *stream_events(const EventStream *stream) {
+    return (const SweepEvent *)(stream->words.items + stream->offsets.events);
 }
 
 /* One step of an order that a search has found. */

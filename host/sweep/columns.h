@@ -26,8 +26,8 @@ void columns_free(ColumnBatch *batch);
 /* Adds so many bytes to the input, aligned for any of the layout's types. Returns their offset in words, or 0
  * without memory or if the input would grow too large. */
 Word columns_allocate(ColumnBatch *batch, size_t bytes);
-/* Adds a history's records. The first is a copy of `first`, with its `space` filled in. False without memory.
- */
+/* Adds a history's records. The first is a copy of `first`, with its `space` filled in. False without
+ * memory. */
 bool columns_add_history(ColumnBatch *batch, ObjectRecord first);
 
 /* Adds a block and a record for one problem. The record's times count from the problem's first call. False if

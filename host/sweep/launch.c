@@ -52,7 +52,7 @@ static uint64_t slot_words(const Launch *launch) {
 
 /* PHASE_CLEAR has an index for each entry of the longest table, and must have one left to cover. */
 static Word end_of_clearing(const Sweep *sweep) {
-    const EventStreamShape *shape = &sweep->shape;
+    const SweepInputShape *shape = &sweep->shape;
     Word cells = MAX(sweep->frontier.cell_count, sweep->candidates.cell_count);
     Word entries = MAX(MAX(shape->state_count, shape->class_count), shape->count_words);
     return MAX(MAX(cells, entries), sweep->progress.cursor.next + 1);
@@ -77,7 +77,7 @@ static void lay_out_candidates(const Launch *launch, Sweep *sweep, uint64_t *spa
 
 /* A new sweep's record, with its tables from `*space` on. Its input offsets still count from its stream. */
 static Sweep lay_out(const Launch *launch, const Plan *plan, uint64_t *space) {
-    const EventStreamShape *shape = &plan->stream->shape;
+    const SweepInputShape *shape = &plan->stream->shape;
     Word member_limit = (Word)MIN(plan->capacity, (uint64_t)(plan->starts_tiny ? 1 : FIRST_MEMBER_LIMIT));
     Sweep sweep = {
         .shape = *shape,
@@ -92,7 +92,7 @@ static Sweep lay_out(const Launch *launch, const Plan *plan, uint64_t *space) {
                       (uint64_t)shape->progress_words * shape->slot_count;
     stride += stride % 2;
     sweep.space.stride = (Word)stride;
-    sweep.space.sets = take_space(space, SLOT_SETS_WORDS(n) + SCORE_HISTOGRAM_WORDS);
+    sweep.space.sets = take_space(space, SLOT_SETS_WORDS(n) + TRIM_HISTOGRAM_WORDS);
     sweep.space.slots = take_space(space, SLOT_ENTRY_WORDS(n) * shape->slot_count);
     sweep.space.states = take_space(space, STATE_ENTRY_WORDS(n) * shape->state_count);
     sweep.space.classes = take_space(space, CLASS_ENTRY_WORDS(n) * shape->class_count);
@@ -138,7 +138,7 @@ bool launch_add(Launch *launch, Job *job) {
         return false;
     Sweep sweep = lay_out(launch, plan, &launch->space);
     assert(launch->space <= UINT32_MAX);
-    EventStreamOffsets *in = &sweep.input;
+    SweepInputOffsets *in = &sweep.input;
     Word *offsets[] = {&in->events, &in->actions, &in->fields, &in->pool,
                        &in->start,  &in->guards,  &in->counted};
     for (size_t i = 0; i < LENGTH(offsets); i++)

@@ -35,8 +35,8 @@ Parallelism wide_parallelism(const DeviceTraits *traits, uint32_t cores, uint64_
 uint64_t launch_space_for(const Launch *launch, const Plan *plan); /* the words that adding it would take */
 /* The caller must keep the space within what a Word can count. False without memory. */
 bool launch_add(Launch *launch, Job *job);
-/* For a launch of one sweep, between supersteps. The candidates' cells move, and the caller must zero them.
- */
+/* For a launch of one sweep, between supersteps. The candidates' cells move, and the caller must zero
+ * them. */
 void launch_change_parallelism(Launch *launch, Parallelism parallelism);
 void launch_clear(Launch *launch);
 void launch_free(Launch *launch);

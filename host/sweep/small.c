@@ -20,7 +20,7 @@ static const double HOST_SECONDS_PER_EVENT = 2e-6;
 /* A job that wants a path or a survivor's counts is left out, since those must be read from the workspace. */
 static bool is_small(const Job *job, const KernelSet *set) {
     const Plan *plan = &job->plan;
-    const EventStreamShape *shape = &plan->stream->shape;
+    const SweepInputShape *shape = &plan->stream->shape;
     return job->status == SWEEP_RUNNING && plan->stream->kernels == set &&
            shape->slot_count <= SLOTS_PER_WORD && plan->capacity <= LARGEST_CAPACITY &&
            shape->event_count <= MOST_EVENTS && !(plan->flags & SWEEP_TRACE) &&

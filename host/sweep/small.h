@@ -6,8 +6,7 @@
 #include "sweep/job.h"
 
 /* Ends those of the running jobs that it can. The others stay SWEEP_RUNNING, to begin again on the serial
- * device.
- */
+ * device. */
 linsweep_status submit_small_jobs(DeviceSession *session, Jobs *jobs);
 
 #endif

@@ -5,8 +5,7 @@
 #include "problem/stream.h"
 
 /* The trail is the compacted one of a single survivor, first step first. Appends to `path`. False without
- * memory.
- */
+ * memory. */
 bool trail_to_path(const EventStream *stream, const TrailStep *trail, size_t count, Path *path);
 
 #endif

@@ -8,10 +8,12 @@
  *
  *     row[to] |= (row[from] & bits_lacking(i)) << 2^i
  *
- * For example, with two slots, row[from] = 0011 has the sets {} and {0}. Taking slot 1 gives (0011 & 0011) <<
- * 2 = 1100, which is {1} and {0, 1}. Before a return, slots are taken until that adds nothing: the frontier
- * is then saturated. The return of slot i keeps the configurations that have taken it, and frees it, by the
- * opposite shift. A crashed operation is one that never returns.
+ * For example, with two slots, a row of 0011 has the sets {} and {0}. Both lack slot 1, and taking it shifts
+ * them by 2 to 1100, which is {1} and {0, 1}.
+ *
+ * Before a return, slots are taken until that adds nothing: the frontier is then saturated. The return of a
+ * slot keeps the configurations that have taken it, and frees it, by the opposite shift. A crashed operation
+ * is one that never returns.
  *
  * A row is cut into cells of 64 bits. The first six slots, the low ones, index the bits of a cell. The other
  * slots, the high ones, index the slices: a slice is one cell of each row. So a high slot is taken by ORing a
@@ -151,8 +153,8 @@ static INLINE Bits select_in_slice(const Bitmap *b, Word slice, Word slot) {
     return ANY_STATE(b, slice);
 }
 
-/* Shifts each cell down, so that bit m + 2^slot becomes bit m. Returns nonzero if any configuration is left.
- */
+/* Shifts each cell down, so that bit m + 2^slot becomes bit m. Returns nonzero if any configuration is
+ * left. */
 static INLINE Bits select_low_slot(const Bitmap *b, Word slot) {
     Word high = b->open >> CELL_SLOTS;
     OWN(b, movable, slot) = 0;
@@ -282,8 +284,8 @@ static INLINE bool call_until_return(Bitmap *b, OperationCursor *c, RowNames *na
     return true;
 }
 
-/* `budget` is the most slices to visit at returns that have a high slot open. Sets `*time` if it is invalid.
- */
+/* `budget` is the most slices to visit at returns that have a high slot open. Sets `*time` if it is
+ * invalid. */
 static INLINE ObjectStatus sweep_bitmap(OperationCursor *c, local BitmapMemory *memory, Word rows,
                                         bool names_rows, Word budget, Word *time) {
     Bitmap b = first_bitmap(memory, rows);

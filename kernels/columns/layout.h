@@ -128,8 +128,8 @@ static inline HistorySpace history_space(Word flags, Word count, Word duration, 
     return space;
 }
 
-/* The local memory for each work-item's bitmap, in cells of one Bits. The least is one for each of 16 rows.
- */
+/* The local memory for each work-item's bitmap, in cells of one Bits. The least is one for each of 16
+ * rows. */
 enum { BITMAP_LEAST_CELLS = 16, BITMAP_GPU_CELLS = 16, BITMAP_CPU_CELLS = 2048 };
 
 #endif

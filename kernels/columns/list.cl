@@ -155,8 +155,8 @@ static inline void add_survivor(ConfigurationLists *lists, PackedConfiguration c
     lists->survivor_count = kept;
 }
 
-/* The candidates are expanded in order as they are added, so one that a later one dominates is not removed.
- */
+/* The candidates are expanded in order as they are added, so one that a later one dominates is not
+ * removed. */
 static inline void add_candidate(ConfigurationLists *lists, PackedConfiguration c) {
     lists->work += lists->candidate_count;
     for (Word i = 0; i < lists->candidate_count; i++)
@@ -177,8 +177,8 @@ static inline bool no_survivor_dominates_another(const ConfigurationLists *lists
 }
 
 /* Completes a move whose operation has been marked as spent: the state changes, a write hides the other
- * writes, and reads are taken eagerly. The result survives if the returning operation has now taken effect.
- */
+ * writes, and reads are taken eagerly. The result survives if the returning operation has now taken
+ * effect. */
 static inline void add_successor(const PendingOperations *p, ConfigurationLists *lists, PackedConfiguration c,
                                  Word from, Word to, Word returning) {
     Word no_longer_owed = (from == ANY_ROW ? p->live_from[ANY_ROW] : 0) | (p->reads & accepted_in(p, to));
@@ -202,8 +202,8 @@ static inline bool row_is_wanted(const PendingOperations *p, Word row, Word wait
     return accepted_in(p, row) & waiting || leading >> row & 1;
 }
 
-/* Adds the successors by each live operation, and then by each crashed one. `leading` is from rows_that_lead.
- */
+/* Adds the successors by each live operation, and then by each crashed one. `leading` is from
+ * rows_that_lead. */
 static inline void expand_packed(const PendingOperations *p, ConfigurationLists *lists, PackedConfiguration c,
                                  Word returning, Word leading) {
     Word row = row_of(c), unspent = p->open & ~p->reads & ~spent_in(c), waiting = owed_in(c) | unspent;

@@ -77,8 +77,7 @@ static inline KeyedObjects open_keyed_objects(global ObjectRecord *records, glob
 }
 
 /* Adds a row to its key's object, which is new if the key is. False if the history has more keys than
- * records.
- */
+ * records. */
 static inline bool add_to_object(KeyedObjects *objects, Word row, Word call, Word flags_and_key) {
     Word key = flags_and_key >> CODE_KEY_SHIFT, place = key & (objects->cell_count - 1);
     if (key == CODE_NO_KEY)

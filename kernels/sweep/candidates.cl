@@ -4,7 +4,7 @@
  * barrier or the end of a launch between them.
  *
  * 1. The frontier is only read, apart from its `removed` flags. A successor that no member dominates becomes
- * a candidate. The candidates have an array and a hash table of their own, which in this pass nobody reads.
+ *    a candidate. The candidates have an array and a hash table of their own, which this pass only fills.
  * 2. The candidates are only read. Those that no other candidate dominates are promoted: they are copied into
  *    the frontier.
  *

@@ -41,7 +41,7 @@ typedef struct {
 /* For each bin: how many scores fell in it, and the extremes among them. */
 typedef struct {
     Word count[TALLY_BINS], lowest[TALLY_BINS], highest[TALLY_BINS];
-} ScoreHistogram;
+} TrimHistogram;
 
 /* One state of a model with transitions. */
 typedef struct {
@@ -70,7 +70,7 @@ _Static_assert(WORDS_IN(FrontierCell) == FRONTIER_CELL_WORDS(SLOT_WORDS), "layou
 _Static_assert(WORDS_IN(Configuration) == CONFIGURATION_WORDS(SLOT_WORDS), "layout.h is out of step");
 _Static_assert(WORDS_IN(SlotEntry) == SLOT_ENTRY_WORDS(SLOT_WORDS), "layout.h is out of step");
 _Static_assert(WORDS_IN(SlotSets) == SLOT_SETS_WORDS(SLOT_WORDS), "layout.h is out of step");
-_Static_assert(WORDS_IN(ScoreHistogram) == SCORE_HISTOGRAM_WORDS, "layout.h is out of step");
+_Static_assert(WORDS_IN(TrimHistogram) == TRIM_HISTOGRAM_WORDS, "layout.h is out of step");
 _Static_assert(WORDS_IN(StateEntry) == STATE_ENTRY_WORDS(SLOT_WORDS), "layout.h is out of step");
 _Static_assert(WORDS_IN(ClassEntry) == CLASS_ENTRY_WORDS(SLOT_WORDS), "layout.h is out of step");
 
@@ -79,7 +79,7 @@ _Static_assert(WORDS_IN(ClassEntry) == CLASS_ENTRY_WORDS(SLOT_WORDS), "layout.h 
 typedef struct {
     global Sweep *sweep;
 
-    global const StreamEvent *events;
+    global const SweepEvent *events;
     global const Action *actions;
     global const CountField *fields;
     global const Word *pool, *start, *guards, *counted;
@@ -108,7 +108,7 @@ static inline Search open_search(global const Word *input, global Word *space, g
     input += sweep->header.input;
     space += sweep->header.space;
     s.sweep = sweep;
-    s.events = (global const StreamEvent *)(input + sweep->input.events);
+    s.events = (global const SweepEvent *)(input + sweep->input.events);
     s.actions = (global const Action *)(input + sweep->input.actions);
     s.fields = (global const CountField *)(input + sweep->input.fields);
     s.pool = input + sweep->input.pool;
@@ -165,8 +165,8 @@ static inline global StateEntry *state_entry_of(const Search *s, Word state) {
     return &s->states[state];
 }
 
-static inline global ScoreHistogram *score_histogram_of(const Search *s) {
-    return (global ScoreHistogram *)(s->sets + 1);
+static inline global TrimHistogram *trim_histogram_of(const Search *s) {
+    return (global TrimHistogram *)(s->sets + 1);
 }
 
 /* ---- Configurations ---- */

@@ -15,15 +15,19 @@ static inline void unindex_open_transition(const Search *s, Word slot, Action ac
 }
 
 /* `position` is the index of the call's event. */
-static void open_slot(const Search *s, StreamEvent call, Word position) {
+static void open_slot(const Search *s, SweepEvent call, Word position) {
     global SlotSets *sets = s->sets;
     Word slot = call.place;
     KERNEL_ASSERT(slot < s->sweep->shape.slot_count && !has(sets->open, slot));
-    Action action = s->actions[call.action];
-    SlotEntry entry = {no_slots(), no_slots(), action, call.action, call.due, position, 0};
-    s->slots[slot] = entry;
+    global SlotEntry *entry = &s->slots[slot];
+    entry->twins = entry->hides = no_slots();
+    entry->action = s->actions[call.action];
+    entry->action_index = call.action;
+    entry->due = call.due;
+    entry->event = position;
     find_twins_at_call(s, slot);
     find_hiding_at_call(s, slot);
+    Action action = entry->action;
     bool owed = call.kind == EVENT_CALL, reads = action.traits & TRAIT_READ_ONLY;
     bool hideable = action.traits & TRAIT_HIDEABLE && !(s->flags & SWEEP_NO_HIDING);
     set_slot_membership(&sets->open, slot, true);
@@ -46,7 +50,7 @@ static void close_slot(const Search *s, Word slot) {
         unindex_open_transition(s, slot, s->slots[slot].action);
 }
 
-static inline void add_class_member(const Search *s, Word class_index) {
+static inline void add_crashed_to_class(const Search *s, Word class_index) {
     KERNEL_ASSERT(class_index < s->sweep->shape.class_count);
     KERNEL_ASSERT(s->classes[class_index].members < s->fields[class_index].mask);
     if (s->classes[class_index].members++ == 0)
@@ -71,7 +75,7 @@ static void read_to_return(const Search *s) {
     s->sets->newly_owed = no_slots();
     for (;;) {
         KERNEL_ASSERT(progress->position < s->sweep->shape.event_count);
-        StreamEvent event = s->events[progress->position++];
+        SweepEvent event = s->events[progress->position++];
         if (event.kind == EVENT_RETURN) {
             KERNEL_ASSERT(has(s->sets->open, event.place) && s->slots[event.place].due == event.due);
             progress->returning = event.place;
@@ -80,7 +84,7 @@ static void read_to_return(const Search *s) {
         if (event.kind == EVENT_EXPIRE)
             expire_class(s, event.place);
         else if (event.kind == EVENT_CRASH)
-            add_class_member(s, event.place);
+            add_crashed_to_class(s, event.place);
         else
             open_slot(s, event, progress->position - 1);
     }

@@ -34,8 +34,8 @@ static inline bool member_slots_are_consistent(const Search *s, global Configura
            (!c->mid_operation || has(open, c->mid_operation - 1));
 }
 
-/* A member has spent no more of a class than has crashed so far, and has overused no class that is counted.
- */
+/* A member has spent no more of a class than has crashed so far, and has overused no class that is
+ * counted. */
 static inline bool member_counts_are_consistent(const Search *s, global Configuration *c) {
     for (Word i = 0; i < s->sweep->progress.active_classes; i++) {
         Word class_index = s->classes[i].active;

@@ -8,6 +8,12 @@
  *
  * A launch runs supersteps until its sweep ends or has done the budget of work. */
 
+/* The offset is a Word on purpose. With a multiplication of 64 bits, LLVM for AMD's GPUs puts the record's
+ * address in vector registers, and then that of each field, which doubles the group kernel's registers. */
+static inline global Sweep *sweep_record_at(global Word *control, Word index) {
+    return (global Sweep *)(control + index * WORDS_IN(Sweep));
+}
+
 static inline bool sweep_launch_is_over(global const Sweep *sweep, Word budget) {
     return sweep->result.status != SWEEP_RUNNING || sweep->launch.work >= budget;
 }
@@ -20,9 +26,9 @@ static inline bool should_pause(global const Sweep *sweep, Word budget) {
 
 #ifdef WITH_LANE
 KERNEL(LANE_GROUP_SIZE)
-void sweep_lane(global const Word *input, global Word *space, global Word *sweeps, Word count, Word budget,
+void sweep_lane(global const Word *input, global Word *space, global Word *control, Word count, Word budget,
                 Word stamp) {
-    global Sweep *sweep = (global Sweep *)sweeps + get_global_id(0);
+    global Sweep *sweep = sweep_record_at(control, (Word)get_global_id(0));
     if (get_global_id(0) >= count || !record_is_current(&sweep->header, input, stamp))
         return;
     Search s = open_search(input, space, sweep, 0, 1, false);
@@ -38,10 +44,10 @@ void sweep_lane(global const Word *input, global Word *space, global Word *sweep
 /* Only the leader writes `paused`, and a barrier follows. So all work-items read the same value, and all
  * reach each barrier. */
 KERNEL(SWEEP_GROUP_SIZE)
-void sweep_group(global const Word *input, global Word *space, global Word *sweeps, Word count, Word budget,
+void sweep_group(global const Word *input, global Word *space, global Word *control, Word count, Word budget,
                  Word stamp) {
     (void)count;
-    global Sweep *sweep = (global Sweep *)sweeps + get_group_id(0);
+    global Sweep *sweep = sweep_record_at(control, (Word)get_group_id(0));
     Search s = open_search(input, space, sweep, (Word)get_local_id(0), (Word)get_local_size(0), true);
     bool is_leader = s.item == 0 && record_is_current(&sweep->header, input, stamp);
     if (s.item == 0)
@@ -67,8 +73,8 @@ void sweep_group(global const Word *input, global Word *space, global Word *swee
 #ifdef WITH_WIDE
 /* One superstep of one sweep, as three launches, so that no work-group waits for another. `item_count` is a
  * whole number of groups. Each group of the first two launches counts itself, so that the third can tell
- * whether the driver really ran them. If not, it leaves the record unstamped, and the host fails the device.
- */
+ * whether the driver really ran them. If not, it leaves the record unstamped, and the host fails the
+ * device. */
 
 static inline bool joins_wide_superstep(global Sweep *sweep, global const Word *input, Word stamp) {
     if (!record_is_current(&sweep->header, input, stamp) || sweep->launch.paused)

@@ -2,8 +2,8 @@
  * the successor of a member by one move. A move is one step of an open or a crashed operation. The files in
  * rules/ say which moves can be left out, and what else happens along with a move. */
 
-/* A survivor's slot for the returning operation is about to be reused, so it is left neither owed nor spent.
- */
+/* A survivor's slot for the returning operation is about to be reused, so it is left neither owed nor
+ * spent. */
 static inline void mark_as_survivor(const Search *s, global Configuration *c) {
     KERNEL_ASSERT(!has(c->owed, s->sweep->progress.returning));
     c->survives = true;
@@ -144,7 +144,7 @@ static inline void write_start_configuration(const Search *s, global Configurati
 }
 
 /* Brings a survivor of the last return up to date with the events since. */
-static inline void apply_new_events(const Search *s, global Configuration *c) {
+static inline void update_admitted_configuration(const Search *s, global Configuration *c) {
     c->survives = false;
     c->owed = either(c->owed, s->sets->newly_owed);
     for (Word i = 0; i < s->count_words; i++)
@@ -169,7 +169,7 @@ static void admit_survivor(Search *s, Word index) {
             copy_configuration(s, c, survivor);
         else
             write_start_configuration(s, c, index);
-        apply_new_events(s, c);
+        update_admitted_configuration(s, c);
         Word trail = trail_mark(s);
         take_eager_steps(s, c);
         bool survives = is_first_copy && !has(c->owed, progress->returning);

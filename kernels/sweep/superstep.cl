@@ -33,7 +33,7 @@ static inline Word superstep_length(const Search *s) {
 }
 
 /* Empties entry i of each hash table. Before the first return, it does the same for the other tables. */
-static inline void clear_table_entries(const Search *s, Word i) {
+static inline void clear_sweep_table_entries(const Search *s, Word i) {
     global const Sweep *sweep = s->sweep;
     if (i < sweep->frontier.cell_count)
         s->cells[i].serial = 0;
@@ -74,7 +74,7 @@ static inline Word count_overused(const Search *s, Word index) {
 static inline void run_bookkeeping_phase(const Search *s, SweepPhase phase, Word i) {
     global SweepResult *result = &s->sweep->result;
     if (phase == PHASE_CLEAR)
-        clear_table_entries(s, i);
+        clear_sweep_table_entries(s, i);
     else if (phase == PHASE_GROW)
         s->cells[i].serial = 0;
     else if (phase == PHASE_RELINK)

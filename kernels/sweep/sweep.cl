@@ -251,8 +251,8 @@ static inline void advance_sweep(Search *s, Word budget) {
         sweep->progress.cursor.next += superstep_length(s);
     KERNEL_ASSERT(sweep->frontier.survivors <= sweep->frontier.count);
     KERNEL_ASSERT(sweep->frontier.count <= sweep->frontier.member_limit);
-    /* Every superstep counts for some work, since the host takes a launch without any for a device's fault.
-     */
+    /* Every superstep counts for some work, since the host takes a launch without any for a device's
+     * fault. */
     sweep->launch.work_before = ++sweep->launch.work;
 
     if ((sweep->result.loss != LOSS_NONE && s->flags & SWEEP_LOSSLESS) ||

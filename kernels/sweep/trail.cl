@@ -35,8 +35,7 @@ static inline void rewind_trail(const Search *s, Word mark) {
 
 /* Keeps only the paths to the survivors in a range of the frontier, by mark and compact. A parent precedes
  * its children and the order is kept, so what remains for a single survivor is its path from first step to
- * last.
- */
+ * last. */
 static void compact_trail(Search *s, Word from, Word to) {
     global SweepTrailSize *size = &s->sweep->trail;
     global TrailStep *trail = s->trail;

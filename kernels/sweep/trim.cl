@@ -54,7 +54,7 @@ static inline bool is_being_trimmed(const Search *s, global Configuration *c) {
 }
 
 /* The bins have the least width, of those that are a power of two, at which they cover the range. */
-static inline Word histogram_bin_of(Word score, Word low, Word high) {
+static inline Word trim_histogram_bin(Word score, Word low, Word high) {
     Word range_bits = highest_bit((high - low) | (TALLY_BINS - 1)), bin_bits = highest_bit(TALLY_BINS - 1);
     return (score - low) >> (range_bits - bin_bits);
 }
@@ -68,8 +68,8 @@ static inline void tally_member_score(const Search *s, Word index) {
         c->score = score_of(s, c);
     if (c->score < trim->low || c->score > trim->high)
         return;
-    global ScoreHistogram *histogram = score_histogram_of(s);
-    Word bin = histogram_bin_of(c->score, trim->low, trim->high);
+    global TrimHistogram *histogram = trim_histogram_of(s);
+    Word bin = trim_histogram_bin(c->score, trim->low, trim->high);
     KERNEL_ASSERT(bin < TALLY_BINS);
     add_to(s, &histogram->count[bin], 1);
     lower_to(s, &histogram->lowest[bin], c->score);
@@ -86,8 +86,8 @@ static inline void drop_member_beyond_cutoff(const Search *s, Word index) {
 
 /* ---- What one work-item does between the phases ---- */
 
-static inline void reset_score_histogram(const Search *s, Word low, Word high) {
-    global ScoreHistogram *histogram = score_histogram_of(s);
+static inline void reset_trim_histogram(const Search *s, Word low, Word high) {
+    global TrimHistogram *histogram = trim_histogram_of(s);
     for (Word bin = 0; bin < TALLY_BINS; bin++) {
         histogram->count[bin] = histogram->highest[bin] = 0;
         histogram->lowest[bin] = NONE;
@@ -103,7 +103,7 @@ static inline void prepare_first_tally(const Search *s, bool of_survivors, Word 
     trim->from = from;
     trim->is_scored = false;
     trim->vacancies = s->sweep->task.width;
-    reset_score_histogram(s, 0, NONE);
+    reset_trim_histogram(s, 0, NONE);
 }
 
 typedef enum { TALLY_ALL_FIT, TALLY_FOUND_CUTOFF, TALLY_NEEDS_ANOTHER } TallyConclusion;
@@ -113,7 +113,7 @@ typedef enum { TALLY_ALL_FIT, TALLY_FOUND_CUTOFF, TALLY_NEEDS_ANOTHER } TallyCon
  * whole if its scores are all equal. */
 static inline TallyConclusion conclude_score_tally(const Search *s) {
     global SweepTrim *trim = &s->sweep->trim;
-    global const ScoreHistogram *histogram = score_histogram_of(s);
+    global const TrimHistogram *histogram = trim_histogram_of(s);
     trim->is_scored = true;
     Word bin = 0;
     for (; bin < TALLY_BINS && histogram->count[bin] <= trim->vacancies; bin++)
@@ -130,6 +130,6 @@ static inline TallyConclusion conclude_score_tally(const Search *s) {
         trim->high = highest;
         return TALLY_FOUND_CUTOFF;
     }
-    reset_score_histogram(s, lowest, highest);
+    reset_trim_histogram(s, lowest, highest);
     return TALLY_NEEDS_ANOTHER;
 }

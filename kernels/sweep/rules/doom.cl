@@ -4,8 +4,7 @@
  *
  * No valid order is lost, because every successor would die when the owed operation returns. They die here
  * instead, so a sweep can end before the return that is to blame: see `looks_ahead` in
- * host/problem/problem.h.
- */
+ * host/problem/problem.h. */
 
 /* `slot` is NONE for a crashed operation. A hideable operation is always possible, so nothing dooms it. */
 static inline bool dooms_another(const Search *s, global Configuration *c, Step step, Word slot) {

@@ -3,8 +3,7 @@
  *
  * No valid order is lost. If nothing uses the result, then either the next step overwrites it, and the
  * operation can be hidden or left out; or it is the last step before the return, and can wait for a later
- * one.
- */
+ * one. */
 
 /* An operation need not happen now if it is not the returning one, and it could be left out or hidden. A
  * crashed operation never needs to. */
