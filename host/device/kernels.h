@@ -31,8 +31,7 @@ typedef struct {
  * order. */
 typedef struct KernelSet {
     const char *model, *search;
-    const HostKernels
-        *host[2]; /* indexed by `many_slots`; NULL for a user's model, which has no host build */
+    const HostKernels *host[2]; /* indexed by `many_slots`; NULL for a user's model */
 } KernelSet;
 
 extern const char prelude_source[], search_source[], user_source[];
