@@ -108,12 +108,12 @@ linsweep_status linsweep_generate(const linsweep_workload *workload, const char 
     Options *defaults = linsweep_options_new();
     if (!defaults)
         return FAIL_NO_MEMORY(error);
-    Production production = {.context = &generator,
-                             .next = next_batch,
-                             .finish = finish,
-                             .print = names_pack(output) ? NULL : print_batch,
-                             .stop = &generator.stop,
-                             .jobs = defaults->jobs};
+    BatchProducer producer = {.context = &generator,
+                              .next = next_batch,
+                              .finish = finish,
+                              .print = names_pack(output) ? NULL : print_batch,
+                              .stop = &generator.stop,
+                              .jobs = defaults->jobs};
     linsweep_options_free(defaults);
-    return production_write(&production, output, error);
+    return write_batches(&producer, output, error);
 }

@@ -29,11 +29,11 @@ linsweep_status linsweep_pack(const linsweep_options *options, const char *const
         return FAIL(error, LINSWEEP_BAD_INPUT, "there is no history to pack");
     PackInput input = {0};
     linsweep_status status = source_open(options, paths, count, &input.stop, &input.source, error);
-    Production production = {.context = &input,
-                             .next = next_from_source,
-                             .finish = close_source,
-                             .stop = &input.stop,
-                             .jobs = options->jobs,
-                             .listener = listener};
-    return status ? status : production_write(&production, output, error);
+    BatchProducer producer = {.context = &input,
+                              .next = next_from_source,
+                              .finish = close_source,
+                              .stop = &input.stop,
+                              .jobs = options->jobs,
+                              .listener = listener};
+    return status ? status : write_batches(&producer, output, error);
 }

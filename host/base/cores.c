@@ -9,7 +9,7 @@
 enum { RANGES_PER_CORE = 16 };
 static const double SECONDS_WORTH_HELP = 100e-6; /* about what it takes to wake a thread */
 
-/* One call of cores_share. */
+/* One call of cores_parallel_for. */
 typedef struct ParallelLoop {
     struct ParallelLoop *next;
     RangeFunction run;
@@ -163,7 +163,7 @@ static void withdraw(Cores *cores, ParallelLoop *loop) {
     pthread_mutex_unlock(&cores->lock);
 }
 
-void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context) {
+void cores_parallel_for(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context) {
     if (count < 2 || cores->count < 2) {
         run(context, 0, count);
         return;

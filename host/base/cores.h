@@ -28,6 +28,6 @@ void cores_give_back(Cores *cores);
  * done. Idle cores join in at once if `is_long`, and otherwise when the loop has taken longer than waking
  * a thread does. */
 typedef void (*RangeFunction)(void *context, size_t first, size_t end);
-void cores_share(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context);
+void cores_parallel_for(Cores *cores, size_t count, bool is_long, RangeFunction run, void *context);
 
 #endif

@@ -72,7 +72,7 @@ static void launch_kernel(Queue *queue, Program program, Kernel kernel, size_t i
     const HostKernels *kernels = program.set->host[program.many_slots];
     assert(kernels && kernels->run[kernel]);
     HostLaunch launch = {kernels->run[kernel], buffers_of(queue), arguments};
-    cores_share(queue->cores, items, program.kind == PROGRAM_WIDE, run_items, &launch);
+    cores_parallel_for(queue->cores, items, program.kind == PROGRAM_WIDE, run_items, &launch);
 }
 
 /* Commands run as they are given, so there is never anything to wait for. */

@@ -39,7 +39,6 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     problem_clear(problem);
     problem->atomic = is_atomic(rules->condition);
     problem->kernels = model->kernels;
-    problem->joined_kernels = NULL;
     if (rules->condition == CONDITION_INTERVAL && model->interval_kernels)
         problem->kernels = model->interval_kernels;
     if (rules->condition == CONDITION_SET && model->set_kernels)

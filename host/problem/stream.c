@@ -50,7 +50,7 @@ static void number_actions(StreamBuilder *builder, bool crashed) {
 static void place_fields(EventStream *stream) {
     Word word = 0, shift = 0, members = 0;
     for (size_t i = 0; i < stream->classes.count; i++) {
-        Class *class = &stream->classes.items[i];
+        CrashClass *class = &stream->classes.items[i];
         Word bits = WORD_BITS - (Word)__builtin_clz(class->count);
         if (shift + bits + 1 > WORD_BITS) {
             word++;
@@ -75,10 +75,10 @@ static bool form_classes(StreamBuilder *builder) {
         return true;
     if (!ARRAY_RESIZE(stream->classes, builder->distinct.count))
         return false;
-    Class *classes = memset(stream->classes.items, 0, stream->classes.count * sizeof(Class));
+    CrashClass *classes = memset(stream->classes.items, 0, stream->classes.count * sizeof(CrashClass));
     for (size_t i = 0; i < count; i++)
         if (entries[i].kind == ENTRY_CRASHED) {
-            Class *class = &classes[builder->action_of.items[i]];
+            CrashClass *class = &classes[builder->action_of.items[i]];
             class->count++;
             class->due = MAX(class->due, MAX(entries[i].due, entries[i].call));
         }

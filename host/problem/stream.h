@@ -10,7 +10,7 @@ typedef struct {
     CountField field;
     Word first, count; /* its part of the stream's `members` */
     Time due;          /* after this, nothing could observe any of them */
-} Class;
+} CrashClass;
 
 typedef struct {
     const KernelSet *kernels;
@@ -18,7 +18,7 @@ typedef struct {
     SweepInputShape shape;
     SweepInputOffsets offsets; /* in `words` */
     Words origins;             /* by event: the `origin` of its entry */
-    ARRAY(Class) classes;
+    ARRAY(CrashClass) classes;
     Words members; /* the origins of the crashed entries, by class and then by call */
     Word rounds;   /* a guess at how many steps can pass between two returns */
     Time cut; /* the first call for which there was no slot, before which the stream ends; or TIME_NEVER */

@@ -96,12 +96,12 @@ static ActionCode translate_action(Translator *translator, Operation action) {
                : unfit;
 }
 
-static bool copy_column(ColumnBatch *columns, const Column *column, NarrowColumn *narrow) {
+static bool copy_column(ColumnBatch *columns, const Column *column, InputColumn *copy) {
     size_t size = column->count * column->width;
     Word offset = columns_allocate(columns, size);
     if (offset)
         memcpy(columns->input.items + offset, column->bytes, size);
-    *narrow = (NarrowColumn){offset * sizeof(Word), (Word)column->width, (Word)column->base};
+    *copy = (InputColumn){offset * sizeof(Word), (Word)column->width, (Word)column->base};
     return offset;
 }
 

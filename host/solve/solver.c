@@ -7,7 +7,7 @@
 Solver *solver_new(Resources *resources) {
     Solver *solver = calloc(1, sizeof *solver);
     if (solver)
-        session_open(&solver->session, resources, test_program);
+        session_open(&solver->session, resources, selftest_program);
     return solver;
 }
 

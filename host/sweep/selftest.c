@@ -93,7 +93,7 @@ static linsweep_status test_replay(Queue *queue, Program program, linsweep_error
         queue, &(Submission){program, input, LENGTH(input), 0, {&record, 1, WORDS_IN(Replay)}, 0}, error);
 }
 
-linsweep_status test_program(Queue *queue, Program program, linsweep_error *error) {
+linsweep_status selftest_program(Queue *queue, Program program, linsweep_error *error) {
     bool right = true, sweeps = program.kind != PROGRAM_REPLAY && program.kind != PROGRAM_COLUMNS;
     linsweep_error reason = {"try another --device"};
     linsweep_status status = sweeps ? test_sweep(queue, program, true, &right, &reason)

@@ -5,6 +5,6 @@
 
 #include "device/device.h"
 
-linsweep_status test_program(Queue *queue, Program program, linsweep_error *error);
+linsweep_status selftest_program(Queue *queue, Program program, linsweep_error *error);
 
 #endif

@@ -18,7 +18,7 @@ bool trail_to_path(const EventStream *stream, const TrailStep *trail, size_t cou
         if (trail[i].source & TRAIL_CLASS) {
             /* A class that is not counted can be overused. Such a path is no witness, but must stay in
              * bounds. */
-            const Class *class = &stream->classes.items[source];
+            const CrashClass *class = &stream->classes.items[source];
             step.origin = stream->members.items[class->first + spent[source]++ % class->count];
         } else if (step.result != STEP_REFUSED || !taken[source]) {
             step.origin = stream->origins.items[source];

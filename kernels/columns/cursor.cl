@@ -26,7 +26,7 @@ typedef struct {
     Word width, base;
 } ColumnReader;
 
-static INLINE ColumnReader open_column(global const Word *input, NarrowColumn column, Word first_row,
+static INLINE ColumnReader open_column(global const Word *input, InputColumn column, Word first_row,
                                        bool is_plain) {
     ColumnReader reader = {(global const unsigned char *)input + column.offset + first_row * column.width,
                            is_plain ? 1 : column.width, column.base};

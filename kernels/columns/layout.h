@@ -17,7 +17,7 @@
 typedef struct {
     Word offset; /* in bytes, from the start of the input */
     Word width, base;
-} NarrowColumn;
+} InputColumn;
 
 /* What one of a block's distinct actions means under the model and the options: a transition, on a key. */
 typedef struct __attribute__((aligned(8))) {
@@ -49,7 +49,7 @@ enum {
 };
 
 typedef struct {
-    NarrowColumn waits, spans, actions;
+    InputColumn waits, spans, actions;
     Word codes, code_count; /* `codes` is an offset in the input */
     Word state_count;
     Word flags; /* BLOCK_ flags */

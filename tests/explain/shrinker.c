@@ -221,7 +221,7 @@ const char *shrinker_shrink(linsweep_checker *checker, const char *path, OpEdits
     Time guess = rechecker->history->duration / 2;
     bool diagnosed = diagnose_failure(rechecker, guess, AMPLE_SECONDS, &diagnosis) &&
                      diagnose_cause(rechecker, AMPLE_SECONDS, &diagnosis);
-    const char *fault = diagnosed ? find_fault(rechecker, &whole, &diagnosis) : "the inquiry failed";
+    const char *fault = diagnosed ? find_fault(rechecker, &whole, &diagnosis) : "the rechecker failed";
     report_and_free(&loaded, &diagnosis.minimal, edits);
     diagnosis_free(&diagnosis);
     ARRAY_FREE(whole);

@@ -17,7 +17,7 @@ static int case_count(Rules rules) {
 }
 
 /* Only the sweep runs out of slots. So if more of the same padding gives `limit`, the padding does reach the
- * sweep, and a padded case holds far more than the 64 slots of the narrow program. */
+ * sweep, and a padded case holds far more than the 64 slots of the usual program. */
 static void check_that_pads_hold_slots(Rules rules) {
     linsweep_checker *checker = product_new(rules, (Setup){.device = "host", .tune = SWEEP});
     assert_non_null(checker);

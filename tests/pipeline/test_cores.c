@@ -30,7 +30,7 @@ static void visit(void *context, size_t first, size_t end) {
 
 static bool is_helped(Cores *cores, size_t count, bool awaits_help) {
     Visits visits = {.caller = pthread_self(), .awaits_help = awaits_help};
-    cores_share(cores, count, true, visit, &visits);
+    cores_parallel_for(cores, count, true, visit, &visits);
     for (size_t i = 0; i < ITEMS; i++)
         assert_int_equal(visits.visits[i], i < count);
     return visits.was_helped;

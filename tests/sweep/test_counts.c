@@ -29,7 +29,7 @@ static EventStream random_stream(void) {
 }
 
 static void spend(BothCounts *counts, const EventStream *stream, Word class_index) {
-    const Class *class = &stream->classes.items[class_index];
+    const CrashClass *class = &stream->classes.items[class_index];
     Word *word = &counts->packed[class->field.word];
     *word = packed_counts_after_spending(*word, class->field, class->count);
     counts->spent[class_index]++;
@@ -37,7 +37,7 @@ static void spend(BothCounts *counts, const EventStream *stream, Word class_inde
 
 static void assert_same_counts(const BothCounts *counts, const EventStream *stream) {
     for (size_t i = 0; i < stream->classes.count; i++) {
-        const Class *class = &stream->classes.items[i];
+        const CrashClass *class = &stream->classes.items[i];
         Word word = counts->packed[class->field.word];
         bool guard_is_set = word >> class->field.shift & (class->field.mask + 1);
         assert_int_equal(packed_count_of(word, class->field), MIN(counts->spent[i], class->count));
@@ -51,7 +51,7 @@ static bool check_comparison(const BothCounts *a, const BothCounts *b, const Eve
     Word counted[MOST_CLASSES] = {0};
     bool plain = true, packed = true;
     for (size_t i = 0; i < stream->classes.count; i++) {
-        const Class *class = &stream->classes.items[i];
+        const CrashClass *class = &stream->classes.items[i];
         bool is_counted = random_below(4) != 0;
         if (is_counted) {
             counted[class->field.word] |= class->field.mask << class->field.shift;

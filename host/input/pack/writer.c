@@ -12,7 +12,7 @@
 enum { TICK_NANOSECONDS = 100000000, SECOND = 1000000000 };
 
 typedef struct {
-    const Production *production;
+    const BatchProducer *producer;
     TicketLock order;
     Output output;
     Text index;
@@ -24,11 +24,11 @@ typedef struct {
 
 static void halt(BatchWriter *writer, linsweep_status status) {
     writer->status = writer->status ? writer->status : status;
-    *writer->production->stop = true;
+    *writer->producer->stop = true;
 }
 
 static void notify_of_error(BatchWriter *writer, const History *history) {
-    const linsweep_listener *listener = writer->production->listener;
+    const linsweep_listener *listener = writer->producer->listener;
     linsweep_result result = {.history = history->name,
                               .verdict = LINSWEEP_ERROR,
                               .error_message = history->error,
@@ -40,7 +40,7 @@ static void notify_of_error(BatchWriter *writer, const History *history) {
 /* Tells the listener of progress, and of the errors in a batch, which may be NULL. A failing status stops
  * the writer. */
 static void notify(BatchWriter *writer, const Batch *batch, linsweep_status status) {
-    const linsweep_listener *listener = writer->production->listener;
+    const linsweep_listener *listener = writer->producer->listener;
     pthread_mutex_lock(&writer->lock);
     if (status)
         halt(writer, status);
@@ -60,16 +60,16 @@ static void notify(BatchWriter *writer, const Batch *batch, linsweep_status stat
 
 static void *work(void *context) {
     BatchWriter *writer = context;
-    const Production *production = writer->production;
+    const BatchProducer *producer = writer->producer;
     Batch batch = {0};
     Packer packer = {0};
     Text bytes = {0}, index = {0};
-    while (production->next(production->context, &batch)) {
+    while (producer->next(producer->context, &batch)) {
         text_clear(&bytes);
         text_clear(&index);
-        if (production->print)
-            production->print(&batch, &bytes);
-        bool has_memory = production->print ? !bytes.failed : pack_encode(&packer, &batch, &bytes, &index);
+        if (producer->print)
+            producer->print(&batch, &bytes);
+        bool has_memory = producer->print ? !bytes.failed : pack_encode(&packer, &batch, &bytes, &index);
         if (!ticket_lock_acquire(&writer->order, batch.sequence))
             break;
         text_append(&writer->index, index.bytes, index.length);
@@ -79,7 +79,7 @@ static void *work(void *context) {
         notify(writer, &batch, status);
         ticket_lock_release(&writer->order, !status);
     }
-    if (*production->stop) /* a batch that others wait for may never come */
+    if (*producer->stop) /* a batch that others wait for may never come */
         ticket_lock_abandon(&writer->order);
     batch_free(&batch);
     packer_free(&packer);
@@ -100,9 +100,9 @@ static void join_reporting_progress(BatchWriter *writer, pthread_t thread) {
 }
 
 static void run_threads(BatchWriter *writer) {
-    pthread_t *threads = calloc(writer->production->jobs, sizeof *threads);
+    pthread_t *threads = calloc(writer->producer->jobs, sizeof *threads);
     uint32_t count = 0;
-    while (threads && count < writer->production->jobs &&
+    while (threads && count < writer->producer->jobs &&
            pthread_create(&threads[count], NULL, work, writer) == 0)
         count++;
     if (!count)
@@ -114,7 +114,7 @@ static void run_threads(BatchWriter *writer) {
 
 /* Writes a pack's header or trailer. A text file has neither. */
 static void write_frame(BatchWriter *writer, Text *text) {
-    if (!writer->status && !writer->production->print)
+    if (!writer->status && !writer->producer->print)
         writer->status = text->failed                          ? LINSWEEP_NO_MEMORY
                          : output_write(&writer->output, text) ? LINSWEEP_OK
                                                                : LINSWEEP_OUTPUT_FAILED;
@@ -136,8 +136,8 @@ static void write_all(BatchWriter *writer) {
     text_free(index);
 }
 
-linsweep_status production_write(const Production *production, const char *path, linsweep_error *error) {
-    BatchWriter writer = {.production = production,
+linsweep_status write_batches(const BatchProducer *producer, const char *path, linsweep_error *error) {
+    BatchWriter writer = {.producer = producer,
                           .order = TICKET_LOCK_INITIALIZER,
                           .lock = PTHREAD_MUTEX_INITIALIZER,
                           .stats = {.progress = -1, .device = "host"}};
@@ -145,7 +145,7 @@ linsweep_status production_write(const Production *production, const char *path,
         write_all(&writer);
     else
         writer.status = LINSWEEP_OUTPUT_FAILED;
-    linsweep_status finished = production->finish(production->context, error);
+    linsweep_status finished = producer->finish(producer->context, error);
     if (!output_close(&writer.output, !writer.status && !finished) && !writer.status)
         writer.status = LINSWEEP_OUTPUT_FAILED;
     ticket_lock_destroy(&writer.order);

@@ -21,9 +21,9 @@ typedef struct {
     atomic_bool *stop; /* is set when writing fails, or the listener says so */
     uint32_t jobs;
     const linsweep_listener *listener; /* hears of progress and of histories with errors; may be NULL */
-} Production;
+} BatchProducer;
 
 /* A regular file appears whole or not at all. "-" is standard output. */
-linsweep_status production_write(const Production *production, const char *path, linsweep_error *error);
+linsweep_status write_batches(const BatchProducer *producer, const char *path, linsweep_error *error);
 
 #endif

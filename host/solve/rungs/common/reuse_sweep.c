@@ -46,7 +46,7 @@ bool reuse_begin_turn(ReuseState *reuse, const RungTurn *turn, Word flags, Jobs 
 /* ---- Refinement ---- */
 
 /* The sweep marks overuse in the guard bit, which lies just above the class's count. */
-static bool is_overused(const Class *class, const Job *job) {
+static bool is_overused(const CrashClass *class, const Job *job) {
     assert(class->field.word < job->counts.count);
     return job->counts.items[class->field.word] >> class->field.shift & (class->field.mask + 1);
 }
@@ -72,7 +72,7 @@ static void refine(ReuseState *reuse, const Options *options, const Job *job) {
     Word smallest = smallest_overused(job);
     assert(smallest != NONE);
     for (size_t i = 0; i < stream->classes.count; i++) {
-        const Class *class = &stream->classes.items[i];
+        const CrashClass *class = &stream->classes.items[i];
         if (tuned(options, TUNE_NO_REFINEMENT) || (is_overused(class, job) && class->count / 2 < smallest))
             reuse->counted.items[class->field.word] |= class->field.mask << class->field.shift;
     }
