@@ -31,6 +31,26 @@ static bool shows_tuple(const Rules *rules, bool inputs_copied, const Operation 
     }
 }
 
+/* Reads, writes and cas operations come in no order that a CPU can predict, so a loop that branches on them
+ * is slow, and this one does not. It looks for an input that is not of the usual shape: nil, or a natural
+ * number, or for the function that takes a pair, a pair of those. None of these can be [key value]. */
+bool may_have_keys(const Rules *rules, const History *history) {
+    Value takes_pair = VALUE_ABSENT;
+    for (uint32_t i = 0; i < rules->function_count; i++)
+        if (rules->model->functions[i].argument == ARGUMENT_PAIR)
+            takes_pair = rules->functions[i];
+    Value common_key_bits = VALUE_ABSENT; /* that is all ones, so any other key clears some */
+    Word unusual_tag_bits = 0;
+    for (uint32_t i = 0; i < history->operation_count; i++) {
+        const Operation *operation = &history->operations[i];
+        Word usual_tag = TAG_NATURAL + (TAG_PAIR - TAG_NATURAL) * (operation->f == takes_pair);
+        Word unless_nil = -(Word)(operation->input != VALUE_NIL); /* all ones, or for nil zero */
+        unusual_tag_bits |= (value_tag(operation->input) ^ usual_tag) & unless_nil;
+        common_key_bits &= operation->key;
+    }
+    return unusual_tag_bits || common_key_bits != VALUE_ABSENT;
+}
+
 static linsweep_status set_fault(Fault *fault, Time time, const char *message) {
     fault->time = time;
     text_add(&fault->message, message);
@@ -50,13 +70,15 @@ static Time first_without_key(const Values *values, const History *history, Keys
 /* --keys auto: a history has keys if some operation shows that it does, and then every operation must have
  * one. */
 static linsweep_status detect_keys(const Rules *rules, const History *history, Keys *keys, Fault *fault) {
+    *keys = KEYS_NONE;
+    if (!may_have_keys(rules, history))
+        return LINSWEEP_OK;
     bool shows_pair = false, shows_field = false;
     for (uint32_t i = 0; i < history->operation_count && !shows_pair; i++) {
         const Operation *operation = &history->operations[i];
         shows_pair = shows_tuple(rules, history->inputs_copied, operation);
         shows_field |= operation->key != VALUE_ABSENT;
     }
-    *keys = KEYS_NONE;
     if (!shows_pair && !shows_field)
         return LINSWEEP_OK;
     Time lacks_pair = first_without_key(rules->values, history, KEYS_TUPLE);

@@ -45,6 +45,9 @@ Object split_object(const Rules *rules, const Split *split, uint32_t object, Ope
 
 /* The form of keys that one operation points to. */
 Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_copied);
+/* A quick test, which settles most histories that have no keys. If it is false, keys_shown_by is KEYS_NONE
+ * for every operation. */
+bool may_have_keys(const Rules *rules, const History *history);
 /* Takes the key out of an operation. If this succeeds for all of a history's, split_history would find keys
  * of this form, provided that for KEYS_TUPLE the rules or the history say so, or one operation shows it. */
 bool take_key(const Rules *rules, Keys keys, bool inputs_copied, Operation *operation, Value *key);
