@@ -17,7 +17,7 @@ REPEATS = 3
 LONG_RUN_SECONDS = 5  # a run this long is timed once
 MEMORY_SAMPLE_SECONDS = 0.005
 VERDICT_STATUSES = (0, 1, 2)
-PEER_GOGC = 800  # Go's default of 100 makes Porcupine's search up to half as slow again
+PEER_GOGC = 400  # Go's default of 100 slows Porcupine's search, and more than this gains little
 
 
 class BenchError(Exception):
