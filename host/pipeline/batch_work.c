@@ -42,8 +42,9 @@ void batch_work_record_tasks(BatchWork *work, const Words *indices, bool was_bri
         const Decision *decision = &task->task.decision;
         HistoryProgress *history = &work->split.histories.items[task->history];
         assert(history->pending > 0 && task->history >= work->reported);
-        bool timed_out = decision->verdict == LINSWEEP_UNKNOWN && decision->reason == REASON_TIMEOUT;
-        if (was_brief && timed_out && ARRAY_PUSH(work->hard, indices->items[i]))
+        /* Any reason may come of too little time: under a weaker condition, `limit` follows when the try for
+         * linearizability has run out of its share. */
+        if (was_brief && decision->verdict == LINSWEEP_UNKNOWN && ARRAY_PUSH(work->hard, indices->items[i]))
             continue;
         history->pending--;
         history->has_failure |= decision->verdict == LINSWEEP_INVALID;

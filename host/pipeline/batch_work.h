@@ -15,7 +15,7 @@ typedef struct BatchWork {
     /* The run's lock guards the rest, and each history's `pending` and `has_failure`. */
     struct BatchWork *next;
     size_t claimed;      /* tasks of split.undecided, from the front */
-    Words hard;          /* tasks that outlasted a brief timeout, and wait for the whole one */
+    Words hard;          /* tasks that a brief try left unknown, which wait for the whole timeout */
     size_t hard_claimed; /* of those, from the front */
     size_t reported;     /* histories, from the front, whose results have been claimed */
     size_t users;        /* claims that have not been released */
@@ -35,7 +35,7 @@ typedef struct {
 bool batch_work_has_tasks(const BatchWork *work); /* that can be claimed now */
 /* Claims the next group of tasks, and lists them in `indices`, which is left empty without memory. */
 TaskClaim batch_work_claim_tasks(BatchWork *work, Words *indices);
-/* Takes note of the decisions that the claimed tasks now have. Those that ran out of a brief timeout become
+/* Takes note of the decisions that the claimed tasks now have. Those that a brief try left unknown become
  * hard, and can be claimed again. */
 void batch_work_record_tasks(BatchWork *work, const Words *indices, bool was_brief);
 

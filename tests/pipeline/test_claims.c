@@ -69,6 +69,21 @@ static void a_hard_task_goes_last_and_holds_up_only_later_results(void **state) 
     assert_true(batch_work_is_done(work));
 }
 
+static void only_the_whole_timeout_can_leave_a_task_unknown(void **state) {
+    BatchWork *work = *state;
+    const Reason reasons[HISTORIES] = {REASON_LIMIT, REASON_MEMORY, REASON_TIMEOUT};
+    for (Word i = 0; i < HISTORIES; i++) {
+        claim_task(work, i, false);
+        finish_task(work, i, (Decision){.verdict = LINSWEEP_UNKNOWN, .reason = reasons[i]}, true);
+    }
+    assert_false(can_report(work));
+    for (Word i = 0; i < HISTORIES; i++) {
+        claim_task(work, i, true);
+        finish_task(work, i, (Decision){.verdict = LINSWEEP_UNKNOWN, .reason = reasons[i]}, false);
+    }
+    claim_report(work, true, (ReportClaim){0, HISTORIES, false});
+}
+
 static void a_failure_is_explained_with_no_other_user_of_the_batch(void **state) {
     BatchWork *work = *state;
     claim_task(work, 0, false);
@@ -95,6 +110,7 @@ static void a_failure_that_needs_no_sentence_does_not_wait(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {BATCH_TEST(a_hard_task_goes_last_and_holds_up_only_later_results),
+                                       BATCH_TEST(only_the_whole_timeout_can_leave_a_task_unknown),
                                        BATCH_TEST(a_failure_is_explained_with_no_other_user_of_the_batch),
                                        BATCH_TEST(a_failure_that_needs_no_sentence_does_not_wait)};
     return cmocka_run_group_tests(tests, NULL, NULL);
