@@ -118,20 +118,18 @@ static void describe_register(const Problem *problem, const Values *values, cons
     value_print(values, value_of(problem->names.items[state[0]]), text);
 }
 
+#define SHARED_BY_REGISTERS                                                                                  \
+    .excuses_nil_reads = true, .kernels = &kernels_register, .encode = encode_register,                      \
+    .prepare = expire_crashed_transitions, .transition = register_transition, .first_state = register_start, \
+    .describe = describe_register, .explainer = &register_explainer
+
 const Model model_register = {
     .info = {"register", ":read, :write v", "nil", "linearizable"},
     .functions = (const Function[]){[REGISTER_READ] = {"read", ARGUMENT_NONE, .reads_only = true},
                                     [REGISTER_WRITE] = {.name = "write"},
                                     {0}},
-    .excuses_nil_reads = true,
-    .kernels = &kernels_register,
-    .encode = encode_register,
-    .prepare = expire_crashed_transitions,
-    .transition = register_transition,
-    .first_state = register_start,
-    .describe = describe_register,
-    .explainer = &register_explainer,
     .simulator = &register_simulator,
+    SHARED_BY_REGISTERS,
 };
 
 const Model model_cas_register = {
@@ -140,13 +138,6 @@ const Model model_cas_register = {
                                     [REGISTER_WRITE] = {.name = "write"},
                                     [REGISTER_CAS] = {"cas", .argument = ARGUMENT_PAIR},
                                     {0}},
-    .excuses_nil_reads = true,
-    .kernels = &kernels_register,
-    .encode = encode_register,
-    .prepare = expire_crashed_transitions,
-    .transition = register_transition,
-    .first_state = register_start,
-    .describe = describe_register,
-    .explainer = &register_explainer,
     .simulator = &cas_register_simulator,
+    SHARED_BY_REGISTERS,
 };
