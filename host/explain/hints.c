@@ -91,15 +91,13 @@ static bool try_initial(Explanation *explanation, Value initial) {
 static void guess_initial(Explanation *explanation) {
     Rechecker *rechecker = &explanation->rechecker;
     const Explainer *explainer = explainer_of(&rechecker->rules);
-    Value guesses[MOST_INITIAL_GUESSES];
-    for (size_t i = 0; i < LENGTH(guesses); i++)
-        guesses[i] = VALUE_ABSENT;
+    Guesses guesses = {.values = rechecker->values};
     Effects effects = {0};
     if (explainer->guess_initial && find_effects(rechecker, &explanation->diagnosis.prefix, &effects))
-        explainer->guess_initial(&effects, rechecker->values, guesses);
+        explainer->guess_initial(&effects, &guesses);
     effects_free(&effects);
-    for (size_t i = 0; i < LENGTH(guesses); i++)
-        if (try_initial(explanation, guesses[i]))
+    for (size_t i = 0; i < guesses.count; i++)
+        if (try_initial(explanation, guesses.items[i]))
             return;
 }
 

@@ -45,6 +45,10 @@ static bool add_decisive(ReasonSink *sink, const char *pattern, Effect effect, c
     return finder->decisive_count < MOST_REASONS;
 }
 
+static bool has_time(const ReasonSink *sink) {
+    return rechecker_can_go_on(((const ReasonFinder *)sink)->rechecker);
+}
+
 /* ---- Cells: where could each value that it needs have come from? ---- */
 
 static const char overwritten[] = "$, from @, had been overwritten by @";
@@ -184,7 +188,7 @@ static void reason_about_items(ReasonFinder *finder) {
 
 void find_reasons(Rechecker *rechecker, const Excerpt *excerpt, uint32_t failing, Reasons *reasons) {
     const Explainer *explainer = explainer_of(&rechecker->rules);
-    ReasonFinder finder = {.sink = {add_decisive},
+    ReasonFinder finder = {.sink = {add_decisive, has_time},
                            .rechecker = rechecker,
                            .explainer = explainer,
                            .failing = failing,

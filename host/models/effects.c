@@ -27,7 +27,8 @@ bool effects_fill(Effects *effects, const Rules *rules, const Excerpt *excerpt) 
         index_clear(&recorder.scratch);
         explainer->record(&recorder, &excerpt->items[recorder.entry].operation);
         effects->starts.items[recorder.entry + 1] = (Word)effects->list.count;
-        recorder.no_memory |= effects->list.count >= NONE || recorder.scratch.failed;
+        recorder.no_memory |= effects->list.count >= NONE || recorder.scratch.failed ||
+                              (effects->most && effects->list.count > effects->most);
     }
     bool ok = !recorder.no_memory && !recorder.surveyed.failed;
     index_free(&recorder.surveyed);
@@ -38,24 +39,6 @@ bool effects_fill(Effects *effects, const Rules *rules, const Excerpt *excerpt) 
 void effects_free(Effects *effects) {
     ARRAY_FREE(effects->list);
     ARRAY_FREE(effects->starts);
-}
-
-Value first_needed_value(const Effects *effects) {
-    for (size_t i = 0; i < effects->list.count; i++) {
-        Effect effect = effects->list.items[i];
-        if (effect.kind == EFFECT_NEEDS && !is_crashed(entry_of(effects, effect)))
-            return effect.value;
-    }
-    return VALUE_ABSENT;
-}
-
-Value first_result(const Effects *effects, uint32_t function) {
-    for (size_t i = 0; i < effects->excerpt->count; i++) {
-        const Operation *operation = &effects->excerpt->items[i].operation;
-        if (operation->f == effects->rules->functions[function])
-            return operation->output;
-    }
-    return VALUE_ABSENT;
 }
 
 bool starts_with_item(const Rules *rules, Value item) {

@@ -37,6 +37,7 @@ typedef struct {
     const Excerpt *excerpt;
     ARRAY(Effect) list; /* entry by entry; within one, its model puts needs first where it can */
     Words starts;       /* where each entry's effects begin in the list, and then the list's length */
+    size_t most;        /* if not 0, filling fails once the list is longer than this */
 } Effects;
 
 bool effects_fill(Effects *effects, const Rules *rules, const Excerpt *excerpt); /* false without memory */
@@ -46,10 +47,6 @@ static inline const ExcerptEntry *entry_of(const Effects *effects, Effect effect
     return &effects->excerpt->items[effect.entry];
 }
 
-/* The first value that a completed operation needs, or VALUE_ABSENT. */
-Value first_needed_value(const Effects *effects);
-/* The result of the first operation with this index among the model's functions, or VALUE_ABSENT. */
-Value first_result(const Effects *effects, uint32_t function);
 /* Whether --initial is a collection that has this item. */
 bool starts_with_item(const Rules *rules, Value item);
 

@@ -5,7 +5,7 @@
 #ifndef MODELS_EXPLAINER_H
 #define MODELS_EXPLAINER_H
 
-#include "models/effects.h"
+#include "models/guesses.h"
 #include "models/quote.h"
 #include "models/rewriter.h"
 
@@ -23,9 +23,11 @@ typedef enum {
 } Visibility;
 
 /* Takes reasons for a failure: clauses that could follow "but". In a pattern, `$` stands for what the effect
- * is about, and each `@` for the next of the entries. `add` returns whether there is a use for more. */
+ * is about, and each `@` for the next of the entries. `add` returns whether there is a use for more. A search
+ * that takes more than linear time must stop once `has_time` is false. */
 typedef struct ReasonSink {
     bool (*add)(struct ReasonSink *sink, const char *pattern, Effect effect, const uint32_t *entries);
+    bool (*has_time)(const struct ReasonSink *sink);
 } ReasonSink;
 
 /* A need of the failing operation that no write could have met. */
@@ -34,8 +36,6 @@ typedef struct {
     uint32_t overwriter; /* the last write that certainly came before it; or NONE */
     uint32_t stale;      /* the last write that would have met the need, but was overwritten; or NONE */
 } UnmetNeed;
-
-enum { MOST_INITIAL_GUESSES = 2 };
 
 struct Explainer {
     /* ---- Effects ---- */
@@ -68,8 +68,8 @@ struct Explainer {
     /* Makes the failing operation one that can be tried with other results, to list those that were possible.
      * False if it is not of that kind. Only for a state that is items, or one cell. */
     bool (*make_probe)(const Rules *rules, Operation *operation);
-    /* Values of --initial that might make the history pass, best first. They start as VALUE_ABSENT. */
-    void (*guess_initial)(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]);
+    /* Values of --initial that might make the history pass, from the effects of a whole task. */
+    void (*guess_initial)(const Effects *effects, Guesses *guesses);
 
     /* ---- Rewriting. No rewrite may turn a valid excerpt invalid. ---- */
     /* Makes a successful operation a blind write of the state that it proves, which depends on nothing

@@ -17,4 +17,20 @@ static bool make_probe(const Rules *rules, Operation *operation) {
     return operation->f == rules->functions[CONTAINER_F_REMOVE];
 }
 
-const Explainer container_explainer = {.state = STATE_IS_ITEMS, .record = record, .make_probe = make_probe};
+/* A queue is written in the order in which its items come out, and a stack in the opposite one. */
+static void guess_initial(const Effects *effects, Guesses *guesses) {
+    Words items = {0};
+    if (list_surplus_items(effects, &items)) {
+        guesses_add(guesses, value_of_items(guesses->values, KIND_VECTOR, items.items, items.count));
+        for (size_t first = 0, end = items.count; first + 1 < end; first++, end--) {
+            Value item = items.items[first];
+            items.items[first] = items.items[end - 1];
+            items.items[end - 1] = item;
+        }
+        guesses_add(guesses, value_of_items(guesses->values, KIND_VECTOR, items.items, items.count));
+    }
+    ARRAY_FREE(items);
+}
+
+const Explainer container_explainer = {
+    .state = STATE_IS_ITEMS, .record = record, .make_probe = make_probe, .guess_initial = guess_initial};

@@ -37,7 +37,7 @@ static bool could_be_overwritten(const Effects *effects, size_t index) {
 static void find_reasons(const Effects *effects, uint32_t failing, ReasonSink *sink) {
     Effect need = effects->list.items[effects->starts.items[failing]];
     const ExcerptEntry *get = entry_of(effects, need);
-    for (size_t i = 0; i < effects->list.count; i++) {
+    for (size_t i = 0; i < effects->list.count && sink->has_time(sink); i++) {
         Effect change = effects->list.items[i];
         const ExcerptEntry *entry = entry_of(effects, change);
         if (is_need(change) || entry->id.object != get->id.object || !precedes(entry, get) ||
@@ -50,9 +50,48 @@ static void find_reasons(const Effects *effects, uint32_t failing, ReasonSink *s
     }
 }
 
-static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
-    (void)values;
-    guesses[0] = first_needed_value(effects);
+/* What a get returned, less the appends that it ends in. Unless `certain`, those that overlap it count too.
+ * They may have taken effect in any order, so this goes over them a few times. */
+static Value without_appends(const Effects *effects, Values *values, Effect need, bool certain) {
+    enum { MOST_PASSES = 8 };
+    const ExcerptEntry *get = entry_of(effects, need);
+    bool *used = need.value == VALUE_NIL ? NULL : calloc(effects->list.count, sizeof *used);
+    if (!used)
+        return VALUE_NIL;
+    size_t length;
+    const char *whole = value_text(values, need.value, &length);
+    for (size_t pass = 0; pass < MOST_PASSES; pass++)
+        for (size_t i = effects->list.count; i-- > 0;) {
+            Effect append = effects->list.items[i];
+            const ExcerptEntry *entry = entry_of(effects, append);
+            if (append.kind != EFFECT_APPENDS || used[i] ||
+                (certain ? !precedes(entry, get) : precedes(get, entry)))
+                continue;
+            size_t piece_length;
+            const char *piece = value_text(values, append.value, &piece_length);
+            used[i] =
+                piece_length <= length && memcmp(whole + length - piece_length, piece, piece_length) == 0;
+            length -= used[i] ? piece_length : 0;
+        }
+    free(used);
+    Text start = {0}; /* a constructor may move the table's copy */
+    text_append(&start, whole, length);
+    Value guess =
+        start.failed ? VALUE_ABSENT : value_of_text(values, KIND_STRING, text_string(&start), length);
+    text_free(&start);
+    return guess;
+}
+
+static void guess_initial(const Effects *effects, Guesses *guesses) {
+    for (size_t i = 0; i < effects->list.count; i++) {
+        Effect effect = effects->list.items[i];
+        if (effect.kind == EFFECT_NEEDS) {
+            guesses_add(guesses, without_appends(effects, guesses->values, effect, false));
+            guesses_add(guesses, without_appends(effects, guesses->values, effect, true));
+            break;
+        }
+    }
+    guess_early_needs(effects, guesses);
 }
 
 static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {

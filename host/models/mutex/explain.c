@@ -29,9 +29,9 @@ static void word_unmet_need(UnmetNeed unmet, ReasonSink *sink) {
     sink->add(sink, unmet.overwriter == NONE ? never : since, unmet.need, &unmet.overwriter);
 }
 
-static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
-    (void)values;
-    guesses[0] = first_needed_value(effects);
+static void guess_initial(const Effects *effects, Guesses *guesses) {
+    (void)effects;
+    guesses_add(guesses, VALUE_TRUE);
 }
 
 static int latest_first(const void *a, const void *b) {

@@ -30,10 +30,13 @@ static bool make_probe(const Rules *rules, Operation *operation) {
     return true;
 }
 
-static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
-    (void)values;
-    guesses[0] = first_needed_value(effects);
-    guesses[1] = value_natural(0);
+static void guess_initial(const Effects *effects, Guesses *guesses) {
+    Words unwritten = {0};
+    if (list_unwritten_needs(effects, &unwritten) && unwritten.count)
+        guesses_add(guesses, unwritten.items[1]);
+    ARRAY_FREE(unwritten);
+    guess_early_needs(effects, guesses);
+    guesses_add(guesses, value_natural(0));
 }
 
 static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {

@@ -57,9 +57,20 @@ static void word_unmet_need(UnmetNeed unmet, ReasonSink *sink) {
     sink->add(sink, unmet.overwriter == NONE ? never : since, unmet.need, &unmet.overwriter);
 }
 
-static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
-    (void)values;
-    guesses[0] = first_result(effects, SET_F_READ);
+/* The elements that are found before anything could have added them. */
+static void guess_initial(const Effects *effects, Guesses *guesses) {
+    Words needs = {0};
+    if (list_unwritten_needs(effects, &needs)) {
+        size_t count = 0;
+        for (size_t i = 0; i < needs.count; i += 2)
+            if (needs.items[i + 1] == VALUE_TRUE)
+                needs.items[count++] = needs.items[i];
+        guesses_add(guesses, value_of_items(guesses->values, KIND_SET, needs.items, count));
+    }
+    ARRAY_FREE(needs);
+    Value first = first_read_result(effects);
+    if (first != VALUE_ABSENT && value_kind(guesses->values, first) == KIND_SET)
+        guesses_add(guesses, first);
 }
 
 static bool narrow(Rewriter *rewriter, ExcerptEntry *entry) {

@@ -41,18 +41,23 @@ static void quote_key_and_value(const Values *values, Effect effect, Text *text)
     quote_value(values, effect.value, text);
 }
 
-/* A map of what each key is first read as. */
-static void guess_initial(const Effects *effects, Values *values, Value guesses[MOST_INITIAL_GUESSES]) {
+/* A map of what keys are read as before anything could have written that. Failing that, each key starts as it
+ * is first read. */
+static void guess_initial(const Effects *effects, Guesses *guesses) {
     Index keys = {0};
     Words pairs = {0};
-    bool ok = true;
+    bool ok = list_unwritten_needs(effects, &pairs);
+    if (ok && pairs.count)
+        guesses_add(guesses, value_of_items(guesses->values, KIND_MAP, pairs.items, pairs.count));
+    for (size_t i = 0; i < pairs.count; i += 2)
+        index_add(&keys, pairs.items[i]);
     for (size_t i = 0; ok && i < effects->list.count; i++) {
         Effect effect = effects->list.items[i];
         if (effect.kind == EFFECT_NEEDS && index_add(&keys, effect.cell) == pairs.count / 2)
             ok = words_append(&pairs, (Word[]){effect.cell, effect.value}, 2);
     }
     if (ok && pairs.count)
-        guesses[0] = value_of_items(values, KIND_MAP, pairs.items, pairs.count);
+        guesses_add(guesses, value_of_items(guesses->values, KIND_MAP, pairs.items, pairs.count));
     ARRAY_FREE(pairs);
     index_free(&keys);
 }
