@@ -52,9 +52,9 @@ linsweep_options *linsweep_options_new(void); /* NULL without memory */
 void linsweep_options_free(linsweep_options *options);
 
 /* Names and values are those of the command line: "model", "condition", "initial", "keys", "nil-reads",
- * "failed-cas", "format", "device", "timeout", "memory", "jobs", "shard", "verify" ("true" or "false") and
- * "tune". Three more shape the results:
- *   "sentences"   how many failures, from the start of a run, get a sentence: "0".
+ * "failed-cas", "format", "field" (each call adds one NAME=PATH), "merge" and "verify" ("true" or "false"),
+ * "device", "timeout", "memory", "jobs", "shard" and "tune". Three more shape the results:
+ *   "sentences"   how many failures, from the start of a run, get a sentence and hints: "0".
  *   "json"        "true" gives each result its line of JSON, written on the checker's threads: "false".
  *   "omit-valid"  after so many histories of a run, one that is valid and has no warning is only counted, in
  *                 the stats: "never". */
@@ -74,6 +74,13 @@ typedef struct {
     uint32_t open;        /* unknown only: live operations open at that event */
     uint32_t crashed;     /* unknown only: crashed operations invoked before it */
     const char *sentence; /* invalid only: what went wrong; or NULL */
+    const char *file;     /* the file of that record, if the history was merged from several; or NULL */
+    /* With a sentence: the completion that it speaks of, as `event`, `line` and `file`. A closer look may
+     * have found it to be another than the one that the search stopped at. */
+    int64_t sentence_event, sentence_line;
+    const char *sentence_file;
+    const char *const *hints; /* likely mistakes in the test or the options, each confirmed by checking */
+    size_t hint_count;
 } linsweep_finding;
 
 typedef struct {
@@ -91,6 +98,7 @@ typedef struct {
     double seconds;            /* of search spent on this history; a share of its batch's, if it was easy */
     const char *json;          /* with the option "json": what linsweep_result_json would write; or NULL */
     size_t json_length;
+    const char *model; /* under the model "auto": the one that was chosen; or NULL */
 } linsweep_result;
 
 /* What can settle an object. */
@@ -114,6 +122,9 @@ typedef struct {
     const char *device; /* what did the work; valid until the next call on the checker */
     const char *notice; /* one line for the user, such as why no OpenCL device was used; or NULL */
     uint64_t omitted_histories, omitted_operations; /* those that the option "omit-valid" kept back */
+    /* With the option "verify": invalid objects that a plain search refuted too, and those too large for it.
+     */
+    uint64_t confirmed, unconfirmed;
 } linsweep_stats;
 
 /* Callbacks come one at a time, from any thread; what they receive is valid until they return. Any may be
@@ -201,6 +212,10 @@ typedef enum {
 /* Explains the one history at `path`, or at PATH#NAME. `key` is EDN text that picks an object, or NULL. */
 linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, const char *key,
                                  linsweep_explanation **explanation, linsweep_error *error);
+/* The same for several paths, which need the option "merge". */
+linsweep_status linsweep_explain_paths(linsweep_checker *checker, const char *const *paths, size_t count,
+                                       const char *key, linsweep_explanation **explanation,
+                                       linsweep_error *error);
 void linsweep_explanation_free(linsweep_explanation *explanation);
 const linsweep_result *linsweep_explanation_result(const linsweep_explanation *explanation);
 linsweep_status linsweep_explanation_write(const linsweep_explanation *explanation,

@@ -11,7 +11,7 @@
 
 struct linsweep_checker {
     Options *options;
-    const Model *model;
+    const Model *model; /* NULL under --model auto */
     Model *own_model;
     bool keeps_packed; /* the histories of packs can go straight to the kernels */
     Resources resources;
@@ -22,7 +22,7 @@ struct linsweep_checker {
 static linsweep_status find_model(linsweep_checker *checker, linsweep_error *error) {
     const char *name = checker->options->model;
     checker->model = model_named(name);
-    if (checker->model)
+    if (checker->model || strcmp(name, "auto") == 0)
         return LINSWEEP_OK;
     if (!strchr(name, '/') && !strchr(name, '.'))
         return FAIL(error, LINSWEEP_BAD_USAGE, "there is no model '%s' (see linsweep models)", name);
@@ -32,6 +32,8 @@ static linsweep_status find_model(linsweep_checker *checker, linsweep_error *err
 }
 
 static linsweep_status check_options(linsweep_checker *checker, linsweep_error *error) {
+    if (!checker->model)
+        return LINSWEEP_OK;
     Values *values = values_new();
     Rules rules;
     linsweep_status status =

@@ -7,7 +7,7 @@
 #include <stdatomic.h>
 
 const Options *checker_options(const linsweep_checker *checker);
-const Model *checker_model(const linsweep_checker *checker);
+const Model *checker_model(const linsweep_checker *checker);      /* NULL under --model auto */
 const atomic_bool *checker_stop(const linsweep_checker *checker); /* set once it is cancelled */
 Solver *checker_solver(linsweep_checker *checker);                /* the checker owns it */
 

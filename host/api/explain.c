@@ -33,6 +33,7 @@ static const linsweep_finding *const *keep_findings(linsweep_explanation *explan
         linsweep_finding finding = *findings[i];
         finding.key = keep_string(explanation, finding.key);
         finding.reason = keep_string(explanation, finding.reason);
+        finding.file = keep_string(explanation, finding.file);
         finding.sentence = keep_string(explanation, finding.sentence);
         copies[i] = keep(explanation, &finding, sizeof finding);
     }
@@ -73,8 +74,9 @@ static linsweep_status explain_and_render(linsweep_checker *checker, Batch *batc
                                              .values = batch->values,
                                              .history = batch->histories.items,
                                              .error = error}};
-    linsweep_status status = rules_make(checker_model(checker), explanation.options, batch->values,
-                                        &explanation.rechecker.rules, error);
+    linsweep_status status =
+        rules_make(made->result.model ? model_named(made->result.model) : checker_model(checker),
+                   explanation.options, batch->values, &explanation.rechecker.rules, error);
     if (status == LINSWEEP_OK)
         status = explanation_find(&explanation, key);
     if (status == LINSWEEP_OK)

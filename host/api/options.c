@@ -28,6 +28,7 @@ void linsweep_options_free(linsweep_options *options) {
     if (options) {
         free(options->model);
         free(options->initial);
+        free(options->fields);
     }
     free(options);
 }
@@ -39,7 +40,8 @@ Options *options_copy(const Options *options) {
     *copy = *options;
     copy->model = strdup(options->model);
     copy->initial = options->initial ? strdup(options->initial) : NULL;
-    if (copy->model && (copy->initial || !options->initial))
+    copy->fields = options->fields ? strdup(options->fields) : NULL;
+    if (copy->model && (copy->initial || !options->initial) && (copy->fields || !options->fields))
         return copy;
     linsweep_options_free(copy);
     return NULL;

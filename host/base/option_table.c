@@ -1,6 +1,7 @@
 #include "base/option_table.h"
 
 #include "base/array.h"
+#include "base/field_list.h"
 #include "base/text.h"
 
 #include <assert.h>
@@ -52,6 +53,7 @@ static void choose_nil_reads(Options *options, size_t index) { options->exact_ni
 static void choose_failed_cas(Options *options, size_t index) { options->observe_failed_cas = index; }
 static void choose_format(Options *options, size_t index) { options->format = (FormatId)index; }
 static void choose_device(Options *options, size_t index) { options->device = (DeviceChoice)index; }
+static void choose_merge(Options *options, size_t index) { options->merge = index; }
 static void choose_verify(Options *options, size_t index) { options->verify = index; }
 static void choose_json(Options *options, size_t index) { options->json = index; }
 
@@ -86,6 +88,26 @@ static bool set_model(Options *options, const char *text) { return replace(&opti
 static bool set_initial(Options *options, const char *text) { return replace(&options->initial, text); }
 static bool set_sentences(Options *options, const char *text) {
     return read_count(text, '\0', &options->sentences);
+}
+
+#define WORD_IN_LIST(constant, word) word,
+#define WORD_IN_TEXT(constant, word) " " word
+
+static bool add_fields(Options *options, const char *text) {
+    static const char *const names[] = {FIELD_LIST(WORD_IN_LIST)};
+    const char *line = text;
+    do {
+        size_t length = strcspn(line, "\n"), name_length = strcspn(line, "="), index;
+        if (name_length + 1 >= length || !find_choice((Choices)CHOICES(names), line, name_length, &index))
+            return false;
+        line += length;
+    } while (*line++);
+    char *all;
+    if (asprintf(&all, "%s%s\n", options->fields ? options->fields : "", text) < 0)
+        return false;
+    free(options->fields);
+    options->fields = all;
+    return true;
 }
 
 static bool set_omit_valid(Options *options, const char *text) {
@@ -186,7 +208,7 @@ enum {
 /* A row starts with the name, the placeholder and the help. */
 /* clang-format off */
 const Option option_table[OPTION_COUNT] = {
-    [OPTION_MODEL] = {"model", "MODEL", "a name from `linsweep models`, or a .cl file",
+    [OPTION_MODEL] = {"model", "MODEL", "a name from `linsweep models`, auto, or a .cl file",
         .commands = CHECKING | GENERATING, .use = USE_RESULTS, .letter = 'm', .default_value = "cas-register",
         .parse = set_model, .expects = "a model's name or file"},
     [OPTION_CONDITION] = {"condition", "NAME", NULL,
@@ -207,6 +229,12 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_FORMAT] = {"format", "FORMAT", NULL,
         .commands = READING, .use = USE_RESULTS, .letter = 'f', .default_value = "auto",
         .choices = CHOICES(format_names), .choose = choose_format},
+    [OPTION_FIELD] = {"field", "NAME=PATH", "where JSON or CSV has a field, such as f=Input.Op",
+        .commands = READING, .use = USE_RESULTS, .adds_up = true, .parse = add_fields,
+        .expects = "NAME=PATH, where NAME is one of:" FIELD_LIST(WORD_IN_TEXT)},
+    [OPTION_MERGE] = {"merge", NULL, "take all paths as one history, ordered by their times",
+        .commands = FOR_CHECK | FOR_EXPLAIN, .use = USE_RESULTS,
+        .choices = CHOICES(booleans), .choose = choose_merge},
     [OPTION_FILES_FROM] = {"files-from", "FILE", "more paths, one to a line; - is standard input",
         .commands = FOR_CHECK | FOR_PACK | FOR_SUMMARY | FOR_BENCH},
     [OPTION_SHARD] = {"shard", "I/N", "take only share I of N, counting from 0",
@@ -226,7 +254,7 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_JOBS] = {"jobs", "N", "host threads",
         .commands = READING, .use = USE_LIBRARY, .letter = 'j', .default_note = "all",
         .set_default = use_all_cores, .parse = set_jobs, .expects = "a number from 1 to " TEXT_OF(MOST_JOBS)},
-    [OPTION_VERIFY] = {"verify", NULL, "replay a witness for every valid verdict",
+    [OPTION_VERIFY] = {"verify", NULL, "confirm each verdict by other means",
         .commands = CHECKING, .use = USE_RESULTS, .choices = CHOICES(booleans), .choose = choose_verify},
     [OPTION_TUNE] = {"tune", "LIST", "switch off rules of the search, to test or measure",
         .commands = CHECKING, .use = USE_LIBRARY,
@@ -251,6 +279,7 @@ const Option option_table[OPTION_COUNT] = {
         .commands = REPORTING | FOR_BENCH | FOR_LISTS},
     [OPTION_VERBOSE] = {"verbose", NULL, "list every history and every warning",
         .commands = FOR_CHECK | FOR_SUMMARY, .letter = 'v'},
+    [OPTION_STRICT] = {"strict", NULL, "exit with status 3 if there is a warning", .commands = REPORTING},
     [OPTION_OUTPUT] = {"output", "FILE", "also write the JSON Lines there",
         .commands = FOR_CHECK | FOR_EXPLAIN, .letter = 'o', .is_output_file = true},
     [OPTION_DESTINATION] = {"output", "FILE", "the file to write; a pack if it ends in .lsw",

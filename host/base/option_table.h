@@ -15,6 +15,8 @@ typedef enum {
     OPTION_NIL_READS,
     OPTION_FAILED_CAS,
     OPTION_FORMAT,
+    OPTION_FIELD,
+    OPTION_MERGE,
     OPTION_FILES_FROM,
     OPTION_SHARD,
     OPTION_DEVICE,
@@ -32,6 +34,7 @@ typedef enum {
     OPTION_KEY,
     OPTION_JSON,
     OPTION_VERBOSE,
+    OPTION_STRICT,
     OPTION_OUTPUT,
     OPTION_DESTINATION,
     OPTION_RESUME,
@@ -78,6 +81,7 @@ typedef struct {
     OptionUse use;
     char letter;         /* of the short form, or 0 */
     bool is_output_file; /* the program must not let it overwrite an input */
+    bool adds_up;        /* each use adds to the earlier ones, as a line of one text does */
 
     /* The default is this text. If no one text can say it, the help shows the note, and the library calls the
      * function. With neither text nor function, the option's field starts as zero. */

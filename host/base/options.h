@@ -61,9 +61,10 @@ _Static_assert(TUNE_COUNT <= 32, "the tuning is one 32-bit word");
 struct linsweep_options {
     char *model;   /* owned */
     char *initial; /* owned; NULL for the model's own */
+    char *fields;  /* owned; each NAME=PATH on a line of its own, or NULL */
     Condition condition;
     Keys keys;
-    bool exact_nil_reads, observe_failed_cas, verify, json;
+    bool exact_nil_reads, observe_failed_cas, merge, verify, json;
     FormatId format;
     DeviceChoice device;
     uint32_t device_index;

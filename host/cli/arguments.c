@@ -81,6 +81,14 @@ static bool take_paths(Arguments *arguments, const Subcommand *command, int coun
     return true;
 }
 
+static bool take_value(Arguments *arguments, OptionId id, const char *value) {
+    Text *sum = &arguments->sums[id];
+    if (option_table[id].adds_up)
+        text_format(sum, "%s%s", arguments->values[id] ? "\n" : "", value);
+    arguments->values[id] = option_table[id].adds_up ? text_string(sum) : value;
+    return !sum->failed || complain_of_memory();
+}
+
 bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words) {
     GetoptTables tables;
     make_getopt_tables(&tables, command);
@@ -88,7 +96,8 @@ bool arguments_parse(Arguments *arguments, const Subcommand *command, int count,
         if (code == '?' || code == ':')
             return refuse_option(command, code, words[optind - 1]);
         OptionId id = code >= LONG_OPTION ? (OptionId)(code - LONG_OPTION) : tables.by_letter[code];
-        arguments->values[id] = option_table[id].argument ? optarg : "true";
+        if (!take_value(arguments, id, option_table[id].argument ? optarg : "true"))
+            return false;
     }
     return arguments->values[OPTION_HELP] || take_paths(arguments, command, count - optind, words + optind);
 }
@@ -114,4 +123,6 @@ bool is_sharded(const Arguments *arguments) { return !ends_with(argument(argumen
 void arguments_free(Arguments *arguments) {
     ARRAY_FREE(arguments->paths);
     text_free(&arguments->listed);
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        text_free(&arguments->sums[id]);
 }

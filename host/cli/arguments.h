@@ -10,7 +10,8 @@
 typedef struct {
     const char *values[OPTION_COUNT]; /* NULL if not given; "true" for a switch */
     ARRAY(const char *) paths;
-    Text listed; /* holds the paths of --files-from */
+    Text listed;             /* holds the paths of --files-from */
+    Text sums[OPTION_COUNT]; /* holds the values of options that add up */
 } Arguments;
 
 typedef struct {

@@ -34,6 +34,8 @@ void resources_add_totals(Resources *resources, linsweep_stats *counts) {
     totals->objects += counts->objects;
     totals->omitted_histories += counts->omitted_histories;
     totals->omitted_operations += counts->omitted_operations;
+    totals->confirmed += counts->confirmed;
+    totals->unconfirmed += counts->unconfirmed;
     for (int i = 0; i < LINSWEEP_SETTLER_COUNT; i++)
         totals->settled[i] += counts->settled[i];
     totals->configurations += counts->configurations;

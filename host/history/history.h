@@ -38,6 +38,12 @@ typedef enum {
     READER_WARNING_COUNT
 } ReaderWarning;
 
+/* One of the files that a history was merged from. Records are numbered through all of them, in order. */
+typedef struct {
+    const char *path;
+    uint32_t first_event; /* the number of its first record */
+} HistoryFile;
+
 typedef struct {
     const char *name;
     const Operation *operations; /* of clients, in order of call */
@@ -49,14 +55,17 @@ typedef struct {
     Time duration; /* every event's time is less */
 
     /* Where each event is in the source. Read these through history_event and history_line. */
-    const uint32_t *events; /* by time: the number of its record; NULL if that equals its time */
-    const uint64_t *lines;  /* by time; NULL if every line is first_line + time, or there are none */
-    uint64_t first_line;    /* 0 if the source has no lines */
+    const uint32_t *events;   /* by time: the number of its record; NULL if that equals its time */
+    const uint64_t *lines;    /* by time; NULL if every line is first_line + time, or there are none */
+    uint64_t first_line;      /* 0 if the source has no lines */
+    const HistoryFile *files; /* only if it was merged from several */
+    uint32_t file_count;
 
     /* Recorded as intervals with no separate input: each :ok operation's input is a copy of its output. */
     bool inputs_copied;
-    /* The source says that every invocation's value is [key value], as only test.jepsen can. */
-    bool values_are_keyed;
+    /* The source says that every invocation's value is [key value], as only test.jepsen can; or that none is.
+     */
+    bool values_are_keyed, values_are_plain;
     uint32_t warnings[READER_WARNING_COUNT];
 
     const char *error;   /* if set, the history could not be read, and has no operations */
@@ -73,6 +82,30 @@ static inline int64_t history_line(const History *history, Time time) {
     if (history->lines)
         return (int64_t)history->lines[time];
     return history->first_line ? (int64_t)(history->first_line + time) : -1;
+}
+
+/* The file that an event is in, if the history was merged from several; else NULL. */
+static inline const char *history_file(const History *history, Time time) {
+    uint32_t count = history->file_count;
+    while (count && history->files[count - 1].first_event > history_event(history, time))
+        count--;
+    return count ? history->files[count - 1].path : NULL;
+}
+
+/* Whether it has several records and all are on one line, which therefore does not tell them apart. The first
+ * and the last event stand for all, unless they are of one record. */
+static inline bool history_is_one_line(const History *history) {
+    Time last = history->lines && !history->files && history->duration ? history->duration - 1 : 0;
+    while (last && history_event(history, last) == history_event(history, 0))
+        last--;
+    return last && history->lines[last] == history->lines[0];
+}
+
+/* An interval that names no process gets one of its own, which is not to be shown. Packs store these. */
+static inline Value anonymous_process(uint32_t record) { return value_natural(PAYLOAD_MASK - record); }
+
+static inline bool has_process(const History *history, const Operation *operation) {
+    return !history->events || operation->process != anonymous_process(history->events[operation->call]);
 }
 
 /* Consecutive histories, and all that they point to. A zeroed batch is empty. */

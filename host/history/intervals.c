@@ -30,14 +30,13 @@ static int compare_ends(const void *a, const void *b, void *intervals) {
     return compare(left->record, right->record);
 }
 
-/* An interval that names no process gets one of its own, numbered down from the largest immediate integer. */
 static Operation operation_of(const Interval *interval, Time call, uint32_t record) {
     const RecordedEvent *event = &interval->event;
     return (Operation){
         .call = call,
         .completion = TIME_NEVER,
         .outcome = event->type,
-        .process = event->process == VALUE_ABSENT ? value_natural(PAYLOAD_MASK - record) : event->process,
+        .process = event->process == VALUE_ABSENT ? anonymous_process(record) : event->process,
         .f = event->f,
         .input = interval->input == VALUE_ABSENT ? event->value : interval->input,
         .output = event->type == EVENT_OK ? event->value : VALUE_NIL,

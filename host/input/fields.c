@@ -88,7 +88,34 @@ const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent 
     }
     if (of[FIELD_TYPE] == VALUE_ABSENT)
         return "the operation has no :type";
-    if (event->type == VALUE_ABSENT)
-        return "the operation's :type is not :invoke, :ok, :fail or :info";
-    return event->f == VALUE_ABSENT ? "the operation has no :f" : NULL;
+    return event->type == VALUE_ABSENT ? "the operation's :type is not :invoke, :ok, :fail or :info" : NULL;
+}
+
+/* Whether it is [[name key value] ...]. */
+static bool is_steps(const Values *values, Value value) {
+    Vector steps, step;
+    size_t length;
+    if (!value_as_vector(values, value, &steps))
+        return false;
+    for (size_t i = 0; i < steps.count; i++)
+        if (!value_as_vector(values, steps.items[i], &step) || step.count != 3 ||
+            !name_of(values, step.items[0], &length))
+            return false;
+    return true;
+}
+
+const char *event_imply_f(Values *values, RecordedEvent *event) {
+    size_t length;
+    const char *name = event->f == VALUE_ABSENT ? NULL : name_of(values, event->f, &length);
+    if (event->type == EVENT_NEMESIS || (name && !is_word(name, length, "nil")))
+        return NULL;
+    Value key, steps;
+    if (is_steps(values, event->value) ||
+        (value_as_pair(values, event->value, &key, &steps) && is_steps(values, steps))) {
+        event->f = value_of_text(values, KIND_KEYWORD, "txn", strlen("txn"));
+        return event->f == VALUE_ABSENT ? fields_out_of_memory : NULL;
+    }
+    if (event->type != EVENT_INVOKE)
+        event->f = VALUE_ABSENT;
+    return event->f == VALUE_ABSENT && event->type == EVENT_INVOKE ? "the operation has no :f" : NULL;
 }

@@ -32,9 +32,14 @@ const char *field_name(Field field);
  * VALUE_ABSENT for the nemesis, an unknown type, a nil producer or history, and without memory. */
 Value field_meaning(Values *values, Field field, Value value);
 
-/* Fills in all of the event but its line. Returns NULL, or a constant that says what is wrong. */
+/* Fills in all of the event but its line. Returns NULL, or a constant that says what is wrong. Once the event
+ * has its value, call event_imply_f. */
 const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event);
 extern const char fields_out_of_memory[];
+
+/* Transactions are often recorded with no :f. If a client's event has none, or nil, and its value is a
+ * transaction, this makes its :f :txn. A completion may still have none. Returns NULL, or what is wrong. */
+const char *event_imply_f(Values *values, RecordedEvent *event);
 
 /* Whether a verdict can depend on the event's value. If it cannot, a value that fails to parse is kept as
  * a string. */

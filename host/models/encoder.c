@@ -29,7 +29,7 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     encoder->fidelity = fidelity;
     encoder->problem = problem;
     encoder->no_memory = encoder->depends_on_nil_read = false;
-    encoder->changed_writes = 0;
+    encoder->warnings = (ModelWarnings){0};
     encoder->seen.count = 0;
     text_clear(&encoder->fault.message);
     index_clear(&encoder->ids);
@@ -110,7 +110,7 @@ void encoder_require_input(Encoder *encoder, Visit visit) {
 }
 
 void encoder_note_write(Encoder *encoder, Visit visit) {
-    encoder->changed_writes += visit.value != visit.operation->input;
+    encoder->warnings.changed_writes += visit.value != visit.operation->input;
 }
 
 static void add_entry(Encoder *encoder, Visit visit, Action action, Time due) {

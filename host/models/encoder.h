@@ -24,7 +24,7 @@ struct Encoder {
 
     Fault fault;
     bool no_memory;
-    uint32_t changed_writes;  /* :ok completions that name another value than their invocation wrote */
+    ModelWarnings warnings;
     bool depends_on_nil_read; /* the two values of --nil-reads might give different verdicts */
 
     /* For the model. The indexes are empty at the start of each object; the arrays hold anything. */

@@ -20,6 +20,19 @@ typedef struct {
     Text message;
 } Fault;
 
+/* What an encoder warns of. */
+typedef struct {
+    uint32_t changed_writes;      /* :ok completions that name another value than their invocation wrote */
+    uint32_t repeated_reads;      /* reads of a set that have an element more than once */
+    bool looks_like_transactions; /* a register's values are lists of reads and writes */
+} ModelWarnings;
+
+static inline void model_warnings_add(ModelWarnings *sum, ModelWarnings more) {
+    sum->changed_writes += more.changed_writes;
+    sum->repeated_reads += more.repeated_reads;
+    sum->looks_like_transactions |= more.looks_like_transactions;
+}
+
 /* Which operations belong to which object. Start with a zeroed struct; filling it again reuses its memory. */
 typedef struct {
     const History *history;

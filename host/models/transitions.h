@@ -32,7 +32,7 @@ encode_transitions(Encoder *encoder, Word start,
     for (uint32_t i = 0; i < object->count; i++) {
         const Operation *operation = &object->operations[i];
         Transition transition = transition_of(encoder->rules, operation);
-        encoder->changed_writes += transition.changes_write;
+        encoder->warnings.changed_writes += transition.changes_write;
         bool reads_nil = transition.kind == TRANSITION_NIL_READ;
         if (reads_nil)
             summary.last_nil_read = operation->call;

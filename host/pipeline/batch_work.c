@@ -19,6 +19,10 @@ bool batch_work_has_tasks(const BatchWork *work) {
            (work->claimed < work->split.undecided.count || work->hard_claimed < work->hard.count);
 }
 
+static const Rules *rules_of_task(const BatchWork *work, Word task) {
+    return split_batch_rules(&work->split, work->split.tasks.items[task].history);
+}
+
 /* Every task gets its first try before any gets its second. */
 TaskClaim batch_work_claim_tasks(BatchWork *work, Words *indices) {
     assert(batch_work_has_tasks(work));
@@ -27,7 +31,10 @@ TaskClaim batch_work_claim_tasks(BatchWork *work, Words *indices) {
     size_t *next = claim.is_hard ? &work->hard_claimed : &work->claimed;
     uint64_t operations = 0, enough = claim.is_hard && !work->groups_hard_tasks ? 1 : work->group_operations;
     indices->count = 0;
-    while (*next < queue->count && operations < enough && ARRAY_PUSH(*indices, queue->items[*next])) {
+    claim.rules = rules_of_task(work, queue->items[*next]);
+    while (*next < queue->count && operations < enough &&
+           rules_of_task(work, queue->items[*next]) == claim.rules &&
+           ARRAY_PUSH(*indices, queue->items[*next])) {
         uint32_t size = work->split.tasks.items[queue->items[(*next)++]].operations;
         operations += size;
         claim.largest = MAX(claim.largest, size);
@@ -51,31 +58,31 @@ void batch_work_record_tasks(BatchWork *work, const Words *indices, bool was_bri
     }
 }
 
-static ReportClaim find_report(const BatchWork *work, bool wants_sentences) {
+static ReportClaim find_report(const BatchWork *work, bool examines_failures) {
     const SplitBatch *split = &work->split;
     /* Most batches from a pack were decided as they were split, and then their only tasks are failures. */
     if (split->undecided.count == 0)
         return (ReportClaim){work->reported, split->histories.count,
-                             wants_sentences && split->tasks.count > 0};
+                             examines_failures && split->tasks.count > 0};
     ReportClaim claim = {.first = work->reported, .end = work->reported};
     for (; claim.end < split->histories.count; claim.end++) {
         const HistoryProgress *history = &split->histories.items[claim.end];
-        bool needs_sentences = wants_sentences && history->has_failure;
-        if (history->pending || (needs_sentences && work->users > 0))
+        bool is_exclusive = examines_failures && history->has_failure;
+        if (history->pending || (is_exclusive && work->users > 0))
             break;
-        claim.needs_sentences |= needs_sentences;
+        claim.is_exclusive |= is_exclusive;
     }
     return claim;
 }
 
-bool batch_work_claim_report(BatchWork *work, bool wants_sentences, ReportClaim *claim) {
+bool batch_work_claim_report(BatchWork *work, bool examines_failures, ReportClaim *claim) {
     assert(!work->is_exclusive);
-    *claim = find_report(work, wants_sentences);
+    *claim = find_report(work, examines_failures);
     if (claim->first == claim->end)
         return false;
-    assert(!claim->needs_sentences || work->users == 0);
+    assert(!claim->is_exclusive || work->users == 0);
     work->reported = claim->end;
-    work->is_exclusive = claim->needs_sentences;
+    work->is_exclusive = claim->is_exclusive;
     work->users++;
     return true;
 }

@@ -28,8 +28,9 @@ void batch_work_free(BatchWork *work);
 /* All the rest need the run's lock. */
 
 typedef struct {
-    bool is_hard;     /* these tasks have had a brief try already */
-    uint32_t largest; /* the operations of the largest */
+    bool is_hard;       /* these tasks have had a brief try already */
+    uint32_t largest;   /* the operations of the largest */
+    const Rules *rules; /* of them all */
 } TaskClaim;
 
 bool batch_work_has_tasks(const BatchWork *work); /* that can be claimed now */
@@ -40,13 +41,13 @@ TaskClaim batch_work_claim_tasks(BatchWork *work, Words *indices);
 void batch_work_record_tasks(BatchWork *work, const Words *indices, bool was_brief);
 
 typedef struct {
-    size_t first, end;    /* histories */
-    bool needs_sentences; /* there is a failure among them, and the claim is exclusive */
+    size_t first, end; /* histories */
+    bool is_exclusive; /* there is a failure to examine among them */
 } ReportClaim;
 
-/* Claims the next histories whose tasks are all decided. False if there are none. If sentences are wanted, a
- * history with a failure waits until the batch has no other user. */
-bool batch_work_claim_report(BatchWork *work, bool wants_sentences, ReportClaim *claim);
+/* Claims the next histories whose tasks are all decided. False if there are none. If failures are to get
+ * sentences or be confirmed, a history with a failure waits until the batch has no other user. */
+bool batch_work_claim_report(BatchWork *work, bool examines_failures, ReportClaim *claim);
 
 void batch_work_release(BatchWork *work); /* ends a claim of either kind */
 bool batch_work_is_done(const BatchWork *work);

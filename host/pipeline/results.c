@@ -1,19 +1,21 @@
 #include "pipeline/results.h"
 
 #include "input/pack/rows.h"
+#include "models/fit.h"
+#include "pipeline/warnings.h"
 #include "report/json.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <string.h>
 
-enum { MOST_WARNINGS = READER_WARNING_COUNT + 3, BYTES_PER_FINDING = 128, BYTES_PER_CHUNK = 4096 };
+enum { BYTES_PER_FINDING = 128, BYTES_PER_CHUNK = 4096 };
 
 typedef struct {
     const SplitBatch *split;
     ResultChunk *chunk;
     Text text;   /* scratch space */
     bool failed; /* memory ran out */
-    const char *warnings[MOST_WARNINGS];
 } ChunkWriter;
 
 /* Passes an allocation through, and notes if it failed. */
@@ -34,51 +36,6 @@ static const char *take_text(ChunkWriter *writer) {
     return copy;
 }
 
-/* Adds the warning "COUNT ONE-OR-SEVERAL REST", unless the count is 0. */
-static void warn(ChunkWriter *writer, linsweep_result *result, uint64_t count, const char *one,
-                 const char *several, const char *rest) {
-    if (count)
-        writer->warnings[result->warning_count++] =
-            checked(writer, arena_format(&writer->chunk->arena, "%llu %s%s", (unsigned long long)count,
-                                         count == 1 ? one : several, rest));
-}
-
-static bool has_success(const History *history) {
-    for (uint32_t i = 0; i < history->operation_count; i++)
-        if (history->operations[i].outcome == OUTCOME_OK)
-            return true;
-    return false;
-}
-
-static void add_warnings(ChunkWriter *writer, const History *history, const HistoryProgress *progress,
-                         linsweep_result *result) {
-    uint64_t changed = 0, nil_dependent = progress->nil_dependent_in_columns;
-    for (size_t i = progress->first; i < progress->first + progress->count; i++) {
-        changed += writer->split->tasks.items[i].task.changed_writes;
-        nil_dependent += writer->split->tasks.items[i].task.depends_on_nil_read;
-    }
-    warn(writer, result, history->warnings[WARNING_REINVOKED], "invocation", "invocations",
-         " by a process after its :info; the earlier operation stays open");
-    warn(writer, result, history->warnings[WARNING_HIDDEN_FILES], "other history file", "other history files",
-         " in this run's folder went unchecked; name a file to check it");
-    warn(writer, result, history->warnings[WARNING_UNSEALED_CHUNK], "stretch", "stretches",
-         " of test.jepsen after its last index went unread; the test may have been cut short");
-    warn(writer, result, changed, "completion names", "completions name",
-         " another written value than the invocation; the completion's was used");
-    warn(writer, result, nil_dependent, "object is", "objects are",
-         " valid only because a read of nil matches anything; try --nil-reads exact");
-    if (!history->operation_count && !progress->too_large)
-        writer->warnings[result->warning_count++] = "0 client operations: the history is empty";
-    else if (!progress->has_success && !has_success(history))
-        warn(writer, result, history->operation_count, "operation", "operations", ", and none succeeded");
-    assert(result->warning_count <= MOST_WARNINGS);
-    if (!result->warning_count)
-        return;
-    size_t bytes = result->warning_count * sizeof *writer->warnings;
-    void *list = checked(writer, arena_allocate(&writer->chunk->arena, bytes));
-    result->warnings = list ? (const char **)memcpy(list, (const void *)writer->warnings, bytes) : NULL;
-}
-
 static const linsweep_finding *make_finding(ChunkWriter *writer, const History *history,
                                             const BatchTask *source) {
     static const char *const reasons[] = {
@@ -88,16 +45,20 @@ static const linsweep_finding *make_finding(ChunkWriter *writer, const History *
     if (!finding)
         return NULL;
     if (source->key != VALUE_ABSENT)
-        value_print(writer->split->rules.values, source->key, &writer->text);
+        value_print(writer->split->batch->values, source->key, &writer->text);
     *finding =
         (linsweep_finding){.key = take_text(writer),
                            .event = -1,
                            .line = -1,
+                           .sentence_event = -1,
+                           .sentence_line = -1,
                            .reason = decision->verdict == LINSWEEP_UNKNOWN ? reasons[decision->reason] : NULL,
                            .open = decision->open,
                            .crashed = decision->crashed};
     if (decision->time != TIME_NEVER)
         history_locate(history, decision->time, &finding->event, &finding->line);
+    if (decision->time != TIME_NEVER && history->files)
+        finding->file = copy_string(writer, history_file(history, decision->time));
     if (decision->verdict == LINSWEEP_INVALID)
         writer->failed |=
             !ARRAY_PUSH(writer->chunk->failures,
@@ -145,6 +106,8 @@ static void add_decisions(ChunkWriter *writer, const History *history, const His
         result->invalid_count += task->decision.verdict == LINSWEEP_INVALID;
         result->unknown_count += task->decision.verdict == LINSWEEP_UNKNOWN;
         result->seconds += task->seconds;
+        writer->chunk->counts.confirmed += task->confirmation == CONFIRMED;
+        writer->chunk->counts.unconfirmed += task->confirmation == TOO_LARGE_TO_CONFIRM;
         if (task->decision.verdict != LINSWEEP_UNKNOWN)
             writer->chunk->counts.settled[task->decision.method] += task->object_count;
     }
@@ -159,13 +122,31 @@ static void add_decisions(ChunkWriter *writer, const History *history, const His
                                               : LINSWEEP_VALID;
 }
 
+/* `rules` is NULL if no model could be chosen. */
+static void add_fault(ChunkWriter *writer, const Rules *rules, const History *history, const Fault *fault,
+                      linsweep_result *result) {
+    if (fault->time != TIME_NEVER) {
+        result->error_line = history_line(history, fault->time);
+        if (history->files)
+            text_format(&writer->text, "in %s: ", history_file(history, fault->time));
+        if (history_is_one_line(history))
+            text_format(&writer->text, "event %" PRId64 ": ", history_event(history, fault->time));
+    }
+    text_add(&writer->text, text_string(&fault->message));
+    if (rules)
+        suggest_models(rules, history, &writer->text);
+    result->error_message = take_text(writer);
+}
+
 static linsweep_result make_result(ChunkWriter *writer, const History *history,
                                    const HistoryProgress *progress) {
     linsweep_result result = {.verdict = LINSWEEP_ERROR, .error_line = -1};
     const Fault *fault = find_fault(writer->split, progress);
+    const Rules *rules = progress->has_rules ? &writer->split->rules.items[progress->rules] : NULL;
+    if (rules && writer->split->chooses_models)
+        result.model = rules->model->info.name;
     if (fault) {
-        result.error_message = copy_string(writer, text_string(&fault->message));
-        result.error_line = fault->time == TIME_NEVER ? -1 : history_line(history, fault->time);
+        add_fault(writer, rules, history, fault, &result);
     } else if (history->error && !history->too_large) {
         result.error_message = copy_string(writer, history->error);
         result.error_line = history->error_line ? (int64_t)history->error_line : -1;
@@ -173,7 +154,7 @@ static linsweep_result make_result(ChunkWriter *writer, const History *history,
         result.operations = history->operation_count;
         result.objects = progress->object_count;
         add_decisions(writer, history, progress, &result);
-        add_warnings(writer, history, progress, &result);
+        writer->failed |= !add_warnings(writer->split, history, progress, &writer->chunk->arena, &result);
     }
     return result;
 }
@@ -198,7 +179,7 @@ static void add_result(ChunkWriter *writer, size_t index, ResultShape shape) {
     chunk->counts.histories++;
     chunk->counts.operations += result.operations;
     chunk->counts.objects += result.objects;
-    if (result.verdict == LINSWEEP_VALID && !result.warning_count &&
+    if (result.verdict == LINSWEEP_VALID && !result.warning_count && !result.model &&
         batch->first_ordinal + index >= shape.omit_valid_from) {
         chunk->counts.omitted_histories++;
         chunk->counts.omitted_operations += result.operations;

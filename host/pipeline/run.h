@@ -14,8 +14,8 @@ typedef struct Worker Worker;
 /* The caller sets the first seven fields and zeroes the rest. */
 typedef struct {
     Resources *resources;
-    Worker *workers; /* as many as resources_threads can ever ask for */
-    const Model *model;
+    Worker *workers;    /* as many as resources_threads can ever ask for */
+    const Model *model; /* NULL under --model auto */
     const linsweep_listener *listener;
     ResultShape shape;
     Source *source; /* where batches come from, or NULL */

@@ -15,7 +15,7 @@ static bool try_to_explain(SplitBatch *split, uint32_t task, Solver *solver, Tas
     group->tasks.items[0].decision = failed->task.decision;
     /* Explaining takes many tiny searches in a row, each of which a device would only delay. */
     solver_keep_to_host(solver, true);
-    explain_in_a_sentence(solver, &split->rules, split->batch->values,
+    explain_in_a_sentence(solver, split_batch_rules(split, failed->history), split->batch->values,
                           &split->batch->histories.items[failed->history], &group->tasks.items[0], sentence);
     solver_keep_to_host(solver, false);
     return true;

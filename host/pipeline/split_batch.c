@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/status.h"
 #include "input/pack/rows.h"
+#include "models/fit.h"
 
 #include <assert.h>
 
@@ -18,16 +19,46 @@ static void clear(SplitBatch *split) {
     }
     arena_clear(&split->arena);
     split->tasks.count = split->histories.count = split->undecided.count = split->operations = 0;
+    split->rules.count = 0;
     split->solver_seconds = split->seconds_each = 0;
 }
 
 void split_batch_free(SplitBatch *split) {
     clear(split);
+    ARRAY_FREE(split->rules);
     ARRAY_FREE(split->histories);
     ARRAY_FREE(split->tasks);
     ARRAY_FREE(split->undecided);
     packed_results_free(&split->packed);
     arena_free(&split->arena);
+}
+
+/* Makes the rules for a model, unless the batch has them. */
+static linsweep_status find_rules(SplitBatch *split, const Model *model, uint32_t *index,
+                                  linsweep_error *error) {
+    for (*index = 0; *index < split->rules.count; ++*index)
+        if (split->rules.items[*index].model == model)
+            return LINSWEEP_OK;
+    Rules rules;
+    linsweep_status status = rules_make(model, split->options, split->batch->values, &rules, error);
+    return status == LINSWEEP_OK && !ARRAY_PUSH(split->rules, rules) ? FAIL_NO_MEMORY(error) : status;
+}
+
+/* For --model auto. Options that do not suit the chosen model are a fault of this history alone. */
+static linsweep_status choose_rules(SplitBatch *split, uint32_t index, Fault *fault) {
+    HistoryProgress *progress = &split->histories.items[index];
+    const Model *model =
+        choose_model(split->options, split->batch->values, &split->batch->histories.items[index], fault);
+    if (!model)
+        return fault->message.length ? LINSWEEP_BAD_INPUT : LINSWEEP_NO_MEMORY;
+    linsweep_error error;
+    linsweep_status status = find_rules(split, model, &progress->rules, &error);
+    progress->has_rules = status == LINSWEEP_OK;
+    if (status != LINSWEEP_BAD_USAGE)
+        return status;
+    fault->time = TIME_NEVER;
+    text_add(&fault->message, error.message);
+    return fault->message.failed ? LINSWEEP_NO_MEMORY : LINSWEEP_BAD_INPUT;
 }
 
 /* Splits a history on the host. It must not be packed. */
@@ -37,8 +68,12 @@ static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
     if (!objects)
         return LINSWEEP_NO_MEMORY;
     *objects = (HistoryObjects){.split.keys = KEYS_NONE};
-    return split_history(&split->rules, &split->batch->histories.items[index], &objects->split,
-                         &objects->fault);
+    linsweep_status status =
+        split->chooses_models ? choose_rules(split, index, &objects->fault) : LINSWEEP_OK;
+    if (status != LINSWEEP_OK)
+        return status;
+    return split_history(split_batch_rules(split, index), &split->batch->histories.items[index],
+                         &objects->split, &objects->fault);
 }
 
 bool split_batch_unpack(SplitBatch *split, uint32_t history) {
@@ -61,7 +96,8 @@ static bool reserve_tasks(SplitBatch *split, size_t count) {
 static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bool skips_columns) {
     HistoryProgress *progress = &split->histories.items[index];
     const Split *objects = &progress->objects->split;
-    bool is_apart = splits_by_object(split->rules.condition) && objects->keys != KEYS_NONE;
+    bool is_apart =
+        splits_by_object(split_batch_rules(split, index)->condition) && objects->keys != KEYS_NONE;
     assert(split->tasks.count < split->tasks.capacity &&
            progress->first + progress->count == split->tasks.count);
     BatchTask *task = &split->tasks.items[split->tasks.count];
@@ -82,7 +118,7 @@ static void add_every_task(SplitBatch *split, uint32_t index) {
     HistoryProgress *progress = &split->histories.items[index];
     linsweep_status status = find_objects(split, index);
     progress->object_count = progress->objects ? progress->objects->split.object_count : 0;
-    bool is_apart = splits_by_object(split->rules.condition);
+    bool is_apart = progress->has_rules && splits_by_object(split_batch_rules(split, index)->condition);
     uint32_t count = is_apart ? progress->object_count : MIN(progress->object_count, 1U);
     progress->too_large = status == LINSWEEP_NO_MEMORY || !reserve_tasks(split, count);
     for (uint32_t object = 0; status == LINSWEEP_OK && !progress->too_large && object < count; object++)
@@ -164,7 +200,7 @@ static linsweep_status try_columns(SplitBatch *split, Solver *solver, linsweep_e
     if (!wanted)
         return LINSWEEP_OK;
     double began = clock_seconds();
-    linsweep_status status = solve_packed(solver, &split->rules, split->batch, &split->packed, error);
+    linsweep_status status = solve_packed(solver, split->rules.items, split->batch, &split->packed, error);
     split->solver_seconds = clock_seconds() - began;
     split->seconds_each = split->solver_seconds / (double)wanted;
     return status == LINSWEEP_OK && !unpack_the_rest(split) ? FAIL_NO_MEMORY(error) : status;
@@ -174,7 +210,10 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
                                  const linsweep_listener *listener, Solver *solver, linsweep_error *error) {
     clear(split);
     split->batch = batch;
-    linsweep_status status = rules_make(model, options, batch->values, &split->rules, error);
+    split->options = options;
+    split->chooses_models = !model;
+    uint32_t only_rules;
+    linsweep_status status = model ? find_rules(split, model, &only_rules, error) : LINSWEEP_OK;
     if (status != LINSWEEP_OK)
         return status;
     if (!ARRAY_RESIZE(split->histories, batch->histories.count))
@@ -184,7 +223,8 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
         split->histories.items[i] = (HistoryProgress){
             .skipped = listener->skip &&
                        listener->skip(listener->context, batch->first_ordinal + i, histories[i].name),
-            .too_large = histories[i].too_large};
+            .too_large = histories[i].too_large,
+            .has_rules = model};
     status = try_columns(split, solver, error);
     size_t findings = 0;
     for (uint32_t i = 0; i < batch->histories.count && status == LINSWEEP_OK; i++) {

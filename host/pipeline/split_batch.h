@@ -16,10 +16,12 @@ typedef struct {
     uint32_t first, count; /* of its tasks */
     uint32_t pending;      /* those not yet decided */
     uint32_t object_count;
+    uint32_t rules; /* an index in the batch's */
     uint32_t valid_in_columns, nil_dependent_in_columns;
     HistoryObjects *objects; /* NULL until it is split on the host */
     bool skipped;            /* it gets no result */
     bool too_large;          /* memory ran out, so its result is unknown */
+    bool has_rules;          /* false if no model could be chosen for it */
     bool has_failure;        /* one of its tasks is invalid */
     bool has_success;        /* an operation is known to have succeeded. If false, its operations tell */
 } HistoryProgress;
@@ -36,7 +38,9 @@ typedef struct {
 /* Start with it zeroed. It can be opened on one batch after another, and reuses its memory. */
 typedef struct {
     Batch *batch;
-    Rules rules;
+    const Options *options;
+    ARRAY(Rules) rules; /* one; or under --model auto, one for each model that was chosen */
+    bool chooses_models;
     ARRAY(HistoryProgress) histories;
     ARRAY(BatchTask) tasks;
     Words undecided;                     /* indices of the tasks that opening it left undecided */
@@ -47,10 +51,16 @@ typedef struct {
 } SplitBatch;
 
 /* Splits the batch's histories into tasks. Those that are still in a pack's columns are first given to the
- * column kernels, through `solver`, which decides most of them at once. */
+ * column kernels, through `solver`, which decides most of them at once. If `model` is NULL, one is chosen for
+ * each history. */
 linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *model, const Options *options,
                                  const linsweep_listener *listener, Solver *solver, linsweep_error *error);
 void split_batch_free(SplitBatch *split);
+
+/* For a history that has tasks. */
+static inline const Rules *split_batch_rules(const SplitBatch *split, size_t history) {
+    return &split->rules.items[split->histories.items[history].rules];
+}
 
 /* Makes a history's objects available, if only the kernels have split it. No other thread may be using the
  * batch. False without memory. */

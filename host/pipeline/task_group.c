@@ -3,7 +3,9 @@
 #include <assert.h>
 
 static uint32_t count_objects(const SplitBatch *split, const BatchTask *task) {
-    return splits_by_object(split->rules.condition) ? 1 : split->histories.items[task->history].object_count;
+    return splits_by_object(split_batch_rules(split, task->history)->condition)
+               ? 1
+               : split->histories.items[task->history].object_count;
 }
 
 static const Split *objects_of(const SplitBatch *split, const BatchTask *task) {
@@ -31,7 +33,8 @@ bool task_group_fill(TaskGroup *group, const SplitBatch *split) {
         group->tasks.items[i] =
             (Task){.objects = object, .object_count = count, .skips_columns = task->task.skips_columns};
         for (uint32_t index = task->object; index < task->object + count; index++) {
-            *object++ = split_object(&split->rules, objects_of(split, task), index, buffer);
+            *object++ =
+                split_object(split_batch_rules(split, task->history), objects_of(split, task), index, buffer);
             buffer += split_buffer_size(objects_of(split, task), index);
         }
     }

@@ -14,6 +14,7 @@
  * one at a time, so that they spread over the threads, and the results before them go out meanwhile. */
 #include "base/clock.h"
 #include "base/status.h"
+#include "pipeline/confirmations.h"
 #include "pipeline/run.h"
 #include "pipeline/sentences.h"
 #include "solve/nil_reads.h"
@@ -34,6 +35,7 @@ typedef struct {
         bool found_batch;
     } read;
     struct {
+        const Rules *rules;
         double timeout;
         bool is_brief;
     } solve; /* its tasks are in the worker's group */
@@ -106,7 +108,8 @@ static uint64_t batch_operations(Run *run) {
  * a GPU can run: the GPU needs many sweeps at once, hard ones too. */
 static void size_groups(Run *run, BatchWork *work) {
     uint64_t groups = (uint64_t)GROUPS_PER_WORKER * run->resources->options->jobs;
-    work->groups_hard_tasks = current_traits(run)->is_parallel && !runs_on_host(run->model->kernels);
+    work->groups_hard_tasks =
+        current_traits(run)->is_parallel && run->model && !runs_on_host(run->model->kernels);
     work->group_operations = 2 * batch_operations(run);
     bool are_few = work->split.histories.count < groups || work->split.undecided.count < groups;
     if (!work->groups_hard_tasks && are_few)
@@ -158,7 +161,7 @@ static WorkUnit take_solve(Worker *worker, BatchWork *work) {
     TaskClaim claim = batch_work_claim_tasks(work, indices);
     double whole = worker->run->resources->options->timeout; /* 0 is none */
     double brief = BRIEF_SECONDS + BRIEF_SECONDS_PER_OPERATION * claim.largest;
-    WorkUnit unit = {.kind = UNIT_SOLVE, .work = work, .solve.timeout = whole};
+    WorkUnit unit = {.kind = UNIT_SOLVE, .work = work, .solve = {.rules = claim.rules, .timeout = whole}};
     if (claim.is_hard && whole > 0) {
         unit.solve.timeout = MAX(whole - brief, whole / 2);
     } else if (!claim.is_hard && indices->count > 1 && (whole == 0 || whole > 2 * brief)) {
@@ -191,8 +194,8 @@ static linsweep_status do_solve(Worker *worker, const WorkUnit *unit, linsweep_e
     Request request = {.timeout = unit->solve.timeout,
                        .witness = resources->options->verify,
                        .delay = resources->pool.compiler_wait - unit->work->compiler_wait};
-    linsweep_status status = solve_with_nil_read_warnings(worker->solver, &split->rules, group->tasks.items,
-                                                          group->tasks.count, request, error);
+    linsweep_status status = solve_with_nil_read_warnings(
+        worker->solver, unit->solve.rules, group->tasks.items, group->tasks.count, request, error);
     store_decisions(group, split, clock_seconds() - began);
     return status;
 }
@@ -208,7 +211,7 @@ static void record_solve(Worker *worker, WorkUnit *unit, bool ok) {
 /* UNIT_NONE if the batch has nothing to report yet. */
 static WorkUnit take_report(Run *run, BatchWork *work) {
     ReportClaim claim;
-    if (!batch_work_claim_report(work, run->sentences > 0, &claim))
+    if (!batch_work_claim_report(work, run->sentences > 0 || run->resources->options->verify, &claim))
         return (WorkUnit){.kind = UNIT_NONE};
     return (WorkUnit){
         .kind = UNIT_REPORT, .work = work, .report = {.claim = claim, .most_sentences = run->sentences}};
@@ -217,9 +220,15 @@ static WorkUnit take_report(Run *run, BatchWork *work) {
 static linsweep_status do_report(Worker *worker, WorkUnit *unit, linsweep_error *error) {
     SplitBatch *split = &unit->work->split;
     ReportClaim claim = unit->report.claim;
+    if (claim.is_exclusive && worker->run->resources->options->verify) {
+        linsweep_status status =
+            confirm_failures(split, claim.first, claim.end, worker->solver, &worker->group, error);
+        if (status != LINSWEEP_OK)
+            return status;
+    }
     ResultChunk *chunk = unit->report.chunk = chunk_make(split, claim.first, claim.end, worker->run->shape);
-    bool ok = chunk && (!claim.needs_sentences || add_sentences(chunk, unit->report.most_sentences, split,
-                                                                worker->solver, &worker->group));
+    bool ok = chunk && (!claim.is_exclusive || add_sentences(chunk, unit->report.most_sentences, split,
+                                                             worker->solver, &worker->group));
     return ok ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
 }
 

@@ -67,6 +67,8 @@ static void put_findings(Sink *sink, linsweep_verdict verdict, const linsweep_fi
             put_string(sink, ",\"reason\":", findings[i]->reason);
         put_position(sink, ",\"event\":", findings[i]->event);
         put_position(sink, ",\"line\":", findings[i]->line);
+        if (findings[i]->file)
+            put_string(sink, ",\"file\":", findings[i]->file);
         if (verdict == LINSWEEP_UNKNOWN) {
             put_count(sink, ",\"open\":", findings[i]->open);
             put_count(sink, ",\"crashed\":", findings[i]->crashed);
@@ -79,6 +81,8 @@ static void put_findings(Sink *sink, linsweep_verdict verdict, const linsweep_fi
 static void put_fields(Sink *sink, const linsweep_result *result) {
     put_string(sink, "{\"history\":", result->history);
     put_string(sink, ",\"verdict\":", verdict_name(result->verdict));
+    if (result->model)
+        put_string(sink, ",\"model\":", result->model);
     if (result->verdict == LINSWEEP_ERROR) {
         put_position(sink, ",\"error\":{\"line\":", result->error_line);
         put_string(sink, ",\"message\":", result->error_message);

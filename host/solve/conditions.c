@@ -69,7 +69,7 @@ static void gather(Task *task, Task *parts, Request request) {
         int difference = severity[part->decision.verdict] - severity[worst->decision.verdict];
         if (difference > 0 || (difference == 0 && part->fault.time < worst->fault.time))
             worst = part;
-        task->changed_writes += part->changed_writes;
+        model_warnings_add(&task->warnings, part->warnings);
         task->depends_on_nil_read |= part->depends_on_nil_read;
         task->seconds += part->seconds;
     }

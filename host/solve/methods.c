@@ -46,7 +46,7 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
         return false;
     Fidelity fidelity = tuned(options, TUNE_NO_UNOBSERVED) ? FIDELITY_WHOLE : FIDELITY_PRUNED;
     linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &solver->problem);
-    task->changed_writes = encoder->changed_writes;
+    task->warnings = encoder->warnings;
     task->depends_on_nil_read = encoder->depends_on_nil_read;
     if (status == LINSWEEP_BAD_INPUT) {
         task->decision.verdict = LINSWEEP_ERROR;

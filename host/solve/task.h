@@ -17,6 +17,9 @@ typedef struct {
     linsweep_settler method;
 } Decision;
 
+/* What --verify made of an invalid verdict. */
+typedef enum { CONFIRMATION_NONE, CONFIRMED, TOO_LARGE_TO_CONFIRM } Confirmation;
+
 /* One step of an order that explains a history. An operation with substeps has one for each. */
 typedef struct {
     uint32_t object;    /* an index in the task */
@@ -34,8 +37,9 @@ typedef struct {
     bool skips_columns; /* the column kernels have left it undecided already */
 
     Decision decision;
-    Fault fault;              /* why the verdict is LINSWEEP_ERROR */
-    uint32_t changed_writes;  /* as in an Encoder */
+    Fault fault; /* why the verdict is LINSWEEP_ERROR */
+    Confirmation confirmation;
+    ModelWarnings warnings;
     bool depends_on_nil_read; /* as in an Encoder; nil_reads.h narrows it to the tasks that need a warning */
     double seconds;           /* spent on the ladder */
     Witness witness;          /* if it is valid, and one was asked for */

@@ -127,7 +127,8 @@ static bool read_map(Records *records, TextCursor *cursor) {
     parsed.name = name_of(records, parsed.spans[FIELD_HISTORY], is_whole);
     if (is_unended)
         return records_reject_unended(records, cursor, reached, parsed.name);
-    if (!is_whole || (problem = interpret(records, parsed.spans, value, &parsed.event)))
+    if (!is_whole || (problem = interpret(records, parsed.spans, value, &parsed.event)) ||
+        (problem = event_imply_f(edn->values, &parsed.event)))
         return records_reject(records, cursor, reached, parsed.name, problem);
     records_add_event(records, parsed.name, parsed.event);
     if (records->templates && parsed.event.type != EVENT_NEMESIS)

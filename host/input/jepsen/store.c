@@ -161,7 +161,7 @@ static bool add_op(Store *store, Value op, bool is_keyed) {
     }
     RecordedEvent event;
     const char *problem = fields_to_event(pairing->batch->values, &fields, &event);
-    if (problem)
+    if (problem || (problem = event_imply_f(pairing->batch->values, &event)))
         pairing_fail(pairing, 0, "%s (event %" PRIu64 ")", problem, store->record_count);
     pairing_add(pairing, &event, 1, 0);
     store->record_count++;

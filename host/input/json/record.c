@@ -140,6 +140,8 @@ static const char *add_interval(Records *records, json_t *record, Fields *fields
         (fields->of[FIELD_TYPE] = value_of_text(edn->values, KIND_KEYWORD, "ok", 2)) == VALUE_ABSENT)
         return fields_out_of_memory;
     const char *problem = fields_to_event(edn->values, fields, &interval.event);
+    if (!problem && interval.event.f == VALUE_ABSENT)
+        problem = "the operation has no :f";
     if (problem)
         return problem;
     if (is_anonymous)
@@ -165,7 +167,7 @@ static const char *add_record(Records *records, json_t *record, Value *name) {
         return add_interval(records, record, &fields, *name);
     RecordedEvent event;
     const char *problem = fields_to_event(edn->values, &fields, &event);
-    if (!problem)
+    if (!problem && !(problem = event_imply_f(edn->values, &event)))
         records_add_event(records, *name, event);
     return problem;
 }

@@ -259,6 +259,7 @@ static bool read_history(Unpacker *unpacker, uint64_t row, RowPosition at, const
     history->first_line = line;
     history->inputs_copied = flags & FLAG_INPUTS_COPIED;
     history->values_are_keyed = flags & FLAG_VALUES_KEYED;
+    history->values_are_plain = flags & FLAG_VALUES_PLAIN;
     return read_nemesis_events(unpacker, at.nemesis_event, history, batch);
 }
 

@@ -70,7 +70,8 @@ enum {
     FLAG_EVENTS = 4,
     FLAG_LINES = 8,
     FLAG_INPUTS_COPIED = 16,
-    FLAG_VALUES_KEYED = 32
+    FLAG_VALUES_KEYED = 32,
+    FLAG_VALUES_PLAIN = 64
 };
 
 /* Packs hold these numbers as they are. */

@@ -148,7 +148,7 @@ static bool reduce(Reduction *reduction, Visit visit) {
             action.f = TRANSACTION_IMPOSSIBLE;
         changed |= op.writes && changes_write(reduction, &asked, i, micro_ops.items[i], op);
     }
-    encoder->changed_writes += changed;
+    encoder->warnings.changed_writes += changed;
     problem->pool.items[action.a + TRANSACTION_READS] =
         (Word)(problem->pool.count - action.a - TRANSACTION_PAIRS) / 2;
     problem->pool.items[action.a + TRANSACTION_WRITES] = (Word)reduction->writes->count;

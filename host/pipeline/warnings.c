@@ -1,0 +1,85 @@
+#include "pipeline/warnings.h"
+
+#include <assert.h>
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_WARNINGS = 16 };
+
+typedef struct {
+    Arena *arena;
+    size_t count;
+    bool failed; /* memory ran out */
+    const char *texts[MOST_WARNINGS];
+} WarningList;
+
+static void add(WarningList *list, const char *text) {
+    assert(list->count < MOST_WARNINGS);
+    list->texts[list->count++] = text;
+    list->failed |= !text;
+}
+
+/* Adds "COUNT ONE-OR-SEVERAL REST", unless the count is 0. */
+static inline void add_counted(WarningList *list, uint64_t count, const char *one, const char *several,
+                               const char *rest) {
+    if (count)
+        add(list, arena_format(list->arena, "%" PRIu64 " %s%s", count, count == 1 ? one : several, rest));
+}
+
+static void warn_of_reading(WarningList *list, const History *history) {
+    add_counted(list, history->warnings[WARNING_REINVOKED], "invocation", "invocations",
+                " by a process after its :info; the earlier operation stays open");
+    add_counted(list, history->warnings[WARNING_HIDDEN_FILES], "other history file", "other history files",
+                " in this run's folder went unchecked; name a file to check it");
+    add_counted(list, history->warnings[WARNING_UNSEALED_CHUNK], "stretch", "stretches",
+                " of test.jepsen after its last index went unread; the test may have been cut short");
+}
+
+static void warn_of_tasks(WarningList *list, const BatchTask *tasks, const HistoryProgress *progress) {
+    ModelWarnings sum = {0};
+    uint64_t nil_dependent = progress->nil_dependent_in_columns, unconfirmed = 0;
+    for (size_t i = progress->first; i < progress->first + progress->count; i++) {
+        model_warnings_add(&sum, tasks[i].task.warnings);
+        nil_dependent += tasks[i].task.depends_on_nil_read;
+        unconfirmed += tasks[i].task.confirmation == TOO_LARGE_TO_CONFIRM;
+    }
+    add_counted(list, sum.changed_writes, "completion names", "completions name",
+                " another written value than the invocation; the completion's was used");
+    add_counted(list, sum.repeated_reads, "read of a set has", "reads of a set have",
+                " an element more than once; the duplicates were counted as one");
+    if (sum.looks_like_transactions)
+        add(list, "the register's values look like transactions; try --model multi-register");
+    add_counted(list, nil_dependent, "object is", "objects are",
+                " valid only because a read of nil matches anything; try --nil-reads exact");
+    add_counted(list, unconfirmed, "invalid object was", "invalid objects were",
+                " too large for --verify to confirm");
+}
+
+static bool has_success(const History *history) {
+    for (uint32_t i = 0; i < history->operation_count; i++)
+        if (history->operations[i].outcome == OUTCOME_OK)
+            return true;
+    return false;
+}
+
+bool add_warnings(const SplitBatch *split, const History *history, const HistoryProgress *progress,
+                  Arena *arena, linsweep_result *result) {
+    WarningList list; /* `texts` is not zeroed, since this runs for each of millions of histories */
+    list.arena = arena;
+    list.count = list.failed = 0;
+    warn_of_reading(&list, history);
+    warn_of_tasks(&list, split->tasks.items, progress);
+    if (!history->operation_count && !progress->too_large)
+        add(&list, "0 client operations: the history is empty");
+    else if (!progress->has_success && !has_success(history))
+        add_counted(&list, history->operation_count, "operation", "operations", ", and none succeeded");
+    if (!list.count)
+        return true;
+    size_t bytes = list.count * sizeof *list.texts;
+    void *copy = arena_allocate(arena, bytes);
+    if (!copy || list.failed)
+        return false;
+    result->warnings = (const char **)memcpy(copy, (const void *)list.texts, bytes);
+    result->warning_count = list.count;
+    return true;
+}
