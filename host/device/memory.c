@@ -31,6 +31,11 @@ void memory_close(MemoryBudget *memory) {
     pthread_cond_destroy(&memory->repaid);
 }
 
+uint64_t memory_in_use(const MemoryBudget *memory) {
+    uint64_t resident = resident_bytes();
+    return resident - MIN(resident, memory->resident_at_start);
+}
+
 uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits, uint32_t users) {
     uint64_t part =
         MIN(MIN(memory->cap, traits->memory) / ALLOWANCES_IN_CAP / users, traits->largest_buffer / 2);
@@ -40,8 +45,8 @@ uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits
 /* The cap, less what histories and drivers have taken, and less the threads' allowances. A driver alone can
  * exceed a small cap, so a part of the cap is always lendable. */
 static uint64_t measure_lendable(const MemoryBudget *memory, const DeviceTraits *traits) {
-    uint64_t resident = resident_bytes(), cap = MIN(memory->cap, traits->memory);
-    uint64_t taken = resident - MIN(resident, memory->resident_at_start) + cap / ALLOWANCES_IN_CAP;
+    uint64_t cap = MIN(memory->cap, traits->memory);
+    uint64_t taken = memory_in_use(memory) + cap / ALLOWANCES_IN_CAP;
     return MAX(cap - MIN(cap, taken), cap / ALLOWANCES_IN_CAP);
 }
 

@@ -22,6 +22,8 @@ typedef struct {
 
 void memory_open(MemoryBudget *memory, uint64_t cap, const atomic_bool *stop);
 void memory_close(MemoryBudget *memory);
+/* By how much the process has grown since the budget was opened. */
+uint64_t memory_in_use(const MemoryBudget *memory);
 
 /* Bytes of workspace on a device that each of so many users may have without asking. */
 uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits, uint32_t users);
