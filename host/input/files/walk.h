@@ -4,6 +4,7 @@
 #define INPUT_FILES_WALK_H
 
 #include "base/array.h"
+#include "base/options.h"
 
 #include <stdatomic.h>
 #include <stdint.h>
@@ -26,11 +27,13 @@ typedef struct {
     int count, next;
 } OpenFolder;
 
-/* The caller sets the first three fields, and zeroes the rest. */
+/* The caller sets the first five fields, and zeroes the rest. */
 typedef struct {
     const char *const *paths;
     size_t path_count;
+    const Options *options;
     const atomic_bool *stop;
+    bool is_estimate; /* only the files' sizes are wanted, so none is read through to choose among them */
 
     size_t next_path;
     uint64_t ordinal, ordinal_at_path;
