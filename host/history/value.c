@@ -3,6 +3,7 @@
 #include "history/value.h"
 
 #include "base/array.h"
+#include "history/tagged.h"
 
 #include <assert.h>
 #include <string.h>
@@ -248,6 +249,12 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
     Value pair = kind == KIND_VECTOR && count == 2 ? immediate_pair(items[0], items[1]) : VALUE_ABSENT;
     if (pair != VALUE_ABSENT)
         return pair;
+    Value tagged[2];
+    if (kind == KIND_TAGGED) {
+        assert(count == LENGTH(tagged));
+        items = memcpy(tagged, items, sizeof tagged); /* they may be in the table, which is about to grow */
+        tagged[1] = tagged_canonical_form(values, tagged[0], tagged[1]);
+    }
     uint64_t weight = 1;
     unsigned depth = 0;
     for (size_t i = 0; i < count; i++) {

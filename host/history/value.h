@@ -1,5 +1,6 @@
 /* EDN values, interned. A Value is a 32-bit word, and two values of one table are equal, by Clojure's
- * rules, exactly when their words are.
+ * rules, exactly when their words are. What Clojure compares by identity, such as NaN, an array or a regular
+ * expression, is compared by content, since a history does not record identity.
  *
  * Nearly all values in real histories are nil, a small natural number, a pair of those, or [key v] where v
  * is one of these. Such a value is immediate: it is encoded in the word itself, and means the same in
@@ -40,7 +41,7 @@ typedef enum {
     KIND_VECTOR, /* or a list */
     KIND_SET,    /* items in the table's canonical order */
     KIND_MAP,    /* key, value, key, value..., in the table's canonical order */
-    KIND_TAGGED, /* two items: the tag, an atom, and what it tags */
+    KIND_TAGGED, /* two items: the tag, an atom, and what it tags, respelled as tagged.c says */
 } ValueKind;
 
 /* No value nests deeper, or has more parts when written out, so walking one is always safe. */

@@ -1,9 +1,11 @@
 /* test.jepsen, assembled here byte by byte. The bytes of a value are written in hex, with text in quotes. */
 #include "support.h"
 
+#include "input/source.h"
+
 #include <zlib.h>
 
-enum { INDEX = 1, VALUE, PARTIAL_MAP, STREAM, VECTOR, HEADER_SIZE = 18, BLOCK_HEADER_SIZE = 28 };
+enum { INDEX = 1, VALUE, PARTIAL_MAP, STREAM, VECTOR, FILE_HEADER_SIZE = 18, BLOCK_HEADER_SIZE = 28 };
 
 #define TEST_MAP "00000000 c0 e6 ca f7 e1'history' ef e3 09'block-ref' 01 02"
 #define NEW_OP "ef e3 11'jepsen.history.Op' 07 "
@@ -56,12 +58,12 @@ static Text assemble(const TestBlock *blocks) {
     for (size_t i = 0; blocks[i].type; i++) {
         Text data = {0};
         put_number(&index, i + 1, 4);
-        put_number(&index, HEADER_SIZE + body.length, 8);
+        put_number(&index, FILE_HEADER_SIZE + body.length, 8);
         put_spelled(&data, blocks[i].bytes);
         put_block(&body, blocks[i].type, data);
     }
     put_spelled(&file, "'JEPSEN' 00000001");
-    put_number(&file, HEADER_SIZE + body.length, 8);
+    put_number(&file, FILE_HEADER_SIZE + body.length, 8);
     text_append(&file, body.bytes, body.length);
     put_block(&file, INDEX, index);
     text_free(&body);
@@ -107,6 +109,51 @@ static void older_files_hold_a_list_of_maps(void **state) {
                   "0 :read nil open @0");
 }
 
+/* An op is a structure or, in older files, a map; and a value may come from the cache. */
+static void the_tuple_type_decides_whether_values_have_keys(void **state) {
+    (void)state;
+#define TUPLE "ef e3 09'map-entry' 02 07 01"
+#define MAP_OP(fields)                                                                                       \
+    "c0 ed ca f7 e1'process' 00 ca f7 de'type' ca f7 e0'invoke' ca f7 db'f' f5 " fields " fd "
+    static const struct {
+        TestBlock history;
+        bool is_keyed, is_plain;
+    } examples[] = {
+        {{STREAM, INVOKE(TUPLE)}, true, false},
+        {{STREAM, INVOKE("cd " TUPLE)}, true, false},
+        {{STREAM, INVOKE("e6 07 01")}, false, true},
+        {{STREAM, INVOKE("e5 " TUPLE)}, false, true},
+        {{STREAM, INVOKE("e6 07 01") OK(TUPLE)}, false, false},
+        {{STREAM, MAP_OP("ca f7 df'value' " TUPLE)}, true, false},
+        {{VALUE, "e5 " MAP_OP("ca f7 df'value' " TUPLE)}, true, false},
+        {{VALUE, "e5 " MAP_OP("ca f7 df'value' e6 07 01 ca f7 df'error' " TUPLE)}, false, true},
+        {{VALUE, "e5 " MAP_OP("ca f7 df'error' c0 e6 ca f7 df'value' " TUPLE)}, false, true},
+    };
+    for (size_t i = 0; i < LENGTH(examples); i++) {
+        Text file = assemble((TestBlock[]){{PARTIAL_MAP, TEST_MAP}, examples[i].history, {0}});
+        const char *path = "test.jepsen";
+        save_bytes(path, file.bytes, file.length);
+        Options options = {.memory = UINT32_MAX, .jobs = 1, .shard_count = 1};
+        Source *source;
+        Batch batch = {0};
+        assert_int_equal(source_open(&options, &path, 1, NULL, &source, NULL), LINSWEEP_OK);
+        assert_true(source_next(source, UINT16_MAX, &batch));
+        assert_int_equal(batch.histories.items[0].values_are_keyed, examples[i].is_keyed);
+        assert_int_equal(batch.histories.items[0].values_are_plain, examples[i].is_plain);
+        source_close(source, NULL);
+        batch_free(&batch);
+        text_free(&file);
+    }
+}
+
+static void a_transaction_needs_no_f(void **state) {
+    (void)state;
+    assert_blocks((TestBlock[]){{PARTIAL_MAP, TEST_MAP},
+                                {STREAM, NEW_OP "00 00 ca f7 e0'invoke' 03 f7 e5 e7 ca f7 db'w' 05 01 f7"},
+                                {0}},
+                  "3 :txn [[:w 5 1]] open @0");
+}
+
 static void values_equal_their_edn(void **state) {
     (void)state;
     static const Example examples[] = {
@@ -127,6 +174,16 @@ static void values_equal_their_edn(void **state) {
         {"c9 f7 db's'", "s"},
         {"ed f5 f6 fd", "[true false]"},
         {"c1 e6 02 01", "#{1 2}"},
+        {"c6 d2 ff00", "-256"},
+        {"ef de'char' 01 20", "\\space"},
+        {"d2'ab'", "#bytes \"6162\""},
+        {"b0 02 01 02", "#array [1 2]"},
+        {"c3 d9 10 0123456789abcdef0123456789abcdef", "#uuid \"01234567-89ab-cdef-0123-456789abcdef\""},
+        {"c8 ff", "#inst \"1969-12-31T23:59:59.999-00:00\""},
+        {"ef e1'instant' 01 e3 14'1970-01-01T00:00:05Z'",
+         "#object [java.time.Instant \"1970-01-01T00:00:05Z\"]"},
+        {"c5 dc'/a'", "#object [java.net.URI \"/a\"]"},
+        {"c4 dd'\\d\"'", "#\"\\d\\\"\""},
         {"ef dd'new' 02 01 02", "#new [1 2]"},
     };
     for (size_t i = 0; i < LENGTH(examples); i++) {
@@ -186,6 +243,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(chunks_are_followed_from_the_index),
         cmocka_unit_test(older_files_hold_a_list_of_maps),
+        SCRATCH_TEST(the_tuple_type_decides_whether_values_have_keys),
+        cmocka_unit_test(a_transaction_needs_no_f),
         cmocka_unit_test(values_equal_their_edn),
         cmocka_unit_test(unsound_files_are_errors),
         cmocka_unit_test(any_damage_is_noticed),

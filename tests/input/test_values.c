@@ -55,7 +55,29 @@ static void equality_is_clojures(void **state) {
         {"#{2 10 :a}", "#{:a 10 2}"},
         {"{:a 1, :b [2]}", "{:b (2) :a 1}"},
         {"{:c 2, :n/a 1}", "#:n{:a 1 :_/c 2}"},
-        {"#inst \"2020\""},
+        {"{:n/a 1, c 2, n/b 3, o/d 4}", "#:n{:a 1 _/c 2 b 3 o/d 4}", "#:n {:a 1 _/c 2 b 3 o/d 4}"},
+        {"{b 1}"},
+        {"{n/b 1}", "#:n{b 1}"},
+        {"{o/b 1}", "#:o{b 1}"},
+        {"{##Inf 1, 1.5 2, \\b 3}", "#:n{##Inf 1 1.5 2 \\b 3}"},
+        {"##NaN"},
+        {"#uuid \"0000000a-000b-0000-0000-00000000cdef\"", "#uuid \"0000000A-000B-0000-0000-00000000CDEF\"",
+         "#uuid\"a-B-0-0-cdEf\""},
+        {"\"0000000a-000b-0000-0000-00000000cdef\""},
+        {"#uuid \"A-B\""},
+        {"#uuid \"a-b\""},
+        {"#inst \"2020-01-01T00:00:00.000-00:00\"", "#inst \"2020\"", "#inst \"2020-01-01t01:30+01:30\"",
+         "#inst \"2019-12-31T23:59:60z\"", "#inst \"2019-12-31 19:00:00.0009-05:00\"", "#inst \"2020-01Z\""},
+        {"#inst \"2020-01-01T00:00:00.100-00:00\"", "#inst \"2020-01-01T00:00:00.1Z\""},
+        {"#inst \"1969-12-31T23:59:59.999-00:00\"", "#inst \"1969-12-31T23:59:59.9999\""},
+        {"#inst \"2021-03-01T00:00:00.000-00:00\""},
+        {"#inst \"2021-02-29\""},
+        {"#inst \"2020-01-01T00:00.5\""},
+        {"#object [a.B \"x\"]", "#object[a.B 0x1f \"x\"]", "#object[a.B 0x7fffffff \"x\"]",
+         "#object[a.B \"0x2\" \"x\"]"},
+        {"#object [a.B \"y\"]"},
+        {"#object [a.C \"x\"]"},
+        {"#a.R {:a 1, :b [2]}", "#a.R{:b (2) :a 1}"},
     };
     Values *values = values_new();
     for (size_t row = 0; row < LENGTH(rows); row++) {
@@ -73,9 +95,10 @@ static void equality_is_clojures(void **state) {
 
 static void malformed_values_are_refused(void **state) {
     (void)state;
-    static const char *const texts[] = {"",    "1 2",  "[1",  "[1}", "{:a}", "{:a 1 :a 2}", "\"a",
-                                        "1/0", "08",   "1x",  "1e",  "37r1", "\"\\q\"",     "\"\\u12\"",
-                                        "#",   "#tag", "^:a", "\\",  "#_ 1"};
+    static const char *const texts[] = {
+        "",    "1 2", "[1",   "[1}",     "{:a}",    "{:a 1 :a 2}",  "\"a",      "1/0",
+        "08",  "1x",  "1e",   "37r1",    "\"\\q\"", "\"\\u12\"",    "#",        "#tag",
+        "^:a", "\\",  "#_ 1", "#{1 1N}", "#:a 1",   "#:a{_/nil 1}", "#:1{b 1}", "#:a{b 1 a/b 2}"};
     Values *values = values_new();
     Value value;
     for (size_t i = 0; i < LENGTH(texts); i++)

@@ -79,25 +79,29 @@ static bool items(Edn *edn, char closer, bool keep) {
     return false;
 }
 
-/* In #:a{:b 1, :_/c 2} the keys are :a/b and :c. */
-static Value qualify(Edn *edn, Value key, const char *space, const char *space_end) {
-    if (value_kind(edn->values, key) != KIND_KEYWORD)
-        return key;
-    size_t length;
-    const char *name = value_text(edn->values, key, &length);
-    if (strncmp(name, "_/", 2) == 0)
-        return value_of_text(edn->values, KIND_KEYWORD, name + 2, length - 2);
-    if (strchr(name, '/'))
+/* In #:a{:b 1, :_/c 2, d 3} the keys are :a/b, :c and a/d. */
+static Value qualify(Edn *edn, Value key, const char *space) {
+    ValueKind kind = value_kind(edn->values, key);
+    size_t length = 0;
+    const char *name = kind == KIND_KEYWORD || kind == KIND_ATOM ? value_text(edn->values, key, &length) : "";
+    if (kind != KIND_KEYWORD && !edn_is_symbol(name, length))
         return key;
     Text *text = &edn->scratch;
     text_clear(text);
-    text_format(text, "%.*s/%s", (int)(space_end - space), space, name);
-    return text->failed ? VALUE_ABSENT : value_of_text(edn->values, KIND_KEYWORD, text->bytes, text->length);
+    if (strncmp(name, "_/", 2) == 0)
+        text_add(text, name + 2);
+    else if (length == 1 || !strchr(name, '/'))
+        text_format(text, "%.*s/%s", (int)(edn_token_end(space, edn->end) - space), space, name);
+    else
+        return key;
+    if (!text->failed && kind == KIND_ATOM && !edn_is_symbol(text->bytes, text->length))
+        return edn_fail(edn, EDN_MALFORMED, "a key is no symbol once its map's namespace is applied");
+    return edn_check_memory(edn, text->failed ? VALUE_ABSENT
+                                              : value_of_text(edn->values, kind, text->bytes, text->length));
 }
 
-/* A map may have a namespace, which runs from `space` to its opening brace. */
+/* `space` is the token that is a map's namespace, or NULL. */
 static Value collection(Edn *edn, ValueKind kind, char closer, const char *space, bool keep) {
-    const char *opener = edn->at;
     size_t first = edn->items.count;
     if (!items(edn, closer, keep))
         return VALUE_ABSENT;
@@ -109,11 +113,23 @@ static Value collection(Edn *edn, ValueKind kind, char closer, const char *space
     if (kind == KIND_MAP && count % 2)
         return edn_fail(edn, EDN_MALFORMED, "a map has a key with no value");
     for (size_t i = 0; space && i < count; i += 2)
-        found[i] = qualify(edn, found[i], space, opener);
+        if ((found[i] = qualify(edn, found[i], space)) == VALUE_ABSENT)
+            return VALUE_ABSENT;
     Value value = edn_check_memory(edn, value_of_items(edn->values, kind, found, count));
-    if (value != VALUE_ABSENT && kind == KIND_MAP && value_count(edn->values, value) != count)
-        return edn_fail(edn, EDN_MALFORMED, "a map has the same key twice");
-    return value;
+    if (value == VALUE_ABSENT || kind == KIND_VECTOR || value_count(edn->values, value) == count)
+        return value;
+    return edn_fail(edn, EDN_MALFORMED,
+                    kind == KIND_MAP ? "a map has the same key twice"
+                                     : "a set has the same element twice; write duplicates in a vector");
+}
+
+static Value map_with_namespace(Edn *edn, const char *space) {
+    edn->at = edn_skip_space(edn->at, edn->end);
+    if (edn->at == edn->end)
+        return cut_off(edn);
+    return *edn->at == '{'
+               ? collection(edn, KIND_MAP, '}', space, true)
+               : edn_fail(edn, EDN_MALFORMED, "a namespace is followed by no map, as in #:a{:b 1}");
 }
 
 static bool pass_string(Edn *edn) {
@@ -149,8 +165,8 @@ static Value dispatch(Edn *edn, bool keep) {
     edn->at = tag_end;
     if (*tag == '#' || *tag == '\'')
         return as_written(edn, start, tag_end, keep);
-    if (*tag == ':' && tag_end < edn->end && *tag_end == '{')
-        return collection(edn, KIND_MAP, '}', tag + 1, keep);
+    if (*tag == ':' && keep)
+        return map_with_namespace(edn, tag + 1);
     Value parts[] = {as_written(edn, tag, tag_end, keep), VALUE_ABSENT};
     if (parts[0] == VALUE_ABSENT || (parts[1] = inner_form(edn, keep)) == VALUE_ABSENT)
         return VALUE_ABSENT;

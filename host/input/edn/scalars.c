@@ -27,9 +27,18 @@ static Value number(Edn *edn, const char *at, size_t length) {
     return edn_check_memory(edn, value);
 }
 
+static bool starts_number(const char *at, size_t length) {
+    return is_digit(*at) || (length > 1 && (*at == '-' || *at == '+') && is_digit(at[1]));
+}
+
+bool edn_is_symbol(const char *at, size_t length) {
+    return length && !starts_number(at, length) && !strchr(":#\\", *at) && !is_word(at, length, "nil") &&
+           !is_word(at, length, "true") && !is_word(at, length, "false");
+}
+
 Value edn_token(Edn *edn, const char *at, const char *end) {
     size_t length = (size_t)(end - at);
-    if (is_digit(*at) || (length > 1 && (*at == '-' || *at == '+') && is_digit(at[1])))
+    if (starts_number(at, length))
         return number(edn, at, length);
     if (*at == ':')
         return edn_check_memory(edn, value_of_text(edn->values, KIND_KEYWORD, at + 1, length - 1));
@@ -89,24 +98,29 @@ Value edn_string(Edn *edn, const char *at, const char *end) {
     return from_scratch(edn, KIND_STRING);
 }
 
-Value edn_character(Edn *edn, const char *at, const char *end) {
+void edn_spell_character(Text *text, uint32_t unit) {
     static const char named[] = "\n \t\r\b\f";
     static const char *const names[] = {"newline", "space", "tab", "return", "backspace", "formfeed"};
+    const char *name = unit <= ' ' ? memchr(named, (int)unit, sizeof named - 1) : NULL;
+    text_add(text, "\\");
+    if (name)
+        text_add(text, names[name - named]);
+    else if (unit < ' ')
+        text_format(text, "u%04x", unit);
+    else
+        unicode_append(text, unit);
+}
+
+Value edn_character(Edn *edn, const char *at, const char *end) {
     size_t length = (size_t)(end - at);
     uint32_t unit = (uint8_t)*at;
     bool is_unit = length == 1 && unit < 0x80;
     if (length > 1 && (*at == 'u' || *at == 'o'))
         is_unit = read_unit(at + 1, end, UNIT_DIGITS, *at == 'u' ? 16 : 8, &unit) == length - 1;
-    const char *name = is_unit && unit <= ' ' ? memchr(named, (int)unit, sizeof named - 1) : NULL;
     text_clear(&edn->scratch);
-    text_add(&edn->scratch, "\\");
-    if (!is_unit)
-        text_append(&edn->scratch, at, length);
-    else if (name)
-        text_add(&edn->scratch, names[name - named]);
-    else if (unit < ' ')
-        text_format(&edn->scratch, "u%04x", unit);
+    if (is_unit)
+        edn_spell_character(&edn->scratch, unit);
     else
-        unicode_append(&edn->scratch, unit);
+        text_append(&edn->scratch, at - 1, length + 1);
     return from_scratch(edn, KIND_ATOM);
 }

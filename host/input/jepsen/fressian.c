@@ -48,12 +48,14 @@ void fressian_start(Fressian *fressian, const uint8_t *at, const uint8_t *end) {
     fressian->problem = NULL;
     fressian->depth = 0;
     fressian->cache.count = fressian->types.count = fressian->items.count = 0;
+    index_clear(&fressian->tuple_maps);
 }
 
 void fressian_free(Fressian *fressian) {
     ARRAY_FREE(fressian->cache);
     ARRAY_FREE(fressian->types);
     ARRAY_FREE(fressian->items);
+    index_free(&fressian->tuple_maps);
     text_free(&fressian->scratch);
 }
 
@@ -126,8 +128,14 @@ static void append_java_text(Text *text, const uint8_t *at, const uint8_t *end) 
     text_append(text, (const char *)at, (size_t)(end - at));
 }
 
-/* Reads a string or a byte array, which becomes a string too. The codes for the two are laid out alike,
- * from `shortest`. */
+static void append_hex(Text *text, const uint8_t *at, const uint8_t *end) {
+    static const char digits[] = "0123456789abcdef";
+    for (; at < end; at++)
+        text_append(text, (char[]){digits[*at >> 4], digits[*at & 0xf]}, 2);
+}
+
+/* Reads a string, or a byte array as a string of hex digits. The codes for the two are laid out alike, from
+ * `shortest`. */
 static Value chunks(Fressian *fressian, unsigned code, unsigned shortest) {
     unsigned chunk = shortest + (BYTES_CHUNK - SHORT_BYTES);
     Text text = {0};
@@ -142,7 +150,7 @@ static Value chunks(Fressian *fressian, unsigned code, unsigned shortest) {
         if (shortest == SHORT_STRING)
             append_java_text(&text, fressian->at, fressian->at + size);
         else
-            text_append(&text, (const char *)fressian->at, size);
+            append_hex(&text, fressian->at, fressian->at + size);
         fressian->at += size;
         if (code != chunk)
             break;
@@ -153,35 +161,56 @@ static Value chunks(Fressian *fressian, unsigned code, unsigned shortest) {
     return value;
 }
 
+/* A map is stored as a list of keys and values, so each list notes whether a map entry followed :value. */
+static bool push_next(Fressian *fressian, size_t first, bool *has_tuple) {
+    Value item = fressian_read(fressian);
+    if (fressian->read_entry && (fressian->items.count - first) % 2) {
+        Value key = fressian->items.items[fressian->items.count - 1];
+        *has_tuple |= value_kind(fressian->values, key) == KIND_KEYWORD &&
+                      strcmp(value_text(fressian->values, key, NULL), "value") == 0;
+    }
+    return fressian_push(fressian, item);
+}
+
 static Value counted_list(Fressian *fressian, uint64_t count) {
     size_t first = fressian->items.count;
+    bool has_tuple = false;
     for (; count; count--)
-        if (!fressian_push(fressian, fressian_read(fressian)))
+        if (!push_next(fressian, first, &has_tuple))
             return VALUE_ABSENT;
+    fressian->has_tuple = has_tuple;
     return fressian_pop(fressian, KIND_VECTOR, first);
 }
 
 static Value ended_list(Fressian *fressian, bool may_end_with_block) {
     size_t first = fressian->items.count;
+    bool has_tuple = false;
     while (fressian->at < fressian->end ? *fressian->at != END_LIST : !may_end_with_block)
-        if (!fressian_push(fressian, fressian_read(fressian)))
+        if (!push_next(fressian, first, &has_tuple))
             return VALUE_ABSENT;
     fressian->at += fressian->at < fressian->end;
+    fressian->has_tuple = has_tuple;
     return fressian_pop(fressian, KIND_VECTOR, first);
 }
 
 static Value structure(Fressian *fressian, const char *tag, uint64_t field_count) {
     size_t first = fressian->items.count;
-    bool has_entry = false;
+    bool has_tuple = false;
     for (uint64_t i = 0; i < field_count; i++) {
         if (!fressian_push(fressian, fressian_read(fressian)))
             return VALUE_ABSENT;
-        has_entry |= i == OP_VALUE_FIELD && fressian->read_entry;
+        has_tuple |= i == OP_VALUE_FIELD && fressian->read_entry;
     }
-    fressian->op_has_entry = has_entry;
+    has_tuple |= field_count == 1 && fressian->has_tuple; /* a map's one field is its list */
     Value value = fressian_structure(fressian, tag, first);
     fressian->items.count = first;
-    return value;
+    if (has_tuple && value_kind(fressian->values, value) == KIND_MAP)
+        index_add(&fressian->tuple_maps, value);
+    return fressian->tuple_maps.failed ? VALUE_ABSENT : value;
+}
+
+bool fressian_has_tuple(const Fressian *fressian, Value map) {
+    return index_find(&fressian->tuple_maps, map) != INDEX_MISSING;
 }
 
 static Value typed_structure(Fressian *fressian, uint64_t index, bool *is_entry) {
@@ -203,18 +232,21 @@ static Value new_type(Fressian *fressian, bool *is_entry) {
                                              : VALUE_ABSENT;
 }
 
-static Value cached(Fressian *fressian, uint64_t index) {
-    if (index < fressian->cache.count && fressian->cache.items[index] != VALUE_ABSENT)
-        return fressian->cache.items[index];
-    return fressian_fail(fressian, "a value is not in the cache");
+static Value cached(Fressian *fressian, uint64_t index, bool *is_entry) {
+    if (index >= fressian->cache.count || fressian->cache.items[index].value == VALUE_ABSENT)
+        return fressian_fail(fressian, "a value is not in the cache");
+    *is_entry = fressian->cache.items[index].is_entry;
+    return fressian->cache.items[index].value;
 }
 
-static Value put_in_cache(Fressian *fressian) {
+static Value put_in_cache(Fressian *fressian, bool *is_entry) {
     size_t index = fressian->cache.count;
-    if (!ARRAY_PUSH(fressian->cache, VALUE_ABSENT))
+    if (!ARRAY_PUSH(fressian->cache, (CachedObject){.value = VALUE_ABSENT}))
         return VALUE_ABSENT;
     Value value = fressian_read(fressian);
-    return fressian->cache.items[index] = value;
+    *is_entry = fressian->read_entry;
+    fressian->cache.items[index] = (CachedObject){value, *is_entry};
+    return value;
 }
 
 static Value known_structure(Fressian *fressian, unsigned code) {
@@ -232,21 +264,25 @@ static Value object(Fressian *fressian, unsigned code, bool *is_entry) {
     if (code < PACKED_INTEGERS_END)
         return packed_integer(fressian, code);
     if (code < CACHED_TYPE || code == GET_CACHE)
-        return cached(fressian, code == GET_CACHE ? read_count(fressian) : code - CACHED);
+        return cached(fressian, code == GET_CACHE ? read_count(fressian) : code - CACHED, is_entry);
     if (code < FIRST_ARRAY || code == STRUCTURE)
         return typed_structure(fressian, code == STRUCTURE ? read_count(fressian) : code - CACHED_TYPE,
                                is_entry);
-    if (code <= LAST_ARRAY || code == LIST)
-        return counted_list(fressian, read_count(fressian));
-    if (code >= SHORT_BYTES && code <= STRING)
-        return chunks(fressian, code, code <= BYTES ? SHORT_BYTES : SHORT_STRING);
+    if (code <= LAST_ARRAY) /* an array equals no vector, and a byte array no string */
+        return fressian_tagged(fressian, "array", counted_list(fressian, read_count(fressian)));
+    if (code >= SHORT_BYTES && code <= BYTES)
+        return fressian_tagged(fressian, "bytes", chunks(fressian, code, SHORT_BYTES));
+    if (code >= SHORT_STRING && code <= STRING)
+        return chunks(fressian, code, SHORT_STRING);
     if (code >= SHORT_LIST && code < LIST)
         return counted_list(fressian, code - SHORT_LIST);
     if (code >= FLOAT && code <= DOUBLE_ONE)
         return real(fressian, code);
     switch (code) {
     case PUT_CACHE:
-        return put_in_cache(fressian);
+        return put_in_cache(fressian, is_entry);
+    case LIST:
+        return counted_list(fressian, read_count(fressian));
     case CLOSED_LIST:
     case OPEN_LIST:
         return ended_list(fressian, code == OPEN_LIST);

@@ -32,7 +32,7 @@ typedef struct {
     const char *problem; /* a constant */
 
     Pairing *pairing;
-    uint64_t record_count, invocations, keyed_invocations;
+    uint64_t record_count, invocations, keyed_invocations, keyed_events;
 } Store;
 
 static const char too_large[] = TOO_LARGE_MESSAGE;
@@ -143,7 +143,7 @@ static bool find_history(Store *store, uint64_t *history_id) {
 
 /* ---- The history ---- */
 
-static bool add_op(Store *store, Value op, bool is_keyed) {
+static bool add_op(Store *store, Value op) {
     const Values *from = store->fressian.values;
     Pairing *pairing = store->pairing;
     Fields fields = no_fields();
@@ -165,7 +165,9 @@ static bool add_op(Store *store, Value op, bool is_keyed) {
         pairing_fail(pairing, 0, "%s (event %" PRIu64 ")", problem, store->record_count);
     pairing_add(pairing, &event, 1, 0);
     store->record_count++;
+    bool is_keyed = event.type != EVENT_NEMESIS && fressian_has_tuple(&store->fressian, op);
     store->invocations += event.type == EVENT_INVOKE;
+    store->keyed_events += is_keyed;
     store->keyed_invocations += event.type == EVENT_INVOKE && is_keyed;
     return pairing_fits(pairing, 0) && !*store->stop;
 }
@@ -173,7 +175,7 @@ static bool add_op(Store *store, Value op, bool is_keyed) {
 static bool read_stream(Store *store, const StoreBlock *block) {
     start_fressian(store, block, 0);
     for (Value op; store->fressian.at < store->fressian.end;)
-        if (!read_value(store, &op) || !add_op(store, op, store->fressian.op_has_entry))
+        if (!read_value(store, &op) || !add_op(store, op))
             return false;
     return true;
 }
@@ -188,7 +190,7 @@ static bool read_list(Store *store, const StoreBlock *block) {
         return fail(store, list == VALUE_NIL ? "the test's history is nil: none of it had been saved"
                                              : "the test's history is not a vector");
     for (size_t i = 0; i < value_count(values, list); i++)
-        if (!add_op(store, value_item(values, list, i), false))
+        if (!add_op(store, value_item(values, list, i)))
             return false;
     return true;
 }
@@ -253,6 +255,7 @@ static bool read_document(Reader *reader, const InputChunk *chunk, Batch *batch)
         pairing_fail(pairing, 0, "%s", store.problem);
     pairing->history.warnings[WARNING_UNSEALED_CHUNK] = store.has_unsealed_chunk;
     pairing->history.values_are_keyed = store.invocations && store.keyed_invocations == store.invocations;
+    pairing->history.values_are_plain = store.invocations && !store.keyed_events;
     close_store(&store);
     return !*reader->stop && pairing_end(pairing);
 }

@@ -1,14 +1,16 @@
-/* What Fressian's structures stand for. The sources are clojure.data.fressian and jepsen.store.fressian. */
+/* What Fressian's structures stand for. Each becomes the value that history.edn would hold for it.
+ * The sources are clojure.data.fressian and jepsen.store.fressian. */
 #include "input/jepsen/fressian.h"
 
-#include "input/unicode.h"
+#include "history/tagged.h"
+#include "input/edn/scalars.h"
 
 #include <string.h>
 
 /* Each takes as many fields as its row in the table says. */
 typedef Value StructureBuilder(Fressian *fressian, const Value *fields);
 
-enum { OP_FIELDS = 7, OP_TYPE_FIELD = 2, OP_EXTRAS_FIELD = 6 };
+enum { OP_FIELDS = 7, OP_TYPE_FIELD = 2, OP_EXTRAS_FIELD = 6, UUID_SIZE = 16 };
 
 static Value malformed(Fressian *fressian) {
     return fressian_fail(fressian, "a structure has the wrong fields");
@@ -22,6 +24,14 @@ static Value from_scratch(Fressian *fressian, ValueKind kind) {
     const Text *text = &fressian->scratch;
     return text->failed ? VALUE_ABSENT
                         : value_of_text(fressian->values, kind, text_string(text), text->length);
+}
+
+static Value symbol_named(Fressian *fressian, const char *name) {
+    return value_of_text(fressian->values, KIND_ATOM, name, strlen(name));
+}
+
+Value fressian_tagged(Fressian *fressian, const char *tag, Value form) {
+    return value_of_items(fressian->values, KIND_TAGGED, (Value[]){symbol_named(fressian, tag), form}, 2);
 }
 
 static bool push_items(Fressian *fressian, Value collection) {
@@ -72,11 +82,60 @@ static Value symbol(Fressian *fressian, const Value *fields) { return named(fres
 static Value character(Fressian *fressian, const Value *fields) {
     if (value_tag(*fields) != TAG_NATURAL)
         return malformed(fressian);
-    text_add(&fressian->scratch, "\\");
-    if ((*fields & UINT16_MAX) <= ' ')
-        text_format(&fressian->scratch, "u%04x", *fields & UINT16_MAX);
-    else
-        unicode_append(&fressian->scratch, *fields & UINT16_MAX);
+    edn_spell_character(&fressian->scratch, *fields & UINT16_MAX);
+    return from_scratch(fressian, KIND_ATOM);
+}
+
+/* ---- Java's objects ---- */
+
+/* The digits of a value that was read as #bytes "00ff", or else NULL. */
+static const char *hex_of(const Fressian *fressian, Value bytes, size_t *length) {
+    const Values *values = fressian->values;
+    bool is_bytes = is_a(fressian, bytes, KIND_TAGGED) &&
+                    is_a(fressian, value_item(values, bytes, 1), KIND_STRING) &&
+                    strcmp(value_text(values, value_item(values, bytes, 0), NULL), "bytes") == 0;
+    return is_bytes ? value_text(values, value_item(values, bytes, 1), length) : NULL;
+}
+
+static Value uuid(Fressian *fressian, const Value *fields) {
+    size_t length;
+    const char *hex = hex_of(fressian, *fields, &length);
+    if (!hex || length != (size_t)2 * UUID_SIZE)
+        return malformed(fressian);
+    text_format(&fressian->scratch, "%.8s-%.4s-%.4s-%.4s-%.12s", hex, hex + 8, hex + 12, hex + 16, hex + 20);
+    return fressian_tagged(fressian, "uuid", from_scratch(fressian, KIND_STRING));
+}
+
+static Value date(Fressian *fressian, const Value *fields) {
+    if (!is_a(fressian, *fields, KIND_INTEGER))
+        return malformed(fressian);
+    int64_t milliseconds = value_as_integer(fressian->values, *fields);
+    return fressian_tagged(fressian, "inst", tagged_instant_form(fressian->values, milliseconds));
+}
+
+static Value object(Fressian *fressian, const char *class, Value text) {
+    Value parts[] = {symbol_named(fressian, class), text};
+    return fressian_tagged(fressian, "object", value_of_items(fressian->values, KIND_VECTOR, parts, 2));
+}
+
+static Value instant(Fressian *fressian, const Value *fields) {
+    return object(fressian, "java.time.Instant", *fields);
+}
+static Value uri(Fressian *fressian, const Value *fields) {
+    return object(fressian, "java.net.URI", *fields);
+}
+
+static Value pattern(Fressian *fressian, const Value *fields) {
+    if (!is_a(fressian, *fields, KIND_STRING))
+        return malformed(fressian);
+    text_add(&fressian->scratch, "#\"");
+    for (const char *at = value_text(fressian->values, *fields, NULL); *at; at++) {
+        bool is_escape = *at == '\\' && at[1];
+        text_add(&fressian->scratch, *at == '"' ? "\\" : "");
+        text_append(&fressian->scratch, at, 1 + is_escape);
+        at += is_escape;
+    }
+    text_add(&fressian->scratch, "\"");
     return from_scratch(fressian, KIND_ATOM);
 }
 
@@ -92,18 +151,20 @@ static Value numeral(Fressian *fressian) {
 
 /* From big-endian two's complement. */
 static Value big_integer(Fressian *fressian, const Value *fields) {
-    if (!is_a(fressian, *fields, KIND_STRING))
-        return malformed(fressian);
+    static const char digits[] = "0123456789abcdef";
     size_t length;
-    const uint8_t *bytes = (const uint8_t *)value_text(fressian->values, *fields, &length);
-    bool is_negative = *bytes > INT8_MAX;
-    size_t lowest = length; /* just after the last byte that is not zero; negating carries no further */
-    while (lowest && !bytes[lowest - 1])
+    const char *hex = hex_of(fressian, *fields, &length);
+    if (!hex || strspn(hex, digits) != length)
+        return malformed(fressian);
+    bool is_negative = *hex >= '8';
+    size_t lowest = length; /* just after the last digit that is not zero; negating carries no further */
+    while (lowest && hex[lowest - 1] == '0')
         lowest--;
     text_add(&fressian->scratch, is_negative ? "-0x0" : "0x0");
-    for (size_t i = 0; i < length; i++)
-        text_format(&fressian->scratch, "%02x",
-                    (uint8_t)(is_negative ? ~bytes[i] + (i + 1 >= lowest) : bytes[i]));
+    for (size_t i = 0; i < length; i++) {
+        size_t digit = (size_t)(strchr(digits, hex[i]) - digits);
+        text_append(&fressian->scratch, &digits[is_negative ? (~digit + (i + 1 >= lowest)) % 16 : digit], 1);
+    }
     return numeral(fressian);
 }
 
@@ -166,6 +227,11 @@ Value fressian_structure(Fressian *fressian, const char *tag, size_t first) {
         {"bigint", 1, big_integer},
         {"bigdec", 2, big_decimal},
         {"ratio", 2, ratio},
+        {"uuid", 1, uuid},
+        {"inst", 1, date},
+        {"instant", 1, instant},
+        {"uri", 1, uri},
+        {"regex", 1, pattern},
     };
     size_t count = fressian->items.count - first;
     Value fields[OP_FIELDS] = {0};
@@ -176,7 +242,6 @@ Value fressian_structure(Fressian *fressian, const char *tag, size_t first) {
         if (strcmp(tag, builders[i].tag) == 0)
             return count == builders[i].field_count ? builders[i].build(fressian, fields)
                                                     : malformed(fressian);
-    Value parts[] = {value_of_text(fressian->values, KIND_ATOM, tag, strlen(tag)),
-                     count == 1 ? fields[0] : fressian_pop(fressian, KIND_VECTOR, first)};
-    return value_of_items(fressian->values, KIND_TAGGED, parts, 2);
+    return fressian_tagged(fressian, tag,
+                           count == 1 ? fields[0] : fressian_pop(fressian, KIND_VECTOR, first));
 }
