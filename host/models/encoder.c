@@ -1,6 +1,12 @@
 #include "models/encoder.h"
 
+#include "base/clock.h"
+
 #include <assert.h>
+
+/* A search holds a problem in the solver, on the ladder, as a stream of events, in a launch and in a device's
+ * buffer. */
+enum { COPIES_OF_PROBLEM = 5, BYTES_PER_ID = 32 };
 
 #ifndef NDEBUG
 /* What the search takes for granted of any model's problem. */
@@ -30,6 +36,9 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     encoder->problem = problem;
     encoder->no_memory = encoder->depends_on_nil_read = false;
     encoder->warnings = (ModelWarnings){0};
+    encoder->steps = 0;
+    encoder->began = 0;
+    encoder->out_of_time = false;
     encoder->seen.count = 0;
     text_clear(&encoder->fault.message);
     index_clear(&encoder->ids);
@@ -46,6 +55,7 @@ linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object
     model->encode(encoder);
     if (encoder->fault.message.length)
         return LINSWEEP_BAD_INPUT;
+    encoder->no_memory |= !encoder_bytes_left(encoder);
     if (!encoder_works(encoder) || encoder->fault.message.failed)
         return LINSWEEP_NO_MEMORY;
 #ifndef NDEBUG
@@ -64,20 +74,45 @@ void encoder_free(Encoder *encoder) {
         ARRAY_FREE(encoder->arrays[i]);
 }
 
+uint64_t encoder_bytes_left(const Encoder *encoder) {
+    const Problem *problem = encoder->problem;
+    uint64_t most = encoder->budget.bytes ? encoder->budget.bytes : UINT64_MAX;
+    uint64_t used = COPIES_OF_PROBLEM * (problem->entries.count * sizeof(Entry) +
+                                         (problem->pool.count + problem->start.count) * sizeof(Word)) +
+                    BYTES_PER_ID * (encoder->ids.keys.count + encoder->other_ids.keys.count);
+    return most - MIN(used, most);
+}
+
+double encoder_seconds(const Encoder *encoder) {
+    return encoder->began > 0 ? clock_seconds() - encoder->began : 0;
+}
+
+void encoder_check_budget(Encoder *encoder) {
+    const EncodingBudget *budget = &encoder->budget;
+    encoder->steps = 0;
+    if (encoder->began == 0)
+        encoder->began = clock_seconds();
+    encoder->no_memory |= !encoder_bytes_left(encoder);
+    encoder->out_of_time |= (budget->stop && *budget->stop) ||
+                            (budget->seconds > 0 && encoder_seconds(encoder) > budget->seconds);
+}
+
 bool encoder_next(Encoder *encoder, Visit *visit) {
     const Object *object = encoder->object;
     uint32_t i = visit->operation ? visit->index + 1 : 0;
     while (i < object->count && object->operations[i].outcome == OUTCOME_FAIL)
         i++;
-    if (i == object->count || !encoder_works(encoder))
+    if (i == object->count || !encoder_spend(encoder, 1))
         return false;
     const Operation *operation = &object->operations[i];
-    bool crashed = operation->outcome == OUTCOME_INFO;
-    *visit = (Visit){operation, i, rules_function(encoder->rules, operation->f), crashed,
-                     crashed ? operation->input : operation->output};
-    if (visit->function == NONE)
+    uint32_t function = rules_function(encoder->rules, operation->f);
+    if (function == NONE) {
         encoder_unknown_function(encoder, operation);
-    return visit->function != NONE;
+        return false;
+    }
+    *visit = (Visit){operation, i, function, operation->outcome == OUTCOME_INFO,
+                     value_used_by(&encoder->rules->model->functions[function], operation)};
+    return true;
 }
 
 void encoder_unknown_function(Encoder *encoder, const Operation *operation) {
@@ -100,6 +135,16 @@ void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_inv
     quote_value(encoder->values, operation->f, message);
     text_format(message, " must be %s, not ", expected);
     quote_value(encoder->values, of_invocation ? operation->input : operation->output, message);
+}
+
+void encoder_nil_added(Encoder *encoder, Visit visit) {
+    const Operation *operation = visit.operation;
+    Text *message = &encoder->fault.message;
+    encoder->fault.time = visit.value == operation->input ? operation->call : operation->completion;
+    quote_value(encoder->values, operation->f, message);
+    text_add(message,
+             " adds nil, which cannot be an item, since a removal that returns nil found the container "
+             "empty; record the item as its value, or another value in place of nil");
 }
 
 void encoder_require_input(Encoder *encoder, Visit visit) {
@@ -143,6 +188,18 @@ Word encoder_put(Encoder *encoder, Word word) {
     if (offset == NONE - 1 || !ARRAY_PUSH(encoder->problem->pool, word))
         encoder->no_memory = true;
     return offset;
+}
+
+Word *encoder_put_many(Encoder *encoder, size_t count, Word word) {
+    Words *pool = &encoder->problem->pool;
+    size_t first = pool->count;
+    encoder->no_memory |= COPIES_OF_PROBLEM * count * sizeof(Word) > encoder_bytes_left(encoder) ||
+                          first + count >= NONE || !ARRAY_RESERVE(*pool, first + count + 1);
+    if (!encoder_spend(encoder, count))
+        return NULL;
+    while (pool->count < first + count)
+        pool->items[pool->count++] = word;
+    return pool->items + first;
 }
 
 void encoder_start(Encoder *encoder, size_t words) {

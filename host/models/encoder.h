@@ -7,12 +7,21 @@
 
 #include "models/objects.h"
 
+#include <stdatomic.h>
+
 /* How much of an object an encoding may leave out. */
 typedef enum {
     FIDELITY_PRUNED,  /* also what nothing could observe; for the search */
     FIDELITY_WHOLE,   /* only what constrains nothing; for the search with that rule off */
     FIDELITY_LITERAL, /* nothing that could be in a witness; for replaying one, and describing its states */
 } Fidelity;
+
+/* What the encoding of one object may use. Zero is no limit. */
+typedef struct {
+    uint64_t bytes; /* for the encoder's tables, and the problem with the copies that a search makes of it */
+    double seconds;
+    const atomic_bool *stop; /* once it is set, there is no time left */
+} EncodingBudget;
 
 /* Start with a zeroed struct. It keeps its memory from one object to the next. */
 struct Encoder {
@@ -21,6 +30,11 @@ struct Encoder {
     const Object *object;
     Fidelity fidelity;
     Problem *problem;
+
+    EncodingBudget budget; /* the caller's to set */
+    uint64_t steps;        /* since the budget was last checked */
+    double began;          /* when it was first checked, or 0: a short encoding never reads the clock */
+    bool out_of_time;
 
     Fault fault;
     bool no_memory;
@@ -33,9 +47,11 @@ struct Encoder {
     Words seen; /* see encoder_see */
 };
 
-/* LINSWEEP_BAD_INPUT leaves the reason in the encoder's fault. */
+/* LINSWEEP_BAD_INPUT leaves the reason in the encoder's fault. LINSWEEP_NO_MEMORY is for want of time if the
+ * encoder is `out_of_time`. */
 linsweep_status encode_object(Encoder *encoder, const Rules *rules, const Object *object, Fidelity fidelity,
                               Problem *problem);
+double encoder_seconds(const Encoder *encoder); /* since it began its last object; 0 if that was short */
 void encoder_free(Encoder *encoder);
 
 /* ---- Going through the operations ---- */
@@ -46,16 +62,33 @@ typedef struct {
     uint32_t index;    /* in the object */
     uint32_t function; /* an index among the model's */
     bool crashed;
-    Value value; /* as value_used */
+    Value value; /* as value_used_by */
 } Visit;
 
 /* Moves a zeroed visit to the first such operation, or on to the next. False at the end, or after a fault. */
 bool encoder_next(Encoder *encoder, Visit *visit);
 
-/* False after a fault, or once memory has run out. */
+/* False after a fault, or once memory or time has run out. */
 static inline bool encoder_works(const Encoder *encoder) {
-    return !encoder->fault.message.length && !encoder->no_memory && !encoder->ids.failed &&
-           !encoder->other_ids.failed;
+    return !encoder->fault.message.length && !encoder->no_memory && !encoder->out_of_time &&
+           !encoder->ids.failed && !encoder->other_ids.failed;
+}
+
+/* ---- The budget ---- */
+
+enum { STEPS_BETWEEN_CHECKS = 1 << 14 };
+
+void encoder_check_budget(Encoder *encoder); /* only for encoder_spend */
+uint64_t encoder_bytes_left(const Encoder *encoder);
+
+/* Counts work, and returns encoder_works. A step is about as much as looking up one value. encoder_next
+ * counts one for each operation, so a model need count only what it does beyond that, such as for each item.
+ */
+static inline bool encoder_spend(Encoder *encoder, uint64_t steps) {
+    encoder->steps += steps;
+    if (encoder->steps >= STEPS_BETWEEN_CHECKS)
+        encoder_check_budget(encoder);
+    return encoder_works(encoder);
 }
 
 static inline bool is_kind(const Encoder *encoder, Value value, ValueKind kind) {
@@ -68,6 +101,7 @@ void encoder_unknown_function(Encoder *encoder, const Operation *operation);
 /* `expected` completes "the value of :f must be". The completion is blamed, unless `of_invocation`. */
 void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation,
                        const char *expected);
+void encoder_nil_added(Encoder *encoder, Visit visit); /* to a container, where nil means that it is empty */
 /* For an operation with both an argument and a result: a fault if the history recorded only one value. */
 void encoder_require_input(Encoder *encoder, Visit visit);
 
@@ -78,6 +112,8 @@ void encoder_note_write(Encoder *encoder, Visit visit);
 
 void encoder_start(Encoder *encoder, size_t words); /* makes the first state, all zero */
 Word encoder_put(Encoder *encoder, Word word);      /* appends to the pool, and returns the offset */
+/* Appends so many copies of a word to the pool, and returns the first. NULL if the encoder cannot go on. */
+Word *encoder_put_many(Encoder *encoder, size_t count, Word word);
 void encoder_add(Encoder *encoder, Visit visit, Action action);
 /* The same, but if the operation crashed it can matter only before `until`, which is 0 if it never can. */
 void encoder_add_until(Encoder *encoder, Visit visit, Action action, Time until);

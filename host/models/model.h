@@ -32,6 +32,8 @@ typedef struct {
     Argument argument;
     bool reads_only;
     bool has_own_result; /* the completion's value is a result, and does not replace the invocation's */
+    bool adds_items;     /* to a container. Nil is no item, so a completion that has nil replaces nothing */
+    bool needs_no_value; /* it means the same whatever its value */
 } Function;
 
 enum { MOST_FUNCTIONS = 32 };
@@ -54,6 +56,8 @@ typedef struct Model {
     const Function *functions; /* ends with a NULL name */
     bool has_substeps;
     bool excuses_nil_reads; /* under --nil-reads any, a read of nil matches every value */
+    bool takes_any_name;    /* its one function may go by any :f */
+    bool takes_any_shape;   /* its encoder refuses no value, so nothing can be told from their shapes */
     uint32_t variant;       /* for an encoder that several models share */
 
     const KernelSet *kernels;
@@ -111,7 +115,7 @@ static inline uint32_t rules_function(const Rules *rules, Value f) {
     for (uint32_t i = 0; i < rules->function_count; i++)
         if (rules->functions[i] == f)
             return i;
-    return NONE;
+    return rules->model->takes_any_name ? 0 : NONE;
 }
 
 /* NULL if the model has no such function. */
@@ -127,6 +131,12 @@ static inline Value initial_or_nil(const Rules *rules) {
 /* The value that a model goes by: the completion's if the operation succeeded, and else the invocation's. */
 static inline Value value_used(const Operation *operation) {
     return operation->outcome == OUTCOME_OK ? operation->output : operation->input;
+}
+
+/* The same, for any model: it allows for the functions that add items. `function` may be NULL. */
+static inline Value value_used_by(const Function *function, const Operation *operation) {
+    return operation->output == VALUE_NIL && function && function->adds_items ? operation->input
+                                                                              : value_used(operation);
 }
 
 static inline bool keeps_real_time(Condition condition) { return condition < CONDITION_QUIESCENT; }

@@ -48,7 +48,7 @@ encode_transitions(Encoder *encoder, Word start,
             encoder_unknown_function(encoder, operation);
             break;
         } else if (transition.kind == TRANSITION_NOT_A_PAIR) {
-            encoder_bad_value(encoder, operation, false, "[old new]");
+            encoder_bad_value(encoder, operation, false, "[old new], such as [1 2]");
             break;
         }
     }

@@ -69,3 +69,13 @@ bool words_fill(Words *words, size_t count, Word word) {
         words->items[i] = word;
     return true;
 }
+
+static int by_word(const void *a, const void *b) {
+    Word first = *(const Word *)a, second = *(const Word *)b;
+    return (first > second) - (first < second);
+}
+
+void words_sort(Word *words, size_t count) {
+    if (count)
+        qsort(words, count, sizeof *words, by_word);
+}

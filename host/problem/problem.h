@@ -66,5 +66,6 @@ bool problem_renumber_states(Problem *problem);
 /* Both are false without memory. */
 bool words_append(Words *words, const void *more, size_t count);
 bool words_fill(Words *words, size_t count, Word word); /* sets the count, and every word */
+void words_sort(Word *words, size_t count);
 
 #endif

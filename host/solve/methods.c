@@ -13,6 +13,8 @@
 
 /* What an operation takes on its way to a sweep, at most: its entries, events and their copies. */
 enum { BYTES_PER_OPERATION = 256 };
+/* The pools of all the problems that wait for the ladder may take this part of --memory. */
+enum { WAITING_POOLS_IN_CAP = 16 };
 
 /* The arguments of decide_objects. */
 typedef struct {
@@ -45,8 +47,13 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     if (task->objects->count > options->memory / BYTES_PER_OPERATION)
         return false;
     Fidelity fidelity = tuned(options, TUNE_NO_UNOBSERVED) ? FIDELITY_WHOLE : FIDELITY_PRUNED;
+    /* Even a brief try may encode for the whole timeout, since that finds the object's errors and warnings.
+     */
+    encoder->budget = (EncodingBudget){options->memory, options->timeout, &solver->session.resources->stop};
     linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &solver->problem);
     task->warnings = encoder->warnings;
+    task->seconds += encoder_seconds(encoder);
+    task->decision = unknown_after_encoding(encoder);
     task->depends_on_nil_read = encoder->depends_on_nil_read;
     if (status == LINSWEEP_BAD_INPUT) {
         task->decision.verdict = LINSWEEP_ERROR;
@@ -67,7 +74,7 @@ static linsweep_status conclude(const MethodContext *context, Task *task, Decisi
         task->decision = decision;
     if (decision.verdict == LINSWEEP_VALID && context->request.witness &&
         !witness_from_path(&solver->encoder, context->rules, task->objects, path, &task->witness))
-        task->decision = unknown_for(REASON_MEMORY);
+        task->decision = unknown_after_encoding(&solver->encoder);
     return LINSWEEP_OK;
 }
 
@@ -82,7 +89,9 @@ static void add_to_ladder(const MethodContext *context, Task *task) {
         !problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {
         problem_free(&search.problem);
         task->decision = unknown_for(REASON_MEMORY);
+        return;
     }
+    solver->waiting_bytes += (search.problem.pool.count + search.problem.start.count) * sizeof(Word);
 }
 
 /* Puts the solver's problem to its monitor. `*is_decided` says whether that was enough. */
@@ -165,6 +174,12 @@ static linsweep_status run_columns(const MethodContext *context) {
     return status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK : status;
 }
 
+static void drop_searches(Solver *solver) {
+    for (size_t i = 0; i < solver->searches.count; i++)
+        ladder_search_free(&solver->searches.items[i]);
+    solver->searches.count = solver->waiting_bytes = 0;
+}
+
 static linsweep_status run_searches(const MethodContext *context) {
     Solver *solver = context->solver;
     linsweep_status status = run_ladders(&solver->session, solver->searches.items, solver->searches.count);
@@ -174,7 +189,13 @@ static linsweep_status run_searches(const MethodContext *context) {
         task->seconds = search->budget.spent;
         status = conclude(context, task, search->decision, &search->path);
     }
+    drop_searches(solver);
     return status;
+}
+
+static bool searches_are_due(const Solver *solver) {
+    const Options *options = solver->session.options;
+    return solver->waiting_bytes > options->memory / WAITING_POOLS_IN_CAP / options->jobs;
 }
 
 linsweep_status decide_objects(Solver *solver, const Rules *rules, Task *tasks, size_t count,
@@ -183,14 +204,19 @@ linsweep_status decide_objects(Solver *solver, const Rules *rules, Task *tasks, 
     columns_clear(&solver->columns, solver->session.options);
     solver->column_tasks.count = 0;
     linsweep_status status = session_check_stop(&solver->session);
-    for (size_t i = 0; i < count && status == LINSWEEP_OK; i++)
+    for (size_t i = 0; i < count && status == LINSWEEP_OK; i++) {
         status = choose_method(&context, &tasks[i]);
+        if (status == LINSWEEP_OK && solver->encoder.began > 0)
+            status = session_check_stop(&solver->session);
+        if (status == LINSWEEP_OK && solver->waiting_bytes && searches_are_due(solver))
+            status = run_searches(&context);
+    }
     if (status == LINSWEEP_OK)
         status = run_columns(&context);
     if (status == LINSWEEP_OK)
         status = run_searches(&context);
-    for (size_t i = 0; i < solver->searches.count; i++)
-        ladder_search_free(&solver->searches.items[i]);
-    solver->searches.count = 0;
-    return status;
+    drop_searches(solver);
+    /* An encoding that was stopped has left its task unknown, which is not a result. */
+    return status == LINSWEEP_OK && solver->encoder.out_of_time ? session_check_stop(&solver->session)
+                                                                : status;
 }

@@ -73,5 +73,60 @@ class Budgets(ProgramTest):
         self.assertEqual(results[1]["unknown"][0]["reason"], "limit")
 
 
+def in_turn(name, operations):
+    """One process's operations, each (f, the invocation's value, the completion's)."""
+    events = (event(0, "invoke", f, given) + event(0, "ok", f, result) for f, given, result in operations)
+    with open(name, "w") as file:  # a piece at a time, since a child's peak memory starts as its parent's
+        file.writelines(events)
+    return name
+
+
+def growing_appends(name, count, surplus=0):
+    """Each of these strings is found at nearly every place in the one that is read."""
+    pieces = [json.dumps("a" * length) for length in range(1, count + 1)]
+    whole = json.dumps("a" * (count * (count + 1) // 2 + surplus))
+    return in_turn(name, [*(("append", piece, piece) for piece in pieces), ("get", "nil", whole)])
+
+
+class Encoding(ProgramTest):
+    """An encoding is about as large as its history, and one that is too large or too slow is unknown."""
+
+    def within(self, megabytes, model, path, *options):
+        child = self.start("--json", "-m", model, "--memory", f"{megabytes}M", *options, path)
+        result = json.loads(child.stdout.read())
+        self.assertLess(os.wait4(child.pid, 0)[2].ru_maxrss, 1.1 * megabytes * 1024)
+        return result["unknown"][0]["reason"] if "unknown" in result else result["verdict"]
+
+    def test_appends_that_repeat_themselves(self):
+        self.assertEqual(self.within(128, "kv", growing_appends("valid.edn", 700), "--verify"), "valid")
+        self.assertEqual(self.within(128, "kv", growing_appends("invalid.edn", 700, 1)), "invalid")
+
+    def test_long_strings(self):
+        strings = (json.dumps(f"{i:04}" * 1024) for i in range(5000))
+        operations = (step for s in strings for step in (("put", s, s), ("get", "nil", s)))
+        self.assertEqual(self.within(128, "kv", in_turn("puts.edn", operations), "--verify"), "valid")
+
+    def test_a_set_that_holds_few_of_many_elements(self):
+        operations = (
+            step for i in range(20000) for step in (("add", i, i), ("read", "nil", f"#{{{i}}}"), ("remove", i, i))
+        )
+        self.assertEqual(self.within(96, "set", in_turn("set.edn", operations)), "valid")
+
+    def test_crashed_bulk_dequeues(self):
+        crashed = (event(process, "invoke", "dequeue-bulk", 10**9) for process in range(1, 4000))
+        steps = (event(0, kind, f, i) for i in range(4000) for f in ("enqueue", "dequeue") for kind in ("invoke", "ok"))
+        self.assertEqual(self.within(96, "concurrent-queue", write("bulk.edn", *steps, *crashed)), "valid")
+
+    def test_each_budget_names_itself(self):
+        """The history holds the transaction once, but the problem once for each time that it runs."""
+        steps = "[" + " ".join(f"[:w {key} 1]" for key in range(2000)) + "]"
+        path = in_turn("wide.edn", [("txn", steps, steps)] * 800)
+        self.assertEqual(self.within(32, "multi-register", path), "memory")
+        result = self.check("--json", "-m", "multi-register", "--timeout", "0.000001", path, status=2)
+        self.assertEqual(json.loads(result.stdout)["unknown"][0]["reason"], "timeout")
+        self.assertIsNone(json.loads(result.stdout)["unknown"][0]["event"])
+        self.assertEqual(self.within(256, "multi-register", path), "valid")
+
+
 if __name__ == "__main__":
     unittest.main()

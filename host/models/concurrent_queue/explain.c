@@ -4,7 +4,7 @@
 
 static void record(EffectRecorder *recorder, const Operation *operation) {
     uint32_t function = rules_function(recorder->rules, operation->f);
-    Value value = value_used(operation);
+    Value value = value_used_by(function_of(recorder->rules, operation), operation);
     if (function == QUEUE_F_SIZE) {
         record_effect(recorder, EFFECT_COUNTS, VALUE_NIL, VALUE_NIL);
     } else if (function == QUEUE_F_ENQUEUE) {

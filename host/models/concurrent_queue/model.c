@@ -9,11 +9,16 @@ extern const KernelSet kernels_concurrent_queue;
 /* A size that no state has, for results that no order could explain. */
 #define IMPOSSIBLE_SIZE NONE
 
+typedef struct {
+    uint64_t offered; /* by all the enqueues */
+    uint64_t claimed; /* by the crashed dequeues so far */
+} ItemCounts;
+
 /* Puts one value, or the values of a vector, in the pool. */
 static Word put_items(Encoder *encoder, Value value, bool bulk, size_t *count) {
     *count = bulk ? value_count(encoder->values, value) : 1;
     Word offset = encoder_put(encoder, (Word)*count);
-    for (size_t i = 0; i < *count; i++)
+    for (size_t i = 0; i < *count && encoder_spend(encoder, 1); i++)
         encoder_put(encoder,
                     1 + index_add(&encoder->ids, bulk ? value_item(encoder->values, value, i) : value));
     return offset;
@@ -30,27 +35,29 @@ static void add_enqueue(Encoder *encoder, Visit visit) {
 }
 
 /* Unless operations are atomic, a crashed bulk dequeue may stop after any item. It is then the same as that
- * many crashed dequeues of one item, which need no slot. */
-static void add_crashed_dequeue(Encoder *encoder, Visit visit, uint64_t most, uint64_t enqueued) {
-    bool atomic = encoder->problem->atomic;
-    most = MIN(most, enqueued);
-    if (most > 1 && (atomic || encoder->fidelity == FIDELITY_LITERAL))
+ * many crashed dequeues of one item, which need no slot. An earlier one of those can do all that a later one
+ * can, so once there is one for every item, no more are needed. */
+static void add_crashed_dequeue(Encoder *encoder, Visit visit, uint64_t most, ItemCounts *items) {
+    bool atomic = encoder->problem->atomic, literal = encoder->fidelity == FIDELITY_LITERAL;
+    most = MIN(most, items->offered - (atomic || literal ? 0 : items->claimed));
+    items->claimed += most;
+    if (most > 1 && (atomic || literal))
         encoder_add(encoder, visit, (Action){QUEUE_DEQUEUE_SOME, (Word)most, atomic, TRAIT_SUBSTEPS});
     else
-        for (uint64_t i = 0; i < most; i++)
+        for (uint64_t i = 0; i < most && encoder_spend(encoder, 1); i++)
             encoder_add(encoder, visit, (Action){QUEUE_DEQUEUE_SOME, 1, 0, 0});
 }
 
-static void add_dequeue(Encoder *encoder, Visit visit, uint64_t enqueued) {
+static void add_dequeue(Encoder *encoder, Visit visit, ItemCounts *counts) {
     bool bulk = visit.function == QUEUE_F_DEQUEUE_BULK;
     Value asked = visit.operation->input;
     int64_t most = !bulk                                   ? 1
                    : is_kind(encoder, asked, KIND_INTEGER) ? value_as_integer(encoder->values, asked)
                                                            : -1;
     if (most < 0) {
-        encoder_bad_value(encoder, visit.operation, true, "the most items to take");
+        encoder_bad_value(encoder, visit.operation, true, "the most items to take, such as 8");
     } else if (visit.crashed) {
-        add_crashed_dequeue(encoder, visit, (uint64_t)most, enqueued);
+        add_crashed_dequeue(encoder, visit, (uint64_t)most, counts);
     } else {
         size_t count;
         Word items = put_items(encoder, visit.value, bulk || visit.value == VALUE_NIL, &count);
@@ -61,6 +68,14 @@ static void add_dequeue(Encoder *encoder, Visit visit, uint64_t enqueued) {
     }
 }
 
+static size_t count_items(Encoder *encoder, Visit bulk_enqueue) {
+    size_t count = value_count(encoder->values, bulk_enqueue.value);
+    for (size_t i = 0; i < count && encoder_spend(encoder, 1); i++)
+        if (value_item(encoder->values, bulk_enqueue.value, i) == VALUE_NIL)
+            encoder_nil_added(encoder, bulk_enqueue);
+    return count;
+}
+
 /* Checks the shapes of values, and counts the items ever offered. */
 static uint64_t survey(Encoder *encoder) {
     uint64_t enqueued = 0;
@@ -68,12 +83,14 @@ static uint64_t survey(Encoder *encoder) {
         bool lists = visit.function == QUEUE_F_ENQUEUE_BULK ||
                      (visit.function == QUEUE_F_DEQUEUE_BULK && !visit.crashed);
         if (lists && !is_kind(encoder, visit.value, KIND_VECTOR))
-            encoder_bad_value(encoder, visit.operation, false, "a vector of items");
+            encoder_bad_value(encoder, visit.operation, false, "a vector of items, such as [1 2]");
         else if (visit.function == QUEUE_F_SIZE && !visit.crashed &&
                  !is_kind(encoder, visit.value, KIND_INTEGER))
             encoder_bad_value(encoder, visit.operation, false, "an integer");
         else if (visit.function == QUEUE_F_ENQUEUE_BULK)
-            enqueued += value_count(encoder->values, visit.value);
+            enqueued += count_items(encoder, visit);
+        else if (visit.function == QUEUE_F_ENQUEUE && visit.value == VALUE_NIL)
+            encoder_nil_added(encoder, visit);
         else
             enqueued += visit.function == QUEUE_F_ENQUEUE;
     }
@@ -89,12 +106,12 @@ static int64_t change_of(const Problem *problem, Action action) {
 static void encode_queue(Encoder *encoder) {
     for (int i = 0; i < QUEUE_PARAMETERS; i++)
         encoder_put(encoder, 0);
-    uint64_t enqueued = survey(encoder);
+    ItemCounts counts = {.offered = survey(encoder)};
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
         if (visit.function == QUEUE_F_ENQUEUE || visit.function == QUEUE_F_ENQUEUE_BULK) {
             add_enqueue(encoder, visit);
         } else if (visit.function != QUEUE_F_SIZE) {
-            add_dequeue(encoder, visit, enqueued);
+            add_dequeue(encoder, visit, &counts);
         } else if (!visit.crashed) {
             uint64_t size = (uint64_t)value_as_integer(encoder->values, visit.value);
             encoder_add(encoder, visit,
@@ -102,7 +119,9 @@ static void encode_queue(Encoder *encoder) {
         }
     }
     Problem *problem = encoder->problem;
-    Word capacity = encoder_works(encoder) ? most_held(problem, change_of) : NONE;
+    if (!encoder_works(encoder))
+        return;
+    Word capacity = most_held(problem, change_of);
     if (capacity == NONE) {
         encoder->no_memory = true;
         return;
@@ -135,10 +154,10 @@ static void describe_queue(const Problem *problem, const Values *values, const W
 const Model model_concurrent_queue = {
     .info = {"concurrent-queue", ":enqueue v, :dequeue, :size, :enqueue-bulk [v ...], :dequeue-bulk M", "[]",
              "substep"},
-    .functions = (const Function[]){[QUEUE_F_ENQUEUE] = {.name = "enqueue"},
+    .functions = (const Function[]){[QUEUE_F_ENQUEUE] = {"enqueue", .adds_items = true},
                                     [QUEUE_F_DEQUEUE] = {"dequeue", .argument = ARGUMENT_NONE},
                                     [QUEUE_F_SIZE] = {"size", ARGUMENT_NONE, .reads_only = true},
-                                    [QUEUE_F_ENQUEUE_BULK] = {.name = "enqueue-bulk"},
+                                    [QUEUE_F_ENQUEUE_BULK] = {"enqueue-bulk", .adds_items = true},
                                     [QUEUE_F_DEQUEUE_BULK] = {"dequeue-bulk", .has_own_result = true},
                                     {0}},
     .has_substeps = true,

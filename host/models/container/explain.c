@@ -4,7 +4,7 @@
 #include "models/explainer.h"
 
 static void record(EffectRecorder *recorder, const Operation *operation) {
-    Value value = value_used(operation);
+    Value value = value_used_by(function_of(recorder->rules, operation), operation);
     if (operation->f == recorder->rules->functions[CONTAINER_F_ADD])
         record_effect(recorder, EFFECT_ADDS, VALUE_NIL, value);
     else if (operation->outcome != OUTCOME_OK)

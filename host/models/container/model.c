@@ -44,11 +44,15 @@ static bool names_item(Visit visit) {
     return visit.function == CONTAINER_F_ADD || (!visit.crashed && visit.value != VALUE_NIL);
 }
 
+static bool adds_nil(Visit visit) { return visit.function == CONTAINER_F_ADD && visit.value == VALUE_NIL; }
+
 static void number_values(Encoder *encoder, Value initial, bool ranked) {
     for (size_t i = 0; i < value_count(encoder->values, initial); i++)
         index_add(&encoder->ids, value_item(encoder->values, initial, i));
     for (Visit visit = {0}; ranked && encoder_next(encoder, &visit);) {
-        if (names_item(visit) && !is_kind(encoder, visit.value, KIND_INTEGER))
+        if (adds_nil(visit))
+            encoder_nil_added(encoder, visit);
+        else if (names_item(visit) && !is_kind(encoder, visit.value, KIND_INTEGER))
             encoder_bad_value(encoder, visit.operation, false, "an integer of at most 64 bits");
         else if (names_item(visit))
             index_add(&encoder->ids, visit.value);
@@ -56,7 +60,9 @@ static void number_values(Encoder *encoder, Value initial, bool ranked) {
     if (ranked && encoder_works(encoder))
         rank_values(encoder);
     for (Visit visit = {0}; encoder_next(encoder, &visit);)
-        if (visit.function == CONTAINER_F_REMOVE && names_item(visit))
+        if (adds_nil(visit))
+            encoder_nil_added(encoder, visit);
+        else if (visit.function == CONTAINER_F_REMOVE && names_item(visit))
             encoder_see(encoder, index_add(&encoder->ids, visit.value), visit);
 }
 
@@ -70,11 +76,6 @@ static Word item_of(const Encoder *encoder, uint32_t id) {
     return merges && !encoder_seen_until(encoder, id) ? UNSEEN_ITEM : FIRST_ITEM + id;
 }
 
-static int by_word(const void *a, const void *b) {
-    Word first = *(const Word *)a, second = *(const Word *)b;
-    return (first > second) - (first < second);
-}
-
 static void encode_start(Encoder *encoder, Value initial) {
     Problem *problem = encoder->problem;
     size_t count = value_count(encoder->values, initial);
@@ -86,7 +87,7 @@ static void encode_start(Encoder *encoder, Value initial) {
         problem->start.items[1 + i] =
             item_of(encoder, index_find(&encoder->ids, value_item(encoder->values, initial, i)));
     if (encoder->rules->model->variant >= DISCIPLINE_PRIORITY)
-        qsort(problem->start.items + 1, count, sizeof(Word), by_word);
+        words_sort(problem->start.items + 1, count);
 }
 
 static Access access_of(const Problem *problem, const Entry *entry) {
@@ -150,13 +151,18 @@ static bool size_state(Problem *problem, bool may_prune) {
     return true;
 }
 
-static bool is_vector(const Values *values, Value value) { return value_kind(values, value) == KIND_VECTOR; }
+static bool is_vector_of_items(const Values *values, Value value) {
+    for (size_t i = 0; i < value_count(values, value); i++)
+        if (value_item(values, value, i) == VALUE_NIL)
+            return false;
+    return value_kind(values, value) == KIND_VECTOR;
+}
 
 static bool is_vector_of_integers(const Values *values, Value value) {
     for (size_t i = 0; i < value_count(values, value); i++)
         if (value_kind(values, value_item(values, value, i)) != KIND_INTEGER)
             return false;
-    return is_vector(values, value);
+    return value_kind(values, value) == KIND_VECTOR;
 }
 
 static void describe_container(const Problem *problem, const Values *values, const Word *state, Text *text) {
@@ -171,11 +177,12 @@ static void describe_container(const Problem *problem, const Values *values, con
     text_add(text, "]");
 }
 
-static const Function queue_functions[] = {[CONTAINER_F_ADD] = {.name = "enqueue"},
+static const Function queue_functions[] = {[CONTAINER_F_ADD] = {"enqueue", .adds_items = true},
                                            [CONTAINER_F_REMOVE] = {"dequeue", .argument = ARGUMENT_NONE},
                                            {0}};
-static const Function stack_functions[] = {
-    [CONTAINER_F_ADD] = {.name = "push"}, [CONTAINER_F_REMOVE] = {"pop", .argument = ARGUMENT_NONE}, {0}};
+static const Function stack_functions[] = {[CONTAINER_F_ADD] = {"push", .adds_items = true},
+                                           [CONTAINER_F_REMOVE] = {"pop", .argument = ARGUMENT_NONE},
+                                           {0}};
 
 #define SHARED_BY_CONTAINERS                                                                                 \
     .kernels = &kernels_container, .encode = encode_container, .prepare = size_state,                        \
@@ -185,8 +192,8 @@ const Model model_fifo_queue = {
     .info = {"fifo-queue", ":enqueue v, :dequeue", "[]", "linearizable"},
     .functions = queue_functions,
     .variant = DISCIPLINE_FIFO,
-    .can_start_as = is_vector,
-    .initial_shape = "a vector, head first",
+    .can_start_as = is_vector_of_items,
+    .initial_shape = "a vector with no nil in it, head first",
     .simulator = &fifo_queue_simulator,
     SHARED_BY_CONTAINERS,
 };
@@ -195,8 +202,8 @@ const Model model_unordered_queue = {
     .info = {"unordered-queue", ":enqueue v, :dequeue", "[]", "linearizable"},
     .functions = queue_functions,
     .variant = DISCIPLINE_UNORDERED,
-    .can_start_as = is_vector,
-    .initial_shape = "a vector",
+    .can_start_as = is_vector_of_items,
+    .initial_shape = "a vector with no nil in it",
     .simulator = &unordered_queue_simulator,
     SHARED_BY_CONTAINERS,
 };
@@ -215,8 +222,8 @@ const Model model_stack = {
     .info = {"stack", ":push v, :pop", "[]", "linearizable"},
     .functions = stack_functions,
     .variant = DISCIPLINE_STACK,
-    .can_start_as = is_vector,
-    .initial_shape = "a vector, top last",
+    .can_start_as = is_vector_of_items,
+    .initial_shape = "a vector with no nil in it, top last",
     .simulator = &stack_simulator,
     SHARED_BY_CONTAINERS,
 };

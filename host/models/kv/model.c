@@ -1,178 +1,133 @@
-/* Strings can be long, so the step must not handle them. A string matters only if it is a prefix of one that
- * some get returns. So a state is a node in the trie of all the strings that are read, or else KV_UNREADABLE.
- *
- * A put then goes to a fixed node, and an append is a list of edges from node to node. The edges are found by
- * walking the trie of reads and a trie of the appended strings side by side. */
-#include "models/encoder.h"
+/* A string matters only if it is a prefix of one that some get returns. So a state is a place in the trie of
+ * all the strings that are read, or else KV_UNREADABLE. A get then compares two words, and a put goes to a
+ * fixed state. For appends, see appends.h. */
+#include "models/kv/appends.h"
 #include "models/kv/kv.h"
 
 extern const KernelSet kernels_kv;
 
-/* The nodes that every object has. A state of nil is read as nil, and appended to as the empty string. */
-enum { NODE_NIL = 1, READ_ROOT, APPEND_ROOT, FIRST_CHILD };
+enum { BYTES_PER_STEP = 16 }; /* of a string, in the time that the encoder counts as one step */
 
+/* For describe_kv, the problem's names are one of these for each node of the trie. */
 typedef struct {
-    Word child, sibling, byte;
-    Value string; /* one that passes through here... */
-    Word depth;   /* ...after this many bytes */
-    bool marked;  /* of reads: a state that can come about. Of appends: a whole string */
-    Word first_edge, edge_count;
-} TrieNode;
+    Word last, length; /* as in the node */
+    Value string;
+    Word depth; /* the length of the prefix numbered `last` */
+} NodeName;
 
-typedef struct {
-    Word append, from, to;
-} TrieEdge;
+static bool is_crashed_get(Visit visit) { return visit.function == KV_GET && visit.crashed; }
 
-typedef struct {
-    Encoder *encoder;
-    ARRAY(TrieNode) nodes;
-    ARRAY(TrieEdge) edges;
-} Tries;
-
-static Word find_child(const Tries *tries, Word node, Word byte) {
-    Word child = tries->nodes.items[node].child;
-    while (child && tries->nodes.items[child].byte != byte)
-        child = tries->nodes.items[child].sibling;
-    return child;
+static Word number_call(Encoder *encoder, Visit visit) {
+    return index_add(&encoder->ids, pair_key(visit.function, visit.value));
 }
 
-/* The node at the end of a string, or KV_UNREADABLE if there is none and the trie is not to grow. */
-static Word walk(Tries *tries, Word node, Value string, bool grow) {
+/* Returns whether there is an append. */
+static bool number_calls(Encoder *encoder) {
+    bool appends = false;
+    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
+        if (is_crashed_get(visit))
+            continue;
+        if (!is_kind(encoder, visit.value, KIND_STRING) &&
+            (visit.function != KV_GET || visit.value != VALUE_NIL))
+            encoder_bad_value(encoder, visit.operation, false, "a string, such as \"x\"");
+        number_call(encoder, visit);
+        appends |= visit.function == KV_APPEND;
+    }
+    return appends;
+}
+
+/* Charges the encoder for going through a string. False if it cannot go on. */
+static bool count_bytes(KvCalls *calls, Value string) {
+    size_t length = 0;
+    if (string != VALUE_NIL)
+        value_text(calls->encoder->values, string, &length);
+    calls->bytes += length;
+    return encoder_spend(calls->encoder, 1 + length / BYTES_PER_STEP);
+}
+
+/* The latest go first, since they tend to be the longest, and the rest then lie along them. */
+static void encode_gets(KvCalls *calls) {
+    Encoder *encoder = calls->encoder;
+    for (size_t call = calls->actions.count; call-- > 0;) {
+        Value string = string_of_call(calls, call);
+        if (function_of_call(calls, call) != KV_GET || !count_bytes(calls, string))
+            continue;
+        Action *action = &calls->actions.items[call];
+        *action = (Action){KV_GET, KV_NIL, 0, TRAIT_READ_ONLY};
+        if (string != VALUE_NIL)
+            encoder->no_memory |= !trie_add(&calls->reads, encoder->values, string, NONE, &action->a);
+    }
+}
+
+/* The state that holds a string, which is noted as one that can come about. */
+static Word start_at(KvCalls *calls, Value string) {
+    TrieCursor cursor = {0, 0};
     if (string == VALUE_NIL)
-        return NODE_NIL;
-    size_t length;
-    const unsigned char *bytes = (const unsigned char *)value_text(tries->encoder->values, string, &length);
-    for (size_t i = 0; i < length && node; i++) {
-        Word child = find_child(tries, node, bytes[i]);
-        if (!child && grow) {
-            TrieNode fresh = {.sibling = tries->nodes.items[node].child,
-                              .byte = bytes[i],
-                              .string = string,
-                              .depth = (Word)i + 1};
-            if (!ARRAY_PUSH(tries->nodes, fresh)) {
-                tries->encoder->no_memory = true;
-                return KV_UNREADABLE;
-            }
-            child = tries->nodes.items[node].child = (Word)tries->nodes.count - 1;
-        }
-        node = child;
-    }
-    return node;
+        return KV_NIL;
+    if (string != VALUE_ABSENT && !trie_find(&calls->reads, calls->encoder->values, string, &cursor))
+        return KV_UNREADABLE;
+    calls->encoder->no_memory |= !ARRAY_PUSH(calls->starts, cursor);
+    return trie_number(&calls->reads, cursor);
 }
 
-/* Adds an edge for each appended string that spells a path down from a state. */
-static bool add_edges(Tries *tries, Word from, Words *pairs) {
-    TrieNode *nodes = tries->nodes.items;
-    pairs->count = 0;
-    bool ok = words_append(pairs, (Word[]){from == NODE_NIL ? READ_ROOT : from, APPEND_ROOT}, 2);
-    while (ok && pairs->count) {
-        Word append = pairs->items[--pairs->count], read = pairs->items[--pairs->count];
-        if (nodes[append].marked) {
-            nodes[read].marked = true;
-            nodes[append].edge_count++;
-            ok = ARRAY_PUSH(tries->edges, (TrieEdge){append, from, read});
-        }
-        for (Word child = nodes[read].child; child && ok; child = nodes[child].sibling) {
-            Word match = find_child(tries, append, nodes[child].byte);
-            ok = !match || words_append(pairs, (Word[]){child, match}, 2);
-        }
+/* An append's action is left with no edges. */
+static void encode_changes(KvCalls *calls) {
+    for (size_t call = 0; call < calls->actions.count; call++) {
+        Word function = function_of_call(calls, call);
+        Value string = string_of_call(calls, call);
+        if (function != KV_GET && count_bytes(calls, string))
+            calls->actions.items[call] = function == KV_PUT ? (Action){KV_PUT, start_at(calls, string), 0,
+                                                                       TRAIT_OVERWRITE | TRAIT_HIDEABLE}
+                                                            : (Action){KV_APPEND, 0, 0, TRAIT_HIDEABLE};
     }
-    return ok;
 }
 
-/* Finds every edge, and lays them out in the pool by append. A child is numbered after its parent, so one
- * pass reaches every state that can come about, and each append's edges come out sorted. */
-static bool put_edges_in_pool(Tries *tries, size_t read_nodes) {
-    TrieNode *nodes = tries->nodes.items;
-    Words *pool = &tries->encoder->problem->pool;
-    for (Word node = NODE_NIL; node < read_nodes; node++)
-        if (node != APPEND_ROOT && nodes[node].marked && !add_edges(tries, node, &tries->encoder->scratch))
-            return false;
-    if (!ARRAY_RESIZE(*pool, 2 * tries->edges.count))
-        return false;
-    for (size_t node = 0, offset = 0; node < tries->nodes.count; node++) {
-        nodes[node].first_edge = (Word)offset;
-        offset += 2 * (size_t)nodes[node].edge_count;
-        nodes[node].edge_count = 0;
-    }
-    for (size_t i = 0; i < tries->edges.count; i++) {
-        TrieEdge edge = tries->edges.items[i];
-        Word *pair =
-            pool->items + nodes[edge.append].first_edge + 2 * (size_t)nodes[edge.append].edge_count++;
-        pair[0] = edge.from;
-        pair[1] = edge.to;
-    }
-    return true;
-}
-
-static void add_reads(Tries *tries) {
-    Encoder *encoder = tries->encoder;
+/* A crashed change that can only leave an unreadable string has no operands, and is of no use. */
+static void add_entries(KvCalls *calls) {
+    Encoder *encoder = calls->encoder;
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
-        bool gets = visit.function == KV_GET;
-        if (gets && (visit.crashed || visit.value == VALUE_NIL))
+        if (is_crashed_get(visit))
             continue;
-        if (!is_kind(encoder, visit.value, KIND_STRING))
-            encoder_bad_value(encoder, visit.operation, false, "a string");
-        else if (gets)
-            walk(tries, READ_ROOT, visit.value, true);
-    }
-}
-
-static void add_entries(Tries *tries) {
-    Encoder *encoder = tries->encoder;
-    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
-        if (visit.function == KV_GET) {
-            if (!visit.crashed)
-                encoder_add(encoder, visit,
-                            (Action){KV_GET, walk(tries, READ_ROOT, visit.value, false), 0, TRAIT_READ_ONLY});
-            continue;
-        }
-        Action action = {KV_PUT, 0, 0, TRAIT_OVERWRITE | TRAIT_HIDEABLE};
-        if (visit.function == KV_PUT) {
-            action.a = walk(tries, READ_ROOT, visit.value, false);
-        } else {
-            const TrieNode *end = &tries->nodes.items[walk(tries, APPEND_ROOT, visit.value, false)];
-            action =
-                (Action){KV_APPEND, end->edge_count ? end->first_edge : 0, end->edge_count, TRAIT_HIDEABLE};
-        }
-        encoder_note_write(encoder, visit);
+        Action action = calls->actions.items[number_call(encoder, visit)];
+        if (visit.function != KV_GET)
+            encoder_note_write(encoder, visit);
         encoder_add_until(encoder, visit, action, action.a || action.b ? TIME_NEVER : 0);
     }
 }
 
-static void encode_with(Tries *tries) {
-    Encoder *encoder = tries->encoder;
-    Problem *problem = encoder->problem;
-    add_reads(tries);
-    size_t read_nodes = tries->nodes.count;
-    for (Visit visit = {0}; encoder_next(encoder, &visit);)
-        if (visit.function != KV_GET) {
-            bool appends = visit.function == KV_APPEND;
-            Word end = walk(tries, appends ? APPEND_ROOT : READ_ROOT, visit.value, appends);
-            tries->nodes.items[end].marked = true;
-        }
-    encoder_start(encoder, 1);
-    if (!encoder_works(encoder))
-        return;
-    Value initial = encoder->rules->initial;
-    problem->start.items[0] = initial == VALUE_ABSENT ? READ_ROOT : walk(tries, READ_ROOT, initial, false);
-    problem->finite = true;
-    tries->nodes.items[problem->start.items[0]].marked = true;
-    encoder->no_memory = !put_edges_in_pool(tries, read_nodes);
-    add_entries(tries);
-    for (size_t i = 0; encoder->fidelity == FIDELITY_LITERAL && i < read_nodes; i++)
-        encoder->no_memory |= !words_append(
-            &problem->names, (Word[]){tries->nodes.items[i].string, tries->nodes.items[i].depth}, 2);
+static void name_nodes(Encoder *encoder, const Trie *trie) {
+    for (size_t i = 0; i < trie->nodes.count; i++) {
+        const TrieNode *node = &trie->nodes.items[i];
+        NodeName name = {node->last, node->length, node->string, node->depth + node->length};
+        encoder->no_memory |= !words_append(&encoder->problem->names, &name, WORDS_IN(NodeName));
+    }
+}
+
+/* Edges leave out the states that nothing brings about, so they are not used where nothing is to be pruned.
+ * That also lets the tests hold each form of append to the other. */
+static void encode_calls(KvCalls *calls, bool has_appends) {
+    Encoder *encoder = calls->encoder;
+    encode_gets(calls);
+    encode_changes(calls);
+    encoder->problem->start.items[0] = start_at(calls, encoder->rules->initial);
+    encoder->problem->finite = true;
+    if (has_appends && (encoder->fidelity == FIDELITY_WHOLE || !encode_appends_as_edges(calls)))
+        encode_appends_as_bytes(calls);
+    add_entries(calls);
+    if (encoder->fidelity == FIDELITY_LITERAL)
+        name_nodes(encoder, &calls->reads);
 }
 
 static void encode_kv(Encoder *encoder) {
-    Tries tries = {.encoder = encoder};
-    for (int node = 0; node < FIRST_CHILD; node++)
-        encoder->no_memory |= !ARRAY_PUSH(tries.nodes, (TrieNode){0});
-    if (!encoder->no_memory)
-        encode_with(&tries);
-    ARRAY_FREE(tries.nodes);
-    ARRAY_FREE(tries.edges);
+    KvCalls calls = {.encoder = encoder};
+    bool has_appends = number_calls(encoder);
+    encoder_start(encoder, 1);
+    encoder->no_memory |= !trie_open(&calls.reads) || !ARRAY_RESIZE(calls.actions, encoder->ids.keys.count);
+    if (encoder_works(encoder))
+        encode_calls(&calls, has_appends);
+    ARRAY_FREE(calls.actions);
+    ARRAY_FREE(calls.reads.nodes);
+    ARRAY_FREE(calls.starts);
 }
 
 static bool is_string_or_nil(const Values *values, Value value) {
@@ -180,16 +135,17 @@ static bool is_string_or_nil(const Values *values, Value value) {
 }
 
 static void describe_kv(const Problem *problem, const Values *values, const Word *state, Text *text) {
-    if (state[0] < FIRST_CHILD) {
+    if (state[0] <= KV_EMPTY) {
         text_add(text, state[0] == KV_UNREADABLE ? "a string that is never read"
-                       : state[0] == NODE_NIL    ? "nil"
+                       : state[0] == KV_NIL      ? "nil"
                                                  : "\"\"");
         return;
     }
-    size_t length;
-    const Word *name = &problem->names.items[2 * (size_t)state[0]];
+    const NodeName *name = (const NodeName *)problem->names.items;
+    while (name->last - state[0] >= name->length)
+        name++;
     text_add(text, "\"");
-    text_append(text, value_text(values, name[0], &length), name[1]);
+    text_append(text, value_text(values, name->string, NULL), name->depth - (name->last - state[0]));
     text_add(text, "\"");
 }
 

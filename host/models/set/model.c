@@ -16,7 +16,10 @@ static bool is_collection(const Values *values, Value value) {
 static uint32_t fact(uint32_t element, bool present) { return 2 * element + present; }
 
 static void number_items(Encoder *encoder, Value collection, const Visit *read) {
-    for (size_t i = 0, count = value_count(encoder->values, collection); i < count; i++) {
+    size_t count = value_count(encoder->values, collection);
+    if (!encoder_spend(encoder, count))
+        return;
+    for (size_t i = 0; i < count; i++) {
         uint32_t element = index_add(&encoder->ids, value_item(encoder->values, collection, i));
         if (read)
             encoder_see(encoder, fact(element, true), *read);
@@ -35,14 +38,14 @@ static Time survey(Encoder *encoder) {
             continue;
         } else if (visit.function == SET_F_READ) {
             if (!is_collection(encoder->values, visit.value))
-                encoder_bad_value(encoder, visit.operation, false, "a set");
+                encoder_bad_value(encoder, visit.operation, false, "a set or a vector, such as #{1 2}");
             number_items(encoder, visit.value, &visit);
             last_read = MAX(last_read, visit.operation->completion + 1);
         } else if (value_as_pair(encoder->values, visit.value, &element, &answer) &&
                    is_kind(encoder, answer, KIND_BOOLEAN)) {
             encoder_see(encoder, fact(index_add(&encoder->ids, element), answer == VALUE_TRUE), visit);
         } else {
-            encoder_bad_value(encoder, visit.operation, false, "[element true-or-false]");
+            encoder_bad_value(encoder, visit.operation, false, "[element true-or-false], such as [3 true]");
         }
     }
     return last_read;
@@ -55,17 +58,50 @@ static void set_bits(const Encoder *encoder, Value collection, Word *bits) {
     }
 }
 
-/* Puts the bits of a whole read in the pool. Equal results share them. */
-static Action encode_read(Encoder *encoder, Value result) {
-    Problem *problem = encoder->problem;
-    size_t words = problem->start.count, offset = index_add(&encoder->other_ids, result) * words;
-    if (offset == problem->pool.count) {
-        for (size_t i = 0; i < words; i++)
-            encoder_put(encoder, 0);
-        if (!encoder->no_memory)
-            set_bits(encoder, result, problem->pool.items + offset);
+/* The distinct results of whole reads, which `other_ids` numbers. */
+typedef struct {
+    Words *offsets; /* by result: where it is in the pool */
+    Words *repeats; /* by result: whether it has an element more than once */
+    Words *bits;    /* a state, which is all zero between results */
+    Words *used;    /* the indices of its words that are not zero */
+} ReadResults;
+
+/* Lists only the words that have an element, since a set may hold few at a time of very many. */
+static void put_result(Encoder *encoder, const ReadResults *results, Value result) {
+    Word *bits = results->bits->items;
+    size_t count = value_count(encoder->values, result);
+    bool repeats = false;
+    results->used->count = 0;
+    if (!encoder_spend(encoder, count))
+        return;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t element = index_find(&encoder->ids, value_item(encoder->values, result, i));
+        Word index = element / WORD_BITS, bit = 1U << element % WORD_BITS;
+        encoder->no_memory |= !bits[index] && !ARRAY_PUSH(*results->used, index);
+        repeats |= (bits[index] & bit) != 0;
+        bits[index] |= bit;
     }
-    return (Action){SET_READ, (Word)offset, (Word)words, TRAIT_READ_ONLY};
+    encoder->no_memory |= !ARRAY_PUSH(*results->offsets, (Word)encoder->problem->pool.count) ||
+                          !ARRAY_PUSH(*results->repeats, repeats);
+    words_sort(results->used->items, results->used->count);
+    for (size_t i = 0; i < results->used->count; i++) {
+        Word index = results->used->items[i];
+        encoder_put(encoder, index);
+        encoder_put(encoder, bits[index]);
+        bits[index] = 0;
+    }
+    encoder_put(encoder, NONE);
+}
+
+static void add_read(Encoder *encoder, const ReadResults *results, Visit visit) {
+    uint32_t id = index_add(&encoder->other_ids, visit.value);
+    if (id == results->offsets->count)
+        put_result(encoder, results, visit.value);
+    if (!encoder_works(encoder))
+        return;
+    encoder->warnings.repeated_reads += results->repeats->items[id];
+    encoder_add(encoder, visit,
+                (Action){SET_READ, results->offsets->items[id], (Word)results->bits->count, TRAIT_READ_ONLY});
 }
 
 static void encode_set(Encoder *encoder) {
@@ -73,6 +109,9 @@ static void encode_set(Encoder *encoder) {
     number_items(encoder, initial, NULL);
     Time last_read = survey(encoder);
     encoder_start(encoder, (encoder->ids.keys.count + WORD_BITS - 1) / WORD_BITS);
+    ReadResults results = {&encoder->arrays[0], &encoder->arrays[1], &encoder->arrays[2], &encoder->scratch};
+    results.offsets->count = results.repeats->count = 0;
+    encoder->no_memory |= !words_fill(results.bits, encoder->problem->start.count, 0);
     if (!encoder_works(encoder))
         return;
     set_bits(encoder, initial, encoder->problem->start.items);
@@ -87,7 +126,7 @@ static void encode_set(Encoder *encoder) {
                               (Action){SET_UPDATE, id, adds, TRAIT_OVERWRITE | TRAIT_HIDEABLE},
                               MAX(encoder_seen_until(encoder, fact(id, adds)), adds ? 0 : last_read));
         } else if (!visit.crashed && visit.function == SET_F_READ) {
-            encoder_add(encoder, visit, encode_read(encoder, visit.value));
+            add_read(encoder, &results, visit);
         } else if (!visit.crashed && value_as_pair(encoder->values, visit.value, &element, &answer)) {
             encoder_add(encoder, visit,
                         (Action){SET_CONTAINS, index_find(&encoder->ids, element), answer == VALUE_TRUE,

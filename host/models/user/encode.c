@@ -10,7 +10,7 @@ static bool flatten(Encoder *encoder, Value value, Words *words) {
     Word word;
     switch (value_kind(encoder->values, value)) {
     case KIND_VECTOR:
-        for (size_t i = 0; i < value_count(encoder->values, value); i++)
+        for (size_t i = 0; i < value_count(encoder->values, value) && encoder_spend(encoder, 1); i++)
             if (!flatten(encoder, value_item(encoder->values, value, i), words))
                 return false;
         return true;

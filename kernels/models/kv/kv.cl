@@ -1,21 +1,42 @@
-/* kv: a string, held as its node in a trie of the strings that are read, or as KV_UNREADABLE. */
+/* kv: a string, held as its place in a trie of the strings that are read, or as KV_UNREADABLE. */
 #include "operands.h"
 
-static inline Word string_after(Step step) {
-    if (step.action.f == KV_PUT)
-        return step.action.a;
-    global const Word *edges = step.pool + step.action.a;
-    Word low = 0, high = step.action.b;
+static inline Word follow_edge(global const Word *edges, Word count, Word from) {
+    Word low = 0, high = count;
     while (low < high) {
         Word middle = low + (high - low) / 2;
-        if (edges[2 * middle] == step.state[0])
+        if (edges[2 * middle] == from)
             return edges[2 * middle + 1];
-        if (edges[2 * middle] < step.state[0])
+        if (edges[2 * middle] < from)
             low = middle + 1;
         else
             high = middle;
     }
     return KV_UNREADABLE;
+}
+
+static inline Word byte_at(global const Word *bytes, Word index) {
+    return bytes[index / 2] >> index % 2 * KV_BYTE_BITS & KV_BYTE_MASK;
+}
+
+static inline Word follow_bytes(Step step) {
+    global const Word *pool = step.pool;
+    Word state = step.state[0] == KV_NIL ? KV_EMPTY : step.state[0];
+    for (Word i = 0; i < step.action.b && state != KV_UNREADABLE; i++) {
+        Word c = byte_at(pool + step.action.a, i);
+        state = byte_at(pool + KV_NEXT_BYTES, state) == c
+                    ? state + 1
+                    : follow_edge(pool + pool[c], (pool[c + 1] - pool[c]) / 2, state);
+    }
+    return state;
+}
+
+static inline Word string_after(Step step) {
+    if (step.action.f == KV_PUT)
+        return step.action.a;
+    if (step.action.f == KV_APPEND)
+        return follow_edge(step.pool + step.action.a, step.action.b, step.state[0]);
+    return follow_bytes(step);
 }
 
 static inline StepResult model_step(Step step) {

@@ -2,9 +2,18 @@
 #ifndef KERNELS_MODELS_KV_OPERANDS_H
 #define KERNELS_MODELS_KV_OPERANDS_H
 
-/* A state is a node in the trie of what is ever read. An append has `b` edges, sorted, at pool offset
- * `a`. */
-enum { KV_GET, KV_PUT, KV_APPEND };
-enum { KV_UNREADABLE = 0 };
+/* A state is a prefix of a string that is read, numbered by the trie of those strings. An edge is two words:
+ * the states that it leads from and to. Lists of edges are sorted by the first.
+ *
+ *     KV_GET, KV_PUT     `a` is a state
+ *     KV_APPEND          has `b` edges at pool offset `a`
+ *     KV_APPEND_BYTES    has `b` bytes at pool offset `a`, and follows them through the trie */
+enum { KV_GET, KV_PUT, KV_APPEND, KV_APPEND_BYTES };
+enum { KV_UNREADABLE, KV_NIL, KV_EMPTY }; /* nil is read as nil, and appended to as the empty string */
+
+/* For KV_APPEND_BYTES the pool begins with the trie. At KV_NEXT_BYTES, each state has the byte that leads to
+ * the state numbered next, or KV_NO_BYTE. Any other way on is an edge: those of byte c lie between the
+ * offsets in pool[c] and pool[c + 1]. Bytes are stored two to a word, the first in the low half. */
+enum { KV_NO_BYTE = 256, KV_NEXT_BYTES = 257, KV_BYTE_BITS = 16, KV_BYTE_MASK = 0xffff };
 
 #endif

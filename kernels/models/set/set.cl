@@ -9,8 +9,13 @@ static inline Word is_member(global const Word *set, Word element) {
 static inline Word first_mismatch(Step step, Action observer) {
     if (observer.f == SET_CONTAINS)
         return is_member(step.state, observer.a) == observer.b ? NONE : observer.a;
+    global const Word *listed = step.pool + observer.a;
     for (Word i = 0; i < observer.b; i++) {
-        Word difference = step.state[i] ^ step.pool[observer.a + i];
+        Word difference = step.state[i];
+        if (listed[0] == i) {
+            difference ^= listed[1];
+            listed += 2;
+        }
         if (difference)
             return 32 * i + lowest_bit(difference);
     }
