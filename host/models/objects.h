@@ -3,8 +3,7 @@
 #define MODELS_OBJECTS_H
 
 #include "base/index.h"
-#include "models/model.h"
-#include "models/quote.h"
+#include "models/keys.h"
 
 /* The operations on one object, in order of call, with their history's times and without their keys. */
 typedef struct {
@@ -13,12 +12,6 @@ typedef struct {
     Value key;          /* VALUE_ABSENT where there are no keys */
     bool inputs_copied; /* as in its History */
 } Object;
-
-/* Why a history means nothing under the rules, and at which event. An empty message is no fault. */
-typedef struct {
-    Time time;
-    Text message;
-} Fault;
 
 /* What an encoder warns of. */
 typedef struct {
@@ -36,7 +29,7 @@ static inline void model_warnings_add(ModelWarnings *sum, ModelWarnings more) {
 /* Which operations belong to which object. Start with a zeroed struct; filling it again reuses its memory. */
 typedef struct {
     const History *history;
-    Keys keys;
+    Keys keys, rival; /* as in a KeyReading */
     uint32_t object_count;
     Index index;  /* of keys, in order of first appearance */
     Words starts; /* where each object's operations begin in `order`, and then their number */
@@ -53,16 +46,5 @@ static inline size_t split_buffer_size(const Split *split, uint32_t object) {
 }
 
 Object split_object(const Rules *rules, const Split *split, uint32_t object, Operation *buffer);
-
-/* ---- For packs, whose many histories are made of a few distinct operations, each looked at once ---- */
-
-/* The form of keys that one operation points to. */
-Keys keys_shown_by(const Rules *rules, const Operation *operation, bool inputs_copied);
-/* A quick test, which settles most histories that have no keys. If it is false, keys_shown_by is KEYS_NONE
- * for every operation. */
-bool may_have_keys(const Rules *rules, const History *history);
-/* Takes the key out of an operation. If this succeeds for all of a history's, split_history would find keys
- * of this form, provided that for KEYS_TUPLE the rules or the history say so, or one operation shows it. */
-bool take_key(const Rules *rules, Keys keys, bool inputs_copied, Operation *operation, Value *key);
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "base/status.h"
 #include "input/pack/rows.h"
+#include "models/shapes.h"
 #include "solve/methods.h"
 
 #include <assert.h>
@@ -25,6 +26,7 @@ typedef struct {
     const PackedBlock *block;
     Keys keys;
     bool inputs_copied;
+    bool has_doubtful_success;       /* if not, a history in which anything succeeded has settled its keys */
     Word place;                      /* the offset of its ColumnBlock in the kernels' input */
     uint32_t first_key;              /* in results->keys */
     Half small_states[SMALL_STATES]; /* by state: its number plus one, or 0. Saves most lookups */
@@ -50,7 +52,7 @@ static Keys choose_keys(const Translator *translator, const History *first) {
         const Operation *action = &translator->block->actions[row];
         Keys shown = keys_shown_by(translator->rules, action, translator->inputs_copied);
         Value key, rest;
-        bool may_be_tuple = value_as_pair(translator->rules->values, action->input, &key, &rest);
+        bool may_be_tuple = value_as_tuple(translator->rules, action, action->input, &key, &rest);
         votes[shown] += shown != KEYS_NONE || !may_be_tuple;
     }
     Keys keyed = votes[KEYS_TUPLE] >= votes[KEYS_FIELD] ? KEYS_TUPLE : KEYS_FIELD;
@@ -71,9 +73,9 @@ static ActionCode translate_action(Translator *translator, Operation action) {
     const Rules *rules = translator->rules;
     Word flags = (action.completion == TIME_NEVER ? CODE_NEVER_ENDS : 0) |
                  (action.outcome == OUTCOME_OK ? CODE_SUCCEEDED : 0);
-    if (translator->keys == KEYS_TUPLE &&
-        keys_shown_by(rules, &action, translator->inputs_copied) == KEYS_TUPLE)
+    if (settles_keys(rules, translator->keys, translator->inputs_copied, &action))
         flags |= CODE_SHOWS_KEY;
+    translator->has_doubtful_success |= (flags & (CODE_SUCCEEDED | CODE_SHOWS_KEY)) == CODE_SUCCEEDED;
     ActionCode unfit = {0, 0, (Word)CODE_NO_KEY << CODE_KEY_SHIFT | flags | CODE_UNFIT};
     Value key;
     if (!take_key(rules, translator->keys, translator->inputs_copied, &action, &key))
@@ -81,7 +83,8 @@ static ActionCode translate_action(Translator *translator, Operation action) {
     Word key_number = key == VALUE_ABSENT ? CODE_NO_KEY : index_add(&translator->solver->block_keys, key);
     flags |= key_number << CODE_KEY_SHIFT;
     Transition transition = rules->model->transition(rules, &action);
-    if (transition.changes_write || transition.kind > TRANSITION_NIL_READ)
+    if (transition.changes_write || transition.kind > TRANSITION_NIL_READ ||
+        looks_like_transaction(rules->values, value_used(&action)))
         return unfit;
     if (transition.kind == TRANSITION_NONE)
         return (ActionCode){0, 0, flags};
@@ -112,6 +115,7 @@ static bool add_block(Translator *translator, const History *first) {
     const PackedBlock *block = translator->block = first->packed->block;
     translator->inputs_copied = first->inputs_copied;
     translator->keys = choose_keys(translator, first);
+    translator->has_doubtful_success = false;
     index_clear(&solver->block_states);
     index_clear(&solver->block_keys);
     memset(translator->small_states, 0, sizeof translator->small_states);
@@ -170,10 +174,12 @@ static bool add_history(Translator *translator, const History *history, PackedRe
         !add_block(translator, history))
         return false;
     bool detects_keys = translator->rules->keys == KEYS_AUTO, is_tuple = translator->keys == KEYS_TUPLE;
-    if (history->duration >= COLUMN_TIME_LIMIT ||
-        (detects_keys &&
-         (history->inputs_copied != translator->inputs_copied || (history->values_are_keyed && !is_tuple))))
+    bool differs_from_block = history->inputs_copied != translator->inputs_copied ||
+                              (is_tuple ? history->values_are_plain : history->values_are_keyed);
+    if (history->duration >= COLUMN_TIME_LIMIT || (detects_keys && differs_from_block))
         return true;
+    bool must_settle_keys = detects_keys && translator->has_doubtful_success && !history->values_are_keyed &&
+                            !history->values_are_plain;
     ObjectRecord record = {.block = translator->place,
                            .first = (Word)history->packed->operation,
                            .count = history->operation_count,
@@ -182,9 +188,7 @@ static bool add_history(Translator *translator, const History *history, PackedRe
     *result = (PackedResult){.outcome = PACKED_SPLIT,
                              .first_record = (uint32_t)columns->records.count,
                              .first_key = translator->keys == KEYS_NONE ? NONE : translator->first_key};
-    return add_extras(columns, history,
-                      detects_keys && is_tuple && !history->values_are_keyed ? CODE_SHOWS_KEY : 0,
-                      &record.extras) &&
+    return add_extras(columns, history, must_settle_keys ? CODE_SHOWS_KEY : 0, &record.extras) &&
            columns_add_history(columns, record);
 }
 

@@ -1,6 +1,7 @@
-/* may_have_keys has no branches. This holds it to keys_shown_by, which looks plainly at one operation. */
+/* may_have_keys has no branches. This holds it to take_key and settles_keys, which look plainly at one
+ * operation. */
 #include "input/edn.h"
-#include "models/objects.h"
+#include "models/keys.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -10,10 +11,22 @@
 enum { LENGTH_OF_HISTORY = 9 };
 
 /* Between them these are held in every way that history/value.h has. */
-static const char *const inputs[] = {
-    "nil",          "0",        "7",          "-1",        "\"s\"",
-    "[1 2]",        "[nil 2]",  "[1 nil]",    "[1 [2 3]]", "[40000 nil]",
-    "[1 [20 300]]", "[:k nil]", "[:k [1 2]]", "[1 []]",    "[1 [[:r 0 nil]]]"};
+static const char *const inputs[] = {"nil",
+                                     "0",
+                                     "7",
+                                     "-1",
+                                     "\"s\"",
+                                     "[1 2]",
+                                     "[nil 2]",
+                                     "[1 nil]",
+                                     "[1 [2 3]]",
+                                     "[40000 nil]",
+                                     "[1 [20 300]]",
+                                     "[:k nil]",
+                                     "[:k [1 2]]",
+                                     "[1 []]",
+                                     "[1 2 3]",
+                                     "[1 [[:r 0 nil]]]"};
 
 typedef struct {
     size_t with_keys, settled;
@@ -21,7 +34,10 @@ typedef struct {
 
 /* Puts one operation at each place in turn, among others that have no value. */
 static void check_operation(const Rules *rules, Operation operation, Counts *counts) {
-    bool shows_key = keys_shown_by(rules, &operation, false) != KEYS_NONE;
+    Operation taken = operation;
+    Value key;
+    bool shows_key = !take_key(rules, KEYS_NONE, false, &taken, &key) ||
+                     !settles_keys(rules, KEYS_NONE, false, &operation);
     for (size_t place = 0; place < LENGTH_OF_HISTORY; place++) {
         Operation operations[LENGTH_OF_HISTORY];
         for (size_t i = 0; i < LENGTH_OF_HISTORY; i++)
@@ -48,6 +64,7 @@ static void the_quick_test_misses_no_key(void **state) {
             for (size_t i = 0; i < LENGTH(inputs); i++) {
                 Operation operation = {.f = rules.functions[f], .key = VALUE_ABSENT};
                 assert_int_equal(edn_read_value(values, inputs[i], &operation.input, NULL), LINSWEEP_OK);
+                operation.output = operation.input;
                 check_operation(&rules, operation, &counts);
                 operation.key = operation.input;
                 check_operation(&rules, operation, &counts);

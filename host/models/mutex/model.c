@@ -32,8 +32,8 @@ static void describe_mutex(const Problem *problem, const Values *values, const W
 
 const Model model_mutex = {
     .info = {"mutex", ":acquire, :release", "free", "linearizable"},
-    .functions = (const Function[]){[MUTEX_ACQUIRE] = {"acquire", .argument = ARGUMENT_NONE},
-                                    [MUTEX_RELEASE] = {"release", .argument = ARGUMENT_NONE},
+    .functions = (const Function[]){[MUTEX_ACQUIRE] = {"acquire", ARGUMENT_NONE, .needs_no_value = true},
+                                    [MUTEX_RELEASE] = {"release", ARGUMENT_NONE, .needs_no_value = true},
                                     {0}},
     .kernels = &kernels_register,
     .can_start_as = is_boolean_or_nil,

@@ -7,7 +7,7 @@ static void record(EffectRecorder *recorder, const Operation *operation) {
     Value value = value_used(operation), expected, next;
     if (function != REGISTER_CAS) {
         record_effect(recorder, function == REGISTER_READ ? EFFECT_NEEDS : EFFECT_WRITES, VALUE_NIL, value);
-    } else if (value_as_pair(recorder->rules->values, value, &expected, &next)) {
+    } else if (value_as_cas(recorder->rules->values, operation, value, &expected, &next)) {
         bool failed = operation->outcome == OUTCOME_FAIL;
         record_effect(recorder, failed ? EFFECT_AVOIDS : EFFECT_NEEDS, VALUE_NIL, expected);
         if (!failed && next != expected)
@@ -42,7 +42,7 @@ static void guess_initial(const Effects *effects, Guesses *guesses) {
 static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {
     Value expected, next;
     if (rules_function(rewriter->rules, entry->operation.f) == REGISTER_CAS &&
-        value_as_pair(rewriter->values, entry->operation.output, &expected, &next))
+        value_as_cas(rewriter->values, &entry->operation, entry->operation.output, &expected, &next))
         rewrite_as_write(rewriter, entry, REGISTER_WRITE, next);
 }
 

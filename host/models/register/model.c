@@ -1,5 +1,6 @@
 /* Every operation on a register is a transition between states, and each value is a state. */
 #include "models/register/register.h"
+#include "models/shapes.h"
 #include "models/transitions.h"
 
 /* ---- Values as states ---- */
@@ -15,12 +16,19 @@ static Word register_start(const Rules *rules) { return state_of(initial_or_nil(
 
 /* ---- Operations as transitions ---- */
 
+/* Whether a cas was invoked with these values, in either form. */
+static bool is_same_cas(const Rules *rules, const Operation *operation, Value expected, Value next) {
+    Value first, second;
+    return value_as_cas(rules->values, operation, operation->input, &first, &second) && first == expected &&
+           second == next;
+}
+
 /* A cas that failed saw some other value than it expected. It only reads, as does one that sets what it
  * found.
  */
 static inline Transition cas_transition(const Rules *rules, const Operation *operation, Value value) {
     Value expected, next;
-    if (!value_as_pair(rules->values, value, &expected, &next))
+    if (!value_as_cas(rules->values, operation, value, &expected, &next))
         return (Transition){.kind = TRANSITION_NOT_A_PAIR};
     Action action = {.a = state_of(expected), .b = state_of(next)};
     if (operation->outcome == OUTCOME_FAIL)
@@ -29,7 +37,7 @@ static inline Transition cas_transition(const Rules *rules, const Operation *ope
         action.traits = TRAIT_READ_ONLY;
     bool is_crashed_read = operation->outcome == OUTCOME_INFO && expected == next;
     return (Transition){is_crashed_read ? TRANSITION_NONE : TRANSITION_TAKEN, action,
-                        value != operation->input};
+                        value != operation->input && !is_same_cas(rules, operation, expected, next)};
 }
 
 static inline Transition register_transition(const Rules *rules, const Operation *operation) {
@@ -95,6 +103,14 @@ static Access access_of(const Problem *problem, const Entry *entry) {
                     kind == ACCESS_CAS ? swapped(action.a, start) : 0};
 }
 
+/* Only a value in the table can look like one. Those have the highest states, from that of false up. */
+static bool has_transaction(Encoder *encoder) {
+    for (Visit visit = {0}; encoder_next(encoder, &visit);)
+        if (looks_like_transaction(encoder->values, visit.value))
+            return true;
+    return false;
+}
+
 static void encode_register(Encoder *encoder) {
     Problem *problem = encoder->problem;
     TransitionSummary summary =
@@ -103,6 +119,8 @@ static void encode_register(Encoder *encoder) {
         return;
     encoder->depends_on_nil_read =
         summary.last_nil_read != TIME_NEVER && depends_on_nil_read(problem, summary.last_nil_read);
+    encoder->warnings.looks_like_transactions =
+        summary.highest_state >= state_of(VALUE_FALSE) && has_transaction(encoder);
     problem->monitor = encoder->rules->observe_failed_cas ? MONITOR_NONE : MONITOR_REGISTER;
     problem->access_of = access_of;
     bool literal = encoder->fidelity == FIDELITY_LITERAL;

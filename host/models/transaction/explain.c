@@ -1,10 +1,11 @@
 /* Each key is a cell. */
 #include "models/explainer.h"
+#include "models/shapes.h"
 #include "models/transaction/transaction.h"
 
 /* The encoder has already accepted the micro-op's shape. */
 static Effect effect_of(const Values *values, Value micro_op) {
-    bool writes = value_text(values, value_item(values, micro_op, 0), NULL)[0] == 'w';
+    bool writes = micro_op_kind(values, value_item(values, micro_op, 0)) == MICRO_OP_WRITE;
     return (Effect){NONE, writes ? EFFECT_WRITES : EFFECT_NEEDS, value_item(values, micro_op, 1),
                     value_item(values, micro_op, 2)};
 }

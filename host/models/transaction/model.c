@@ -6,6 +6,7 @@
  * outside, and the last that it writes to each key. It leaves those in the pool. Once all are known, the
  * second pass turns them into words, and gives the transactions their traits. */
 #include "models/encoder.h"
+#include "models/shapes.h"
 #include "models/transaction/operands.h"
 #include "models/transaction/transaction.h"
 
@@ -29,17 +30,11 @@ typedef struct {
     Words *writers;              /* by version: how many can install it */
 } Reduction;
 
-/* A micro-op's name is r, read, w or write: a keyword, or in JSON a string. */
 static bool learn_name(Reduction *reduction, Value name) {
-    const Values *values = reduction->encoder->values;
-    if (value_kind(values, name) != KIND_KEYWORD && value_kind(values, name) != KIND_STRING)
-        return false;
-    const char *text = value_text(values, name, NULL);
-    bool writes = strcmp(text, "w") == 0 || strcmp(text, "write") == 0;
-    if (!writes && strcmp(text, "r") != 0 && strcmp(text, "read") != 0)
-        return false;
-    *(writes ? &reduction->write_name : &reduction->read_name) = name;
-    return true;
+    MicroOpKind kind = micro_op_kind(reduction->encoder->values, name);
+    if (kind != MICRO_OP_UNKNOWN)
+        *(kind == MICRO_OP_WRITE ? &reduction->write_name : &reduction->read_name) = name;
+    return kind != MICRO_OP_UNKNOWN;
 }
 
 static inline bool read_micro_op(Reduction *reduction, Value micro_op, MicroOp *op) {
@@ -74,6 +69,8 @@ static bool reserve_for(Reduction *reduction, size_t micro_ops) {
     Problem *problem = encoder->problem;
     size_t versions = encoder->ids.keys.count + micro_ops,
            pool = problem->pool.count + TRANSACTION_PAIRS + 2 * micro_ops;
+    if (!encoder_spend(encoder, micro_ops))
+        return false;
     bool ok = pool < NONE && ARRAY_RESERVE(problem->pool, pool) &&
               ARRAY_RESERVE(*reduction->writes, micro_ops) &&
               ARRAY_RESERVE(problem->entries, problem->entries.count + 1) &&
@@ -229,14 +226,21 @@ static void name_versions(Encoder *encoder) {
         encoder->no_memory |= !ARRAY_PUSH(*names, (Value)encoder->ids.keys.items[i]);
 }
 
+/* A transaction that is named a read may give its micro-ops only when it completes. */
+static bool is_crashed_bare_read(const Encoder *encoder, Visit visit) {
+    return visit.crashed && visit.value == VALUE_NIL &&
+           micro_op_kind(encoder->values, visit.operation->f) == MICRO_OP_READ;
+}
+
 static void encode_transactions(Encoder *encoder) {
     Words *arrays = encoder->arrays;
     Reduction reduction = {encoder, VALUE_ABSENT, VALUE_ABSENT, &arrays[0], &arrays[1], &arrays[2]};
     reduction.latest->count = reduction.writers->count = 0;
     for (Visit visit = {0}; encoder_next(encoder, &visit);)
-        if (!reduce(&reduction, visit))
-            encoder_bad_value(encoder, visit.operation, false,
-                              "a vector of [:read key value] and [:write key value]");
+        if (!is_crashed_bare_read(encoder, visit) && !reduce(&reduction, visit))
+            encoder_bad_value(
+                encoder, visit.operation, false,
+                "a vector of [:read key value] and [:write key value], such as [[:r 0 1] [:w 0 2]]");
     encode_start(&reduction);
     size_t count = encoder_works(encoder) ? encoder->problem->entries.count : 0;
     encoder->problem->entries.count = 0;
@@ -265,11 +269,13 @@ static void describe_keys(const Problem *problem, const Values *values, const Wo
     text_add(text, "}");
 }
 
+/* Jepsen's workloads also name transactions :read, :write, :r, :w, :read-init and more. */
 static const Function functions[] = {{"txn", .argument = ARGUMENT_MICRO_OPS}, {0}};
 
 const Model model_multi_register = {
     .info = {"multi-register", ":txn [[:read k v] [:write k v] ...]", "all nil", "linearizable"},
     .functions = functions,
+    .takes_any_name = true,
     .excuses_nil_reads = true,
     .kernels = &kernels_multi_register,
     .initial_shape = "a map",
@@ -283,6 +289,7 @@ const Model model_multi_register = {
 const Model model_snapshot_isolation = {
     .info = {"snapshot-isolation", ":txn [[:read k v] [:write k v] ...]", "all nil", "substep"},
     .functions = functions,
+    .takes_any_name = true,
     .has_substeps = true,
     .kernels = &kernels_snapshot_isolation,
     .initial_shape = "a map",

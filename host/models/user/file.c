@@ -120,6 +120,15 @@ static void write_source(UserModel *user, const char *path, const Text *body) {
     text_format(source, "\"\n%s\n", text_string(body));
 }
 
+/* A step can get at an operation's values only through these functions of kernels/models/user.cl. */
+static bool mentions_values(const char *body) {
+    static const char *const calls[] = {"input(", "input_count(", "output(", "output_count(", "returned("};
+    for (size_t i = 0; i < LENGTH(calls); i++)
+        if (strstr(body, calls[i]))
+            return true;
+    return false;
+}
+
 linsweep_status model_read(const char *path, Model **model, linsweep_error *error) {
     UserModel *user = calloc(1, sizeof *user);
     if (!user)
@@ -131,6 +140,8 @@ linsweep_status model_read(const char *path, Model **model, linsweep_error *erro
     const char *name = arena_copy(&user->arena, path, strlen(path));
     if (status == LINSWEEP_OK && (body.failed || user->source.failed || !name))
         status = FAIL_NO_MEMORY(error);
+    for (uint32_t i = 0; i < user->function_count; i++)
+        user->functions[i].needs_no_value = !mentions_values(text_string(&body));
     text_free(&body);
     user->kernels = (KernelSet){.model = text_string(&user->source), .search = search_source};
     user->model = (Model){
@@ -138,6 +149,7 @@ linsweep_status model_read(const char *path, Model **model, linsweep_error *erro
                  user->progress_words ? "substep" : "linearizable"},
         .functions = user->functions,
         .has_substeps = user->progress_words > 0,
+        .takes_any_shape = true,
         .kernels = &user->kernels,
         .default_initial = user->initial,
         .encode = encode_for_user,
