@@ -67,9 +67,9 @@ target_link_libraries(linsweep_internal PUBLIC linsweep_settings)
 
 include(cmake/Libraries.cmake)
 
-# The program links the library as any client would, so it compiles its own copy of what it needs from base.
-file(GLOB sources CONFIGURE_DEPENDS host/cli/*.c)
-add_executable(linsweep ${sources} host/base/array.c host/base/escape.c host/base/option_table.c host/base/text.c)
+# The program links the library as any client would, so it compiles its own copy of base.
+file(GLOB sources CONFIGURE_DEPENDS host/cli/*.c host/base/*.c)
+add_executable(linsweep ${sources})
 target_include_directories(linsweep PRIVATE host)
 target_link_libraries(linsweep PRIVATE linsweep::static PkgConfig::LIBRARIES m)
 

@@ -60,6 +60,7 @@ static uint64_t cost_of(const FoundFile *found) {
 /* Walks the paths once in advance, for the sake of progress reports. */
 static uint64_t estimate_total_cost(Walk walk) {
     uint64_t total = 0;
+    walk.is_estimate = true;
     for (FoundFile found; total != UNKNOWN_SIZE && walk_next(&walk, &found); free(found.path))
         total = found.size == UNKNOWN_SIZE || walk.ordinal > MOST_FILES_ESTIMATED ? UNKNOWN_SIZE
                                                                                   : total + cost_of(&found);
@@ -73,7 +74,7 @@ linsweep_status source_open(const Options *options, const char *const *paths, si
     stop = stop ? stop : &never;
     if (!(*source = malloc(sizeof **source)))
         return FAIL_NO_MEMORY(error);
-    Walk walk = {.paths = paths, .path_count = count, .stop = stop};
+    Walk walk = {.paths = paths, .path_count = count, .options = options, .stop = stop};
     **source = (Source){.options = options,
                         .stop = stop,
                         .total_cost = estimate_total_cost(walk),

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "input/pack/rows.h"
 #include "models/fit.h"
+#include "solve/rival_keys.h"
 
 #include <assert.h>
 
@@ -114,15 +115,20 @@ static void add_undecided(SplitBatch *split, uint32_t index, uint32_t object, bo
 }
 
 /* For a history that the column kernels have not split. */
-static void add_every_task(SplitBatch *split, uint32_t index) {
+static linsweep_status add_every_task(SplitBatch *split, uint32_t index, Solver *solver,
+                                      linsweep_error *error) {
     HistoryProgress *progress = &split->histories.items[index];
     linsweep_status status = find_objects(split, index);
+    if (status == LINSWEEP_OK)
+        status = rule_out_rival_keys(solver, split_batch_rules(split, index), &progress->objects->split,
+                                     &progress->objects->fault, error);
     progress->object_count = progress->objects ? progress->objects->split.object_count : 0;
     bool is_apart = progress->has_rules && splits_by_object(split_batch_rules(split, index)->condition);
     uint32_t count = is_apart ? progress->object_count : MIN(progress->object_count, 1U);
     progress->too_large = status == LINSWEEP_NO_MEMORY || !reserve_tasks(split, count);
     for (uint32_t object = 0; status == LINSWEEP_OK && !progress->too_large && object < count; object++)
         add_undecided(split, index, object, false);
+    return status == LINSWEEP_BAD_INPUT || status == LINSWEEP_NO_MEMORY ? LINSWEEP_OK : status;
 }
 
 /* For a history that the column kernels have split. Adds a task for each object that they did not find valid.
@@ -235,7 +241,7 @@ linsweep_status split_batch_open(SplitBatch *split, Batch *batch, const Model *m
         if (is_checked && packed->outcome == PACKED_SPLIT)
             progress->too_large = !add_findings(split, i, findings);
         else if (is_checked)
-            add_every_task(split, i);
+            status = add_every_task(split, i, solver, error);
         findings += packed->finding_count;
     }
     return status;

@@ -1,4 +1,4 @@
-#include "input/files/output.h"
+#include "base/output.h"
 
 #include <errno.h>
 #include <stdlib.h>

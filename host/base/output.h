@@ -1,6 +1,6 @@
 /* A file that appears whole or not at all: it is written under another name, and renamed. */
-#ifndef INPUT_FILES_OUTPUT_H
-#define INPUT_FILES_OUTPUT_H
+#ifndef BASE_OUTPUT_H
+#define BASE_OUTPUT_H
 
 #include "base/text.h"
 
