@@ -13,8 +13,9 @@
 
 /* What an operation takes on its way to a sweep, at most: its entries, events and their copies. */
 enum { BYTES_PER_OPERATION = 256 };
-/* The pools of all the problems that wait for the ladder may take this part of --memory. */
-enum { WAITING_POOLS_IN_CAP = 16 };
+/* Fractions of --memory: what an encoding may always take, and what the pools of all the problems that wait
+ * for the ladder may. */
+enum { LEAST_ENCODINGS_IN_CAP = 8, WAITING_POOLS_IN_CAP = 16 };
 
 /* The arguments of decide_objects. */
 typedef struct {
@@ -39,6 +40,16 @@ static Decision decided_by(linsweep_settler method, Time wrong_by) {
                       .method = method};
 }
 
+/* The memory is what the cap leaves beside the history. Other threads' use is not counted, so that it cannot
+ * change a verdict. Even a brief try has the whole timeout, since encoding finds the errors and warnings. */
+static EncodingBudget budget_for_encoding(const Solver *solver, const Rules *rules, const Object *object) {
+    const Options *options = solver->session.options;
+    uint64_t held = values_bytes(rules->values) + object->count * sizeof(Operation);
+    uint64_t bytes =
+        MAX(options->memory - MIN(held, options->memory), options->memory / LEAST_ENCODINGS_IN_CAP);
+    return (EncodingBudget){bytes, options->timeout, &solver->session.resources->stop};
+}
+
 bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     const Options *options = solver->session.options;
     Encoder *encoder = &solver->encoder;
@@ -47,9 +58,7 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     if (task->objects->count > options->memory / BYTES_PER_OPERATION)
         return false;
     Fidelity fidelity = tuned(options, TUNE_NO_UNOBSERVED) ? FIDELITY_WHOLE : FIDELITY_PRUNED;
-    /* Even a brief try may encode for the whole timeout, since that finds the object's errors and warnings.
-     */
-    encoder->budget = (EncodingBudget){options->memory, options->timeout, &solver->session.resources->stop};
+    encoder->budget = budget_for_encoding(solver, rules, task->objects);
     linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &solver->problem);
     task->warnings = encoder->warnings;
     task->seconds += encoder_seconds(encoder);

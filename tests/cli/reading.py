@@ -28,7 +28,9 @@ class ReadingTest(ProgramTest):
         name = "h.jsonl" if text.startswith('{"') else "h.edn"
         Path(name).write_text(text)
         self.linsweep("pack", "-o", "h.lsw", name)
-        direct, packed = (self.check("--json", *options, path, status=None).stdout for path in (name, "h.lsw"))
+        direct, packed = (
+            self.check("--json", *options, path, status=None).stdout for path in (name, "h.lsw")
+        )
         self.assertEqual(outcomes(packed), outcomes(direct))
         return json.loads(direct)
 

@@ -108,13 +108,20 @@ class Encoding(ProgramTest):
 
     def test_a_set_that_holds_few_of_many_elements(self):
         operations = (
-            step for i in range(20000) for step in (("add", i, i), ("read", "nil", f"#{{{i}}}"), ("remove", i, i))
+            step
+            for i in range(20000)
+            for step in (("add", i, i), ("read", "nil", f"#{{{i}}}"), ("remove", i, i))
         )
         self.assertEqual(self.within(96, "set", in_turn("set.edn", operations)), "valid")
 
     def test_crashed_bulk_dequeues(self):
         crashed = (event(process, "invoke", "dequeue-bulk", 10**9) for process in range(1, 4000))
-        steps = (event(0, kind, f, i) for i in range(4000) for f in ("enqueue", "dequeue") for kind in ("invoke", "ok"))
+        steps = (
+            event(0, kind, f, i)
+            for i in range(4000)
+            for f in ("enqueue", "dequeue")
+            for kind in ("invoke", "ok")
+        )
         self.assertEqual(self.within(96, "concurrent-queue", write("bulk.edn", *steps, *crashed)), "valid")
 
     def test_each_budget_names_itself(self):

@@ -23,7 +23,9 @@ class Evidence(ReadingTest):
 
     def test_keys_in_both_forms_that_differ_are_ambiguous(self):
         both = calls(("write", "[1 5]"), ("write", "[2 6]"), ("read", "[1 nil]", "[1 5]"), more=", :key :t")
-        self.assert_error(both, "--keys tuple it is 5 on the key 1.* valid; .*--keys field.* key :t.* invalid")
+        self.assert_error(
+            both, "--keys tuple it is 5 on the key 1.* valid; .*--keys field.* key :t.* invalid"
+        )
 
     def test_a_register_may_hold_pairs(self):
         pairs = (("cas", "[nil [1 :a]]"), ("cas", "[[1 :a] [2 :b]]"))
@@ -59,7 +61,9 @@ class Evidence(ReadingTest):
         self.assert_read(members, "valid", 1, "-m", "set")
 
     def test_a_missing_key_is_shown_beside_one_that_is_there(self):
-        self.assert_error(calls(("read", "[3 nil]"), ("write", "1")), r":read whose value is \[3 nil\].*--keys")
+        self.assert_error(
+            calls(("read", "[3 nil]"), ("write", "1")), r":read whose value is \[3 nil\].*--keys"
+        )
 
 
 class FlatCas(ReadingTest):
@@ -102,12 +106,19 @@ class Packs(ProgramTest):
             plain = [("acquire", "nil"), ("release", "nil")]
         else:
             pair = f"[{key} {new}]"
-            shapes = [("write", pair), ("read", pair), ("read", f"[{key} nil]", pair), ("cas", f"[{key} {old} {new}]")]
+            shapes = [
+                ("write", pair),
+                ("read", pair),
+                ("read", f"[{key} nil]", pair),
+                ("cas", f"[{key} {old} {new}]"),
+            ]
             shapes += [("cas", f"[{key} [{old} {new}]]"), ("cas", f"[[{key} {old}] {pair}]")]
             plain = [("write", new), ("write", pair), ("read", "nil", new), ("cas", pair)]
         is_usual = chance.random() < 0.8
         operation = chance.choice(shapes if (form == "tuple") == is_usual else plain)
-        return operation, f", :key {chance.randrange(2)}" if chance.random() < (0.95 if form == "field" else 0.1) else ""
+        return operation, f", :key {chance.randrange(2)}" if chance.random() < (
+            0.95 if form == "field" else 0.1
+        ) else ""
 
     def test_they_agree_with_the_text(self):
         for model in ("cas-register", "mutex"):
@@ -122,10 +133,13 @@ class Packs(ProgramTest):
                     Path("h.edn").write_text(text)
                     self.linsweep("pack", "-o", "h.lsw", "h.edn")
                     direct, packed = (
-                        self.check("--json", "-m", model, path, status=1).stdout for path in ("h.edn", "h.lsw")
+                        self.check("--json", "-m", model, path, status=1).stdout
+                        for path in ("h.edn", "h.lsw")
                     )
                     self.assertEqual(outcomes(packed), outcomes(direct))
-                    self.assertEqual({r["verdict"] for r in parse_lines(direct)}, {"valid", "invalid", "error"})
+                    self.assertEqual(
+                        {r["verdict"] for r in parse_lines(direct)}, {"valid", "invalid", "error"}
+                    )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ class Containers(ReadingTest):
         for model, add in ADDERS.items():
             with self.subTest(model):
                 added = calls((add, 5, "nil"))
-                self.assert_read(added + calls((REMOVERS[add], "nil", 5)), "valid", 1, "-m", model, "--verify")
+                self.assert_read(
+                    added + calls((REMOVERS[add], "nil", 5)), "valid", 1, "-m", model, "--verify"
+                )
                 self.assert_read(added + calls((REMOVERS[add], "nil")), "invalid", [None], "-m", model)
                 self.assertIn(f"{add} 5", self.linsweep("explain", "-m", model, "h.edn", status=1).stdout)
 
@@ -53,20 +55,29 @@ class Transactions(ReadingTest):
 
     def test_a_crashed_read_needs_no_steps(self):
         history = self.history("write", "read", 1)
-        self.assert_read(history + calls(("read", "nil")).replace(":ok", ":info"), "valid", 1, "-m", "multi-register")
+        self.assert_read(
+            history + calls(("read", "nil")).replace(":ok", ":info"), "valid", 1, "-m", "multi-register"
+        )
         crashed_write = calls(("write", "nil")).replace(":ok", ":info")
         self.assert_error(history + crashed_write, "must be a vector", "-m", "multi-register")
 
     def test_steps_may_be_named_by_strings_in_any_case(self):
         written = [("write", [["W", "x", value]]) for value in (1, 2)]
-        self.assert_read(intervals(*written, ("read", [["Read", "x", 2]])), "valid", 1, "-m", "multi-register")
+        self.assert_read(
+            intervals(*written, ("read", [["Read", "x", 2]])), "valid", 1, "-m", "multi-register"
+        )
         Path("stale.jsonl").write_text(intervals(*written, ("read", [["R", "x", 1]])))
         self.assertIn("overwritten", self.check("-m", "multi-register", "stale.jsonl", status=1).stdout)
 
     def test_a_register_says_that_its_values_look_like_them(self):
         by_accident = calls(("write", "[[:w 0 4]]"), ("read", "nil", "[[:w 0 4]]"))
         two_steps = calls(("read", "[[:r 0 nil] [:r 2 nil]]", "[[:r 0 nil] [:r 2 1]]"))
-        for text in (by_accident, two_steps, self.history("write", "read", 1), self.history("write", "read", 1, "[7 {}]")):
+        for text in (
+            by_accident,
+            two_steps,
+            self.history("write", "read", 1),
+            self.history("write", "read", 1, "[7 {}]"),
+        ):
             for options in ((), ("--keys", "none"), ("--condition", "sequential")):
                 self.assertIn("--model multi-register", " ".join(self.result(text, *options)["warnings"]))
         self.assert_read(calls(("write", "[[:x 0 4]]"), ("read", "nil", "[[:x 0 4]]")), "valid", 1)
@@ -96,8 +107,12 @@ class Fit(ReadingTest):
 
     def test_the_verdict_plays_no_part(self):
         last_first = calls(("enqueue", 2), ("enqueue", 1), ("dequeue", "nil", 1))
-        queues = "--model fifo-queue, --model unordered-queue, --model priority-queue or --model concurrent-queue$"
-        self.assert_error(last_first, "several models fit .*:enqueue, :dequeue; choose " + queues, "-m", "auto")
+        queues = (
+            "--model fifo-queue, --model unordered-queue, --model priority-queue or --model concurrent-queue$"
+        )
+        self.assert_error(
+            last_first, "several models fit .*:enqueue, :dequeue; choose " + queues, "-m", "auto"
+        )
         self.assert_error(last_first, "has no operation :enqueue.* fits " + queues)
         self.assert_read(calls(("add", 2), ("read", "nil", 3)), "invalid", [None], "-m", "auto")
 
@@ -122,14 +137,18 @@ class Fit(ReadingTest):
         self.assertNotIn("--model", self.result(ambiguous)["error"]["message"])
 
     def test_each_history_of_a_stream_gets_its_own(self):
-        text = "".join(calls(*operations, more=f", :history :{name}") for name, operations in self.ONE.items())
+        text = "".join(
+            calls(*operations, more=f", :history :{name}") for name, operations in self.ONE.items()
+        )
         Path("h.edn").write_text(text)
         results = parse_lines(self.check("--json", "-m", "auto", "h.edn").stdout)
         self.assertEqual([result["model"] for result in results], list(self.ONE))
 
     def test_a_history_in_which_nothing_succeeded_fits(self):
         Path("h.edn").write_text(calls(("enqueue", 1), ("frob", 1)).replace(":ok", ":fail"))
-        self.assertIn("none succeeded", json.loads(self.check("--json", "-m", "auto", "h.edn").stdout)["warnings"][0])
+        self.assertIn(
+            "none succeeded", json.loads(self.check("--json", "-m", "auto", "h.edn").stdout)["warnings"][0]
+        )
 
 
 if __name__ == "__main__":

@@ -75,7 +75,41 @@ static void the_quick_test_misses_no_key(void **state) {
     linsweep_options_free(options);
 }
 
+/* By its shape, the value [0 nil] is a tuple. */
+static void types_outweigh_shapes(void **state) {
+    (void)state;
+    static const struct {
+        bool keyed, plain, has_field;
+        Keys keys;
+    } cases[] = {{false, false, false, KEYS_TUPLE},
+                 {false, true, false, KEYS_NONE},
+                 {false, true, true, KEYS_FIELD},
+                 {true, false, true, KEYS_TUPLE}};
+    Options *options = linsweep_options_new();
+    Values *values = values_new();
+    Rules rules;
+    assert_int_equal(rules_make(model_named("mutex"), options, values, &rules, NULL), LINSWEEP_OK);
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        Value pair = value_of_halves(1, 0);
+        Operation operation = {.f = rules.functions[0],
+                               .input = pair,
+                               .output = pair,
+                               .key = cases[i].has_field ? value_natural(9) : VALUE_ABSENT};
+        History history = {.operations = &operation,
+                           .operation_count = 1,
+                           .values_are_keyed = cases[i].keyed,
+                           .values_are_plain = cases[i].plain};
+        KeyReading reading;
+        assert_true(choose_keys_of(&rules, &history, &reading, &(Fault){0}));
+        assert_int_equal(reading.keys, cases[i].keys);
+        assert_int_equal(reading.rival, KEYS_AUTO);
+    }
+    values_free(values);
+    linsweep_options_free(options);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_quick_test_misses_no_key)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(the_quick_test_misses_no_key),
+                                       cmocka_unit_test(types_outweigh_shapes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

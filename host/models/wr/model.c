@@ -10,7 +10,7 @@ static size_t number_results(Encoder *encoder, Visit visit, Word results[2]) {
     Value values[2] = {visit.value, VALUE_NIL};
     size_t count = visit.crashed ? 0 : encoder->rules->model == &model_wrr ? 2 : 1;
     if (count == 2 && !value_as_pair(encoder->values, visit.value, &values[0], &values[1]))
-        encoder_bad_value(encoder, visit.operation, false, "the two values read");
+        encoder_bad_value(encoder, visit.operation, false, "the two values read, such as [1 2]");
     for (size_t i = 0; i < count; i++)
         results[i] = index_add(&encoder->ids, values[i]);
     return count;
