@@ -1,6 +1,7 @@
 #include "base/option_table.h"
 
 #include "base/array.h"
+#include "base/cgroup.h"
 #include "base/field_list.h"
 #include "base/text.h"
 
@@ -186,14 +187,17 @@ static bool set_tuning(Options *options, const char *text) {
 static void use_models_condition(Options *options) { options->condition = CONDITION_OF_MODEL; }
 
 static void use_half_of_memory(Options *options) {
-    options->memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE) / 2;
+    uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    uint64_t allowed = cgroup_limits("").memory;
+    options->memory = MIN(installed, allowed) / 2;
 }
 
 static void use_all_cores(Options *options) {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
-    options->jobs = (uint32_t)MIN(MAX(count, 1), MOST_JOBS);
+    uint64_t quota = cgroup_limits("").cores;
+    options->jobs = (uint32_t)MIN((uint64_t)MIN(MAX(count, 1), MOST_JOBS), quota);
 }
 
 /* ---- The table ---- */

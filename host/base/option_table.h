@@ -64,7 +64,7 @@ typedef enum {
 typedef enum {
     USE_PROGRAM, /* only the program acts on it, and the library refuses the name */
     USE_LIBRARY, /* it goes to linsweep_options_set */
-    USE_RESULTS  /* as USE_LIBRARY, and results depend on it, so a resumed run must repeat it */
+    USE_RESULTS  /* as USE_LIBRARY, and results depend on it, so a run record has it */
 } OptionUse;
 
 /* The words that an option accepts, indexed by what they stand for. An entry may be NULL. */
