@@ -3,7 +3,9 @@
 #include "api/checker.h"
 #include "base/status.h"
 #include "explain/fetch.h"
+#include "explain/finding.h"
 #include "explain/render/render.h"
+#include "explain/sentence.h"
 
 #include <errno.h>
 
@@ -13,6 +15,7 @@ struct linsweep_explanation {
     linsweep_result result;
     Arena arena; /* what the result points to */
     bool lacks_memory;
+    bool lacks_minimal; /* the object is invalid, but --memory had no room for that rendering */
     Text renderings[RENDERING_COUNT];
 };
 
@@ -26,6 +29,14 @@ static const char *keep_string(linsweep_explanation *explanation, const char *st
     return string ? keep(explanation, string, strlen(string) + 1) : NULL;
 }
 
+static const char *const *keep_strings(linsweep_explanation *explanation, const char *const *strings,
+                                       size_t count) {
+    const char **copies = keep(explanation, strings, count * sizeof *strings);
+    for (size_t i = 0; copies && i < count; i++)
+        copies[i] = keep_string(explanation, strings[i]);
+    return copies;
+}
+
 static const linsweep_finding *const *keep_findings(linsweep_explanation *explanation,
                                                     const linsweep_finding *const *findings, size_t count) {
     const linsweep_finding **copies = keep(explanation, findings, count * sizeof *findings);
@@ -35,6 +46,8 @@ static const linsweep_finding *const *keep_findings(linsweep_explanation *explan
         finding.reason = keep_string(explanation, finding.reason);
         finding.file = keep_string(explanation, finding.file);
         finding.sentence = keep_string(explanation, finding.sentence);
+        finding.sentence_file = keep_string(explanation, finding.sentence_file);
+        finding.hints = keep_strings(explanation, finding.hints, finding.hint_count);
         copies[i] = keep(explanation, &finding, sizeof finding);
     }
     return copies;
@@ -42,12 +55,9 @@ static const linsweep_finding *const *keep_findings(linsweep_explanation *explan
 
 static bool keep_result(void *context, const linsweep_result *result) {
     linsweep_explanation *explanation = context;
-    const char **warnings = keep(explanation, result->warnings, result->warning_count * sizeof *warnings);
-    for (size_t i = 0; warnings && i < result->warning_count; i++)
-        warnings[i] = keep_string(explanation, warnings[i]);
     explanation->result = *result;
     explanation->result.json = keep_string(explanation, result->json);
-    explanation->result.warnings = warnings;
+    explanation->result.warnings = keep_strings(explanation, result->warnings, result->warning_count);
     explanation->result.history = keep_string(explanation, result->history);
     explanation->result.error_message = keep_string(explanation, result->error_message);
     explanation->result.invalid = keep_findings(explanation, result->invalid, result->invalid_count);
@@ -55,14 +65,40 @@ static bool keep_result(void *context, const linsweep_result *result) {
     return true;
 }
 
-static linsweep_status render_all(Explanation *explanation, Text *renderings) {
-    render_text(explanation, &renderings[LINSWEEP_AS_TEXT]);
-    render_json(explanation, &renderings[LINSWEEP_AS_JSON]);
-    render_page(explanation, &renderings[LINSWEEP_AS_HTML]);
-    if (explanation->verdict == LINSWEEP_INVALID)
-        render_minimal(explanation, &renderings[LINSWEEP_AS_MINIMAL]);
+/* The result's finding then agrees with the renderings. */
+static bool complete_finding(const Explanation *explanation, Arena *arena) {
+    linsweep_finding *finding = (linsweep_finding *)explanation->finding; /* it is keep_findings's copy */
+    Text sentence = {0};
+    if (explanation->diagnosis.has_failure)
+        phrase_diagnosis(&explanation->rechecker, &explanation->diagnosis, &sentence);
+    bool ok =
+        finding_set_sentence(finding, &sentence, explanation->rechecker.history, explanation->time, arena) &&
+        finding_set_hints(finding, &explanation->hints, arena);
+    text_free(&sentence);
+    return ok;
+}
+
+/* The shrunk history can be as large as the whole one, so the other renderings can do without it. */
+static void render_minimal_if_it_fits(Explanation *explanation, linsweep_explanation *made) {
+    Text *minimal = &made->renderings[LINSWEEP_AS_MINIMAL];
+    if (explanation->diagnosis.minimal.count)
+        render_minimal(explanation, minimal);
+    rechecker_recover(&explanation->rechecker);
+    if (minimal->failed)
+        text_free(minimal);
+    made->lacks_minimal = !minimal->length;
+}
+
+static linsweep_status render_all(Explanation *explanation, linsweep_explanation *made) {
+    render_text(explanation, &made->renderings[LINSWEEP_AS_TEXT]);
+    render_json(explanation, &made->renderings[LINSWEEP_AS_JSON]);
+    render_page(explanation, &made->renderings[LINSWEEP_AS_HTML]);
+    if (explanation->verdict == LINSWEEP_INVALID) {
+        render_minimal_if_it_fits(explanation, made);
+        rechecker_require(&explanation->rechecker, complete_finding(explanation, &made->arena));
+    }
     for (size_t i = 0; i < RENDERING_COUNT; i++)
-        rechecker_require(&explanation->rechecker, !renderings[i].failed);
+        rechecker_require(&explanation->rechecker, !made->renderings[i].failed);
     return explanation->rechecker.status;
 }
 
@@ -74,13 +110,19 @@ static linsweep_status explain_and_render(linsweep_checker *checker, Batch *batc
                                              .values = batch->values,
                                              .history = batch->histories.items,
                                              .error = error}};
+    const Model *model = made->result.model ? model_named(made->result.model) : checker_model(checker);
+    Rules *rules = &explanation.rechecker.rules;
     linsweep_status status =
-        rules_make(made->result.model ? model_named(made->result.model) : checker_model(checker),
-                   explanation.options, batch->values, &explanation.rechecker.rules, error);
+        model ? rules_make(model, explanation.options, batch->values, rules, error) : LINSWEEP_OK;
+    /* A model that was chosen may not suit the options, which the result already says. */
+    if (status == LINSWEEP_BAD_USAGE && made->result.verdict == LINSWEEP_ERROR) {
+        *rules = (Rules){0};
+        status = LINSWEEP_OK;
+    }
     if (status == LINSWEEP_OK)
         status = explanation_find(&explanation, key);
     if (status == LINSWEEP_OK)
-        status = render_all(&explanation, made->renderings);
+        status = render_all(&explanation, made);
     explanation_free(&explanation);
     /* The verdict was reached, so the caller can still have it by checking. */
     return status == LINSWEEP_DEVICE_FAILED ? LINSWEEP_INTERNAL_ERROR : status;
@@ -88,12 +130,18 @@ static linsweep_status explain_and_render(linsweep_checker *checker, Batch *batc
 
 linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, const char *key,
                                  linsweep_explanation **explanation, linsweep_error *error) {
+    return linsweep_explain_paths(checker, &path, 1, key, explanation, error);
+}
+
+linsweep_status linsweep_explain_paths(linsweep_checker *checker, const char *const *paths, size_t count,
+                                       const char *key, linsweep_explanation **explanation,
+                                       linsweep_error *error) {
     linsweep_explanation *made = *explanation = calloc(1, sizeof *made);
     if (!made)
         return FAIL_NO_MEMORY(error);
     Batch batch = {0};
     linsweep_status status =
-        fetch_history(checker_options(checker), path, checker_stop(checker), &batch, error);
+        fetch_history(checker_options(checker), paths, count, checker_stop(checker), &batch, error);
     if (status == LINSWEEP_OK)
         status = checker_check(checker, &batch, &(linsweep_listener){.context = made, .result = keep_result},
                                error);
@@ -127,6 +175,8 @@ linsweep_status linsweep_explanation_write(const linsweep_explanation *explanati
     if ((unsigned)rendering >= RENDERING_COUNT)
         return FAIL(error, LINSWEEP_BAD_USAGE, "there is no rendering %d", (int)rendering);
     const Text *text = &explanation->renderings[rendering];
+    if (!text->length && explanation->lacks_minimal)
+        return FAIL(error, LINSWEEP_NO_MEMORY, "the counterexample needs a larger --memory");
     if (!text->length)
         return FAIL(error, LINSWEEP_BAD_USAGE, "only an invalid object can be shrunk");
     if (fwrite(text->bytes, 1, text->length, file) != text->length || fflush(file) != 0)

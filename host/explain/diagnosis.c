@@ -2,21 +2,25 @@
 
 #include "explain/shrink/shrink.h"
 
-#define FINISHING_SHARE 0.1 /* the share of the time for what follows shrinking */
+#define FINISHING_SHARE 0.1 /* of the time, for each of the two steps that follow shrinking */
+
+static void recover(Rechecker *rechecker, Diagnosis *diagnosis) {
+    diagnosis->lacked_memory |= rechecker_recover(rechecker);
+}
 
 bool diagnose_failure(Rechecker *rechecker, Time guess, double seconds, Diagnosis *diagnosis) {
-    rechecker_allow(rechecker, seconds);
-    if (!keeps_real_time(rechecker->rules.condition))
-        return excerpt_whole(rechecker, &diagnosis->prefix);
-    Excerpt whole = {0};
+    Excerpt *prefix = &diagnosis->minimal;
     Failure *failure = &diagnosis->failure;
-    bool found = excerpt_whole(rechecker, &whole) && find_failure(rechecker, &whole, guess, failure) &&
-                 excerpt_until(rechecker, &whole, failure->time, &diagnosis->prefix);
-    ARRAY_FREE(whole);
-    if (found && failure->is_first)
-        find_alternatives(rechecker, &diagnosis->prefix,
-                          index_in_excerpt(&diagnosis->prefix, failure->failing), &diagnosis->alternatives);
-    return rechecker->status == LINSWEEP_OK;
+    rechecker_allow(rechecker, seconds);
+    bool copied = excerpt_whole(rechecker, prefix);
+    diagnosis->has_failure = copied && keeps_real_time(rechecker->rules.condition) &&
+                             find_failure(rechecker, prefix, guess, failure);
+    if (diagnosis->has_failure && excerpt_until(rechecker, prefix, failure->time, prefix) &&
+        failure->is_first)
+        find_alternatives(rechecker, prefix, index_in_excerpt(prefix, failure->failing),
+                          &diagnosis->alternatives);
+    recover(rechecker, diagnosis);
+    return copied && rechecker->status == LINSWEEP_OK;
 }
 
 /* Blames the operation at which the counterexample itself first fails, and returns whether that is a change.
@@ -24,8 +28,11 @@ bool diagnose_failure(Rechecker *rechecker, Time guess, double seconds, Diagnosi
  * turned out to have taken something else. */
 static bool move_failure(Rechecker *rechecker, Diagnosis *diagnosis) {
     Failure own, *failure = &diagnosis->failure;
-    if (!find_failure(rechecker, &diagnosis->minimal, TIME_NEVER, &own) || own.time == failure->time)
+    bool found = find_failure(rechecker, &diagnosis->minimal, TIME_NEVER, &own);
+    recover(rechecker, diagnosis);
+    if (!found || (diagnosis->has_failure && own.time == failure->time))
         return false;
+    diagnosis->has_failure = true;
     *failure = (Failure){own.failing, own.time, false};
     diagnosis->alternatives.count = 0;
     return true;
@@ -34,21 +41,25 @@ static bool move_failure(Rechecker *rechecker, Diagnosis *diagnosis) {
 bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) {
     Excerpt *minimal = &diagnosis->minimal;
     const Failure *failure = &diagnosis->failure;
-    double deadline = clock_seconds() + (1 - FINISHING_SHARE) * seconds;
-    for (bool more = excerpt_copy(rechecker, &diagnosis->prefix, minimal); more;) {
+    double deadline = clock_seconds() + (1 - 2 * FINISHING_SHARE) * seconds;
+    for (bool more = true; more;) {
         rechecker->deadline = deadline;
         diagnosis->is_minimal = shrink(rechecker, minimal);
+        recover(rechecker, diagnosis);
         rechecker_allow(rechecker, FINISHING_SHARE * seconds);
         more = move_failure(rechecker, diagnosis) && keeps_real_time(rechecker->rules.condition) &&
                excerpt_until(rechecker, minimal, failure->time, minimal);
     }
-    if (rechecker->status == LINSWEEP_OK)
+    if (!diagnosis->has_failure)
+        minimal->count = 0;
+    rechecker_allow(rechecker, FINISHING_SHARE * seconds);
+    if (rechecker->status == LINSWEEP_OK && minimal->count)
         find_reasons(rechecker, minimal, index_in_excerpt(minimal, failure->failing), &diagnosis->reasons);
+    recover(rechecker, diagnosis);
     return rechecker->status == LINSWEEP_OK;
 }
 
 void diagnosis_free(Diagnosis *diagnosis) {
-    ARRAY_FREE(diagnosis->prefix);
     ARRAY_FREE(diagnosis->minimal);
     text_free(&diagnosis->reasons.decisive);
     text_free(&diagnosis->reasons.candidates);

@@ -10,18 +10,21 @@
 
 /* Start with a zeroed struct. */
 typedef struct {
-    /* From the first stage. Without real time no failure is the first, and the prefix is the whole task. */
+    /* From the first stage. Without real time no failure is the first, so only the second finds one. */
+    bool has_failure;
     Failure failure;
-    Excerpt prefix; /* up to the failure */
     Alternatives alternatives;
+    /* The counterexample: all up to the failure, until the second stage shrinks it. It is empty if there was
+     * no memory for it. */
+    Excerpt minimal;
     /* From the second. */
-    Excerpt minimal; /* the counterexample */
     bool is_minimal; /* shrinking ran to its end */
     Reasons reasons;
+    bool lacked_memory; /* in either stage */
 } Diagnosis;
 
-/* Each stage takes up to `seconds`, and keeps the best that it has by then. `guess` is the time at which the
- * search failed. Both are false if the rechecker has failed. */
+/* Each stage takes up to `seconds`, and keeps the best that it has when time or memory runs out. `guess` is
+ * the time at which the search failed. Both are false if there is no going on. */
 bool diagnose_failure(Rechecker *rechecker, Time guess, double seconds, Diagnosis *diagnosis);
 bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis);
 void diagnosis_free(Diagnosis *diagnosis);

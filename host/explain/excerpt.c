@@ -51,22 +51,29 @@ static int by_call(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
+bool excerpt_reserve(Rechecker *rechecker, Excerpt *excerpt, size_t count) {
+    return count <= excerpt->capacity || (rechecker_afford(rechecker, count * sizeof(ExcerptEntry)) &&
+                                          rechecker_require(rechecker, ARRAY_RESERVE(*excerpt, count)));
+}
+
 bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt) {
+    size_t count = 1;
+    for (uint32_t i = 0; i < rechecker->object_count; i++)
+        count += rechecker->objects[i].count;
     excerpt->count = 0;
-    for (uint32_t i = 0; i < rechecker->object_count; i++) {
-        if (!rechecker_require(rechecker,
-                               ARRAY_RESERVE(*excerpt, excerpt->count + rechecker->objects[i].count + 1)))
-            return false;
+    if (!excerpt_reserve(rechecker, excerpt, count))
+        return false;
+    for (uint32_t i = 0; i < rechecker->object_count; i++)
         add_object(rechecker, i, excerpt);
-    }
     if (rechecker->object_count > 1)
         qsort(excerpt->items, excerpt->count, sizeof(ExcerptEntry), by_call);
     return true;
 }
 
 bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to) {
-    if (!rechecker_require(rechecker, ARRAY_RESIZE(*to, from->count)))
+    if (!excerpt_reserve(rechecker, to, from->count))
         return false;
+    to->count = from->count;
     for (size_t i = 0; i < from->count; i++)
         to->items[i] = from->items[i];
     return true;
@@ -79,7 +86,7 @@ bool weaken_entry(const Rules *rules, ExcerptEntry *entry) {
     /* A crashed operation goes by its input, which must then be the value that the completion gave. */
     const Function *function = function_of(rules, operation);
     if (!function->has_own_result && function->argument != ARGUMENT_NONE)
-        operation->input = operation->output;
+        operation->input = value_used_by(function, operation);
     operation->output = VALUE_NIL;
     operation->outcome = OUTCOME_INFO;
     entry->end = TIME_NEVER;
@@ -90,14 +97,17 @@ bool weaken_entry(const Rules *rules, ExcerptEntry *entry) {
 bool excerpt_until(Rechecker *rechecker, const Excerpt *from, Time time, Excerpt *to) {
     /* Without real time, what is invoked later may still take effect earlier. */
     Time last_begin = splits_by_object(rechecker->rules.condition) ? time : TIME_NEVER;
-    size_t count = from->count;
+    size_t count = 0;
+    while (count < from->count && from->items[count].begin <= last_begin)
+        count++;
     to->count = 0;
-    for (size_t i = 0; i < count && from->items[i].begin <= last_begin; i++) {
+    if (!excerpt_reserve(rechecker, to, count))
+        return false;
+    for (size_t i = 0; i < count; i++) {
         ExcerptEntry entry = from->items[i];
-        bool stays = is_crashed(&entry) || entry.operation.completion <= time ||
-                     weaken_entry(&rechecker->rules, &entry);
-        if (stays && !rechecker_require(rechecker, ARRAY_PUSH(*to, entry)))
-            return false;
+        if (is_crashed(&entry) || entry.operation.completion <= time ||
+            weaken_entry(&rechecker->rules, &entry))
+            to->items[to->count++] = entry;
     }
     return true;
 }
@@ -108,4 +118,14 @@ uint32_t index_in_excerpt(const Excerpt *excerpt, OperationId id) {
                      excerpt->items[index].id.operation != id.operation))
         index--;
     return index;
+}
+
+bool find_effects(Rechecker *rechecker, const Excerpt *excerpt, Effects *effects) {
+    enum { BYTES_PER_EFFECT = 2 * sizeof(Effect), FEW_EFFECTS = 1 << 12 };
+    /* Measuring takes longer than filling a short list does. One that was filled before has its memory. */
+    effects->most = MAX(effects->list.count, (size_t)FEW_EFFECTS);
+    if (effects_fill(effects, &rechecker->rules, excerpt))
+        return true;
+    effects->most += rechecker_room(rechecker) / BYTES_PER_EFFECT;
+    return rechecker_require(rechecker, effects_fill(effects, &rechecker->rules, excerpt));
 }

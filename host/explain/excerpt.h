@@ -5,6 +5,8 @@
 
 #include "explain/rechecker.h"
 
+bool excerpt_reserve(Rechecker *rechecker, Excerpt *excerpt, size_t count);
+
 /* Every operation that constrains the task: so no failed operation, crashed read or read that matches
  * anything. */
 bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt);
@@ -20,9 +22,8 @@ bool weaken_entry(const Rules *rules, ExcerptEntry *entry);
 /* The index of an operation in an excerpt that is not empty; or 0, if it is not there. */
 uint32_t index_in_excerpt(const Excerpt *excerpt, OperationId id);
 
-static inline bool find_effects(Rechecker *rechecker, const Excerpt *excerpt, Effects *effects) {
-    return rechecker_require(rechecker, effects_fill(effects, &rechecker->rules, excerpt));
-}
+/* Leaves as much room again as they take, for what is made from them. */
+bool find_effects(Rechecker *rechecker, const Excerpt *excerpt, Effects *effects);
 
 /* What a cell holds before any operation. */
 static inline Value initial_value(const Rules *rules, Value cell) {

@@ -69,6 +69,8 @@ static bool add_by_object(const Rechecker *rechecker, const Excerpt *excerpt, Ex
 
 bool excerpt_task_make(Rechecker *rechecker, const Excerpt *excerpt, ExcerptTask *converted) {
     converted->operations.count = converted->entries.count = converted->objects.count = 0;
+    if (!rechecker_afford(rechecker, excerpt->count * (sizeof(Operation) + sizeof(Word))))
+        return false;
     bool ok = rechecker->rules.condition == CONDITION_QUIESCENT
                   ? add_periods(rechecker, excerpt, converted)
                   : add_by_object(rechecker, excerpt, converted);

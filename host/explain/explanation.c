@@ -7,21 +7,20 @@
 
 enum { WITNESSES_AT_ONCE = 1024 };
 
-/* Seconds for each stage of explaining, unless --timeout is less. A stage that repeats the search also gets a
- * few times as long as that took. */
-#define LOCATING_SECONDS 4.0
-#define SHRINKING_SECONDS 5.0
-#define ORDERING_SECONDS 2.0
-#define HINTING_SECONDS 1.0
-#define SEARCHES_ALLOWED 4
-#define FOR_EVER 1e9
+/* The time for a stage of explaining: some seconds, and a few times as long as the search took, but no more
+ * than its share of --timeout. The shares add up to 1. */
+typedef struct {
+    double seconds, searches, share;
+} StageBudget;
 
-static double timeout_of(const Explanation *explanation) {
-    return explanation->options->timeout > 0 ? explanation->options->timeout : FOR_EVER;
-}
+static const StageBudget LOCATING = {4, 4, 0.3}, SHRINKING = {5, 4, 0.4}, ORDERING = {2, 1, 0.15},
+                         HINTING = {1, 4, 0.15};
 
-static double budget(const Explanation *explanation, double seconds, int searches) {
-    return MIN(seconds + searches * explanation->result->seconds, timeout_of(explanation));
+static double timeout_of(const Explanation *explanation) { return timeout_or_for_ever(explanation->options); }
+
+static double budget(const Explanation *explanation, StageBudget stage) {
+    return MIN(stage.seconds + stage.searches * explanation->result->seconds,
+               stage.share * timeout_of(explanation));
 }
 
 static const linsweep_finding *find_finding(const linsweep_finding *const *findings, size_t count,
@@ -121,9 +120,11 @@ static void find_witnesses(Explanation *explanation, size_t first, size_t end) {
             tasks[i] = task_at(&explanation->task_list, next + i);
         rechecker_allow(rechecker, timeout_of(explanation));
         rechecker_solve(rechecker, tasks, count, 1, true);
+        rechecker_recover(rechecker);
         for (size_t i = 0; i < count; i++, next++) {
             if (next == first && tasks[i].decision.verdict == LINSWEEP_VALID)
                 order_of_task(rechecker, &tasks[i], &explanation->order);
+            rechecker_recover(rechecker);
             if (tasks[i].decision.verdict == LINSWEEP_INVALID)
                 rechecker->status =
                     FAIL(rechecker->error, LINSWEEP_INTERNAL_ERROR, "a valid object has no witness");
@@ -137,14 +138,14 @@ static void find_witnesses(Explanation *explanation, size_t first, size_t end) {
 static void find_cause(Explanation *explanation) {
     Rechecker *rechecker = &explanation->rechecker;
     Diagnosis *diagnosis = &explanation->diagnosis;
-    if (diagnose_failure(rechecker, explanation->time,
-                         budget(explanation, LOCATING_SECONDS, SEARCHES_ALLOWED), diagnosis) &&
-        diagnose_cause(rechecker, budget(explanation, SHRINKING_SECONDS, SEARCHES_ALLOWED), diagnosis)) {
-        explanation->time = diagnosis->failure.time;
-        rechecker_allow(rechecker, budget(explanation, ORDERING_SECONDS, 1));
-        if (diagnosis->failure.is_first)
-            order_before(rechecker, &diagnosis->prefix, explanation->time, &explanation->order);
-    }
+    if (!diagnose_failure(rechecker, explanation->time, budget(explanation, LOCATING), diagnosis) ||
+        !diagnose_cause(rechecker, budget(explanation, SHRINKING), diagnosis) || !diagnosis->has_failure)
+        return;
+    explanation->time = diagnosis->failure.time;
+    rechecker_allow(rechecker, budget(explanation, ORDERING));
+    if (diagnosis->failure.is_first)
+        order_before(rechecker, explanation->time, &explanation->order);
+    rechecker_recover(rechecker);
 }
 
 static linsweep_status explain_task(Explanation *explanation, const char *key) {
@@ -168,14 +169,23 @@ static linsweep_status explain_task(Explanation *explanation, const char *key) {
 linsweep_status explanation_find(Explanation *explanation, const char *key) {
     explanation->verdict = explanation->result->verdict;
     explanation->time = TIME_NEVER;
-    if (explanation->rechecker.history->error)
+    if (explanation->rechecker.history->error || !explanation->rechecker.rules.model)
         return LINSWEEP_OK;
+    rechecker_limit_memory(&explanation->rechecker);
     linsweep_status status =
         explanation->verdict == LINSWEEP_ERROR ? LINSWEEP_OK : explain_task(explanation, key);
     if (status != LINSWEEP_OK)
         return status;
-    rechecker_allow(&explanation->rechecker, budget(explanation, HINTING_SECONDS, SEARCHES_ALLOWED));
-    find_hints(explanation);
+    rechecker_allow(&explanation->rechecker, budget(explanation, HINTING));
+    find_hints(
+        &(HintQuery){.rechecker = &explanation->rechecker,
+                     .options = explanation->options,
+                     .verdict = explanation->verdict,
+                     .failure = explanation->diagnosis.has_failure ? &explanation->diagnosis.failure : NULL,
+                     .keys = explanation->task_list.keys,
+                     .is_only_task = explanation->task_list.task_count == 1,
+                     .is_all_valid = explanation->result->verdict == LINSWEEP_VALID,
+                     .hints = &explanation->hints});
     return explanation->rechecker.status;
 }
 

@@ -24,15 +24,8 @@ typedef struct {
     ShownOrder order;                /* its witness, or an order of all that precedes the failure */
 } Explanation;
 
-/* The key of the task in focus, or VALUE_ABSENT if it has none or is not one object. */
-static inline Value explanation_key(const Explanation *explanation) {
-    const Rechecker *rechecker = &explanation->rechecker;
-    return rechecker->objects && splits_by_object(rechecker->rules.condition) ? rechecker->objects->key
-                                                                              : VALUE_ABSENT;
-}
-
 /* The caller sets the result and the options, and the rechecker's solver, rules, values, history and error.
- * `key` is as for linsweep_explain. */
+ * The rules have no model if none could be chosen. `key` is as for linsweep_explain. */
 linsweep_status explanation_find(Explanation *explanation, const char *key);
 void explanation_free(Explanation *explanation);
 

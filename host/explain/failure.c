@@ -43,6 +43,8 @@ static Failure bisect(Rechecker *rechecker, const Excerpt *excerpt, const Comple
          stride = MIN(2 * stride, high)) {
         excerpt_until(rechecker, excerpt, completions->items[next - 1].time, &prefix);
         linsweep_verdict verdict = solve_excerpt(rechecker, &prefix, PROBES_SHARE);
+        if (rechecker->status != LINSWEEP_OK)
+            break;
         if (verdict == LINSWEEP_INVALID) {
             high = next;
             next = high - MIN(stride, (high - low) / 2);
@@ -60,8 +62,9 @@ static Failure bisect(Rechecker *rechecker, const Excerpt *excerpt, const Comple
 
 bool find_failure(Rechecker *rechecker, const Excerpt *excerpt, Time guess, Failure *failure) {
     Completions completions = {0};
-    if (list_completions(rechecker, excerpt, &completions))
+    bool found = list_completions(rechecker, excerpt, &completions);
+    if (found)
         *failure = bisect(rechecker, excerpt, &completions, guess);
     ARRAY_FREE(completions);
-    return rechecker->status == LINSWEEP_OK;
+    return found;
 }

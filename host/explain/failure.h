@@ -11,8 +11,8 @@ typedef struct {
     bool is_first; /* the prefix before it was shown to be valid */
 } Failure;
 
-/* The excerpt must be invalid. `guess` is where to look first, or TIME_NEVER. False if the rechecker has
- * failed. */
+/* The excerpt must be invalid. `guess` is where to look first, or TIME_NEVER. If time or memory runs out it
+ * gives the best that it has, or if it has none is false. */
 bool find_failure(Rechecker *rechecker, const Excerpt *excerpt, Time guess, Failure *failure);
 
 #endif

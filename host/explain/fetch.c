@@ -36,7 +36,7 @@ static size_t container_length(char *path) {
     return length;
 }
 
-static linsweep_status consider(HistoryQuery *query, const Batch *read, const History *history,
+static linsweep_status consider(HistoryQuery *query, Batch *read, const History *history,
                                 linsweep_error *error) {
     if (query->inner && strcmp(history->name, query->path) != 0 && strcmp(history->name, query->inner) != 0)
         return LINSWEEP_OK;
@@ -47,6 +47,13 @@ static linsweep_status consider(HistoryQuery *query, const Batch *read, const Hi
                     query->path, packed ? query->path : "", packed ? "#" : "", first);
     }
     query->done = query->inner != NULL;
+    if (read->histories.count == 1) { /* it may be huge, so it is not copied */
+        Batch empty = *query->batch;
+        *query->batch = *read;
+        query->batch->sequence = query->batch->first_ordinal = 0;
+        *read = empty;
+        return LINSWEEP_OK;
+    }
     return transfer_history(query->batch, read->values, history) ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
 }
 
@@ -61,22 +68,25 @@ static linsweep_status search_source(HistoryQuery *query, Source *source, linswe
     return status == LINSWEEP_OK ? closed : status;
 }
 
-linsweep_status fetch_history(const Options *options, const char *path, const atomic_bool *stop, Batch *batch,
-                              linsweep_error *error) {
+linsweep_status fetch_history(const Options *options, const char *const *paths, size_t count,
+                              const atomic_bool *stop, Batch *batch, linsweep_error *error) {
+    if (!count || (count > 1 && !options->merge))
+        return FAIL(error, LINSWEEP_BAD_USAGE, "explaining takes one path, or several with --merge");
+    const char *path = paths[0];
     char *container = strdup(path);
     if (!container || !batch_clear(batch)) {
         free(container);
         return FAIL_NO_MEMORY(error);
     }
-    size_t length = container_length(container);
+    size_t length = options->merge ? strlen(path) : container_length(container);
     container[length] = '\0';
     HistoryQuery query = {.path = path, .inner = path[length] ? path + length + 1 : NULL, .batch = batch};
     Options unsharded = *options;
     unsharded.shard = 0;
     unsharded.shard_count = 1;
     Source *source;
-    linsweep_status status =
-        source_open(&unsharded, (const char *const *)&container, 1, stop, &source, error);
+    linsweep_status status = source_open(&unsharded, options->merge ? paths : (const char *const *)&container,
+                                         count, stop, &source, error);
     if (status == LINSWEEP_OK)
         status = search_source(&query, source, error);
     if (status == LINSWEEP_OK && atomic_load(stop))

@@ -46,11 +46,11 @@ void order_of_task(Rechecker *rechecker, const Task *task, ShownOrder *order) {
     take_steps(rechecker, task, NULL, NULL, order);
 }
 
-void order_before(Rechecker *rechecker, const Excerpt *prefix, Time time, ShownOrder *order) {
+void order_before(Rechecker *rechecker, Time time, ShownOrder *order) {
     Excerpt before = {0};
     ExcerptTask converted = {0};
-    if (excerpt_until(rechecker, prefix, time - 1, &before) && before.count &&
-        excerpt_task_make(rechecker, &before, &converted)) {
+    if (excerpt_whole(rechecker, &before) && excerpt_until(rechecker, &before, time - 1, &before) &&
+        before.count && excerpt_task_make(rechecker, &before, &converted)) {
         Task task = as_task(&converted);
         rechecker_solve(rechecker, &task, 1, 1, true);
         if (task.decision.verdict == LINSWEEP_VALID)

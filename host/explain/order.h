@@ -20,8 +20,8 @@ typedef struct {
 
 /* The beginning of a valid task's witness. */
 void order_of_task(Rechecker *rechecker, const Task *task, ShownOrder *order);
-/* Finds the end of an order that explains a prefix up to, but not including, the event at `time`. */
-void order_before(Rechecker *rechecker, const Excerpt *prefix, Time time, ShownOrder *order);
+/* Finds the end of an order that explains the task up to, but not including, the event at `time`. */
+void order_before(Rechecker *rechecker, Time time, ShownOrder *order);
 void order_free(ShownOrder *order);
 
 #endif

@@ -17,7 +17,8 @@ void phrase_call(const Rules *rules, const Operation *operation, Text *text) {
     const Function *function = function_of(rules, operation);
     const char *name = value_text(rules->values, operation->f, NULL);
     text_format(text, "%.*s", LONGEST_NAME, name);
-    Value argument = function && function->has_own_result ? operation->input : value_used(operation);
+    Value argument =
+        function && function->has_own_result ? operation->input : value_used_by(function, operation);
     bool optional = !function || explainer_of(rules)->omits_nil_argument;
     if (optional ? argument != VALUE_NIL : function->argument != ARGUMENT_NONE) {
         text_add(text, " ");
@@ -33,38 +34,20 @@ void phrase_operation(const Rules *rules, const Operation *operation, const char
     }
 }
 
-const char *position_unit(const History *history) {
-    return history->lines || history->first_line ? "line" : "event";
-}
-
-int64_t position_of(const History *history, Time time) {
-    int64_t line = history_line(history, time);
-    return line < 0 ? history_event(history, time) : line;
-}
-
-static bool spans_positions(const History *history, const Operation *operation) {
-    return operation->completion != TIME_NEVER &&
-           position_of(history, operation->completion) != position_of(history, operation->call);
-}
-
-void phrase_positions(const History *history, const Operation *operation, Text *text) {
-    text_format(text, "%" PRId64, position_of(history, operation->call));
-    if (spans_positions(history, operation))
-        text_format(text, "-%" PRId64, position_of(history, operation->completion));
-}
-
-void phrase_lines(const History *history, const Operation *operation, Text *text) {
-    text_format(text, "%s%s ", position_unit(history), spans_positions(history, operation) ? "s" : "");
-    phrase_positions(history, operation, text);
+void phrase_origin(const Rechecker *rechecker, const Operation *operation, Text *text) {
+    if (has_process(rechecker->history, operation)) {
+        text_add(text, "process ");
+        quote_value(rechecker->values, operation->process, text);
+        text_add(text, ", ");
+    }
+    phrase_lines(rechecker->history, operation, text);
 }
 
 void phrase_mention(const Rechecker *rechecker, OperationId id, Text *text) {
     const Operation *operation = rechecker_operation(rechecker, id);
     phrase_operation(&rechecker->rules, operation, "->", text);
-    text_add(text, " (process ");
-    quote_value(rechecker->values, operation->process, text);
-    text_add(text, ", ");
-    phrase_lines(rechecker->history, operation, text);
+    text_add(text, " (");
+    phrase_origin(rechecker, operation, text);
     text_add(text, operation->outcome == OUTCOME_INFO ? ", crashed)" : ")");
 }
 

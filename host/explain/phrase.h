@@ -3,6 +3,7 @@
 #define EXPLAIN_PHRASE_H
 
 #include "explain/excerpt.h"
+#include "explain/position.h"
 #include "explain/string_list.h"
 
 void phrase_call(const Rules *rules, const Operation *operation, Text *text); /* cas [1 2] */
@@ -10,11 +11,8 @@ bool has_result(const Rules *rules, const Operation *operation);
 void phrase_operation(const Rules *rules, const Operation *operation, const char *arrow,
                       Text *text); /* read -> 2 */
 
-const char *position_unit(const History *history); /* "line", or "event" where the source has no lines */
-int64_t position_of(const History *history, Time time);
-void phrase_positions(const History *history, const Operation *operation, Text *text); /* 57-58 */
-void phrase_lines(const History *history, const Operation *operation, Text *text);     /* lines 57-58 */
-
+/* "process 0, lines 3-4", or only the lines if the source names no process. */
+void phrase_origin(const Rechecker *rechecker, const Operation *operation, Text *text);
 void phrase_mention(const Rechecker *rechecker, OperationId id,
                     Text *text);                                 /* write 2 (process 0, lines 3-4) */
 void phrase_count(uint64_t count, const char *noun, Text *text); /* 3 operations */

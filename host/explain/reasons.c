@@ -111,6 +111,8 @@ static void reason_about_cells(ReasonFinder *finder) {
                              .visit = reject_source,
                              .context = finder};
         find_sources(&finder->writes, need, &query);
+        if (!rechecker_can_go_on(finder->rechecker))
+            return;
         if (!query.sources)
             explain_unmet_need(finder, (UnmetNeed){need, query.overwriter, query.stale});
         else if (query.stale != NONE && query.overwriter != need.entry && !finder->explainer->word_unmet_need)

@@ -1,7 +1,9 @@
 #include "explain/sentence.h"
 
 enum { MOST_LISTED = 6 };
-#define STAGE_SECONDS 0.25 /* seconds, for each of the two stages */
+/* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
+ * --timeout. */
+#define STAGE_SECONDS 0.25
 
 static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sentence) {
     const Operation *failing = rechecker_operation(rechecker, id);
@@ -10,10 +12,8 @@ static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sen
         text_add(sentence, " on key ");
         quote_value(rechecker->values, rechecker->objects[id.object].key, sentence);
     }
-    text_add(sentence, " by process ");
-    quote_value(rechecker->values, failing->process, sentence);
-    text_add(sentence, ", ");
-    phrase_lines(rechecker->history, failing, sentence);
+    text_add(sentence, has_process(rechecker->history, failing) ? " by " : ", ");
+    phrase_origin(rechecker, failing, sentence);
     if (has_result(&rechecker->rules, failing)) {
         text_add(sentence, ", returned ");
         quote_value(rechecker->values, failing->output, sentence);
@@ -55,19 +55,31 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
     return false;
 }
 
-void explain_in_a_sentence(Solver *solver, const Rules *rules, Values *values, const History *history,
-                           const Task *task, Text *sentence) {
-    Rechecker rechecker = {.solver = solver,
-                           .rules = *rules,
-                           .values = values,
-                           .history = history,
-                           .objects = task->objects,
-                           .object_count = task->object_count};
+void explain_briefly(HintQuery query, Time guess, BriefExplanation *brief) {
+    Rechecker *rechecker = query.rechecker;
+    double seconds = MIN(STAGE_SECONDS, timeout_or_for_ever(query.options) / 3);
+    rechecker_limit_memory(rechecker);
     Diagnosis diagnosis = {0};
-    bool ok = diagnose_failure(&rechecker, task->decision.time, STAGE_SECONDS, &diagnosis) &&
-              (alternatives_explain(&diagnosis.alternatives) ||
-               diagnose_cause(&rechecker, STAGE_SECONDS, &diagnosis));
-    if (ok && (diagnosis.failure.is_first || diagnosis.is_minimal || diagnosis.reasons.decisive.length))
-        phrase_diagnosis(&rechecker, &diagnosis, sentence);
+    bool ok =
+        diagnose_failure(rechecker, guess, seconds, &diagnosis) &&
+        (alternatives_explain(&diagnosis.alternatives) || diagnose_cause(rechecker, seconds, &diagnosis));
+    brief->time = TIME_NEVER;
+    if (ok && diagnosis.has_failure &&
+        (diagnosis.failure.is_first || diagnosis.is_minimal || diagnosis.reasons.decisive.length)) {
+        phrase_diagnosis(rechecker, &diagnosis, &brief->sentence);
+        brief->time = diagnosis.failure.time;
+    }
+    bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length;
+    if (rechecker->status == LINSWEEP_OK && !has_reason && !diagnosis.is_minimal) {
+        text_add(&brief->hints,
+                 diagnosis.lacked_memory
+                     ? "explaining ran out of memory; a larger --memory may give the reason"
+                     : "explaining ran out of time; `linsweep explain` tries for longer, within --timeout");
+        strings_end(&brief->hints);
+    }
     diagnosis_free(&diagnosis);
+    query.failure = diagnosis.has_failure ? &diagnosis.failure : NULL;
+    query.hints = &brief->hints;
+    rechecker_allow(rechecker, seconds);
+    find_hints(&query);
 }

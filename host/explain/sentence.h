@@ -3,11 +3,18 @@
 #define EXPLAIN_SENTENCE_H
 
 #include "explain/diagnosis.h"
+#include "explain/hints.h"
 
-/* Appends nothing if it cannot tell within half a second. `values` is the rules' table. This adds to it, so
- * no other thread may be using it. */
-void explain_in_a_sentence(Solver *solver, const Rules *rules, Values *values, const History *history,
-                           const Task *task, Text *sentence);
+/* Start with a zeroed struct. */
+typedef struct {
+    Text sentence;    /* empty if none was found */
+    Time time;        /* of the completion that it blames */
+    StringList hints; /* if it stopped short of a reason, the first says so */
+} BriefExplanation;
+
+/* Takes less than a second. `guess` is the time at which the search failed, and the query's `failure` and
+ * `hints` are left for this to set. It adds to the table of values, so no other thread may be using that. */
+void explain_briefly(HintQuery query, Time guess, BriefExplanation *brief);
 
 /* Appends the sentence for a diagnosis. Returns whether it used the first of the decisive reasons. */
 bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Text *sentence);

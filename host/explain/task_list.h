@@ -16,6 +16,11 @@ typedef struct {
 linsweep_status task_list_make(const Rules *rules, const History *history, TaskList *task_list);
 void task_list_free(TaskList *task_list);
 
+/* About how much memory making the list takes. */
+static inline uint64_t task_list_bytes(const History *history) {
+    return (uint64_t)history->operation_count * (sizeof(Operation) + 2 * sizeof(Word));
+}
+
 static inline Task task_at(const TaskList *task_list, size_t index) {
     size_t count = task_list->task_count == 1 ? task_list->objects.count : 1;
     return (Task){.objects = &task_list->objects.items[index], .object_count = (uint32_t)count};

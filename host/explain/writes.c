@@ -2,6 +2,8 @@
 
 #define EVERY_VALUE VALUE_ABSENT
 
+enum { BYTES_PER_WRITE = 96 }; /* in two lists and their index, while they are sorted */
+
 typedef struct {
     const IndexedWrite *first, *end;
 } WriteRange;
@@ -43,11 +45,15 @@ static bool sort_by_list(WriteIndex *writes) {
 }
 
 bool write_index_fill(Rechecker *rechecker, const Effects *effects, const bool *omitted, WriteIndex *writes) {
+    writes->rechecker = rechecker;
     writes->effects = effects;
     writes->sorted.count = 0;
     index_clear(&writes->cells);
     index_clear(&writes->lists);
-    bool ok = true;
+    size_t count = 0;
+    for (size_t i = 0; i < effects->list.count; i++)
+        count += !is_need(effects->list.items[i]);
+    bool ok = 2 * count < writes->sorted.capacity || rechecker_afford(rechecker, count * BYTES_PER_WRITE);
     for (uint32_t i = 0; ok && i < effects->list.count; i++) {
         Effect effect = effects->list.items[i];
         const ExcerptEntry *entry = entry_of(effects, effect);
@@ -123,7 +129,7 @@ static void look_through(const WriteIndex *writes, Effect need, bool crashed, So
     bool needs_equal = need.kind == EFFECT_NEEDS && !explainer_of(effects->rules)->could_supply;
     WriteRange range = list_before(writes, need, crashed, needs_equal ? need.value : EVERY_VALUE,
                                    has_one_group(effects->rules) ? entries[query->observer].end : TIME_NEVER);
-    while (range.end != range.first) {
+    while (range.end != range.first && (needs_equal || rechecker_can_go_on(writes->rechecker))) {
         Effect write = effect_of(writes, --range.end);
         bool is_overwritten = overwriter && precedes(&entries[write.entry], overwriter);
         query->misses_older_write |= is_overwritten;

@@ -19,6 +19,7 @@ typedef struct {
  * its memory.
  */
 typedef struct {
+    const Rechecker *rechecker; /* for its deadline */
     const Effects *effects;
     Index cells, lists;
     ARRAY(IndexedWrite) sorted; /* list by list */
@@ -46,6 +47,7 @@ typedef struct {
     bool misses_older_write; /* the overwriter hides some write */
 } SourceQuery;
 
+/* It stops short once the rechecker cannot go on, and then its answers mean nothing. */
 void find_sources(const WriteIndex *writes, Effect need, SourceQuery *query);
 
 #endif

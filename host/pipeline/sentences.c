@@ -1,39 +1,80 @@
 #include "pipeline/sentences.h"
 
+#include "explain/finding.h"
 #include "explain/sentence.h"
 
 #include <assert.h>
 
-/* Appends the sentence, if one is found in time. False if it could not try, for want of memory. */
-static bool try_to_explain(SplitBatch *split, uint32_t task, Solver *solver, TaskGroup *group,
-                           Text *sentence) {
+/* The hints that have been given for one history, since its keys often get the same. */
+typedef struct {
+    uint32_t history;
+    StringList given;
+} HistoryHints;
+
+/* False if it could not try, for want of memory. */
+static bool try_to_explain(SplitBatch *split, uint32_t task, bool is_first_of_history, Solver *solver,
+                           TaskGroup *group, BriefExplanation *brief) {
     const BatchTask *failed = &split->tasks.items[task];
     assert(failed->task.decision.verdict == LINSWEEP_INVALID);
     if (!split_batch_unpack(split, failed->history) || !words_fill(&group->indices, 1, task) ||
         !task_group_fill(group, split))
         return false;
-    group->tasks.items[0].decision = failed->task.decision;
+    const HistoryProgress *progress = &split->histories.items[failed->history];
+    Rechecker rechecker = {.solver = solver,
+                           .rules = *split_batch_rules(split, failed->history),
+                           .values = split->batch->values,
+                           .history = &split->batch->histories.items[failed->history],
+                           .objects = group->tasks.items->objects,
+                           .object_count = group->tasks.items->object_count};
+    HintQuery query = {.rechecker = &rechecker,
+                       .options = split->options,
+                       .verdict = LINSWEEP_INVALID,
+                       .keys = progress->objects->split.keys,
+                       .is_only_task = rechecker.object_count == progress->object_count,
+                       .only_for_task = !is_first_of_history};
     /* Explaining takes many tiny searches in a row, each of which a device would only delay. */
     solver_keep_to_host(solver, true);
-    explain_in_a_sentence(solver, split_batch_rules(split, failed->history), split->batch->values,
-                          &split->batch->histories.items[failed->history], &group->tasks.items[0], sentence);
+    explain_briefly(query, failed->task.decision.time, brief);
     solver_keep_to_host(solver, false);
     return true;
 }
 
+static bool set_new_hints(linsweep_finding *finding, const StringList *hints, StringList *given,
+                          Arena *arena) {
+    StringList fresh = {.failed = hints->failed};
+    for (const char *hint = NULL; (hint = strings_after(hints, hint));) {
+        const char *earlier = strings_after(given, NULL);
+        while (earlier && strcmp(earlier, hint) != 0)
+            earlier = strings_after(given, earlier);
+        if (!earlier)
+            text_append(&fresh, hint, strlen(hint) + 1);
+    }
+    text_append(given, fresh.bytes, fresh.length);
+    bool ok = finding_set_hints(finding, &fresh, arena);
+    text_free(&fresh);
+    return ok;
+}
+
 bool add_sentences(ResultChunk *chunk, uint32_t most, SplitBatch *split, Solver *solver, TaskGroup *scratch) {
-    Text sentence = {0};
+    HistoryHints hints = {.history = NONE};
     bool ok = true;
     for (size_t i = 0, tried = 0; ok && i < chunk->failures.count && tried < most; i++) {
         ChunkFailure *failure = &chunk->failures.items[i];
-        failure->was_tried = try_to_explain(split, failure->task, solver, scratch, &sentence);
+        uint32_t history = split->tasks.items[failure->task].history;
+        bool is_first = history != hints.history;
+        hints.history = history;
+        if (is_first)
+            text_clear(&hints.given);
+        BriefExplanation brief = {0};
+        failure->was_tried = try_to_explain(split, failure->task, is_first, solver, scratch, &brief);
         tried += failure->was_tried;
-        if (sentence.length)
-            failure->finding->sentence = arena_copy(&chunk->arena, text_string(&sentence), sentence.length);
-        ok = !sentence.failed && (!sentence.length || failure->finding->sentence);
-        text_clear(&sentence);
+        ok = finding_set_sentence(failure->finding, &brief.sentence, &split->batch->histories.items[history],
+                                  brief.time, &chunk->arena) &&
+             set_new_hints(failure->finding, &brief.hints, &hints.given, &chunk->arena);
+        text_free(&brief.sentence);
+        text_free(&brief.hints);
     }
-    text_free(&sentence);
+    text_free(&hints.given);
     return ok;
 }
 
@@ -44,10 +85,13 @@ uint32_t limit_sentences(ResultChunk *chunk, uint32_t most) {
         const ChunkFailure *failure = &chunk->failures.items[i];
         if (!failure->was_tried)
             continue;
-        if (used < most)
+        if (used < most) {
             used++;
-        else
+        } else {
             failure->finding->sentence = NULL;
+            failure->finding->hints = NULL;
+            failure->finding->hint_count = 0;
+        }
     }
     return used;
 }

@@ -1,4 +1,4 @@
-/* The stage after the search: a sentence for each of a run's first few failures, saying what went wrong.
+/* The stage after the search: a sentence and hints for each of a run's first few failures.
  *
  * Batches finish out of order, so a worker cannot know which failures will be the first. It writes as many
  * sentences as the run may still want, and those that turn out to be too many are dropped on delivery. */

@@ -26,7 +26,7 @@ typedef struct {
 static void load_history(linsweep_checker *checker, const char *path, LoadedHistory *loaded) {
     const Options *options = checker_options(checker);
     Batch *batch = &loaded->batch;
-    assert_int_equal(fetch_history(options, path, checker_stop(checker), batch, NULL), LINSWEEP_OK);
+    assert_int_equal(fetch_history(options, &path, 1, checker_stop(checker), batch, NULL), LINSWEEP_OK);
     Rechecker *rechecker = &loaded->rechecker;
     *rechecker = (Rechecker){.solver = checker_solver(checker),
                              .values = batch->values,

@@ -145,10 +145,7 @@ static void add_details(Chart *chart, const Bar *bar) {
     const char *note = phrase_note(chart->layout, bar);
     phrase_label(chart->explanation, bar->id, bar->operation, arrow, &chart->scratch);
     add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
-    text_add(&chart->scratch, "process ");
-    quote_value(rechecker->values, bar->operation->process, &chart->scratch);
-    text_add(&chart->scratch, ", ");
-    phrase_lines(rechecker->history, bar->operation, &chart->scratch);
+    phrase_origin(rechecker, bar->operation, &chart->scratch);
     text_format(&chart->scratch, "%s%s%s", *note ? ", " : "", note,
                 bar->is_failing ? ", cannot be explained" : "");
     add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
@@ -161,10 +158,14 @@ static void add_details(Chart *chart, const Bar *bar) {
     text_add(chart->page, "</aside>");
 }
 
+static bool is_drawn_crashed(const TimelineLayout *layout, const Bar *bar) {
+    return bar->operation->outcome == OUTCOME_INFO || (layout->is_excerpt && is_crashed(bar->entry));
+}
+
 static void add_bar(Chart *chart, const Bar *bar) {
     const TimelineLayout *layout = chart->layout;
     uint32_t edge = (uint32_t)layout->columns.count - 1, last = bar->last ? bar->last : edge;
-    bool crashed = bar->operation->outcome == OUTCOME_INFO || (layout->is_excerpt && is_crashed(bar->entry));
+    bool crashed = is_drawn_crashed(layout, bar);
     char classes[64];
     snprintf(classes, sizeof classes, "op%s%s%s",
              bar->is_failing ? " culprit"
@@ -200,7 +201,8 @@ static void add_processes(Chart *chart) {
     const Values *values = chart->explanation->rechecker.values;
     Index processes = {0};
     for (size_t i = layout->bars.count; i-- > 0;)
-        index_add(&processes, layout->bars.items[i].operation->process);
+        if (has_process(chart->explanation->rechecker.history, layout->bars.items[i].operation))
+            index_add(&processes, layout->bars.items[i].operation->process);
     if (processes.keys.count && (layout->is_excerpt || chart->explanation->time == TIME_NEVER))
         qsort(processes.keys.items, processes.keys.count, sizeof(uint64_t), by_process);
     for (size_t lane = 0; lane < processes.keys.count; lane++) {
@@ -215,6 +217,31 @@ static void add_processes(Chart *chart) {
     }
     chart->page->failed |= processes.failed;
     index_free(&processes);
+}
+
+/* Operations whose source names no process share lanes that have no name. */
+static void add_unnamed_lanes(Chart *chart) {
+    const TimelineLayout *layout = chart->layout;
+    Words left = {0};
+    for (Word i = 0; i < layout->bars.count; i++)
+        if (!has_process(chart->explanation->rechecker.history, layout->bars.items[i].operation))
+            chart->page->failed |= !ARRAY_PUSH(left, i);
+    while (left.count) {
+        size_t count = left.count;
+        uint32_t free_from = left.count = 0;
+        open_lane(chart, "");
+        for (size_t i = 0; i < count; i++) {
+            const Bar *bar = &layout->bars.items[left.items[i]];
+            if (bar->first < free_from) {
+                left.items[left.count++] = left.items[i];
+                continue;
+            }
+            add_bar(chart, bar);
+            free_from = is_drawn_crashed(layout, bar) || !bar->last ? UINT32_MAX : bar->last + 1;
+        }
+        close_lane(chart);
+    }
+    ARRAY_FREE(left);
 }
 
 static void add_states(Chart *chart) {
@@ -251,8 +278,8 @@ static void add_nemesis(Chart *chart) {
             quote_value(rechecker->values, event->value, &chart->scratch);
         }
         add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
-        text_format(chart->page, "<p>nemesis, %s %" PRId64 "</p></aside></div>",
-                    position_unit(rechecker->history), position_of(rechecker->history, event->time));
+        phrase_position(rechecker->history, event->time, &chart->scratch);
+        add_element(chart->page, "<p>nemesis, ", &chart->scratch, LONGEST_DETAIL, "</p></aside></div>");
     }
     close_lane(chart);
 }
@@ -278,6 +305,7 @@ void add_chart(const Explanation *explanation, const TimelineLayout *layout, con
         if (layout->first_nemesis < layout->end_nemesis)
             add_nemesis(&chart);
         add_processes(&chart);
+        add_unnamed_lanes(&chart);
         text_add(page, "</div></div></figure>\n");
     } else {
         page->failed = true;

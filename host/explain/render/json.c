@@ -53,7 +53,7 @@ static void add_counterexample(const Explanation *explanation, Text *text) {
     Text sentence = {0};
     phrase_diagnosis(&explanation->rechecker, diagnosis, &sentence);
     text_add(text, ",\"counterexample\":");
-    add_key(text, explanation->rechecker.values, explanation_key(explanation));
+    add_key(text, explanation->rechecker.values, rechecker_key(&explanation->rechecker));
     add_string(text, ",\"sentence\":", text_string(&sentence));
     text_add(text, ",\"event\":");
     add_event(text, true, history, diagnosis->failure.time);
@@ -77,8 +77,10 @@ void render_json(const Explanation *explanation, Text *text) {
         text_add(text, text_string(&explanation->witnesses));
         text_add(text, "]");
     }
-    if (explanation->verdict == LINSWEEP_INVALID)
+    if (explanation->diagnosis.minimal.count)
         add_counterexample(explanation, text);
+    else if (explanation->verdict == LINSWEEP_INVALID)
+        text_add(text, ",\"counterexample\":null");
     text_add(text, "}\n");
     text->failed |= explanation->witnesses.failed;
 }

@@ -12,15 +12,18 @@ typedef struct {
 } RecordTime;
 
 enum { STAYS_OPEN = 1 << 0, RENAMED = 1 << 1 };
+enum { BYTES_PER_OPERATION = 256 }; /* for its two records, if its values are small */
 
 typedef struct {
     const Explanation *explanation;
     ExcerptTask converted;
     Keys keys;
     Index processes;
-    Words open;  /* by process: the operation that it has open, or NONE */
-    Words flags; /* by operation */
-    Text *text;
+    Words open;           /* by process: the operation that it has open, or NONE */
+    Words flags;          /* by operation */
+    int64_t first_unused; /* number that no process of the counterexample has, nor any after it */
+    Rechecker *rechecker;
+    Text *text, position;
 } MinimalWriter;
 
 static int by_time(const void *a, const void *b) {
@@ -52,8 +55,12 @@ static void add_comment(MinimalWriter *writer, const ExcerptEntry *entry, bool c
         return;
     }
     Time time = completes ? entry->operation.completion : entry->operation.call;
-    if (time != TIME_NEVER)
-        text_format(writer->text, " ; %s %" PRId64, position_unit(history), position_of(history, time));
+    if (time != TIME_NEVER) {
+        text_clear(&writer->position);
+        phrase_position(history, time, &writer->position);
+        text_add(writer->text, " ; ");
+        escape_add(writer->text, ESCAPE_TERMINAL, text_string(&writer->position));
+    }
     if (!completes && entry->changes)
         text_format(writer->text, ", %s", phrase_changes(entry));
 }
@@ -72,15 +79,18 @@ static void add_record(MinimalWriter *writer, uint32_t index, bool completes) {
 
     if (renamed)
         text_format(writer->text, "{:process :overlap-%" PRIu32, index);
+    else if (entry && !has_process(rechecker->history, operation))
+        text_format(writer->text, "{:process %" PRId64, writer->first_unused + index);
     else
         add_field(writer, "{:process ", operation->process);
     text_format(writer->text, ", :type :%s", completes ? outcomes[operation->outcome] : "invoke");
     add_field(writer, ", :f ", operation->f);
+    Value value = completes && operation->outcome == OUTCOME_OK ? operation->output : input;
+    text_add(writer->text, ", :value ");
     if (writer->keys == KEYS_TUPLE)
-        add_field(writer, ", :value [", key);
-    add_field(writer, writer->keys == KEYS_TUPLE ? " " : ", :value ",
-              completes && operation->outcome == OUTCOME_OK ? operation->output : input);
-    text_add(writer->text, writer->keys == KEYS_TUPLE ? "]" : "");
+        print_as_tuple(&rechecker->rules, operation, key, value, writer->text);
+    else
+        value_print(rechecker->values, value, writer->text);
     if (writer->keys == KEYS_FIELD)
         add_field(writer, ", :key ", key);
     if (operation->producer != VALUE_ABSENT || renamed)
@@ -118,6 +128,18 @@ static void invoke(MinimalWriter *writer, uint32_t index) {
     add_record(writer, index, false);
 }
 
+/* A record needs a process, so an operation that had none gets the next number. */
+static int64_t first_unused_process(const MinimalWriter *writer) {
+    const Rechecker *rechecker = writer->rechecker;
+    int64_t unused = 0;
+    for (size_t i = 0; i < writer->converted.operations.count; i++) {
+        const Operation *operation = &writer->converted.operations.items[i];
+        if (has_process(rechecker->history, operation) && value_tag(operation->process) == TAG_NATURAL)
+            unused = MAX(unused, value_as_integer(rechecker->values, operation->process) + 1);
+    }
+    return unused;
+}
+
 static bool add_records(MinimalWriter *writer) {
     size_t count = writer->converted.operations.count;
     RecordTime *times = calloc(2 * count + 1, sizeof *times);
@@ -129,27 +151,36 @@ static bool add_records(MinimalWriter *writer) {
     if (ok)
         qsort(times, 2 * count, sizeof *times, by_time);
     for (size_t i = 0; ok && i < 2 * count && times[i].time != TIME_NEVER; i++) {
+        size_t capacity = writer->text->capacity;
         if (times[i].time == writer->converted.operations.items[times[i].operation].call)
             invoke(writer, times[i].operation);
         else
             complete(writer, times[i].operation);
+        /* The next time that the text grows, it may be copied. */
+        ok = writer->text->capacity == capacity ||
+             rechecker_afford(writer->rechecker, 2 * writer->text->capacity);
     }
     free(times);
     return ok && !writer->processes.failed;
 }
 
 void render_minimal(Explanation *explanation, Text *text) {
-    MinimalWriter writer = {.explanation = explanation, .text = text};
+    MinimalWriter writer = {.explanation = explanation, .rechecker = &explanation->rechecker, .text = text};
     Text heading = {0};
     text_format(&heading, "From %s: ", explanation->result->history);
     phrase_diagnosis(&explanation->rechecker, &explanation->diagnosis, &heading);
     text_add(text, "; ");
     escape_add(text, ESCAPE_TERMINAL, text_string(&heading));
     text_add(text, "\n");
-    if (excerpt_task_make(&explanation->rechecker, &explanation->diagnosis.minimal, &writer.converted)) {
+    if (rechecker_afford(writer.rechecker, explanation->diagnosis.minimal.count * BYTES_PER_OPERATION) &&
+        excerpt_task_make(&explanation->rechecker, &explanation->diagnosis.minimal, &writer.converted)) {
         writer.keys = choose_keys(&writer);
+        writer.first_unused = first_unused_process(&writer);
         text->failed |= !add_records(&writer) || heading.failed;
+    } else {
+        text->failed = true;
     }
+    text_free(&writer.position);
     text_free(&heading);
     excerpt_task_free(&writer.converted);
     index_free(&writer.processes);

@@ -5,8 +5,6 @@
 #include "explain/render/render.h"
 #include "report/verdict.h"
 
-#include <inttypes.h>
-
 enum { LARGEST_PAGE = 1900 * 1000, LONGEST_LINE = 600, LONGEST_CELL = 200 };
 /* The most operations on a chart. The page shows fewer if it would be too large. */
 enum { BEFORE_A_FAILURE = 50, OF_A_WITNESS = 1000 };
@@ -46,25 +44,29 @@ static void add_notes(Page *page) {
     text_add(page->text, "<dl>");
     for (const char *reason = NULL; (reason = strings_after(&page->prose.reasons, reason));)
         add_string(page, "<dt>why</dt><dd>", reason, "</dd>\n");
-    for (const char *hint = NULL; (hint = strings_after(&page->explanation->hints, hint));)
-        add_string(page, "<dt>hint</dt><dd>", hint, "</dd>\n");
+    for (const char *hint = NULL; (hint = strings_after(&page->explanation->hints, hint));) {
+        text_add(&page->scratch, hint); /* whole, since it may be pasted */
+        add_element(page->text, "<dt>hint</dt><dd>", &page->scratch, LARGEST_PAGE, "</dd>\n");
+    }
     for (size_t i = 0; i < result->warning_count; i++)
         add_string(page, "<dt>warning</dt><dd>", result->warnings[i], "</dd>\n");
     text_add(page->text, "</dl>\n");
 }
 
 static void open_table(Page *page, const char *summary, const char *last) {
-    text_format(page->text,
-                "<details><summary>%s</summary><table>\n<tr><th>%ss<th>process<th>operation<th>%s\n", summary,
-                position_unit(page->explanation->rechecker.history), last);
+    text_format(page->text, "<details><summary>%s</summary><table>\n<tr><th>%ss%s<th>operation<th>%s\n",
+                summary, position_unit(page->explanation->rechecker.history),
+                page->prose.names_processes ? "<th>process" : "", last);
 }
 
 static void add_row(Page *page, OperationId id, const Operation *shown, const char *last) {
     const Rechecker *rechecker = &page->explanation->rechecker;
     phrase_positions(rechecker->history, shown, &page->scratch);
     add_element(page->text, "<tr><td>", &page->scratch, LONGEST_CELL, "");
-    quote_value(rechecker->values, shown->process, &page->scratch);
-    add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
+    if (has_process(rechecker->history, shown))
+        quote_value(rechecker->values, shown->process, &page->scratch);
+    if (page->prose.names_processes)
+        add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
     phrase_label(page->explanation, id, shown, "\xe2\x86\x92", &page->scratch);
     add_element(page->text, "<td>", &page->scratch, LONGEST_CELL, "");
     text_format(&page->scratch, "%.*s", 4 * LONGEST_CELL + 1, last);
@@ -92,12 +94,10 @@ static void add_counterexample(Page *page) {
 
 static void add_window_note(Page *page, const TimelineLayout *layout) {
     const History *history = page->explanation->rechecker.history;
-    if (layout->from)
-        text_format(page->text, " From %s %" PRId64 ".", position_unit(history),
-                    position_of(history, layout->from));
-    else if (layout->to != TIME_NEVER && page->explanation->time == TIME_NEVER)
-        text_format(page->text, " Shown up to %s %" PRId64 ".", position_unit(history),
-                    position_of(history, layout->to));
+    if (layout->from || (layout->to != TIME_NEVER && page->explanation->time == TIME_NEVER)) {
+        phrase_position(history, layout->from ? layout->from : layout->to, &page->scratch);
+        add_element(page->text, layout->from ? " From " : " Shown up to ", &page->scratch, LONGEST_LINE, ".");
+    }
     text_add(page->text, "</p>\n");
 }
 
@@ -149,19 +149,25 @@ static void add_body(Page *page) {
     const Explanation *explanation = page->explanation;
     const Rules *rules = &explanation->rechecker.rules;
     add_notes(page);
-    if (explanation->verdict == LINSWEEP_INVALID)
+    bool stopped_short = explanation->verdict == LINSWEEP_INVALID && !explanation->diagnosis.minimal.count;
+    if (stopped_short)
+        add_string(page, "<p>", text_string(&page->prose.caption), "</p>\n");
+    else if (explanation->verdict == LINSWEEP_INVALID)
         add_counterexample(page);
-    if (explanation->rechecker.objects) {
+    if (explanation->rechecker.objects && !stopped_short) {
         add_task(page);
         add_legend(page);
         if (explanation->order.steps.count)
             add_order(page);
     }
-    add_string(page, "<footer>Model ", rules->model->info.name, "");
-    text_format(page->text,
-                ", condition %s. Time runs left to right, by order of events. Point at an operation, or "
-                "tab to it, for details. linsweep %s</footer>\n</html>\n",
-                condition_name(rules->condition), LINSWEEP_VERSION);
+    text_add(page->text, "<footer>");
+    if (rules->model) {
+        add_string(page, "Model ", rules->model->info.name, "");
+        text_format(page->text, ", condition %s. ", condition_name(rules->condition));
+    }
+    text_add(page->text,
+             "Time runs left to right, by order of events. Point at an operation, or tab to it, for "
+             "details. linsweep " LINSWEEP_VERSION "</footer>\n</html>\n");
 }
 
 void render_page(const Explanation *explanation, Text *text) {

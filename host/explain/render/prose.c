@@ -84,8 +84,11 @@ static void write_scope(const Explanation *explanation, Text *text) {
         text_add(text, "too large to read");
     else
         phrase_count(result->operations, "operation", text);
-    if (result->objects > 1) {
+    if (result->objects > 1)
         text_format(text, " on %" PRIu64 " keys", result->objects);
+    if (result->model)
+        text_format(text, " (--model %s)", result->model);
+    if (result->objects > 1) {
         list_keys("invalid", result->invalid, result->invalid_count, text);
         list_keys("unknown", result->unknown, result->unknown_count, text);
     }
@@ -102,10 +105,10 @@ static void write_unknown(const Explanation *explanation, Prose *prose) {
                 : memory ? "ran out of memory"
                          : "passed a limit");
     if (finding && explanation->time != TIME_NEVER) {
-        const History *history = explanation->rechecker.history;
-        text_format(
-            &prose->headline, " at %s %" PRId64 ", with %" PRIu32 " operations open and %" PRIu32 " crashed",
-            position_unit(history), position_of(history, explanation->time), finding->open, finding->crashed);
+        text_add(&prose->headline, " at ");
+        phrase_position(explanation->rechecker.history, explanation->time, &prose->headline);
+        text_format(&prose->headline, ", with %" PRIu32 " operations open and %" PRIu32 " crashed",
+                    finding->open, finding->crashed);
     }
     if (timeout || memory)
         text_format(&prose->caption,
@@ -131,6 +134,15 @@ static void write_valid(const Explanation *explanation, Prose *prose) {
 static void write_invalid(const Explanation *explanation, Prose *prose) {
     const Diagnosis *diagnosis = &explanation->diagnosis;
     const Reasons *reasons = &diagnosis->reasons;
+    if (!diagnosis->has_failure) {
+        text_format(&prose->headline, "it is not %s",
+                    phrase_condition(explanation->rechecker.rules.condition));
+        if (explanation->time != TIME_NEVER) {
+            text_add(&prose->headline, ", and has gone wrong by ");
+            phrase_position(explanation->rechecker.history, explanation->time, &prose->headline);
+        }
+        return;
+    }
     bool first_is_in_headline = phrase_diagnosis(&explanation->rechecker, diagnosis, &prose->headline);
     for (const char *reason = first_is_in_headline ? reasons->decisive.bytes : NULL;
          (reason = strings_after(&reasons->decisive, reason));)
@@ -143,20 +155,34 @@ static void write_invalid(const Explanation *explanation, Prose *prose) {
         phrase_states_at_failure(explanation, &prose->reasons);
     if (prose->reasons.length > length)
         strings_end(&prose->reasons);
+}
 
+static void introduce_counterexample(const Diagnosis *diagnosis, Text *caption) {
     size_t count = diagnosis->minimal.count;
+    if (!count) {
+        text_add(
+            caption,
+            "Explaining ran out of memory before it had a counterexample. A larger --memory may give one.");
+        return;
+    }
     if (count == 1)
-        text_add(&prose->caption, "This operation fails on its own");
+        text_add(caption, "This operation fails on its own");
     else
-        text_format(&prose->caption, "These %zu operations fail on their own", count);
-    text_add(&prose->caption, diagnosis->is_minimal ? ":" : " (shrinking ran out of time, so fewer may do):");
+        text_format(caption, "These %zu operations fail on their own", count);
+    if (!diagnosis->is_minimal)
+        text_format(caption, " (shrinking ran out of %s, so fewer may do)",
+                    diagnosis->lacked_memory ? "memory" : "time");
+    text_add(caption, ":");
 }
 
 bool prose_write(const Explanation *explanation, Prose *prose) {
     const linsweep_result *result = explanation->result;
-    if (explanation_key(explanation) != VALUE_ABSENT) {
+    const History *history = explanation->rechecker.history;
+    for (uint32_t i = 0; i < history->operation_count && !prose->names_processes; i++)
+        prose->names_processes = has_process(history, &history->operations[i]);
+    if (rechecker_key(&explanation->rechecker) != VALUE_ABSENT) {
         text_add(&prose->headline, "key ");
-        quote_value(explanation->rechecker.values, explanation_key(explanation), &prose->headline);
+        quote_value(explanation->rechecker.values, rechecker_key(&explanation->rechecker), &prose->headline);
         text_add(&prose->headline, ": ");
     }
     if (explanation->verdict != LINSWEEP_ERROR)
@@ -165,6 +191,7 @@ bool prose_write(const Explanation *explanation, Prose *prose) {
         write_valid(explanation, prose);
     } else if (explanation->verdict == LINSWEEP_INVALID) {
         write_invalid(explanation, prose);
+        introduce_counterexample(&explanation->diagnosis, &prose->caption);
     } else if (explanation->verdict == LINSWEEP_UNKNOWN) {
         write_unknown(explanation, prose);
     } else {

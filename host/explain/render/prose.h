@@ -6,10 +6,11 @@
 
 /* Start with a zeroed struct. */
 typedef struct {
-    Text scope;         /* how large the history is, and which part of it is explained */
-    Text headline;      /* the verdict on that part, and for a failure the sentence */
-    Text caption;       /* introduces the counterexample or the witness; may be empty */
-    StringList reasons; /* those that the headline does not give */
+    Text scope;           /* how large the history is, and which part of it is explained */
+    Text headline;        /* the verdict on that part, and for a failure the sentence */
+    Text caption;         /* introduces the counterexample or the witness; may be empty */
+    StringList reasons;   /* those that the headline does not give */
+    bool names_processes; /* the source gives some operation's, so tables have a column for them */
 } Prose;
 
 bool prose_write(const Explanation *explanation, Prose *prose); /* false without memory */

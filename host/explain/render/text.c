@@ -29,10 +29,10 @@ static void add_cell(TextTable *table, const char *string) {
     end_cell(table, 2 * LONGEST_CELL);
 }
 
-static void add_heading(TextTable *table, const History *history, const char *fourth) {
+static void add_heading(TextTable *table, const History *history, const Prose *prose, const char *fourth) {
     text_format(&table->cell, "%ss", position_unit(history));
     end_cell(table, LONGEST_CELL);
-    add_cell(table, "process");
+    add_cell(table, prose->names_processes ? "process" : "");
     add_cell(table, "operation");
     add_cell(table, fourth);
     add_cell(table, "");
@@ -42,8 +42,9 @@ static void add_heading(TextTable *table, const History *history, const char *fo
 static void add_operation(TextTable *table, const Explanation *explanation, OperationId id,
                           const Operation *shown) {
     phrase_positions(explanation->rechecker.history, shown, &table->cell);
-    end_cell(table, LONGEST_CELL);
-    quote_value(explanation->rechecker.values, shown->process, &table->cell);
+    end_cell(table, 2 * LONGEST_CELL);
+    if (has_process(explanation->rechecker.history, shown))
+        quote_value(explanation->rechecker.values, shown->process, &table->cell);
     end_cell(table, LONGEST_CELL);
     phrase_label(explanation, id, shown, "->", &table->cell);
     end_cell(table, LONGEST_CELL);
@@ -53,7 +54,7 @@ static void finish_table(TextTable *table, Text *text) {
     size_t index = 0, owed = 0; /* blanks, which are written only before something */
     for (const char *cell = NULL; (cell = strings_after(&table->cells, cell)); index++) {
         size_t column = index % COLUMNS;
-        owed = column ? owed + 2 : 2;
+        owed = column ? owed + (table->widths[column] ? 2 : 0) : 2;
         if (*cell) {
             text_format(text, "%*s%s", (int)owed, "", cell);
             owed = 0;
@@ -79,14 +80,14 @@ static void draw_bar(const TimelineLayout *layout, const Bar *bar, Text *text) {
     text_add(text, open ? "." : "]");
 }
 
-static void add_counterexample(const Explanation *explanation, Text *text) {
+static void add_counterexample(const Explanation *explanation, const Prose *prose, Text *text) {
     TimelineLayout layout = {0};
     TextTable table = {0};
     layout_of_counterexample(explanation, MOST_ROWS, &layout);
     if (layout.bars.count < explanation->diagnosis.minimal.count)
         text_format(text, "  (the first %zu are left out here; --minimal writes them all)\n",
                     explanation->diagnosis.minimal.count - layout.bars.count);
-    add_heading(&table, explanation->rechecker.history, "time ->");
+    add_heading(&table, explanation->rechecker.history, prose, "time ->");
     for (size_t i = 0; i < layout.bars.count; i++) {
         const Bar *bar = &layout.bars.items[i];
         const char *note = phrase_note(&layout, bar);
@@ -102,11 +103,12 @@ static void add_counterexample(const Explanation *explanation, Text *text) {
     layout_free(&layout);
 }
 
-static void add_witness(const Explanation *explanation, Text *text) {
+static void add_witness(const Explanation *explanation, const Prose *prose, Text *text) {
     const ShownOrder *order = &explanation->order;
     size_t count = MIN(order->steps.count, (size_t)MOST_ROWS);
     TextTable table = {0};
-    add_heading(&table, explanation->rechecker.history, *order->steps.items[0].state ? "state after" : "");
+    add_heading(&table, explanation->rechecker.history, prose,
+                *order->steps.items[0].state ? "state after" : "");
     for (size_t i = 0; i < count; i++) {
         const ShownStep *step = &order->steps.items[i];
         const Operation *operation = rechecker_operation(&explanation->rechecker, step->id);
@@ -143,10 +145,10 @@ void render_text(const Explanation *explanation, Text *text) {
         add_line(text, "\n", text_string(&prose.headline), "\n");
     if (prose.caption.length)
         add_line(text, "\n", text_string(&prose.caption), "\n");
-    if (explanation->verdict == LINSWEEP_INVALID)
-        add_counterexample(explanation, text);
+    if (explanation->diagnosis.minimal.count)
+        add_counterexample(explanation, &prose, text);
     else if (explanation->order.steps.count)
-        add_witness(explanation, text);
+        add_witness(explanation, &prose, text);
     add_notes(text, &prose.reasons, "why: ");
     add_notes(text, &explanation->hints, "hint: ");
     if (explanation->task_list.task_count > 1)

@@ -33,10 +33,14 @@ bool narrow_cells(Rechecker *rechecker, const Excerpt *from, const Index *cells,
     assert(explainer->narrow);
     Rewriter rewriter = {&rechecker->rules, rechecker->values, cells, first, end, .no_memory = false};
     to->count = 0;
+    if (!excerpt_reserve(rechecker, to, from->count))
+        return false;
     for (size_t i = 0; i < from->count && !rewriter.no_memory; i++) {
         ExcerptEntry entry = from->items[i];
+        if (!rechecker_can_go_on(rechecker) || !rechecker_afford(rechecker, 0)) /* for the new values */
+            return false;
         if (explainer->narrow(&rewriter, &entry))
-            rewriter.no_memory |= !ARRAY_PUSH(*to, entry);
+            to->items[to->count++] = entry;
     }
     return rechecker_require(rechecker, !rewriter.no_memory) && rechecker->status == LINSWEEP_OK;
 }

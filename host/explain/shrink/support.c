@@ -1,6 +1,7 @@
 #include "explain/shrink/support.h"
 
-enum { ENTRIES_BETWEEN_CLOCKS = 64 };
+/* About how much a Support takes, beside its effects and its writes. */
+enum { BYTES_PER_ENTRY = 32, BYTES_PER_ITEM = 48 };
 
 /* Under sequential consistency, equal operations follow different ones, so none can serve for another. And
  * one need can take any number of equal appends. */
@@ -46,14 +47,16 @@ bool support_prepare(Rechecker *rechecker, const Excerpt *excerpt, Support *supp
     support->excerpt = excerpt;
     support->state = explainer_of(&rechecker->rules)->state;
     size_t count = excerpt->count;
-    bool ok = find_effects(rechecker, excerpt, &support->effects) && find_twins(support) &&
+    bool ok = rechecker_afford(rechecker, count > support->marks.capacity ? count * BYTES_PER_ENTRY : 0) &&
+              find_effects(rechecker, excerpt, &support->effects) && find_twins(support) &&
               ARRAY_RESIZE(support->marks, count) && ARRAY_RESERVE(support->pending, count);
     if (ok && support->state == STATE_IS_CELLS)
         ok = ARRAY_RESIZE(support->spare_twin, count) && ARRAY_RESIZE(support->visits, count) &&
              ARRAY_RESERVE(support->chain, count) &&
              write_index_fill(rechecker, &support->effects, support->is_later_twin.items, &support->writes);
     else if (ok && support->state == STATE_IS_ITEMS)
-        ok = find_lifetimes(support);
+        ok = rechecker_afford(rechecker, support->effects.list.count * BYTES_PER_ITEM) &&
+             find_lifetimes(support);
     return rechecker_require(rechecker, ok);
 }
 
@@ -76,7 +79,7 @@ bool support_next(Support *support, uint32_t *entry) {
     if (!support->pending.count)
         return false;
     *entry = support->pending.items[--support->pending.count];
-    return *entry % ENTRIES_BETWEEN_CLOCKS || rechecker_can_go_on(support->rechecker);
+    return rechecker_can_go_on(support->rechecker);
 }
 
 /* With no effects to go by, any change to an object may be observed by whatever does not precede it. */
@@ -133,6 +136,11 @@ bool support_without(Support *support, size_t from, size_t to, Excerpt *result) 
         support_by_items(support);
     else
         support_by_order(support);
+    size_t kept = 0;
+    for (size_t i = 0; i < excerpt->count; i++)
+        kept += support->marks.items[i] & MARK_KEPT;
+    if (!excerpt_reserve(support->rechecker, result, kept))
+        return false;
     for (size_t i = 0; i < excerpt->count; i++) {
         uint8_t marks = support->marks.items[i];
         if (!(marks & MARK_KEPT))
@@ -141,8 +149,7 @@ bool support_without(Support *support, size_t from, size_t to, Excerpt *result) 
         entry.wanted &= i < from || i >= to;
         entry.misses_older_write |= (marks & MARK_MISSES_OLDER_WRITE) != 0;
         entry.is_evidence = marks & MARK_EVIDENCE;
-        if (!rechecker_require(support->rechecker, ARRAY_PUSH(*result, entry)))
-            return false;
+        result->items[result->count++] = entry;
     }
     return rechecker_can_go_on(support->rechecker);
 }
