@@ -67,16 +67,14 @@ static bool add_listed_paths(Arguments *arguments, const char *list) {
     return true;
 }
 
-static bool take_paths(Arguments *arguments, const Subcommand *command, int count, char **words) {
-    for (int i = 0; i < count; i++)
-        if (!ARRAY_PUSH(arguments->paths, words[i]))
-            return complain_of_memory();
+static bool complete_paths(Arguments *arguments, const Subcommand *command) {
     const char *list = arguments->values[OPTION_FILES_FROM];
     if (list && !add_listed_paths(arguments, list))
         return false;
     if (list && !arguments->paths.count)
         return complain("no history found: %s lists no path", list);
-    if (arguments->paths.count < command->least_paths || arguments->paths.count > command->most_paths)
+    bool are_too_many = arguments->paths.count > command->most_paths && !arguments->values[OPTION_MERGE];
+    if (arguments->paths.count < command->least_paths || are_too_many)
         return complain("usage: linsweep %s %s", command->name, command->operands);
     return true;
 }
@@ -92,14 +90,19 @@ static bool take_value(Arguments *arguments, OptionId id, const char *value) {
 bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words) {
     GetoptTables tables;
     make_getopt_tables(&tables, command);
+    bool ok = true;
     for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;) {
-        if (code == '?' || code == ':')
-            return refuse_option(command, code, words[optind - 1]);
+        if (code == '?' || code == ':') {
+            ok = ok && refuse_option(command, code, words[optind - 1]);
+            continue;
+        }
         OptionId id = code >= LONG_OPTION ? (OptionId)(code - LONG_OPTION) : tables.by_letter[code];
-        if (!take_value(arguments, id, option_table[id].argument ? optarg : "true"))
-            return false;
+        ok = take_value(arguments, id, option_table[id].argument ? optarg : "true") && ok;
     }
-    return arguments->values[OPTION_HELP] || take_paths(arguments, command, count - optind, words + optind);
+    for (int i = optind; i < count; i++)
+        if (!ARRAY_PUSH(arguments->paths, words[i]))
+            return complain_of_memory();
+    return ok && (arguments->values[OPTION_HELP] || complete_paths(arguments, command));
 }
 
 linsweep_options *arguments_options(const Arguments *arguments) {

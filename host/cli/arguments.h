@@ -21,7 +21,8 @@ typedef struct {
     CommandSet set;
 } Subcommand;
 
-/* Every function of the program that fails by returning false or NULL has already told the user why. */
+/* Every function of the program that fails by returning false or NULL has already told the user why. This one
+ * reads on after a mistake, so that the outputs are known. */
 bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words);
 linsweep_options *arguments_options(const Arguments *arguments);
 void arguments_free(Arguments *arguments);

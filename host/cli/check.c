@@ -13,10 +13,11 @@ static bool shape_results(linsweep_options *options, const Arguments *arguments,
     const char *const *values = arguments->values;
     bool needs_json = is_check && (values[OPTION_JSON] || values[OPTION_OUTPUT]);
     bool needs_all = !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT];
+    bool shows_sentences = is_check && (!values[OPTION_JSON] || values[OPTION_JUNIT]);
     const struct {
         OptionId id;
         const char *value;
-    } settings[] = {{OPTION_SENTENCES, is_check && !values[OPTION_JSON] ? FAILURES_WITH_SENTENCES : "0"},
+    } settings[] = {{OPTION_SENTENCES, shows_sentences ? FAILURES_WITH_SENTENCES : "0"},
                     {OPTION_RESULT_JSON, needs_json ? "true" : "false"},
                     {OPTION_OMIT_VALID, needs_all ? "never" : TEXT_OF(MANY_HISTORIES)}};
     linsweep_error error;
@@ -61,8 +62,7 @@ bool check_into(Report *report, linsweep_checker *checker) {
         linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener, &error);
     /* A shard may be empty, and a resumed run may have nothing left. */
     bool may_be_empty = report->file.earlier.results || is_sharded(arguments);
-    if (status == LINSWEEP_BAD_INPUT && may_be_empty &&
-        report->totals.histories == report->file.earlier.results)
+    if (status == LINSWEEP_BAD_INPUT && may_be_empty && report->totals.histories == report->file.kept)
         status = LINSWEEP_OK;
     return finished(status, &error) &&
            (report->totals.histories || may_be_empty || complain("no history found"));

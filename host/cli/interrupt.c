@@ -74,8 +74,8 @@ int interrupt_exit_status(void) { return found_invalid ? EXIT_INVALID : EXIT_ERR
 
 void interrupt_note_invalid(void) { atomic_store_explicit(&found_invalid, true, memory_order_relaxed); }
 
-void interrupt_note_scratch(const char *folder) {
+void interrupt_note_scratch(const char *path) {
     pthread_mutex_lock(&lock);
-    scratch = folder;
+    scratch = path;
     pthread_mutex_unlock(&lock);
 }

@@ -12,10 +12,10 @@ void interrupt_ignore_output_signals(void);
 void interrupt_watch(linsweep_checker *checker);
 bool interrupted(void);
 
-/* If the program then has to be stopped by force, it still exits as invalid, and still removes this folder
- * (NULL for none). */
+/* If the program then has to be stopped by force, it still exits as invalid, and still removes this file or
+ * folder (NULL for none). */
 void interrupt_note_invalid(void);
-void interrupt_note_scratch(const char *folder);
+void interrupt_note_scratch(const char *path);
 
 int interrupt_exit_status(void); /* of a run that ends now, unfinished */
 

@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/exit.h"
 #include "cli/interrupt.h"
+#include "cli/outputs.h"
 #include "cli/terminal.h"
 
 #include <errno.h>
@@ -12,8 +13,8 @@
 static const Subcommand commands[] = {
     {"check", "[OPTION...] PATH...", "Give a verdict on each history in files, folders, archives, packs or -",
      run_check, 1, SIZE_MAX, FOR_CHECK},
-    {"explain", "[OPTION...] FILE", "Show why one history fails, or the order in which it passes",
-     run_explain, 1, 1, FOR_EXPLAIN},
+    {"explain", "[OPTION...] FILE | --merge PATH...",
+     "Show why one history fails, or the order in which it passes", run_explain, 1, 1, FOR_EXPLAIN},
     {"pack", "[OPTION...] -o OUT.lsw PATH...", "Parse histories once, for many later checks", run_pack, 1,
      SIZE_MAX, FOR_PACK},
     {"summary", "[OPTION...] RESULTS.jsonl...", "Merge result files, and exit as check would have",
@@ -35,13 +36,14 @@ static const Subcommand *find_command(const char *name) {
 
 static int run_command(const Subcommand *command, int count, char **words) {
     Arguments arguments = {0};
-    int status = EXIT_VALID;
-    if (!arguments_parse(&arguments, command, count, words))
-        status = EXIT_ERROR;
-    else if (arguments.values[OPTION_HELP])
+    bool parsed = arguments_parse(&arguments, command, count, words);
+    int status = parsed ? EXIT_VALID : EXIT_ERROR;
+    if (!arguments.values[OPTION_HELP]) {
+        remove_earlier_reports(&arguments);
+        status = parsed && outputs_are_safe(&arguments) ? command->run(&arguments) : EXIT_ERROR;
+    } else if (parsed) {
         print_help(command);
-    else
-        status = command->run(&arguments);
+    }
     arguments_free(&arguments);
     return status;
 }

@@ -1,7 +1,6 @@
 #include "base/clock.h"
 #include "cli/check.h"
 #include "cli/commands.h"
-#include "cli/files.h"
 #include "cli/interrupt.h"
 #include "cli/result_text.h"
 #include "cli/terminal.h"
@@ -54,7 +53,7 @@ int run_pack(const Arguments *arguments) {
         return EXIT_ERROR;
     }
     linsweep_options *options = arguments_options(arguments);
-    bool packed = options && outputs_are_safe(arguments) && pack(arguments, options, output);
+    bool packed = options && pack(arguments, options, output);
     linsweep_options_free(options);
     return packed ? EXIT_VALID : EXIT_ERROR;
 }

@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/escape.h"
-#include "cli/files.h"
 #include "cli/interrupt.h"
 #include "cli/stats.h"
 #include "cli/terminal.h"
@@ -20,6 +19,14 @@ static bool count_result(void *context, const linsweep_result *result) {
     return !report->junit.path || junit_add(&report->junit, result);
 }
 
+/* Under --strict an earlier run's warnings decide the exit status, so they are shown again. */
+static bool count_earlier(void *context, const linsweep_result *result) {
+    Report *report = context;
+    if (report->totals.strict)
+        text_results_add_warnings(&report->text, result);
+    return count_result(report, result);
+}
+
 bool report_open(Report *report, const Arguments *arguments, double started) {
     const char *const *values = arguments->values;
     *report = (Report){
@@ -30,14 +37,15 @@ bool report_open(Report *report, const Arguments *arguments, double started) {
         .text = {.lines = &report->out,
                  .colour = wants_colour(STDOUT_FILENO),
                  .verbose = values[OPTION_VERBOSE]},
+        .totals = {.strict = values[OPTION_STRICT]},
         .started = started,
     };
     if (values[OPTION_RESUME] && !values[OPTION_OUTPUT])
         return complain("--resume needs --output");
-    report->opened = outputs_are_safe(arguments) &&
-                     (!values[OPTION_JUNIT] || junit_open(&report->junit, values[OPTION_JUNIT])) &&
-                     (!values[OPTION_OUTPUT] ||
-                      result_file_open(&report->file, arguments, count_result, report, &report->totals));
+    report->opened =
+        (!values[OPTION_JUNIT] || junit_open(&report->junit, values[OPTION_JUNIT], values[OPTION_STRICT])) &&
+        (!values[OPTION_OUTPUT] ||
+         result_file_open(&report->file, arguments, count_earlier, report, &report->totals));
     return report->opened;
 }
 
@@ -49,20 +57,20 @@ static bool add_json(Report *report, const linsweep_result *result) {
         if (!ARRAY_RESERVE(report->line, length + 1))
             return complain_of_memory();
     line = line ? line : report->line.items;
+    if (report->file.path && !result_file_add(&report->file, result->history, line, length))
+        return false;
     if (report->style == SHOW_JSON)
         text_append(&report->out.pending, line, length);
-    if (!report->file.path)
-        return true;
-    text_append(&report->file.lines.pending, line, length);
-    return line_writer_flush_if_full(&report->file.lines);
+    return true;
 }
 
 bool report_result(void *context, const linsweep_result *result) {
     Report *report = context;
-    if ((report->file.path && !result_file_confirm(&report->file)) || !count_result(report, result))
+    bool added = !(report->style == SHOW_JSON || report->file.path) || add_json(report, result);
+    if (report->file.refused || !count_result(report, result) || !added)
         return false;
-    if ((report->style == SHOW_JSON || report->file.path) && !add_json(report, result))
-        return false;
+    if (report->style == SHOW_NOTHING && !report->arguments->values[OPTION_JSON])
+        text_results_add_warnings(&report->text, result);
     if (report->style == SHOW_TEXT)
         text_results_add(&report->text, result);
     if (report->interactive && report->out.pending.length)
@@ -90,13 +98,21 @@ bool report_progress(void *context, const linsweep_stats *stats) {
     if ((report->file.path && !result_file_flush(&report->file, &report->totals)) ||
         !line_writer_flush(&report->out))
         return false;
-    progress_show(stats->progress, report->totals.histories - report->file.earlier.results, elapsed);
+    progress_show(stats->progress, report->totals.histories - report->file.kept, elapsed);
     return true;
 }
 
 bool report_skip(void *context, uint64_t ordinal, const char *history) {
     Report *report = context;
     return result_file_has(&report->file, ordinal, history);
+}
+
+static void describe_confirmations(const linsweep_stats *stats, Text *line) {
+    if (stats->confirmed || stats->unconfirmed)
+        text_format(line, "; --verify confirmed %s",
+                    counted(stats->confirmed, "invalid object", "invalid objects").text);
+    if (stats->unconfirmed)
+        text_format(line, ", and %s too large to confirm", counted(stats->unconfirmed, "was", "were").text);
 }
 
 static void print_summary(const Report *report, bool complete, const linsweep_stats *stats) {
@@ -107,10 +123,13 @@ static void print_summary(const Report *report, bool complete, const linsweep_st
     Text line = {0};
     text_add(&line, complete ? "" : "incomplete: ");
     totals_describe(&report->totals, &line, wants_colour(STDERR_FILENO));
-    if (report->totals.warned)
-        text_format(&line, "; %s with warnings", grouped(report->totals.warned).text);
-    if (report->file.earlier.results)
-        text_format(&line, "; %s from the earlier run", grouped(report->file.earlier.results).text);
+    if (stats)
+        describe_confirmations(stats, &line);
+    if (report->file.kept)
+        text_format(&line, "; %s from the earlier run", grouped(report->file.kept).text);
+    if (report->file.retries.answered)
+        text_format(&line, "; %s checked again",
+                    counted(report->file.retries.answered, "unknown one", "unknown ones").text);
     if (stats && stats->device) {
         text_format(&line, " (%.*f s on ", elapsed < 1 ? 3 : 1, elapsed);
         escape_add(&line, ESCAPE_TERMINAL, stats->device);
@@ -131,7 +150,7 @@ int report_close(Report *report, bool complete, const linsweep_stats *stats) {
     text_results_release(&report->text);
     complete &= line_writer_flush(&report->out);
     if (report->junit.path)
-        complete &= junit_close(&report->junit, &report->totals, complete);
+        complete &= junit_close(&report->junit, complete);
 
     /* The lines of a file that cannot be resumed say nothing about this input. */
     bool started = report->opened && !report->file.refused;

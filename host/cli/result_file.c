@@ -1,5 +1,6 @@
 /* Results arrive in input order, so whenever a run is killed its file holds the results of the first N
- * histories, and perhaps part of a line. Resuming cuts that part off and skips the first N histories.
+ * histories, and perhaps part of a line. Resuming cuts that part off and skips the first N histories, but for
+ * those that cli/retries.h has checked again.
  *
  * That is sound only for the same options and input. The run record vouches for the options and the paths.
  * For what is inside folders and archives, the skipped names must hash to the same sum as the file's names (a
@@ -34,7 +35,12 @@ static uint64_t name_digest(uint64_t ordinal, const char *history) {
 
 static bool take_earlier(void *context, const linsweep_result *result) {
     ResultFile *file = context;
-    file->earlier_digest += name_digest(file->earlier.results, result->history);
+    Retry place = {file->earlier.results, file->earlier.whole_bytes,
+                   name_digest(file->earlier.results, result->history)};
+    file->earlier_digest += place.digest;
+    if (is_worth_retrying(&file->retries, result))
+        return ARRAY_PUSH(file->retries.list, place) || complain_of_memory();
+    file->kept++;
     return file->on_earlier(file->context, result);
 }
 
@@ -63,8 +69,13 @@ static bool resume(ResultFile *file, const Arguments *arguments, Totals *totals)
     for (size_t i = 0; i < arguments->paths.count && !file->has_folders; i++)
         file->has_folders = is_folder(arguments->paths.items[i]);
     RunRecord old;
-    bool resumed = run_record_load(&old, file->path) && is_same_run(file, &old) &&
-                   read_results(file->path, true, take_earlier, file, &file->earlier);
+    bool resumed = run_record_load(&old, file->path) && is_same_run(file, &old);
+    if (resumed) {
+        RunLimits before = run_record_limits(&old), now = run_record_limits(&file->record);
+        file->retries.has_more_time = now.seconds > before.seconds;
+        file->retries.has_more_memory = now.bytes > before.bytes;
+        resumed = read_results(file->path, true, take_earlier, file, &file->earlier);
+    }
     run_record_add_slowest(&old, totals);
     run_record_free(&old);
     return resumed;
@@ -124,20 +135,49 @@ bool result_file_has(ResultFile *file, uint64_t ordinal, const char *history) {
     file->skipped_digest += name_digest(ordinal, history);
     if (file->has_folders && is_newer_file(history, file->written))
         file->skipped_newer_file = true;
+    return !retries_have(&file->retries, ordinal);
+}
+
+static bool refuse_other_histories(ResultFile *file) {
+    return refuse(file, "the input no longer starts with the histories that it lists", "");
+}
+
+static bool write_retries(ResultFile *file) {
+    int descriptor = retries_write(&file->retries, file->path);
+    if (descriptor < 0)
+        return false;
+    close(file->lines.descriptor);
+    file->lines.descriptor = descriptor;
     return true;
 }
 
 bool result_file_confirm(ResultFile *file) {
     if (file->confirmed || file->refused)
         return file->confirmed;
-    if (file->skipped_digest != file->earlier_digest)
-        return refuse(file, "the input no longer starts with the histories that it lists", "");
+    if (file->skipped_digest != file->earlier_digest || retries_are_pending(&file->retries))
+        return refuse_other_histories(file);
     if (file->skipped_newer_file)
         return refuse(file, "a history has changed since it was checked", "");
     if (file->earlier.torn && ftruncate(file->lines.descriptor, (off_t)file->earlier.whole_bytes) != 0)
         return cannot_write(file);
-    file->confirmed = true;
-    return true;
+    file->confirmed = !file->retries.lines.length || write_retries(file);
+    return file->confirmed;
+}
+
+bool result_file_add(ResultFile *file, const char *history, const char *line, size_t length) {
+    Retries *retries = &file->retries;
+    if (!retries_are_pending(retries)) {
+        if (!result_file_confirm(file))
+            return false;
+        text_append(&file->lines.pending, line, length);
+        return line_writer_flush_if_full(&file->lines);
+    }
+    const Retry *retry = &retries->list.items[retries->answered];
+    if (name_digest(retry->ordinal, history) != retry->digest)
+        return refuse_other_histories(file);
+    text_append(&retries->lines, line, length);
+    retries->answered += !retries->lines.failed;
+    return !retries->lines.failed || complain_of_memory();
 }
 
 bool result_file_flush(ResultFile *file, const Totals *totals) {
@@ -151,6 +191,9 @@ bool result_file_flush(ResultFile *file, const Totals *totals) {
 
 bool result_file_close(ResultFile *file, const Totals *totals, bool finished) {
     bool ok = line_writer_flush(&file->lines);
+    /* The record keeps its old limits until all are answered, so the next run takes up the rest. */
+    if (file->retries.lines.length && !file->refused)
+        ok = write_retries(file) && ok;
     if (ok && file->keeps_record && file->confirmed) {
         file->record.finished = finished;
         /* A network file system may tell of a full disk only now. */
@@ -160,6 +203,7 @@ bool result_file_close(ResultFile *file, const Totals *totals, bool finished) {
     if (close(file->lines.descriptor) != 0 && ok)
         ok = cannot_write(file);
     text_free(&file->lines.pending);
+    retries_free(&file->retries);
     run_record_free(&file->record);
     return ok;
 }

@@ -42,6 +42,7 @@ static bool decode_findings(DecodedResult *decoded, const json_t *invalid, const
         decoded->findings.items[i] = (linsweep_finding){.key = string_field(entry, "key"),
                                                         .event = position(json_object_get(entry, "event")),
                                                         .line = position(json_object_get(entry, "line")),
+                                                        .file = string_field(entry, "file"),
                                                         .reason = string_field(entry, "reason"),
                                                         .open = (uint32_t)count_field(entry, "open"),
                                                         .crashed = (uint32_t)count_field(entry, "crashed")};
@@ -74,6 +75,7 @@ static bool decode(DecodedResult *decoded, const json_t *line) {
     const json_t *error = json_object_get(line, "error");
     decoded->result = (linsweep_result){.history = string_field(line, "history"),
                                         .verdict = verdict,
+                                        .model = string_field(line, "model"),
                                         .operations = count_field(line, "operations"),
                                         .objects = count_field(line, "objects"),
                                         .error_message = string_field(error, "message"),

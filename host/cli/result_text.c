@@ -26,6 +26,23 @@ void add_coloured(Text *text, const char *words, linsweep_verdict verdict, bool 
         text_add(text, "\033[0m");
 }
 
+/* Events count from 0 and lines from 1, so unless several files were merged, a line that is no greater than
+ * its event holds several records. */
+static void add_position(Text *text, Escaping escaping, int64_t event, int64_t line, const char *file) {
+    bool is_shared = line <= event && !file;
+    if (line > 1 || (line == 1 && !is_shared)) {
+        add_number(text, " at line ", (uint64_t)line);
+        if (is_shared)
+            add_number(text, ", event ", (uint64_t)event);
+    } else if (event >= 0) {
+        add_number(text, " at event ", (uint64_t)event);
+    }
+    if (file) {
+        text_add(text, " of ");
+        escape_add(text, escaping, file);
+    }
+}
+
 static void add_finding(Text *text, Escaping escaping, const linsweep_finding *finding) {
     if (finding->key) {
         text_add(text, "key ");
@@ -39,10 +56,10 @@ static void add_finding(Text *text, Escaping escaping, const linsweep_finding *f
     } else {
         text_add(text, finding->line < 0 && finding->event < 0 ? "has no legal order" : "fails");
     }
-    if (finding->line >= 0)
-        add_number(text, " at line ", (uint64_t)finding->line);
-    else if (finding->event >= 0)
-        add_number(text, " at event ", (uint64_t)finding->event);
+    if (finding->sentence && (finding->line >= 0 || finding->event >= 0))
+        add_position(text, escaping, finding->sentence_event, finding->sentence_line, finding->sentence_file);
+    else
+        add_position(text, escaping, finding->event, finding->line, finding->file);
     if (finding->open || finding->crashed) {
         add_number(text, ", with ", finding->open);
         add_number(text, " open and ", finding->crashed);
@@ -71,6 +88,32 @@ void add_details(Text *text, Escaping escaping, const linsweep_result *result) {
     }
     if (findings > FINDINGS_SHOWN)
         text_format(text, "; and %s more", grouped(findings - FINDINGS_SHOWN).text);
+    if (result->model) {
+        text_add(text, " (--model ");
+        escape_add(text, escaping, result->model);
+        text_add(text, ")");
+    }
+}
+
+void add_sentences(Text *text, Escaping escaping, const char *indent, const linsweep_result *result) {
+    for (size_t i = 0; i < result->invalid_count; i++) {
+        const linsweep_finding *finding = result->invalid[i];
+        if (finding->sentence) {
+            text_add(text, indent);
+            if (finding->key) {
+                text_add(text, "key ");
+                escape_add(text, escaping, finding->key);
+                text_add(text, ": ");
+            }
+            escape_add(text, escaping, finding->sentence);
+            text_add(text, "\n");
+        }
+        for (size_t hint = 0; hint < finding->hint_count; hint++) {
+            text_format(text, "%shint: ", indent);
+            escape_add(text, escaping, finding->hints[hint]);
+            text_add(text, "\n");
+        }
+    }
 }
 
 void add_result(Text *text, const linsweep_result *result, bool colour) {
@@ -81,17 +124,5 @@ void add_result(Text *text, const linsweep_result *result, bool colour) {
     text_add(text, ": ");
     add_details(text, ESCAPE_TERMINAL, result);
     text_add(text, "\n");
-    for (size_t i = 0; i < result->invalid_count; i++) {
-        const linsweep_finding *finding = result->invalid[i];
-        if (!finding->sentence)
-            continue;
-        text_add(text, margin);
-        if (finding->key) {
-            text_add(text, "key ");
-            escape_add(text, ESCAPE_TERMINAL, finding->key);
-            text_add(text, ": ");
-        }
-        escape_add(text, ESCAPE_TERMINAL, finding->sentence);
-        text_add(text, "\n");
-    }
+    add_sentences(text, ESCAPE_TERMINAL, margin, result);
 }

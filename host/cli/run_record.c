@@ -7,6 +7,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
+#include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -94,7 +95,7 @@ static json_t *list_slowest(const Totals *totals) {
 bool run_record_save(const RunRecord *record, const char *results, const Totals *totals) {
     char path[PATH_MAX], draft[PATH_MAX];
     snprintf(path, sizeof path, "%s" RUN_RECORD_SUFFIX, results);
-    snprintf(draft, sizeof draft, "%s.new" RUN_RECORD_SUFFIX, results);
+    snprintf(draft, sizeof draft, "%s" RUN_RECORD_DRAFT_SUFFIX, results);
     json_t *json = json_pack("{s:i,s:O,s:O,s:O,s:I,s:I,s:b,s:I,s:o}", "version", RECORD_VERSION, "options",
                              record->options, "inputs", record->inputs, "modified", record->modified, "shard",
                              record->shard, "shards", record->shards, "finished", record->finished,
@@ -133,8 +134,22 @@ const char *run_record_changed_option(const RunRecord *record, const RunRecord *
         const char *name = option_table[id].name;
         json_t *mine = json_object_get(record->options, name),
                *theirs = json_object_get(other->options, name);
-        if ((mine || theirs) && !json_equal(mine, theirs))
+        if (id != OPTION_TIMEOUT && id != OPTION_MEMORY && (mine || theirs) && !json_equal(mine, theirs))
             return name;
     }
     return NULL;
+}
+
+static void apply_option(const RunRecord *record, OptionId id, Options *options) {
+    const char *value = json_string_value(json_object_get(record->options, option_table[id].name));
+    if (value)
+        option_set(&option_table[id], options, value);
+}
+
+RunLimits run_record_limits(const RunRecord *record) {
+    Options options = {.timeout = DEFAULT_TIMEOUT};
+    option_table[OPTION_MEMORY].set_default(&options);
+    apply_option(record, OPTION_TIMEOUT, &options);
+    apply_option(record, OPTION_MEMORY, &options);
+    return (RunLimits){options.timeout > 0 ? options.timeout : INFINITY, options.memory};
 }

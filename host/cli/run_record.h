@@ -8,6 +8,7 @@
 #include <jansson.h>
 
 #define RUN_RECORD_SUFFIX ".run"
+#define RUN_RECORD_DRAFT_SUFFIX ".new" RUN_RECORD_SUFFIX /* while it is being written */
 
 typedef struct {
     json_t *options;  /* those that results depend on */
@@ -28,7 +29,16 @@ void run_record_free(RunRecord *record);
 
 void run_record_add_slowest(const RunRecord *record, Totals *totals);
 
-/* The name of an option in which two runs differ, or NULL. */
+/* The name of an option in which two runs differ, or NULL. Their limits may differ, since those decide only
+ * whether a verdict is reached. */
 const char *run_record_changed_option(const RunRecord *record, const RunRecord *other);
+
+typedef struct {
+    double seconds; /* infinite for none */
+    uint64_t bytes;
+} RunLimits;
+
+/* Its --timeout and --memory. One that was not given has the default that it would have here. */
+RunLimits run_record_limits(const RunRecord *record);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/files.h"
+#include "cli/interrupt.h"
 #include "cli/report.h"
 #include "cli/summary_page.h"
 #include "cli/terminal.h"
@@ -39,7 +40,7 @@ __attribute__((format(printf, 2, 3))) static void note_gap(Summary *summary, con
  * records: one folder, or standard input, may have held different histories. */
 static bool same_run(const RunRecord *a, const RunRecord *b) {
     return a->shards > 1 && a->shards == b->shards && json_equal(a->inputs, b->inputs) &&
-           json_equal(a->options, b->options);
+           !run_record_changed_option(a, b);
 }
 
 static bool repeats(const ShardFile *file, const ShardFile *earlier) {
@@ -126,8 +127,10 @@ static bool merge(Summary *summary, const Arguments *arguments) {
             return false;
     if (summary->files.count)
         qsort(summary->files.items, summary->files.count, sizeof(ShardFile), compare_files);
-    for (size_t i = 0; i < summary->files.count && !summary->report.out.broken; i++)
+    for (size_t i = 0; i < summary->files.count && !summary->report.out.broken && !interrupted(); i++)
         merge_file(summary, &summary->files.items[i]);
+    if (interrupted() || summary->report.out.broken)
+        return false;
     find_missing_shards(summary);
     if (!summary->report.totals.histories)
         note_gap(summary, "no history found");
@@ -136,6 +139,7 @@ static bool merge(Summary *summary, const Arguments *arguments) {
 }
 
 int run_summary(const Arguments *arguments) {
+    interrupt_watch(NULL);
     Summary summary = {.complete = true};
     bool complete = report_open(&summary.report, arguments, clock_seconds()) && merge(&summary, arguments);
     for (size_t i = 0; i < summary.files.count; i++)

@@ -1,9 +1,9 @@
 #include "cli/summary_page.h"
 
 #include "base/array.h"
-#include "cli/files.h"
 #include "cli/result_text.h"
 #include "cli/terminal.h"
+#include "cli/whole_file.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -141,6 +141,9 @@ bool summary_page_write(SummaryPage *page, const Totals *totals, const char *pat
     text_format(&html, "%s<h1>%s, %s</h1>\n", head, counted(totals->histories, "history", "histories").text,
                 counted(totals->operations, "operation", "operations").text);
     add_built(&html, &page->gaps);
+    if (totals->strict && totals->warned)
+        text_format(&html, "<p class=\"gap error\"><b>Error:</b> %s with warnings, under --strict</p>\n",
+                    counted(totals->warned, "history", "histories").text);
     text_add(&html, "<div class=\"counts\">\n");
     for (int verdict = 0; verdict < VERDICT_COUNT; verdict++)
         text_format(&html, "<div class=\"%s\"><b>%s</b>%s</div>\n", verdict_name(verdict),
@@ -152,7 +155,7 @@ bool summary_page_write(SummaryPage *page, const Totals *totals, const char *pat
     add_section(&html, "Warnings", "warning", page->groups[WARNINGS]);
     add_slowest(&html, totals);
     text_add(&html, "</html>\n");
-    bool written = html.failed ? complain_of_memory() : file_write(path, html.bytes, html.length);
+    bool written = html.failed ? complain_of_memory() : whole_file_write(path, html.bytes, html.length);
     text_free(&html);
     return written;
 }

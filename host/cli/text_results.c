@@ -5,7 +5,7 @@
 
 enum { FEW_HISTORIES = MANY_HISTORIES - 1, WARNINGS_SHOWN = 10 };
 
-static void add_warnings(TextResults *results, const linsweep_result *result) {
+void text_results_add_warnings(TextResults *results, const linsweep_result *result) {
     for (size_t i = 0; i < result->warning_count; i++) {
         if (results->verbose) {
             inform("warning: %s: %s", result->history, result->warnings[i]);
@@ -29,7 +29,7 @@ static void release(TextResults *results, const Text *held) {
 
 void text_results_add(TextResults *results, const linsweep_result *result) {
     bool valid = result->verdict == LINSWEEP_VALID;
-    add_warnings(results, result);
+    text_results_add_warnings(results, result);
     if (!results->verbose && ++results->seen <= FEW_HISTORIES) {
         add_result(&results->held_all, result, results->colour);
         if (!valid)

@@ -20,6 +20,7 @@ typedef struct {
 } TextResults;
 
 void text_results_add(TextResults *results, const linsweep_result *result);
+void text_results_add_warnings(TextResults *results, const linsweep_result *result); /* and nothing else */
 
 /* Stops holding back what has come so far. */
 void text_results_release(TextResults *results);

@@ -5,7 +5,13 @@
 #include "base/text.h"
 #include "report/verdict.h"
 
-enum { SLOWEST_KEPT = 10 };
+enum { SLOWEST_KEPT = 10, MOST_MODELS = 32 };
+
+/* How many histories --model auto took a model for. */
+typedef struct {
+    Text name;
+    uint64_t count;
+} ModelCount;
 
 typedef struct {
     Text history; /* escaped as for a terminal */
@@ -13,8 +19,10 @@ typedef struct {
 } SlowHistory;
 
 typedef struct {
+    bool strict; /* a warning is an error */
     uint64_t histories, operations, warned;
     uint64_t verdicts[VERDICT_COUNT];
+    ModelCount models[MOST_MODELS];    /* in order of first use; unused places have a count of 0 */
     SlowHistory slowest[SLOWEST_KEPT]; /* slowest first; unused places have 0 seconds */
 } Totals;
 
@@ -25,7 +33,7 @@ void totals_free(Totals *totals);
 /* `complete` is false if anything went wrong beside the results themselves. */
 int totals_exit_status(const Totals *totals, bool complete);
 
-/* "3 histories, 412 operations: 2 valid, 1 invalid". */
+/* "3 histories, 412 operations: 2 valid, 1 invalid", then any models that were chosen, and warnings. */
 void totals_describe(const Totals *totals, Text *text, bool colour);
 
 #endif

@@ -3,11 +3,12 @@
 import os
 import resource
 import shutil
+import signal
 import unittest
 from pathlib import Path
 from xml.etree import ElementTree
 
-from support import INVALID, ON_HOST, VALID, ProgramTest, wait_until
+from support import INVALID, ON_HOST, PATIENCE, ROOT, VALID, ProgramTest, parse_lines, wait_until
 
 RESULTS = Path("results.jsonl")
 RECORD = Path("results.jsonl.run")
@@ -63,9 +64,47 @@ class Resume(ProgramTest):
 
     def test_other_options_are_refused(self):
         self.check(*RESUME, INVALID, status=1)
-        for option in ("--model register", "--initial 0", "--nil-reads exact", "--timeout 1", "--shard 0/2"):
+        for option in ("--model register", "--initial 0", "--nil-reads exact", "--shard 0/2"):
             self.assert_refused(f"another {option.split()[0]}", *option.split(), INVALID)
         self.check(*RESUME, "--model", "cas-register", "--jobs", "1", "--json", INVALID, status=1)
+
+    def verdicts(self):
+        return [result["verdict"] for result in parse_lines(RESULTS.read_text())]
+
+    def test_other_limits_are_allowed_and_larger_ones_retry_what_ran_out(self):
+        large = self.generate("large.edn", "keys", 1, 30000, 2, 0, 0, 1)
+        paths = (VALID, large, VALID, large, VALID)
+        self.check(*RESUME, "--memory", "2M", *paths, status=2)
+        lines = RESULTS.read_text().splitlines(keepends=True)
+        RESULTS.write_text("".join(lines[:4]) + lines[4][:9])
+        run = self.check(*RESUME, "--memory", "1M", "--timeout", "0", *paths, status=2)
+        self.assertIn("; 4 from the earlier run (", run.stderr)
+        RESULTS.write_text("".join(lines[:4]) + lines[4][:9])
+        run = self.check(*RESUME, "--junit", "report.xml", *paths)
+        self.assertIn("5 valid; 2 from the earlier run; 2 unknown ones checked again", run.stderr)
+        self.assertEqual(RESULTS.read_text(), self.check("--json", *paths).stdout)
+        self.assertEqual(len(ElementTree.parse("report.xml").find("testsuite")), 5)
+        self.linsweep("summary", RESULTS)
+
+    def test_an_interrupted_retry_loses_nothing(self):
+        *tune, hopeless = self.hopeless()
+        paths = (self.generate("easier.edn", "keys", 1, 30000, 2, 0, 0, 1), hopeless, VALID)
+        self.check(*RESUME, *tune, "--memory", "2M", "--timeout", "0.1", *paths, status=2)
+        self.assertEqual(self.verdicts(), ["unknown", "unknown", "valid"])
+        child = self.start(*RESUME, *tune, "--json", "--timeout", "0", *paths)
+        self.assertIn('"valid"', child.stdout.readline())
+        child.send_signal(signal.SIGINT)
+        self.assertEqual(child.wait(PATIENCE), 3)
+        self.assertEqual(self.verdicts(), ["valid", "unknown", "valid"])
+        self.check(*RESUME, "--timeout", "0", *paths)
+        self.assertEqual(self.verdicts(), ["valid"] * 3)
+
+    def test_a_run_of_the_release_resumes_with_other_limits(self):
+        for path in (ROOT / "tests/release/fixtures").glob("*.*"):
+            os.utime(shutil.copy(path, "."), (1_700_000_000, 1_700_000_000))
+        limits = ("--timeout", "5", "--memory", "1G")
+        self.check("-o", "interrupted.jsonl", "--resume", *limits, "histories.lsw", status=1)
+        self.assertNotIn("unfinished", self.linsweep("summary", "interrupted.jsonl", status=1).stderr)
 
     def test_other_inputs_are_refused(self):
         shutil.copy(VALID, "a.edn")

@@ -35,6 +35,11 @@ class Summary(ProgramTest):
         Path("nothing.jsonl").touch()
         self.refused("no history found", "summary", "nothing.jsonl")
 
+    def test_shards_may_have_other_limits(self):
+        self.check("--shard", "0/2", "-o", "0.jsonl", VALID, VALID)
+        self.check("--shard", "1/2", "-o", "1.jsonl", "--timeout", "5", "--memory", "1G", VALID, VALID)
+        self.assertIn("2 valid", self.linsweep("summary", "0.jsonl", "1.jsonl").stderr)
+
     def test_separate_runs_on_standard_input_both_count(self):
         self.check("-o", "a.jsonl", "-", input=VALID.read_text())
         self.check("-o", "b.jsonl", "-", input=INVALID.read_text(), status=1)

@@ -1,7 +1,7 @@
 #include "input/pack/writer.h"
 
-#include "base/status.h"
 #include "base/output.h"
+#include "base/status.h"
 #include "input/pack/column.h"
 #include "input/pack/encode.h"
 #include "input/ticket_lock.h"

@@ -1,0 +1,85 @@
+#include "cli/file_kind.h"
+
+#include "cli/files.h"
+#include "cli/run_record.h"
+
+#include <limits.h>
+#include <regex.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { HEAD_BYTES = 1 << 16 };
+
+/* Extended regular expressions for a file's first bytes. The first that matches decides. */
+static const struct {
+    const char *pattern;
+    FileKind kind;
+} beginnings[] = {
+    {"^\\{\"history\": ?\"([^\"\\]|\\\\.)*\", ?\"verdict\":", FILE_RESULTS},
+    {"^\\{[[:space:]]*\"version\": ?[0-9]+,[[:space:]]*\"options\":", FILE_RUN_RECORD},
+    {"^\x89LSW", FILE_PACK},
+    {"^\\{:history 0, :type :invoke, :process ", FILE_GENERATED},
+    {"^; From [^\n]*\n\\{:process ", FILE_MINIMAL},
+    {"^[[:space:]]*<", FILE_OTHER},                        /* a page or a report */
+    {"^(\xef\xbb\xbf)?[[:space:]]*[[{(;#]", FILE_HISTORY}, /* EDN or JSON */
+    {"^[\r\n]*[^\n]*[,;\t][^\n]*[,;\t]", FILE_HISTORY},    /* a table */
+    {":invoke|:process|jepsen\\.", FILE_HISTORY},          /* a log */
+    {"[\x01-\x08\x0e-\x1a\x1c-\x1f]", FILE_HISTORY},       /* a store, an archive or compressed */
+};
+
+static bool matches(const char *pattern, const char *text) {
+    regex_t compiled;
+    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB) != 0)
+        return false;
+    bool found = regexec(&compiled, text, 0, NULL, 0) == 0;
+    regfree(&compiled);
+    return found;
+}
+
+static bool has_run_record(const char *path) {
+    char record[PATH_MAX];
+    snprintf(record, sizeof record, "%s" RUN_RECORD_SUFFIX, path);
+    return access(record, F_OK) == 0;
+}
+
+/* Reads the file's first bytes as a string, in which a NUL becomes another control character. */
+static size_t read_head(const char *path, char *head) {
+    FILE *file = fopen(path, "rbe");
+    size_t length = file ? fread(head, 1, HEAD_BYTES, file) : 0;
+    if (file)
+        fclose(file);
+    for (char *nul = head; (nul = memchr(nul, '\0', length - (size_t)(nul - head)));)
+        *nul = '\x01';
+    head[length] = '\0';
+    return length;
+}
+
+FileKind file_kind(const char *path) {
+    static const char result_start[] = "{\"history\":\"";
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return FILE_OTHER;
+    char head[HEAD_BYTES + 1];
+    size_t length = read_head(path, head);
+    /* A shard may be empty, and a run may have been killed within its first line. */
+    if (!strchr(head, '\n') && strncmp(head, result_start, MIN(length, strlen(result_start))) == 0 &&
+        has_run_record(path))
+        return FILE_RESULTS;
+    for (size_t i = 0; i < LENGTH(beginnings); i++) {
+        if (!matches(beginnings[i].pattern, head))
+            continue;
+        bool is_damaged_record = beginnings[i].kind == FILE_HISTORY && ends_with(path, RUN_RECORD_SUFFIX) &&
+                                 !matches("invoke|call", head);
+        return is_damaged_record ? FILE_RUN_RECORD : beginnings[i].kind;
+    }
+    return length < (size_t)MIN(status.st_size, HEAD_BYTES) ? FILE_HISTORY
+                                                            : FILE_OTHER; /* it cannot be read */
+}
+
+const char *file_kind_words(FileKind kind) {
+    return kind == FILE_RESULTS      ? "is a result file"
+           : kind == FILE_RUN_RECORD ? "is a run record"
+           : kind == FILE_PACK       ? "is a pack"
+                                     : "looks like a history";
+}
