@@ -4,8 +4,8 @@
  * order, which is the best guess at the order of effects. `completions` is scratch space. */
 static void widen(Retimed *retimed, uint32_t first, uint32_t end, uint64_t *completions) {
     Operation *operations = retimed->operations.items;
+    Time *real_times = retimed->real_times.items;
     size_t count = 0;
-    Time last = TIME_NEVER;
     for (uint32_t i = first; i < end; i++) {
         if (operations[i].outcome != OUTCOME_INFO)
             completions[count++] = pair_key(operations[i].completion, i);
@@ -13,12 +13,12 @@ static void widen(Retimed *retimed, uint32_t first, uint32_t end, uint64_t *comp
         operations[i].completion = TIME_NEVER;
     }
     sort_keys(completions, count);
+    for (Time time = 2 * first; time < 2 * end; time++)
+        real_times[time] = count ? (Time)(completions[count - 1] >> 32) : TIME_NEVER;
     for (uint32_t i = 0; i < count; i++) {
         operations[(uint32_t)completions[i]].completion = first + end + i;
-        last = (Time)(completions[i] >> 32);
+        real_times[first + end + i] = (Time)(completions[i] >> 32);
     }
-    for (uint32_t i = first; i < end; i++)
-        retimed->ends.items[i] = last;
 }
 
 bool retime(Retimed *retimed, const Object *object, Condition condition) {
@@ -27,7 +27,7 @@ bool retime(Retimed *retimed, const Object *object, Condition condition) {
         return true;
     uint64_t *completions = malloc(((size_t)object->count + 1) * sizeof *completions);
     bool ok = completions && ARRAY_RESIZE(retimed->operations, object->count) &&
-              ARRAY_RESIZE(retimed->ends, object->count);
+              ARRAY_RESIZE(retimed->real_times, 2 * (size_t)object->count);
     for (uint32_t first = 0, end = 0; ok && first < object->count; first = end) {
         Time busy_until = condition == CONDITION_QUIESCENT ? object->operations[first].call : TIME_NEVER;
         for (; end < object->count && object->operations[end].call <= busy_until; end++) {
@@ -45,5 +45,5 @@ bool retime(Retimed *retimed, const Object *object, Condition condition) {
 
 void retimed_free(Retimed *retimed) {
     ARRAY_FREE(retimed->operations);
-    ARRAY_FREE(retimed->ends);
+    ARRAY_FREE(retimed->real_times);
 }

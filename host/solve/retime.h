@@ -10,7 +10,7 @@
 typedef struct {
     Object object; /* with the new times */
     ARRAY(Operation) operations;
-    Words ends; /* by operation: the real time of the last :ok or :fail in its busy period */
+    Words real_times; /* by widened time; operations `first` up to `end` have 2 * first up to 2 * end */
 } Retimed;
 
 /* Divides the object into busy periods, and moves every call in a period before every completion in it. Under
@@ -20,11 +20,11 @@ typedef struct {
 bool retime(Retimed *retimed, const Object *object, Condition condition);
 void retimed_free(Retimed *retimed);
 
-/* The real time at which the busy period of a widened time ends. The period of operations `first` up to `end`
- * has the widened times from 2 * first up to 2 * end. */
+/* For a widened completion, the real time of that same completion. For a call, that of the last :ok or :fail
+ * in its busy period. */
 static inline Time real_time(const Retimed *retimed, Time time) {
-    assert(time == TIME_NEVER || time / 2 < retimed->ends.count);
-    return time == TIME_NEVER ? time : retimed->ends.items[time / 2];
+    assert(time == TIME_NEVER || time < retimed->real_times.count);
+    return time == TIME_NEVER ? time : retimed->real_times.items[time];
 }
 
 #endif
