@@ -329,13 +329,23 @@ typedef struct {
     Word progress; /* the workspace offset of its operation's progress */
 } ReplayStep;
 
-/* A replay's launch has this one record. The workspace starts with the state, and has a word for each step's
- * result. */
+/* One step from a state of its own, for a search that the host runs. */
+typedef struct {
+    Action action;
+    Word choice;
+    Word state, progress; /* offsets in the workspace */
+    Word pool;            /* an offset in the input */
+    Word result, choices; /* from the kernel: a StepResult, and how many choices the step has */
+} Trial;
+
+/* A replay's launch has this one record. For a witness, the workspace starts with the state, and has a word
+ * for each step's result. For trials, it starts with those. */
 typedef struct {
     RecordHeader header;
     Word steps, pool; /* offsets in the input */
     Word results;     /* an offset in the workspace */
     Word from, to;    /* the steps to take */
+    Word trials;      /* how many */
 } Replay;
 
 #endif

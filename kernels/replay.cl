@@ -1,7 +1,15 @@
 /* Runs a given order of steps through the model, with no search and none of its rules. This checks a witness
- * by code that shares nothing with the sweep that found it. */
+ * by code that shares nothing with the sweep that found it. It also takes unrelated single steps, so that a
+ * search on the host can use a model that only a device can run. */
 
 #ifdef WITH_REPLAY
+static void take_replay_trial(global Trial *trial, global const Word *input, global Word *space) {
+    Step step = {trial->action, space + trial->state, space + trial->progress, input + trial->pool,
+                 trial->choice};
+    trial->choices = MODEL_CHOICES(step);
+    trial->result = step.choice < trial->choices ? model_step(step) : STEP_REFUSED;
+}
+
 KERNEL(1)
 void replay(global const Word *input, global Word *space, global Word *control, Word count, Word budget,
             Word stamp) {
@@ -18,6 +26,8 @@ void replay(global const Word *input, global Word *space, global Word *control, 
         if (result == STEP_REFUSED)
             break;
     }
+    for (Word i = 0; i < record->trials; i++)
+        take_replay_trial((global Trial *)space + i, input, space);
     record_mark_done(&record->header);
 }
 #endif

@@ -1,14 +1,21 @@
 /* Each task is taken apart into one task for each object, here called a part.
  *
- * Linearizability implies all three conditions and is far easier to decide, so each part is tried for that
- * first. Under quiescent consistency and serializability, a part that does not pass is decided with its
- * operations widened (retime.h). Sequential consistency does not split by object, so there the whole task is
- * searched (sequential.h) unless every part passed. */
+ * Linearizability is far easier to decide than the three conditions, so each part is tried for that first.
+ *
+ * It implies quiescent consistency and serializability. There, a part that does not pass is decided with its
+ * operations widened (retime.h).
+ *
+ * It implies sequential consistency only if real time holds each process's order, so there the parts have
+ * each process's operations separated (separate.h). That condition does not split by object, so unless every
+ * part passed, the whole task is searched: in real time if it had to be separated (timed_order.h), and then
+ * in program order alone (sequential.h). */
 #include "solve/conditions.h"
 
 #include "base/status.h"
 #include "solve/retime.h"
+#include "solve/separate.h"
 #include "solve/sequential.h"
+#include "solve/timed_order.h"
 #include "solve/witness.h"
 
 static const double SHORTCUT_FRACTION = 0.25; /* of the timeout, for trying linearizability */
@@ -80,16 +87,59 @@ static void gather(Task *task, Task *parts, Request request) {
         task->decision = unknown_for(REASON_MEMORY);
 }
 
+/* A fault names its event by time, so it has to be found in the objects as they were recorded. */
+static void find_faults_again(Solver *solver, const Rules *rules, const Task *task, Task *parts) {
+    for (uint32_t i = 0; i < task->object_count; i++)
+        if (parts[i].decision.verdict == LINSWEEP_ERROR) {
+            task_free(&parts[i]);
+            parts[i] = (Task){.objects = &task->objects[i], .object_count = 1};
+            solver_encode(solver, rules, &parts[i]);
+        }
+}
+
+/* An encoder clears `depends_on_nil_read` if real time lets every read of nil go first. That says nothing of
+ * an order which is not the parts' own. */
+static bool reads_nil(const Rules *rules, const Task *task) {
+    for (const Object *object = task->objects; object < task->objects + task->object_count; object++)
+        for (const Operation *read = object->operations; read < object->operations + object->count; read++) {
+            const Function *function = function_of(rules, read);
+            if (function && function->reads_only && read->outcome == OUTCOME_OK && read->output == VALUE_NIL)
+                return true;
+        }
+    return false;
+}
+
 static linsweep_status decide_from_parts(Solver *solver, const Rules *rules, Task *task, Task *parts,
                                          Request request) {
     linsweep_status status = LINSWEEP_OK;
+    bool is_separated = parts->objects != task->objects;
+    if (is_separated)
+        find_faults_again(solver, rules, task, parts);
     gather(task, parts, request);
-    if (rules->condition == CONDITION_SEQUENTIAL && !is_final(task))
-        status = decide_sequential(solver, rules, task, parts, request);
+    if (rules->condition == CONDITION_SEQUENTIAL && !is_final(task)) {
+        task->depends_on_nil_read |= rules->model->excuses_nil_reads && reads_nil(rules, task);
+        if (is_separated && !tuned(solver->session.options, TUNE_NO_SHORTCUTS))
+            status = try_timed_order(solver, rules, task, parts, request);
+        if (status == LINSWEEP_OK && !is_final(task))
+            status = decide_sequential(solver, rules, task, parts, request);
+    }
     /* Without real time, a later operation can excuse an earlier one, so no completion is to blame. */
     if (!splits_by_object(rules->condition))
         task->decision.time = TIME_NEVER;
     return status;
+}
+
+/* `separated` has a zeroed place for each task. False without memory. */
+static bool take_apart(const Rules *rules, const Task *tasks, size_t count, Separated *separated,
+                       Task *parts) {
+    for (size_t i = 0; i < count; i++) {
+        if (rules->condition == CONDITION_SEQUENTIAL && !separate(&separated[i], &tasks[i]))
+            return false;
+        const Object *objects = separated[i].objects.count ? separated[i].objects.items : tasks[i].objects;
+        for (uint32_t object = 0; object < tasks[i].object_count; object++)
+            *parts++ = (Task){.objects = &objects[object], .object_count = 1};
+    }
+    return true;
 }
 
 linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, size_t count,
@@ -99,20 +149,21 @@ linsweep_status decide_weakly(Solver *solver, const Rules *rules, Task *tasks, s
         part_count += tasks[i].object_count;
     if (!part_count)
         return LINSWEEP_OK;
-    Task *parts = calloc(part_count, sizeof *parts), *part = parts;
-    if (!parts)
-        return FAIL_NO_MEMORY(solver->session.error);
-    for (size_t i = 0; i < count; i++)
-        for (uint32_t object = 0; object < tasks[i].object_count; object++)
-            *part++ = (Task){.objects = &tasks[i].objects[object], .object_count = 1};
-    linsweep_status status = try_linearizable(solver, rules, parts, part_count, request);
+    Task *parts = calloc(part_count, sizeof *parts);
+    Separated *separated = calloc(count, sizeof *separated);
+    linsweep_status status = parts && separated && take_apart(rules, tasks, count, separated, parts)
+                                 ? try_linearizable(solver, rules, parts, part_count, request)
+                                 : FAIL_NO_MEMORY(solver->session.error);
     if (status == LINSWEEP_OK && rules->condition != CONDITION_SEQUENTIAL)
         status = try_widened(solver, rules, parts, part_count, request);
     for (size_t i = 0, first = 0; i < count && status == LINSWEEP_OK; first += tasks[i++].object_count)
         if (tasks[i].object_count)
             status = decide_from_parts(solver, rules, &tasks[i], &parts[first], request);
-    for (size_t i = 0; i < part_count; i++)
+    for (size_t i = 0; parts && i < part_count; i++)
         task_free(&parts[i]);
+    for (size_t i = 0; separated && i < count; i++)
+        separated_free(&separated[i]);
     free(parts);
+    free(separated);
     return status;
 }

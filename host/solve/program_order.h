@@ -1,5 +1,8 @@
 /* A history under sequential consistency, as one problem over all its objects. Each process is a single long
- * operation, open throughout, whose steps are its completed operations. */
+ * operation, open throughout, whose steps are its completed operations.
+ *
+ * Program order is the order of a process's calls, whenever they return. Nothing has to follow a crashed
+ * operation. */
 #ifndef SOLVE_PROGRAM_ORDER_H
 #define SOLVE_PROGRAM_ORDER_H
 

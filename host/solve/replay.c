@@ -4,8 +4,8 @@
 #include "solve/replay.h"
 
 #include "base/status.h"
+#include "solve/precedence.h"
 #include "solve/retime.h"
-#include "solve/witness.h"
 
 #include <assert.h>
 
@@ -157,7 +157,7 @@ static linsweep_status replay_objects(Replayer *replayer, Encoder *encoder, cons
                                       uint64_t *steps) {
     const Task *task = replayer->task;
     bool no_memory = false;
-    const char *violation = witness_order_violation(task, objects, replayer->rules->condition, &no_memory);
+    const char *violation = witness_order_violation(task, replayer->rules->condition, &no_memory);
     if (violation || no_memory)
         return violation ? reject(replayer, violation) : FAIL_NO_MEMORY(replayer->session->error);
     for (uint32_t i = 0; i < task->witness.count; i++)

@@ -42,7 +42,7 @@ static linsweep_status try_projection(Solver *solver, const ProgramOrder *order,
     return status;
 }
 
-/* Each object, each process, ever more of the rarer actions, and the whole. An object that is linearizable
+/* Each object, each process, ever more of the rarer actions, and the whole. An object whose part is valid
  * has passed already. False without memory. */
 static bool list_attempts(const ProgramOrder *order, const Task *parts, Attempts *list) {
     bool ok = true;

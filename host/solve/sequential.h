@@ -4,7 +4,7 @@
 
 #include "solve/methods.h"
 
-/* `parts` are the task's objects, each with its decision under linearizability. */
+/* `parts` are the task's objects, each valid only if it is known to be sequentially consistent alone. */
 linsweep_status decide_sequential(Solver *solver, const Rules *rules, Task *task, const Task *parts,
                                   Request request);
 

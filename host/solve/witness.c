@@ -70,30 +70,3 @@ bool witness_join(Task *task, const Task *parts) {
     ARRAY_FREE(places);
     return ok;
 }
-
-/* Steps are checked in groups: those of one process under sequential consistency, and otherwise those of one
- * object. Within a group, no operation may come after one that was called after it completed. */
-const char *witness_order_violation(const Task *task, const Object *objects, Condition condition,
-                                    bool *no_memory) {
-    bool by_process = condition == CONDITION_SEQUENTIAL;
-    Index groups = {0};
-    Words latest = {0}; /* by group: the latest call so far */
-    const char *violation = NULL;
-    for (size_t i = 0; i < task->witness.count && !violation; i++) {
-        WitnessStep step = task->witness.items[i];
-        assert(step.object < task->object_count && step.operation < objects[step.object].count);
-        const Operation *operation =
-            &(by_process ? task->objects : objects)[step.object].operations[step.operation];
-        Word group = index_add(&groups, by_process ? operation->process : step.object);
-        *no_memory = groups.failed || (group == latest.count && !ARRAY_PUSH(latest, 0));
-        if (*no_memory)
-            break;
-        assert(group < latest.count);
-        if (operation->outcome == OUTCOME_OK && operation->completion < latest.items[group])
-            violation = "it puts an operation after one that began later than it ended";
-        latest.items[group] = MAX(latest.items[group], operation->call);
-    }
-    index_free(&groups);
-    ARRAY_FREE(latest);
-    return violation;
-}

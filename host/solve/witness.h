@@ -14,9 +14,4 @@ bool witness_from_path(Encoder *encoder, const Rules *rules, const Object *objec
  * time, so does the whole. False without memory. */
 bool witness_join(Task *task, const Task *parts);
 
-/* Why a witness breaks the order that the condition asks for, or NULL. `objects` are retimed for the
- * condition. */
-const char *witness_order_violation(const Task *task, const Object *objects, Condition condition,
-                                    bool *no_memory);
-
 #endif
