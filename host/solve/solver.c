@@ -1,7 +1,9 @@
 #include "solve/solver.h"
 
 #include "solve/conditions.h"
+#include "solve/plain_search.h"
 #include "solve/replay.h"
+#include "solve/stepper.h"
 #include "sweep/selftest.h"
 
 Solver *solver_new(Resources *resources) {
@@ -24,6 +26,8 @@ void solver_free(Solver *solver) {
     index_free(&solver->block_keys);
     free(solver);
 }
+
+const Options *solver_options(const Solver *solver) { return solver->session.options; }
 
 void solver_keep_to_host(Solver *solver, bool keeps) { solver->session.keeps_to_host = keeps; }
 
@@ -48,7 +52,7 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
         if (task->decision.verdict == LINSWEEP_VALID && request.witness)
             status = replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0});
-        if (status == LINSWEEP_NO_MEMORY || (status == LINSWEEP_DEVICE_FAILED && session->out_of_time)) {
+        if (ran_out(session, status)) {
             task->decision = unknown_for(status == LINSWEEP_NO_MEMORY ? REASON_MEMORY : REASON_TIMEOUT);
             status = LINSWEEP_OK;
         }
@@ -65,6 +69,16 @@ linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *
     session_begin_call(session, 0, error);
     linsweep_status status =
         replay_witness(session, &solver->encoder, rules, task, (ShownSteps){from, to, states});
+    session_end_call(session);
+    return status;
+}
+
+linsweep_status solver_search_plainly(Solver *solver, const Rules *rules, const Task *task, uint64_t work,
+                                      double deadline, linsweep_verdict *verdict, linsweep_error *error) {
+    DeviceSession *session = &solver->session;
+    session_begin_call(session, 0, error);
+    linsweep_status status =
+        search_plainly(session, &solver->encoder, rules, task, (PlainLimits){work, deadline}, verdict);
     session_end_call(session);
     return status;
 }

@@ -9,6 +9,7 @@ typedef struct Resources Resources;
 
 Solver *solver_new(Resources *resources); /* NULL without memory */
 void solver_free(Solver *solver);
+const Options *solver_options(const Solver *solver);
 /* While `keeps`, models that have a host build run there and not on an OpenCL device. */
 void solver_keep_to_host(Solver *solver, bool keeps);
 
@@ -28,5 +29,10 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
  * of that step's object after it, as text with a closing NUL. */
 linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
                                 Text *states, linsweep_error *error);
+
+/* A second opinion on a task, from plain_search.h. It is unknown if that would take more than so much work,
+ * or go past the deadline. */
+linsweep_status solver_search_plainly(Solver *solver, const Rules *rules, const Task *task, uint64_t work,
+                                      double deadline, linsweep_verdict *verdict, linsweep_error *error);
 
 #endif

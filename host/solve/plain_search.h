@@ -1,0 +1,18 @@
+/* A search that is slow and obviously right, by which --verify confirms an invalid verdict. It tries every
+ * order that precedence.h allows. It has no pruning rule, monitor or shortcut, and shares only the model with
+ * the searches that give verdicts. */
+#ifndef SOLVE_PLAIN_SEARCH_H
+#define SOLVE_PLAIN_SEARCH_H
+
+#include "solve/stepper.h"
+
+typedef struct {
+    uint64_t work;   /* in units of about a nanosecond */
+    double deadline; /* by clock_seconds */
+} PlainLimits;
+
+/* The verdict is unknown if it would pass the limits, or the thread's allowance of memory. */
+linsweep_status search_plainly(DeviceSession *session, Encoder *encoder, const Rules *rules, const Task *task,
+                               PlainLimits limits, linsweep_verdict *verdict);
+
+#endif
