@@ -1,18 +1,18 @@
 # The oracle and the generator of random histories. They do not link the product.
 add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c generator.c mutation.c
-                         padding.c violations.c)
+                         clock.c padding.c violations.c)
 target_include_directories(oracle PUBLIC .)
 
 # What compares the product with the oracle.
 add_library(oracle_harness STATIC product.c case_set.c tunings.c)
 target_link_libraries(oracle_harness PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
 
-foreach(suite random traps properties padded long agreement kernels)
+foreach(suite random traps ties properties padded long agreement kernels)
   linsweep_test_program(test_${suite} test_${suite}.c)
   target_link_libraries(test_${suite} PRIVATE oracle_harness)
 endforeach()
 
-foreach(suite random traps properties padded long agreement)
+foreach(suite random traps ties properties padded long agreement)
   add_test(NAME oracle-${suite} COMMAND test_${suite})
 endforeach()
 

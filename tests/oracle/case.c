@@ -41,7 +41,7 @@ static int by_call(const void *a, const void *b) { return ((const Op *)a)->call 
 static int by_time(const void *a, const void *b) { return **(int *const *)a - **(int *const *)b; }
 
 TestCase case_of(Rules rules, bool keyed, const Op *ops, int count) {
-    TestCase test = {rules, keyed, allocate_zeroed(count, sizeof *ops), count};
+    TestCase test = {rules, keyed, allocate_zeroed(count, sizeof *ops), count, false};
     for (int i = 0; i < count; i++)
         test.ops[i] = ops[i];
     qsort(test.ops, (size_t)count, sizeof *ops, by_call);
@@ -57,6 +57,15 @@ TestCase case_of(Rules rules, bool keyed, const Op *ops, int count) {
         *times[i] = i;
     free(times);
     return test;
+}
+
+TestCase case_like(const TestCase *test, const Op *ops, int count) {
+    if (!test->is_clocked)
+        return case_of(test->rules, test->keyed, ops, count);
+    TestCase copy = {test->rules, test->keyed, allocate_zeroed(count, sizeof *ops), count, true};
+    for (int i = 0; i < count; i++)
+        copy.ops[i] = ops[i];
+    return copy;
 }
 
 void case_free(TestCase *test) {

@@ -108,6 +108,9 @@ typedef struct {
     bool keyed;
     Op *ops; /* owned; in order of call */
     int count;
+    /* Its times are a clock's, and may be equal. Its operations are then intervals, in the order of a file.
+     */
+    bool is_clocked;
 } TestCase;
 
 extern const char *const model_names[MODEL_COUNT];
@@ -129,6 +132,8 @@ void *allocate_zeroed(int count, size_t size);
 
 /* Copies the operations. Their times need only be distinct, since they are replaced by their ranks. */
 TestCase case_of(Rules rules, bool keyed, const Op *ops, int count);
+/* Copies the operations, into a case that is otherwise like `test`. A clocked one keeps their times. */
+TestCase case_like(const TestCase *test, const Op *ops, int count);
 void case_free(TestCase *test);
 
 typedef struct {
@@ -136,7 +141,8 @@ typedef struct {
     bool ends; /* a completion, and not an invocation */
 } CaseEvent;
 
-/* The events in order, followed by an event whose op is NULL. The caller frees the array. */
+/* The events of a case that is not clocked, in order, and then one whose op is NULL. The caller frees the
+ * array. */
 CaseEvent *case_events(const TestCase *test);
 
 #endif

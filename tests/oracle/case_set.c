@@ -107,11 +107,14 @@ void set_free(TestSet *set) {
     *set = (TestSet){0};
 }
 
-static bool is_completion(const TestCase *test, int key, int64_t event) {
+/* The operation that a record completes, if that is on the key and has a result to blame; or NULL. */
+static const Op *blamed_by(const TestCase *test, int key, int64_t event) {
     for (const Op *op = test->ops; op < test->ops + test->count; op++)
-        if (op->end == event && op->key == key && op->ending != ENDS_CRASHED)
-            return true;
-    return false;
+        if ((test->is_clocked ? op - test->ops : op->end) == event && op->key == key &&
+            (op->ending == ENDS_OK ||
+             (op->ending == ENDS_FAILED && test->rules.observe_failed_cas && op->f == F_CAS)))
+            return op;
+    return NULL;
 }
 
 /* Says what is wrong with an answer, or returns NULL. */
@@ -125,9 +128,10 @@ static const char *mismatch_in(const Answer *answer, const TestCase *test, Expec
     for (int key = 0; key < MOST_KEYS && splits_by_key(test->rules.condition); key++) {
         if (answer->failed[key] != (expected.first_failure[key] != NEVER))
             return "the wrong keys fail";
-        if (answer->failed[key] && !is_completion(test, key, answer->event[key]))
-            return "the failing event is not a completion on its key";
-        if (answer->failed[key] && answer->event[key] < expected.first_failure[key])
+        const Op *blamed = blamed_by(test, key, answer->event[key]);
+        if (answer->failed[key] && !blamed)
+            return "the failing event is not a completion on its key that could be wrong";
+        if (answer->failed[key] && blamed->end < expected.first_failure[key])
             return "nothing has gone wrong by the failing event";
     }
     return NULL;
@@ -136,11 +140,11 @@ static const char *mismatch_in(const Answer *answer, const TestCase *test, Expec
 /* Drops operations for as long as the checker stays wrong. */
 static void shrink(linsweep_checker *checker, bool packed, TestCase *test, Answer *answer,
                    Expectation *expected) {
-    for (int dropped = test->count; test->count <= ORACLE_MOST_OPS && dropped-- > 0;) {
+    for (int dropped = test->count; test->count > 1 && test->count <= ORACLE_MOST_OPS && dropped-- > 0;) {
         Op ops[ORACLE_MOST_OPS];
         for (int i = 0; i < test->count - 1; i++)
             ops[i] = test->ops[i + (i >= dropped)];
-        TestCase smaller = case_of(test->rules, test->keyed, ops, test->count - 1);
+        TestCase smaller = case_like(test, ops, test->count - 1);
         Expectation wanted = ask_oracle(&smaller);
         Answer given;
         if (product_check(checker, packed, &smaller, 1, &given) && mismatch_in(&given, &smaller, wanted)) {
@@ -158,7 +162,7 @@ static void shrink(linsweep_checker *checker, bool packed, TestCase *test, Answe
 static void report_mismatch(linsweep_checker *checker, bool packed, const TestCase *original, Answer answer,
                             Expectation expected) {
     static const char *const verdicts[] = {"valid", "invalid", "unknown", "error"};
-    TestCase test = case_of(original->rules, original->keyed, original->ops, original->count);
+    TestCase test = case_like(original, original->ops, original->count);
     shrink(checker, packed, &test, &answer, &expected);
     fprintf(stderr, "; %s, but %s. %s\n", verdicts[answer.verdict], mismatch_in(&answer, &test, expected),
             answer.remark);
@@ -178,6 +182,19 @@ static void keep_device_open(void) {
         holder = product_new((Rules){0}, (Setup){.device = settings().device});
 }
 
+/* Under --verify each failure is confirmed, or if it is too long for the oracle it may be counted instead. */
+static void check_confirmations(const TestSet *set, const Answer *answers, bool verified,
+                                linsweep_stats stats) {
+    uint64_t failures = 0, long_failures = 0;
+    for (int i = 0; verified && i < set->count; i++)
+        for (int key = 0; key < MOST_KEYS; key++) {
+            failures += answers[i].failed[key];
+            long_failures += answers[i].failed[key] && set->cases[i].count > ORACLE_MOST_OPS;
+        }
+    assert_int_equal(stats.confirmed + stats.unconfirmed, failures);
+    assert_true(stats.unconfirmed <= long_failures);
+}
+
 linsweep_stats set_check(const TestSet *set, Setup setup, int batch_size) {
     keep_device_open();
     linsweep_checker *checker = product_new(set->rules, setup);
@@ -193,6 +210,8 @@ linsweep_stats set_check(const TestSet *set, Setup setup, int batch_size) {
             report_mismatch(checker, setup.packed, &set->cases[i], answers[i], set->expected[i]);
     }
     linsweep_stats stats = passed ? *linsweep_checker_stats(checker) : (linsweep_stats){0};
+    if (passed)
+        check_confirmations(set, answers, !setup.unverified, stats);
     free(answers);
     linsweep_checker_free(checker);
     if (!passed)

@@ -48,7 +48,7 @@ TestSet set_under(const TestSet *set, ConditionId condition); /* the same histor
 void set_free(TestSet *set);
 
 /* Checks them all in batches of `batch_size`, or in one if that is 0. A mismatch is shrunk, and printed as
- * EDN. The stats' pointers are not valid. */
+ * a file. The stats' pointers are not valid. */
 linsweep_stats set_check(const TestSet *set, Setup setup, int batch_size);
 
 #endif

@@ -104,8 +104,9 @@ ShortText format_options(Rules rules) {
     return out;
 }
 
+static const char *const endings[] = {"ok", "fail", "info"};
+
 static void print_events(const TestCase *test, const char *first_field, FILE *file) {
-    static const char *const endings[] = {"ok", "fail", "info"};
     CaseEvent *events = case_events(test);
     for (const CaseEvent *event = events; event->op; event++) {
         const Op *op = event->op;
@@ -119,12 +120,44 @@ static void print_events(const TestCase *test, const char *first_field, FILE *fi
     free(events);
 }
 
-void case_print(const TestCase *test, FILE *file) { print_events(test, "", file); }
+/* Rewrites the EDN of format_value, in which no string has a space or an n. */
+static void print_as_json(ShortText edn, FILE *file) {
+    for (const char *letter = edn.text; *letter; letter++) {
+        if (*letter == 'n') {
+            fputs("null", file);
+            letter += strlen("il");
+        } else if (*letter == ':') {
+            fprintf(file, "\"%c\"", *++letter);
+        } else if (*letter != '#') {
+            fputc(*letter == ' ' ? ',' : *letter == '{' ? '[' : *letter == '}' ? ']' : *letter, file);
+        }
+    }
+}
+
+static void print_intervals(const TestCase *test, const char *first_field, FILE *file) {
+    for (const Op *op = test->ops; op < test->ops + test->count; op++) {
+        fprintf(file, "{%s\"process\":%d,\"f\":\"%s\",\"call\":%d", first_field, op->process,
+                function_name(op->f), op->call);
+        if (op->end != NEVER)
+            fprintf(file, ",\"return\":%d,\"type\":\"%s\"", op->end, endings[op->ending]);
+        if (test->keyed)
+            fprintf(file, ",\"key\":%d", op->key);
+        fputs(",\"input\":", file);
+        print_as_json(format_value(test->rules.model, (CaseEvent){op, false}), file);
+        fputs(",\"value\":", file);
+        print_as_json(format_value(test->rules.model, (CaseEvent){op, true}), file);
+        fputs("}\n", file);
+    }
+}
+
+void case_print(const TestCase *test, FILE *file) {
+    (test->is_clocked ? print_intervals : print_events)(test, "", file);
+}
 
 void cases_print(const TestCase *cases, int count, FILE *file) {
     for (int i = 0; i < count; i++) {
         ShortText name = {""};
-        add(&name, ":history %d, ", i);
-        print_events(&cases[i], name.text, file);
+        add(&name, cases[i].is_clocked ? "\"history\":%d," : ":history %d, ", i);
+        (cases[i].is_clocked ? print_intervals : print_events)(&cases[i], name.text, file);
     }
 }

@@ -1,4 +1,5 @@
-/* Seeded random test cases: runs of simulated clients (generator.c), and mutants of them (mutation.c). */
+/* Seeded random test cases: runs of simulated clients (generator.c), mutants of them (mutation.c), and the
+ * same with tied times (clock.c). */
 #ifndef ORACLE_GENERATOR_H
 #define ORACLE_GENERATOR_H
 
@@ -44,5 +45,12 @@ TestCase make_mutant(const TestCase *test, Random *random);
 /* A case that is small enough for the oracle and close to the other verdict. It is nearly always invalid if
  * `wrong`, and else nearly always valid. */
 TestCase make_near_miss(Rules rules, bool wrong, Random *random);
+
+/* The same run as a coarse clock records it, in intervals of which many touch or have no length. Now and then
+ * one overlaps its process's next. They are shuffled. The verdict may change. */
+TestCase make_clocked(const TestCase *test, Random *random);
+/* The same run on a clock that ticks steadily, and in order of call. A linearization of the run is one of
+ * this too, and keeps its program order. */
+TestCase make_coarse(const TestCase *test, int events_per_tick);
 
 #endif

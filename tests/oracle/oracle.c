@@ -26,8 +26,19 @@ static bool is_quiescent(const TestCase *test, int key, int time) {
     return true;
 }
 
+/* Of two calls at one instant, the earlier is the one that returns first, and then the one that the file has
+ * first. A call that never returns follows only those that return at once. */
+static bool is_called_before(const Op *a, const Op *b) {
+    if (a->call != b->call)
+        return a->call < b->call;
+    if (b->end == NEVER)
+        return a->end == a->call;
+    return a->end != b->end ? a->end < b->end : a < b;
+}
+
+/* Equal times overlap. */
 static bool comes_before(const TestCase *test, const Op *a, const Op *b) {
-    if (!must_happen(test->rules, a) || a->end > b->call)
+    if (!must_happen(test->rules, a))
         return false;
     switch (test->rules.condition) {
     case UNDER_QUIESCENT:
@@ -36,11 +47,11 @@ static bool comes_before(const TestCase *test, const Op *a, const Op *b) {
                 return true;
         return false;
     case UNDER_SEQUENTIAL:
-        return a->process == b->process;
+        return a->process == b->process && is_called_before(a, b);
     case UNDER_SERIALIZABLE:
         return false;
     default:
-        return true;
+        return a->end < b->call;
     }
 }
 

@@ -122,19 +122,21 @@ static bool write_stream(const TestCase *cases, int count, const char *path) {
     return file && fclose(file) == 0;
 }
 
-static linsweep_status check_as_pack(linsweep_checker *checker, const TestCase *cases, int count,
+static linsweep_status check_as_file(linsweep_checker *checker, bool packed, const TestCase *cases, int count,
                                      const linsweep_listener *listener, linsweep_error *error) {
     char folder[] = P_tmpdir "/linsweep-cases-XXXXXX", stream[PATH_MAX], pack[PATH_MAX];
     if (!mkdtemp(folder))
         return LINSWEEP_OUTPUT_FAILED;
-    snprintf(stream, sizeof stream, "%s/cases.edn", folder);
+    snprintf(stream, sizeof stream, "%s/cases.%s", folder, cases->is_clocked ? "jsonl" : "edn");
     snprintf(pack, sizeof pack, "%s/cases.lsw", folder);
     linsweep_options *defaults = linsweep_options_new();
     linsweep_status status = LINSWEEP_OUTPUT_FAILED;
     if (defaults && write_stream(cases, count, stream))
-        status = linsweep_pack(defaults, (const char *[]){stream}, 1, pack, &(linsweep_listener){0}, error);
+        status = !packed ? LINSWEEP_OK
+                         : linsweep_pack(defaults, (const char *[]){stream}, 1, pack, &(linsweep_listener){0},
+                                         error);
     if (status == LINSWEEP_OK)
-        status = linsweep_check_paths(checker, (const char *[]){pack}, 1, listener, error);
+        status = linsweep_check_paths(checker, (const char *[]){packed ? pack : stream}, 1, listener, error);
     linsweep_options_free(defaults);
     unlink(stream);
     unlink(pack);
@@ -147,8 +149,9 @@ bool product_check(linsweep_checker *checker, bool packed, const TestCase *cases
     linsweep_error error = {"the cases could not be recorded, or results are missing"};
     Collector collector = {answers, answers + count};
     linsweep_listener listener = {.context = &collector, .result = receive};
-    linsweep_status status =
-        (packed ? check_as_pack : check_in_memory)(checker, cases, count, &listener, &error);
+    linsweep_status status = packed || cases->is_clocked
+                                 ? check_as_file(checker, packed, cases, count, &listener, &error)
+                                 : check_in_memory(checker, cases, count, &listener, &error);
     bool ok = status == LINSWEEP_OK && collector.next == collector.end;
     if (!ok)
         fprintf(stderr, "%s\n", error.message);
