@@ -41,8 +41,11 @@ static bool holds_nothing_to_keep(const Arguments *arguments, OptionId id, Text 
                   option_table[id].name, output, file_kind_words(kind));
 }
 
-static bool is_no_input(const Arguments *arguments, const char *name, const char *output, Text *why) {
+static bool is_no_input(const Arguments *arguments, OptionId id, Text *why) {
+    const char *name = option_table[id].name, *output = arguments->values[id];
     static const OptionId inputs[] = {OPTION_FILES_FROM, OPTION_MODEL};
+    if (access(output, F_OK) != 0)
+        return true;
     for (size_t i = 0; i < arguments->paths.count; i++) {
         const char *path = arguments->paths.items[i];
         if (same_file(output, strcmp(path, "-") == 0 ? "/dev/stdin" : path))
@@ -78,8 +81,7 @@ static bool record_is_safe(const Arguments *arguments, Text *why) {
     for (size_t i = 0; i < LENGTH(suffixes); i++) {
         char path[PATH_MAX];
         snprintf(path, sizeof path, "%s%s", arguments->values[OPTION_OUTPUT], suffixes[i]);
-        if (!is_no_input(arguments, "output", path, why) ||
-            !is_no_other_output(arguments, OPTION_OUTPUT, path, why))
+        if (!is_no_other_output(arguments, OPTION_OUTPUT, path, why))
             return false;
         FileKind kind = file_kind(path);
         if (kind != FILE_OTHER && kind != FILE_RUN_RECORD)
@@ -117,8 +119,7 @@ static bool output_is_safe(const Arguments *arguments, OptionId id, Text *why) {
     /* A report is added to the end of a stream, but the other outputs replace the file behind one. */
     bool replaces =
         id == OPTION_OUTPUT || id == OPTION_DESTINATION ? strcmp(output, "-") != 0 : !is_stream(output);
-    return is_no_input(arguments, option_table[id].name, output, why) &&
-           is_no_other_output(arguments, id, output, why) &&
+    return is_no_input(arguments, id, why) && is_no_other_output(arguments, id, output, why) &&
            (!replaces || holds_nothing_to_keep(arguments, id, why)) &&
            (id != OPTION_OUTPUT ||
             (record_is_safe(arguments, why) && results_stay_out_of_input(arguments, why)));

@@ -71,6 +71,8 @@ void rechecker_solve(Rechecker *rechecker, Task *tasks, size_t count, double fra
                                                  count_operations(tasks, count));
     if (asked) {
         double timeout = fraction * (rechecker->deadline - clock_seconds());
+        if (rechecker->longest_check > 0)
+            timeout = MIN(timeout, rechecker->longest_check);
         Request request = {.timeout = MAX(timeout, SHORTEST_TIMEOUT), .witness = witness};
         rechecker->status =
             solve_tasks(rechecker->solver, &rechecker->rules, tasks, count, request, rechecker->error);

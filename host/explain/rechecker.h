@@ -20,6 +20,7 @@ typedef struct {
     const Object *objects; /* of the task */
     uint32_t object_count;
     double deadline;        /* by clock_seconds */
+    double longest_check;   /* seconds, for each task; 0 is no limit */
     uint64_t ceiling;       /* for memory_in_use; 0 is none */
     double measured_at;     /* when that was last looked at */
     linsweep_status status; /* the first failure */

@@ -4,6 +4,9 @@ enum { MOST_LISTED = 6 };
 /* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
  * --timeout. */
 #define STAGE_SECONDS 0.25
+/* A wrong guess can be far harder to check than the history was, so each gets little more time than that
+ * took. */
+static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HINT_SEARCHES = 4;
 
 static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sentence) {
     const Operation *failing = rechecker_operation(rechecker, id);
@@ -55,13 +58,13 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
     return false;
 }
 
-void explain_briefly(HintQuery query, Time guess, BriefExplanation *brief) {
+void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief) {
     Rechecker *rechecker = query.rechecker;
     double seconds = MIN(STAGE_SECONDS, timeout_or_for_ever(query.options) / 3);
     rechecker_limit_memory(rechecker);
     Diagnosis diagnosis = {0};
     bool ok =
-        diagnose_failure(rechecker, guess, seconds, &diagnosis) &&
+        diagnose_failure(rechecker, task->decision.time, seconds, &diagnosis) &&
         (alternatives_explain(&diagnosis.alternatives) || diagnose_cause(rechecker, seconds, &diagnosis));
     brief->time = TIME_NEVER;
     if (ok && diagnosis.has_failure &&
@@ -81,5 +84,8 @@ void explain_briefly(HintQuery query, Time guess, BriefExplanation *brief) {
     query.failure = diagnosis.has_failure ? &diagnosis.failure : NULL;
     query.hints = &brief->hints;
     rechecker_allow(rechecker, seconds);
+    rechecker->longest_check = HINT_SECONDS +
+                               HINT_SECONDS_PER_OPERATION * rechecker->history->operation_count +
+                               HINT_SEARCHES * task->seconds;
     find_hints(&query);
 }

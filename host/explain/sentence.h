@@ -12,9 +12,9 @@ typedef struct {
     StringList hints; /* if it stopped short of a reason, the first says so */
 } BriefExplanation;
 
-/* Takes less than a second. `guess` is the time at which the search failed, and the query's `failure` and
+/* Takes less than a second. Of `task` it uses the decision and the seconds. The query's `failure` and
  * `hints` are left for this to set. It adds to the table of values, so no other thread may be using that. */
-void explain_briefly(HintQuery query, Time guess, BriefExplanation *brief);
+void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief);
 
 /* Appends the sentence for a diagnosis. Returns whether it used the first of the decisive reasons. */
 bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Text *sentence);

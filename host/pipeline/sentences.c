@@ -34,7 +34,7 @@ static bool try_to_explain(SplitBatch *split, uint32_t task, bool is_first_of_hi
                        .only_for_task = !is_first_of_history};
     /* Explaining takes many tiny searches in a row, each of which a device would only delay. */
     solver_keep_to_host(solver, true);
-    explain_briefly(query, failed->task.decision.time, brief);
+    explain_briefly(query, &failed->task, brief);
     solver_keep_to_host(solver, false);
     return true;
 }
