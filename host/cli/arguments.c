@@ -90,6 +90,7 @@ static bool take_value(Arguments *arguments, OptionId id, const char *value) {
 bool arguments_parse(Arguments *arguments, const Subcommand *command, int count, char **words) {
     GetoptTables tables;
     make_getopt_tables(&tables, command);
+    arguments->command = command->set;
     bool ok = true;
     for (int code; (code = getopt_long(count, words, tables.letters, tables.names, NULL)) != -1;) {
         if (code == '?' || code == ':') {

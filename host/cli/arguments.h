@@ -8,6 +8,7 @@
 #include "base/text.h"
 
 typedef struct {
+    CommandSet command;
     const char *values[OPTION_COUNT]; /* NULL if not given; "true" for a switch */
     ARRAY(const char *) paths;
     Text listed;             /* holds the paths of --files-from */

@@ -11,15 +11,19 @@
 
 enum { HEAD_BYTES = 1 << 16 };
 
+#define RESULT_START "^\\{\"history\": ?\"([^\"\\]|\\\\.)*\", ?\"verdict\":"
+
 /* Extended regular expressions for a file's first bytes. The first that matches decides. */
 static const struct {
     const char *pattern;
     FileKind kind;
 } beginnings[] = {
-    {"^\\{\"history\": ?\"([^\"\\]|\\\\.)*\", ?\"verdict\":", FILE_RESULTS},
+    {RESULT_START "[^\n]*\n.", FILE_RESULTS},
+    {RESULT_START, FILE_ONE_RESULT},
     {"^\\{[[:space:]]*\"version\": ?[0-9]+,[[:space:]]*\"options\":", FILE_RUN_RECORD},
+    {"^\x89LSW.*\\.[lL][sS][wW]#0", FILE_GENERATED_PACK}, /* its histories are named after it */
     {"^\x89LSW", FILE_PACK},
-    {"^\\{:history 0, :type :invoke, :process ", FILE_GENERATED},
+    {"^\\{:history 0, :type :invoke, :process ", FILE_GENERATED_EDN},
     {"^; From [^\n]*\n\\{:process ", FILE_MINIMAL},
     {"^[[:space:]]*<", FILE_OTHER},                        /* a page or a report */
     {"^(\xef\xbb\xbf)?[[:space:]]*[[{(;#]", FILE_HISTORY}, /* EDN or JSON */
@@ -65,7 +69,7 @@ FileKind file_kind(const char *path) {
     /* A shard may be empty, and a run may have been killed within its first line. */
     if (!strchr(head, '\n') && strncmp(head, result_start, MIN(length, strlen(result_start))) == 0 &&
         has_run_record(path))
-        return FILE_RESULTS;
+        return FILE_ONE_RESULT;
     for (size_t i = 0; i < LENGTH(beginnings); i++) {
         if (!matches(beginnings[i].pattern, head))
             continue;
@@ -78,8 +82,16 @@ FileKind file_kind(const char *path) {
 }
 
 const char *file_kind_words(FileKind kind) {
-    return kind == FILE_RESULTS      ? "is a result file"
-           : kind == FILE_RUN_RECORD ? "is a run record"
-           : kind == FILE_PACK       ? "is a pack"
-                                     : "looks like a history";
+    switch (kind) {
+    case FILE_RESULTS:
+    case FILE_ONE_RESULT:
+        return "is a result file";
+    case FILE_RUN_RECORD:
+        return "is a run record";
+    case FILE_PACK:
+    case FILE_GENERATED_PACK:
+        return "is a pack";
+    default:
+        return "looks like a history";
+    }
 }

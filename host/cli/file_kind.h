@@ -5,11 +5,13 @@
 typedef enum {
     FILE_OTHER, /* or it is absent, or not a regular file */
     FILE_RESULTS,
+    FILE_ONE_RESULT, /* or none, as explain writes them */
     FILE_RUN_RECORD,
     FILE_HISTORY,
     /* Histories that linsweep itself writes. */
     FILE_PACK,
-    FILE_GENERATED,
+    FILE_GENERATED_PACK,
+    FILE_GENERATED_EDN,
     FILE_MINIMAL
 } FileKind;
 

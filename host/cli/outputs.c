@@ -21,11 +21,14 @@ static bool is_output(const Arguments *arguments, OptionId id) {
     return option_table[id].is_output_file && arguments->values[id];
 }
 
-/* The kind of file that the same option writes. */
+/* The kind of file that the same option of the same command writes. */
 static bool is_own_kind(const Arguments *arguments, OptionId id, FileKind kind) {
     if (id == OPTION_DESTINATION)
-        return kind == FILE_PACK || (kind == FILE_GENERATED && !arguments->paths.count);
-    return (id == OPTION_OUTPUT && kind == FILE_RESULTS) || (id == OPTION_MINIMAL && kind == FILE_MINIMAL);
+        return kind == FILE_GENERATED_PACK ||
+               kind == (arguments->command == FOR_PACK ? FILE_PACK : FILE_GENERATED_EDN);
+    if (id == OPTION_OUTPUT)
+        return kind == FILE_ONE_RESULT || (kind == FILE_RESULTS && arguments->command == FOR_CHECK);
+    return id == OPTION_MINIMAL && kind == FILE_MINIMAL;
 }
 
 static bool holds_nothing_to_keep(const Arguments *arguments, OptionId id, Text *why) {

@@ -14,7 +14,6 @@ from xml.etree import ElementTree
 
 from support import CASES, INVALID, MALFORMED, PATIENCE, ROOT, VALID, ProgramTest, wait_until
 
-PACK = ROOT / "tests/release/fixtures/histories.lsw"
 HISTORIES = {
     "events": VALID.read_bytes(),
     "commented": b"\xef\xbb\xbf\r\n; a comment\r\n" + VALID.read_bytes(),
@@ -65,8 +64,8 @@ class OutputFiles(ProgramTest):
         for name, content in HISTORIES.items():
             Path(name).write_bytes(content)
             self.assert_kept(name, "looks like a history", REPORTS + RESULTS + PACKS)
-        shutil.copy(PACK, "pack")
-        self.assert_kept("pack", "is a pack", REPORTS + RESULTS)
+        self.linsweep("pack", "-o", "pack", VALID)
+        self.assert_kept("pack", "is a pack", [*REPORTS, *RESULTS, ("generate", "-o")])
         shutil.copy(VALID, "new.run")
         self.refused("run record over new.run", *self.command("check", "-o", "new"))
 
@@ -79,6 +78,7 @@ class OutputFiles(ProgramTest):
         self.assert_kept("printed", "is a result file", REPORTS + PACKS)
         Path("link").symlink_to("printed")
         self.assert_kept("link", "is a result file", REPORTS + PACKS)
+        self.assert_kept("results.jsonl", "is a result file", [("explain", "-o")])
         self.assert_kept("results.jsonl.run", "is a run record", REPORTS + RESULTS + PACKS)
 
     def test_outputs_of_one_command_are_different_files(self):
@@ -95,6 +95,8 @@ class OutputFiles(ProgramTest):
             Path(f"{index}.out").write_text("a note, from before\n")
             for _ in range(2):
                 self.linsweep(*self.command(*command, f"{index}.out"), status=int(command not in PACKS))
+        for command in ("generate", "generate", "pack"):
+            self.linsweep(*self.command(command, "-o", "generated.lsw"))
 
     def test_a_link_stays_a_link(self):
         Path("link").symlink_to("page.html")

@@ -1,12 +1,21 @@
 """--strict makes a warning an error."""
 
+import os
 import unittest
+from pathlib import Path
 from xml.etree import ElementTree
 
-from support import CASES, INVALID, VALID, ProgramTest
+from support import CASES, INVALID, LINSWEEP, ROOT, VALID, ProgramTest
 
 WARNED = CASES / "empty.edn"
 WHY = "1 with warnings, which --strict makes an error"
+
+# Runs a job of one task at once, and notes its exit status.
+SBATCH = """#!/bin/sh
+while [ "$2" != --as-share ] && [ "$2" != --as-summary ]; do shift; done
+SLURM_ARRAY_TASK_ID=0 "$@" >&2
+echo $? >>statuses
+"""
 
 
 class Strict(ProgramTest):
@@ -37,6 +46,15 @@ class Strict(ProgramTest):
                 suite = ElementTree.parse("report.xml").find("testsuite")
                 self.assertEqual(suite.get("errors"), "1")
                 self.assertIn("the history is empty", suite.findtext("testcase/error[@type='warning']"))
+
+    def test_under_slurm_only_the_summary_fails(self):
+        Path("sbatch").write_text(SBATCH)
+        Path("sbatch").chmod(0o755)
+        environment = os.environ | {"PATH": f"{Path.cwd()}:{os.environ['PATH']}", "LINSWEEP": str(LINSWEEP)}
+        script = ROOT / "packaging/linsweep-slurm"
+        self.execute(script, 1, "results", "--strict", "--device", "host", WARNED, env=environment)
+        self.assertEqual(Path("statuses").read_text().split(), ["0", "3"])
+        self.assertIn("under --strict", Path("results/summary.html").read_text())
 
 
 if __name__ == "__main__":
