@@ -128,6 +128,14 @@ static void guess_reading(const HintQuery *query) {
     }
 }
 
+/* Without processes there is no program order, and so nearly anything is sequentially consistent. */
+static bool is_worth_trying_as_sequential(const History *history) {
+    bool is_worth = history->operation_count <= LONGEST_SEQUENTIAL;
+    for (uint32_t i = 0; is_worth && i < history->operation_count; i++)
+        is_worth = has_process(history, &history->operations[i]);
+    return is_worth;
+}
+
 static void guess_strictness(const HintQuery *query) {
     const Rechecker *rechecker = query->rechecker;
     Rules any_nil = rechecker->rules, ignoring = rechecker->rules, substep = rechecker->rules,
@@ -144,7 +152,7 @@ static void guess_strictness(const HintQuery *query) {
         return;
     if (rechecker->rules.model->has_substeps && begin_hint_if_passes(query, &substep, rechecker->history))
         end_hint(query, "with --condition substep, so its operations are not atomic");
-    else if (!query->only_for_task && rechecker->history->operation_count <= LONGEST_SEQUENTIAL &&
+    else if (!query->only_for_task && is_worth_trying_as_sequential(rechecker->history) &&
              all_passes(query, &sequential, rechecker->history))
         end_hint(query,
                  "it is not linearizable, but it is sequentially consistent: only the order in real time "

@@ -28,7 +28,11 @@ def transaction(kind, value):
 
 def large_histories():
     pieces = [f"{i:04}" * (i // 4 + 1) for i in range(700)]
-    yield "kv", "".join(does(0, "append", f'"{piece}"') for piece in pieces) + gets(1, "get", f'"{"".join(pieces[1:])}"')
+    yield (
+        "kv",
+        "".join(does(0, "append", f'"{piece}"') for piece in pieces)
+        + gets(1, "get", f'"{"".join(pieces[1:])}"'),
+    )
     yield "register", "".join(does(0, "write", f'"{digit * 10**6}"') for digit in "123") + gets(1, "read", 1)
     yield "set", churn(5000)
     yield "counter", counting(60000)
@@ -39,15 +43,29 @@ class Budgets(ExplainTest):
     def peak_megabytes(self, *arguments):
         """Measured by a small parent, since a child starts with its parent's size."""
         script = '"$0" "$@" >/dev/null; echo $?'
-        measure = "import os, sys; print(os.wait4(os.spawnvp(os.P_NOWAIT, 'sh', sys.argv[1:]), 0)[2].ru_maxrss)"
-        status, kilobytes = self.execute(sys.executable, "-c", measure, "sh", "-c", script, LINSWEEP, *arguments).stdout.split()
+        measure = (
+            "import os, sys; print(os.wait4(os.spawnvp(os.P_NOWAIT, 'sh', sys.argv[1:]), 0)[2].ru_maxrss)"
+        )
+        status, kilobytes = self.execute(
+            sys.executable, "-c", measure, "sh", "-c", script, LINSWEEP, *arguments
+        ).stdout.split()
         self.assertEqual(status, "1")
         return int(kilobytes) // 1024
 
     def test_memory(self):
         for model, history in large_histories():
             Path("h.edn").write_text(history)
-            options = ("--device", "host", "-m", model, "--memory", f"{MEGABYTES}M", "--timeout", "2", "h.edn")
+            options = (
+                "--device",
+                "host",
+                "-m",
+                model,
+                "--memory",
+                f"{MEGABYTES}M",
+                "--timeout",
+                "2",
+                "h.edn",
+            )
             for command in (["check"], ["explain", "--html", "page.html", "--minimal", "minimal.edn"]):
                 with self.subTest(model, command=command[0]):
                     self.assertLess(self.peak_megabytes(*command, *options), MEGABYTES + PROGRAM_MEGABYTES)
@@ -55,14 +73,18 @@ class Budgets(ExplainTest):
     def test_running_out_of_memory_is_reported(self):
         options = ("-m", "set", "--memory", "16M")
         self.assertIn("shrinking ran out of memory", self.explain(churn(2000), *options))
-        self.assertIs(json.loads(self.explain_file("h.edn", "--json", *options))["counterexample"]["minimal"], False)
+        self.assertIs(
+            json.loads(self.explain_file("h.edn", "--json", *options))["counterexample"]["minimal"], False
+        )
         self.assertIn("explaining ran out of memory", self.check(*options, "h.edn", status=1).stdout)
 
     def test_running_out_of_time_is_reported(self):
         """Shrinking tries to do without each of the appends."""
         pieces = [f"<{i}>" for i in range(20000)]
         history = "".join(does(0, "append", f'"{piece}"') for piece in pieces)
-        explained = self.explain(history + gets(1, "get", f'"{"".join(pieces[:-2] + pieces[-1:])}"'), "-m", "kv", "--timeout", "2")
+        explained = self.explain(
+            history + gets(1, "get", f'"{"".join(pieces[:-2] + pieces[-1:])}"'), "-m", "kv", "--timeout", "2"
+        )
         self.assertIn("shrinking ran out of time", explained)
 
 

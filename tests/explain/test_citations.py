@@ -43,7 +43,9 @@ class Citations(ExplainTest):
             self.explain_file("h.edn", *options, "-m", "counter")
             self.assert_one_operation(ElementTree.parse("report.xml").findtext(".//failure"))
         for tune in ("no-monitors", "no-dense"):
-            self.assert_one_operation(self.check("-m", "fifo-queue", "--tune", tune, "queues.edn", status=1).stdout)
+            self.assert_one_operation(
+                self.check("-m", "fifo-queue", "--tune", tune, "queues.edn", status=1).stdout
+            )
 
     def test_json_does_not_depend_on_sentences(self):
         Path("h.edn").write_text(LATE_FAILURE)
@@ -55,7 +57,7 @@ class Citations(ExplainTest):
         write_lines("h.jsonl", INTERVALS)
         for output in self.outputs("h.jsonl"):
             self.assertIn("read, line 3, returned 1", output)
-            self.assertNotRegex(output, r"process|\d{9}")
+            self.assertNotRegex(output, r"process|sequential|\d{9}")
         self.assertEqual(set(re.findall(r":process (\d+)", Path("minimal.edn").read_text())), {"0", "1", "2"})
         self.check("minimal.edn", status=1)
         write_lines("h.jsonl", INTERVALS[:2])

@@ -54,7 +54,11 @@ HINTS = [
 
 # A model, a history that only a starting state explains, and that state as a word of the shell.
 STARTS = [
-    ("register", record(0, "invoke", "read") + gets(1, "read", 7) + does(1, "write", 1) + record(0, "ok", "read", 1), "7"),
+    (
+        "register",
+        record(0, "invoke", "read") + gets(1, "read", 7) + does(1, "write", 1) + record(0, "ok", "read", 1),
+        "7",
+    ),
     ("cas-register", does(0, "cas", "[-3 1]"), "'-3'"),
     ("register", gets(0, "read", '"it\'s $HOME"'), """'"it'\\''s $HOME"'"""),
     ("register", gets(0, "read", "a*b"), "'a*b'"),
@@ -63,14 +67,26 @@ STARTS = [
     ("kv", gets(0, "get", "nil") + does(0, "put", '"on"'), "nil"),
     ("kv", does(0, "append", '"b"') + does(0, "append", '"c"') + gets(0, "get", '"abc"'), """'"a"'"""),
     ("set", does(0, "add", 1) + gets(0, "read", "#{1 2}") + does(0, "remove", 2), "'#{2}'"),
-    ("set", does(0, "contains", "[1 true]") + does(0, "contains", "[2 false]") + does(0, "contains", "[3 true]"), "'#{1 3}'"),
-    ("fifo-queue", does(0, "enqueue", 1) + "".join(gets(0, "dequeue", item) for item in (1, 2, 1)), "'[1 2]'"),
+    (
+        "set",
+        does(0, "contains", "[1 true]") + does(0, "contains", "[2 false]") + does(0, "contains", "[3 true]"),
+        "'#{1 3}'",
+    ),
+    (
+        "fifo-queue",
+        does(0, "enqueue", 1) + "".join(gets(0, "dequeue", item) for item in (1, 2, 1)),
+        "'[1 2]'",
+    ),
     ("unordered-queue", gets(0, "dequeue", 4) + does(0, "enqueue", 4), "'[4]'"),
     ("priority-queue", does(0, "enqueue", 5) + gets(0, "dequeue", 3), "'[3]'"),
     ("stack", gets(0, "pop", 2) + gets(0, "pop", 1), "'[1 2]'"),
-    ("multi-register", does(0, "txn", "[[:r :x 5] [:w :y 1]]") + does(0, "txn", "[[:r :y 1] [:r :z 6]]"), "'{:x 5, :z 6}'"),
+    (
+        "multi-register",
+        does(0, "txn", "[[:r :x 5] [:w :y 1]]") + does(0, "txn", "[[:r :y 1] [:r :z 6]]"),
+        "'{:x 5, :z 6}'",
+    ),
     ("snapshot-isolation", does(0, "txn", "[[:r :x 5]]"), "'{:x 5}'"),
-]  # fmt: skip
+]
 
 
 def on_key(key, history):
@@ -98,7 +114,10 @@ class Hints(ExplainTest):
                     self.check("-m", model, "--initial", *shlex.split(word), "h.edn")
 
     def test_a_wrong_starting_state_is_named(self):
-        self.assertIn("it passes without --initial", self.explain(does(0, "acquire"), "-m", "mutex", "--initial", "true"))
+        self.assertIn(
+            "it passes without --initial",
+            self.explain(does(0, "acquire"), "-m", "mutex", "--initial", "true"),
+        )
 
     def test_only_failures_with_a_sentence_get_them(self):
         Path("h.edn").write_text(gets(0, "read", 41))
