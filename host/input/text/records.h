@@ -18,6 +18,7 @@ enum {
 typedef enum {
     LAYOUT_UNKNOWN,   /* there has been no record yet */
     LAYOUT_BARE,      /* records follow one another */
+    LAYOUT_TABBED,    /* so do lines, whose columns have tabs between them */
     LAYOUT_PREFIXED,  /* they follow a logger's prefix */
     LAYOUT_VECTOR,    /* they are inside [ */
     LAYOUT_LIST,      /* they are inside ( */
