@@ -140,7 +140,10 @@ static bool open_text(Chunker *chunker, ByteStream *stream, ShardUnit unit) {
 static void open_content(Chunker *chunker, ByteStream *stream, Content content, ShardUnit unit) {
     bool is_divided = false;
     if (content.is_archive)
-        document_set_problem(chunker->document, "an archive inside an archive is not opened", 0);
+        document_set_problem(chunker->document,
+                             "an archive inside an archive is not opened; extract the outer one", 0);
+    else if (content.refusal)
+        document_set_problem(chunker->document, content.refusal, 0);
     else if (content.binary_format)
         is_divided = open_binary(chunker, stream, content.binary_format, unit);
     else
@@ -162,7 +165,8 @@ static void open_archive(Chunker *chunker, ShardUnit unit) {
         keep_if_in_this_shard(chunker, unit);
         return;
     }
-    chunker->members = members_open(chunker->document->file, chunker->document->size, chunker->stop);
+    chunker->members =
+        members_open(chunker->document->file, chunker->document->size, chunker->options, chunker->stop);
     chunker->out_of_memory |= !chunker->members;
     chunker->document->file = -1;
     end_document(chunker);

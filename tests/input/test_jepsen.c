@@ -225,7 +225,7 @@ static void any_damage_is_noticed(void **state) {
     text_free(&file);
 }
 
-static void a_run_with_no_saved_history_falls_back_on_its_log(void **state) {
+static void a_killed_run_falls_back_on_a_longer_log(void **state) {
     (void)state;
     Text unsaved = assemble((TestBlock[]){{PARTIAL_MAP, TEST_MAP}, {VALUE, "f7"}, {0}}),
          saved = assemble(chunked);
@@ -233,8 +233,15 @@ static void a_run_with_no_saved_history_falls_back_on_its_log(void **state) {
     save_bytes("store/2/test.jepsen", saved.bytes, saved.length);
     save("store/1/jepsen.log", "INFO  jepsen.util - 0\t:invoke\t:read\tnil\n");
     save("store/2/jepsen.log", "INFO  jepsen.util - 0\t:invoke\t:read\tnil\n");
-    assert_reads("store", (ReadSettings){.show = SHOW_NAMES},
-                 "store/1/jepsen.log\nstore/2/test.jepsen (keyed)");
+#define LOGGED(type, value) "INFO  jepsen.util - 3\t:" type "\t:write\t[7 " value "]\n"
+#define AS_SAVED LOGGED("invoke", "1") LOGGED("ok", "1") LOGGED("invoke", "2")
+    save_bytes("store/3/test.jepsen", saved.bytes, saved.length);
+    save_bytes("store/4/test.jepsen", saved.bytes, saved.length);
+    save("store/3/jepsen.log", AS_SAVED);
+    save("store/4/jepsen.log", AS_SAVED LOGGED("ok", "2"));
+    assert_reads(
+        "store", (ReadSettings){.show = SHOW_NAMES},
+        "store/1/jepsen.log\nstore/2/test.jepsen (keyed)\nstore/3/test.jepsen (keyed)\nstore/4/jepsen.log");
     text_free(&unsaved);
     text_free(&saved);
 }
@@ -248,7 +255,7 @@ int main(void) {
         cmocka_unit_test(values_equal_their_edn),
         cmocka_unit_test(unsound_files_are_errors),
         cmocka_unit_test(any_damage_is_noticed),
-        SCRATCH_TEST(a_run_with_no_saved_history_falls_back_on_its_log),
+        SCRATCH_TEST(a_killed_run_falls_back_on_a_longer_log),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,14 +7,38 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { LONGEST_MAGIC = 6, GZIP_ONLY = 16 };
+enum { LONGEST_MAGIC = 10, GZIP_ONLY = 16 };
+
+typedef struct {
+    const char *magic;                       /* a ? stands for any byte, and a _ for NUL */
+    int (*support)(struct archive *archive); /* NULL for gzip */
+} Compression;
+
+static const Compression compressions[] = {
+    {"\x1f\x8b", NULL},
+    {"\x28\xb5\x2f\xfd", archive_read_support_filter_zstd},
+    {"\x50\x2a\x4d\x18", archive_read_support_filter_zstd}, /* a skippable frame, which pzstd writes first */
+    {"\3757zXZ_", archive_read_support_filter_xz},
+    {"]__", archive_read_support_filter_lzma},
+    {"LZIP\1", archive_read_support_filter_lzip},
+    {"BZh?1AY&SY", archive_read_support_filter_bzip2},
+    {"BZh?\x17rE8P\x90", archive_read_support_filter_bzip2}, /* of an empty file */
+    {"\x04\x22\x4d\x18", archive_read_support_filter_lz4},
+    {"\x02\x21\x4c\x18", archive_read_support_filter_lz4}, /* the legacy frame */
+};
+
+typedef struct {
+    ByteStream *stream;
+    size_t filled; /* how many of the bytes libarchive was last given */
+    char bytes[1 << 16];
+} CompressedInput;
 
 typedef struct {
     ByteStream stream;
     z_stream zlib;
     bool is_between_members;
     struct archive *archive;
-    ArchiveInput input;
+    CompressedInput input;
 } Decompressor;
 
 static size_t fail(Decompressor *decompressor, const char *reason) {
@@ -27,7 +51,7 @@ static size_t fail(Decompressor *decompressor, const char *reason) {
 
 static size_t pull_gzip(ByteStream *stream, char *bytes, size_t size) {
     Decompressor *decompressor = (Decompressor *)stream;
-    ArchiveInput *input = &decompressor->input;
+    CompressedInput *input = &decompressor->input;
     z_stream *zlib = &decompressor->zlib;
     zlib->next_out = (Bytef *)bytes;
     zlib->avail_out = (uInt)size;
@@ -54,24 +78,38 @@ static size_t pull_gzip(ByteStream *stream, char *bytes, size_t size) {
     return size - zlib->avail_out;
 }
 
+/* libarchive stops without a word at bytes that do not start another stream of the same kind. They may be one
+ * that is cut off, or of another kind. */
+static size_t end_archive(Decompressor *decompressor) {
+    CompressedInput *input = &decompressor->input;
+    uint64_t consumed = (uint64_t)archive_filter_bytes(decompressor->archive, -1);
+    size_t unread = (size_t)MIN(stream_position(input->stream) - consumed, (uint64_t)input->filled);
+    for (const char *at = input->bytes + input->filled - unread;; at = input->bytes) {
+        for (; unread; unread--)
+            if (*at++) /* zeros are padding */
+                return fail(decompressor, "other bytes follow its end");
+        if (!(unread = stream_read_some(input->stream, input->bytes, sizeof input->bytes)))
+            return *input->stream->problem ? fail(decompressor, NULL) : 0;
+    }
+}
+
 static size_t pull_archive(ByteStream *stream, char *bytes, size_t size) {
     Decompressor *decompressor = (Decompressor *)stream;
     la_ssize_t count = archive_read_data(decompressor->archive, bytes, size);
-    return count < 0 ? fail(decompressor, archive_error_string(decompressor->archive)) : (size_t)count;
+    if (count < 0)
+        return fail(decompressor, archive_error_string(decompressor->archive));
+    return count ? (size_t)count : end_archive(decompressor);
 }
 
 static la_ssize_t read_for_archive(struct archive *archive, void *context, const void **bytes) {
-    ArchiveInput *input = context;
+    CompressedInput *input = context;
     *bytes = input->bytes;
     size_t count = stream_read_some(input->stream, input->bytes, sizeof input->bytes);
+    input->filled = count ? count : input->filled;
     if (count || !*input->stream->problem)
         return (la_ssize_t)count;
     archive_set_error(archive, EIO, "%s", input->stream->problem);
     return ARCHIVE_FATAL;
-}
-
-int archive_open_stream(struct archive *archive, ArchiveInput *input) {
-    return archive_read_open(archive, input, NULL, read_for_archive, NULL);
 }
 
 static void release(ByteStream *stream) {
@@ -80,35 +118,47 @@ static void release(ByteStream *stream) {
     archive_read_free(decompressor->archive);
 }
 
-static void start_archive(Decompressor *decompressor) {
+static void start_archive(Decompressor *decompressor, const Compression *compression) {
     struct archive *archive = decompressor->archive = archive_read_new();
     if (!archive) {
         stream_fail(&decompressor->stream, "out of memory");
         return;
     }
-    archive_read_support_filter_zstd(archive);
-    archive_read_support_filter_xz(archive);
+    compression->support(archive);
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
     struct archive_entry *entry;
-    int status = archive_open_stream(archive, &decompressor->input);
+    int status = archive_read_open(archive, &decompressor->input, NULL, read_for_archive, NULL);
     if (status == ARCHIVE_OK)
         status = archive_read_next_header(archive, &entry);
-    if (status == ARCHIVE_EOF)
-        decompressor->stream.ended = true;
-    else if (status != ARCHIVE_OK)
+    if (status != ARCHIVE_OK && status != ARCHIVE_EOF)
         fail(decompressor, archive_error_string(archive));
+    else if (archive_filter_count(archive) < 2)
+        fail(decompressor, "its header is not whole");
+    else if (status == ARCHIVE_EOF)
+        decompressor->stream.ended = !end_archive(decompressor);
+}
+
+static bool starts_with(const char *bytes, size_t size, const char *magic) {
+    for (size_t i = 0; magic[i]; i++)
+        if (i == size || (magic[i] != '?' && bytes[i] != (magic[i] == '_' ? '\0' : magic[i])))
+            return false;
+    return true;
+}
+
+static const Compression *compression_of(ByteStream *stream) {
+    const char *bytes;
+    size_t size = stream_peek(stream, LONGEST_MAGIC, &bytes);
+    for (size_t i = 0; i < LENGTH(compressions); i++)
+        if (starts_with(bytes, size, compressions[i].magic))
+            return &compressions[i];
+    return NULL;
 }
 
 ByteStream *stream_decompress(ByteStream *stream, ByteStream **decompressed) {
-    const char *magic;
-    size_t size = stream_peek(stream, LONGEST_MAGIC, &magic);
-    bool is_gzip = size >= 2 && memcmp(magic, "\x1f\x8b", 2) == 0;
-    bool is_zstd =
-        size >= 4 && (memcmp(magic, "\x28\xb5\x2f\xfd", 4) == 0 || memcmp(magic, "\x50\x2a\x4d\x18", 4) == 0);
-    bool is_xz = size >= LONGEST_MAGIC && memcmp(magic, "\3757zXZ", LONGEST_MAGIC) == 0;
+    const Compression *compression = compression_of(stream);
     *decompressed = NULL;
-    if (!is_gzip && !is_zstd && !is_xz)
+    if (!compression)
         return stream;
     Decompressor *decompressor = stream_new(sizeof *decompressor, stream->stop);
     if (!decompressor) {
@@ -116,12 +166,12 @@ ByteStream *stream_decompress(ByteStream *stream, ByteStream **decompressed) {
         return stream;
     }
     decompressor->input.stream = stream;
-    decompressor->stream.pull = is_gzip ? pull_gzip : pull_archive;
+    decompressor->stream.pull = compression->support ? pull_archive : pull_gzip;
     decompressor->stream.release = release;
     decompressor->stream.compressed_size =
         stream->compressed_size ? stream->compressed_size : &stream->pulled;
-    if (!is_gzip)
-        start_archive(decompressor);
+    if (compression->support)
+        start_archive(decompressor, compression);
     else if (inflateInit2(&decompressor->zlib, MAX_WBITS + GZIP_ONLY) != Z_OK)
         stream_fail(&decompressor->stream, "out of memory");
     return *decompressed = &decompressor->stream;

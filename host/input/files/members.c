@@ -1,151 +1,57 @@
-/* A folder that has a file such as history.edn is one Jepsen run, and only that file of it is read.
- * Members come in any order, so whether one is wanted is known only after the last. An archive is
- * therefore read twice: first for its names, and then for the members that are wanted. */
+/* A folder that has a file such as history.edn is one Jepsen run, and only one file of it is read. Members
+ * come in any order, so whether one is wanted is known only after the last. An archive is therefore read
+ * twice: first for its names, and then for the members that are wanted. If it has a run that did not finish,
+ * a pass between those measures that run's files. */
 #include "input/files/members.h"
 
 #include "history/value.h"
-#include "input/files/decompress.h"
-#include "input/files/names.h"
+#include "input/files/entries.h"
+#include "input/files/run.h"
 #include "input/files/sniff.h"
 
-#include <archive.h>
-#include <archive_entry.h>
-#include <locale.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-enum { READ_SIZE = 1 << 16 };
 
 typedef struct {
-    uint64_t chosen;     /* the member to read for this run, from 1; 0 if the folder is not a run */
-    unsigned preference; /* of that member; less is better */
+    RunFolder run;   /* each file's id is its interned path */
+    size_t measured; /* how many of its files have been */
     uint32_t hidden_files;
+    Value chosen; /* the path of the file to read, once that is known; else nil */
 } ArchiveFolder;
 
-typedef struct {
-    ByteStream stream;
-    struct archive *archive;
-} MemberStream;
-
 struct Members {
-    int file;
-    uint64_t size;
-    const atomic_bool *stop;
-    locale_t utf8; /* in any other locale, libarchive loses names that are not ASCII */
-    Values *paths; /* interns the folders' paths; a path's word is its index in `folders` */
+    Entries *entries;
+    const Options *options;
+    Values *paths; /* interns [part path]; a folder's word is its index in `folders` */
     ARRAY(ArchiveFolder) folders;
-
-    ByteStream *raw, *decompressed, *member;
-    struct archive *archive;
-    uint64_t number; /* of the current member */
-    char problem[300];
-    ArchiveInput input;
+    ARRAY(bool) matches; /* whether each member that had to be sniffed is input */
+    size_t matches_used;
 };
 
-static bool fail(Members *members, const char *reason) {
-    if (!*members->problem)
-        snprintf(members->problem, sizeof members->problem, "cannot read the rest of the archive: %s",
-                 reason ? reason : "it is damaged");
-    return false;
+/* The word for the first `length` bytes of the entry's path. VALUE_ABSENT without memory. */
+static Value path_word(Members *members, const ArchiveEntry *entry, size_t length) {
+    Value parts[] = {value_natural(entry->part),
+                     value_of_text(members->paths, KIND_STRING, entry->path, length)};
+    Value word = value_of_items(members->paths, KIND_VECTOR, parts, LENGTH(parts));
+    if (word == VALUE_ABSENT)
+        entries_fail(members->entries, "out of memory");
+    return word;
 }
 
-static void end_pass(Members *members) {
-    stream_free(members->member);
-    archive_read_free(members->archive);
-    stream_free(members->decompressed);
-    stream_free(members->raw);
-    members->raw = members->decompressed = members->member = NULL;
-    members->archive = NULL;
-}
-
-static void begin_pass(Members *members) {
-    end_pass(members);
-    members->number = 0;
-    members->archive = archive_read_new();
-    members->raw = stream_of_file(members->file, members->stop);
-    if (!members->archive || !members->raw) {
-        fail(members, "out of memory");
-        return;
-    }
-    members->raw->file_size = members->size;
-    members->input.stream = stream_decompress(members->raw, &members->decompressed);
-    archive_read_support_format_tar(members->archive);
-    archive_read_support_format_zip(members->archive);
-    lseek(members->file, 0, SEEK_SET);
-    if ((members->decompressed
-             ? archive_open_stream(members->archive, &members->input)
-             : archive_read_open_fd(members->archive, members->file, READ_SIZE)) != ARCHIVE_OK)
-        fail(members, archive_error_string(members->archive));
-}
-
-/* A compressed file's checksum comes after the archive's end. */
-static void verify_rest(Members *members) {
-    ArchiveInput *input = &members->input;
-    while (members->decompressed && stream_read_some(input->stream, input->bytes, sizeof input->bytes))
-        continue;
-    if (*input->stream->problem)
-        fail(members, input->stream->problem);
-}
-
-/* Moves to the next member that is not a folder, and returns its path, or NULL. */
-static const char *next_entry(Members *members, struct archive_entry **entry) {
-    const char *path = NULL;
-    locale_t before = uselocale(members->utf8);
-    while (!path && !*members->problem && !*members->stop) {
-        int status = archive_read_next_header(members->archive, entry);
-        if (status == ARCHIVE_EOF) {
-            verify_rest(members);
-            break;
-        }
-        members->number++;
-        if ((status != ARCHIVE_OK && status != ARCHIVE_WARN) || !archive_entry_pathname(*entry))
-            fail(members, archive_error_string(members->archive));
-        else if (archive_entry_filetype(*entry) != AE_IFDIR)
-            path = archive_entry_pathname(*entry);
-    }
-    uselocale(before);
-    while (path && (*path == '/' || strncmp(path, "./", 2) == 0))
-        path++;
-    return path;
-}
-
-static size_t pull_member(ByteStream *stream, char *bytes, size_t size) {
-    struct archive *archive = ((MemberStream *)stream)->archive;
-    la_ssize_t count = archive_read_data(archive, bytes, size);
-    if (count >= 0)
-        return (size_t)count;
-    const char *reason = archive_error_string(archive);
-    return stream_fail(stream, "cannot read the member: %s", reason ? reason : "it is damaged");
-}
-
-static ByteStream *open_member(Members *members, struct archive_entry *entry) {
-    stream_free(members->member);
-    MemberStream *member = stream_new(sizeof *member, members->stop);
-    members->member = member ? &member->stream : NULL;
-    if (!member) {
-        fail(members, "out of memory");
-        return NULL;
-    }
-    member->archive = members->archive;
-    member->stream.pull = pull_member;
-    member->stream.compressed_size = &members->size;
-    if (archive_entry_hardlink(entry) || archive_entry_filetype(entry) != AE_IFREG)
-        stream_fail(members->member,
-                    "the member is a link; archive the file itself (tar -h --hard-dereference)");
-    return members->member;
-}
-
-/* The folder whose path is the first `length` bytes. */
-static ArchiveFolder *folder_at(Members *members, const char *path, size_t length) {
-    Value number = value_of_text(members->paths, KIND_STRING, path, length);
+/* The folder from which `relative`, the end of the entry's path, leads to it. NULL without memory. */
+static ArchiveFolder *folder_at(Members *members, const ArchiveEntry *entry, const char *relative) {
+    Value number = path_word(members, entry, (size_t)(relative - entry->path));
     while (number != VALUE_ABSENT && members->folders.count <= number &&
            ARRAY_PUSH(members->folders, (ArchiveFolder){0}))
         continue;
     if (number < members->folders.count)
         return &members->folders.items[number];
-    fail(members, "out of memory");
+    entries_fail(members->entries, "out of memory");
     return NULL;
+}
+
+static ArchiveFolder *own_folder(Members *members, const ArchiveEntry *entry) {
+    const char *slash = strrchr(entry->path, '/');
+    return folder_at(members, entry, slash ? slash + 1 : entry->path);
 }
 
 static const char *below(const char *relative) {
@@ -153,92 +59,146 @@ static const char *below(const char *relative) {
     return slash ? slash + 1 : NULL;
 }
 
-/* The first pass: counts the member in each folder above it, and makes it its own folder's run file if it
- * is the best so far. */
-static void note_member(Members *members, const char *path, struct archive_entry *entry) {
-    ArchiveFolder *folder = NULL;
-    for (const char *relative = path; relative; relative = below(relative)) {
-        if (!(folder = folder_at(members, path, (size_t)(relative - path))))
-            return;
-        folder->hidden_files += name_is_hidden_by_run(relative);
-    }
-    unsigned preference = name_run_rank(path);
-    if (preference == RUN_FILES || (folder->chosen && folder->preference < preference))
-        return;
-    ByteStream *stream = open_member(members, entry);
-    if (stream && !sniff_history(stream, path))
-        preference += RUN_FILES;
-    if (!folder->chosen || preference <= folder->preference) {
-        folder->chosen = members->number;
-        folder->preference = preference;
+/* ---- The first pass ---- */
+
+static bool has_better_file(const RunFolder *run, const RunFile *file) {
+    RunFile at_best = *file;
+    at_best.holds_history = true;
+    for (size_t i = 0; i < MIN(run->files.count, (size_t)RUN_OTHER); i++)
+        if (run_compare_files(&run->files.items[i], &at_best) < 0)
+            return true;
+    return false;
+}
+
+static void note_run_file(Members *members, const ArchiveEntry *entry) {
+    Value id = path_word(members, entry, strlen(entry->path));
+    ArchiveFolder *folder = own_folder(members, entry);
+    if (!folder || !run_note_file(&folder->run, entry->path, id)) {
+        entries_fail(members->entries, "out of memory");
+    } else if (!name_is_results(entry->path)) {
+        RunFile *file = &folder->run.files.items[folder->run.files.count - 1];
+        if (!has_better_file(&folder->run, file))
+            run_examine_file(file, entries_content(members->entries), entry->path);
     }
 }
 
-Members *members_open(int file, uint64_t size, const atomic_bool *stop) {
-    Members *members = calloc(1, sizeof *members);
+static bool note_match(Members *members, const ArchiveEntry *entry) {
+    ByteStream *content = entries_content(members->entries);
+    bool matches = content && sniff_is_input(content, entry->path);
+    return (ARRAY_PUSH(members->matches, matches) || entries_fail(members->entries, "out of memory")) &&
+           matches;
+}
+
+static void note_entry(Members *members, const ArchiveEntry *entry) {
+    if (name_run_rank(entry->path) < RUN_OTHER || name_is_results(entry->path))
+        note_run_file(members, entry);
+    if (!name_is_input(entry->path) ||
+        (sniff_is_needed(entry->path, members->options) && !note_match(members, entry)))
+        return;
+    ArchiveFolder *folder;
+    for (const char *relative = entry->path; relative && (folder = folder_at(members, entry, relative));
+         relative = below(relative))
+        folder->hidden_files += name_is_hidden_by_run(relative);
+}
+
+/* ---- Choosing each run's file ---- */
+
+static void measure_runs(Members *members) {
+    entries_rewind(members->entries);
+    for (ArchiveEntry entry; entries_next(members->entries, &entry);) {
+        ArchiveFolder *folder = name_run_rank(entry.path) < RUN_OTHER ? own_folder(members, &entry) : NULL;
+        if (folder && run_needs_measuring(&folder->run) && folder->measured < folder->run.files.count)
+            run_measure_file(&folder->run.files.items[folder->measured++], entries_content(members->entries),
+                             entry.path, members->options);
+    }
+}
+
+static void choose_files(Members *members) {
+    bool needs_measuring = false;
+    for (size_t i = 0; i < members->folders.count; i++)
+        needs_measuring |= run_needs_measuring(&members->folders.items[i].run);
+    if (needs_measuring)
+        measure_runs(members);
+    for (size_t i = 0; i < members->folders.count; i++) {
+        ArchiveFolder *folder = &members->folders.items[i];
+        if (folder->run.is_run)
+            folder->chosen = run_choose_file(&folder->run, &folder->hidden_files)->id;
+    }
+}
+
+Members *members_open(int file, uint64_t size, const Options *options, const atomic_bool *stop) {
+    Entries *entries = entries_open(file, size, stop);
+    Members *members = entries ? calloc(1, sizeof *members) : NULL;
     if (!members || !(members->paths = values_new())) {
         free(members);
-        close(file);
+        entries_free(entries);
         return NULL;
     }
-    members->file = file;
-    members->size = size;
-    members->stop = stop;
-    members->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-    begin_pass(members);
-    struct archive_entry *entry;
-    for (const char *path; (path = next_entry(members, &entry));)
-        if (name_is_input(path))
-            note_member(members, path, entry);
-    if (!strstr(members->problem, "out of memory")) /* other damage is met again, after what precedes it */
-        *members->problem = '\0';
-    begin_pass(members);
+    members->entries = entries;
+    members->options = options;
+    for (ArchiveEntry entry; entries_next(entries, &entry);)
+        note_entry(members, &entry);
+    choose_files(members);
+    entries_rewind(entries);
     return members;
 }
 
-static bool is_wanted(Members *members, const char *path, uint32_t *hidden_files) {
+/* ---- The last pass ---- */
+
+static bool leads_outside(const ArchiveEntry *link) {
+    const char *target = link->link_target;
+    for (const char *relative = below(link->path); relative && strncmp(target, "../", 3) == 0;
+         relative = below(relative))
+        target += 3;
+    return *target == '/' || strncmp(target, "../", 3) == 0;
+}
+
+/* A link to runs that were not archived counts as input, so that it is reported. */
+static bool is_input(Members *members, const ArchiveEntry *entry) {
+    if (!name_is_input(entry->path))
+        return entry->link_target && name_may_link_to_runs(entry->path) && leads_outside(entry);
+    return !sniff_is_needed(entry->path, members->options) ||
+           members->matches_used == members->matches.count || members->matches.items[members->matches_used++];
+}
+
+/* If a run's file was added to the archive more than once, each copy is wanted. */
+static bool is_wanted(Members *members, const ArchiveEntry *entry, uint32_t *hidden_files) {
     *hidden_files = 0;
-    for (const char *relative = path; relative; relative = below(relative)) {
-        const ArchiveFolder *folder = folder_at(members, path, (size_t)(relative - path));
+    for (const char *relative = entry->path; relative; relative = below(relative)) {
+        const ArchiveFolder *folder = folder_at(members, entry, relative);
         if (!folder)
             return false;
         if (folder->chosen) {
             *hidden_files = folder->hidden_files;
-            return folder->chosen == members->number;
+            return folder->chosen == path_word(members, entry, strlen(entry->path));
         }
     }
     return true;
 }
 
 bool members_next(Members *members, ArchiveMember *member) {
-    struct archive_entry *entry;
-    while ((member->path = next_entry(members, &entry)))
-        if (name_is_input(member->path) && is_wanted(members, member->path, &member->hidden_files)) {
-            member->size = (uint64_t)archive_entry_size(entry);
-            member->stream = open_member(members, entry);
+    for (ArchiveEntry entry; entries_next(members->entries, &entry);)
+        if (is_input(members, &entry) && is_wanted(members, &entry, &member->hidden_files)) {
+            member->path = entry.path;
+            member->size = entry.size;
+            member->stream = entries_content(members->entries);
             return member->stream != NULL;
         }
     return false;
 }
 
-const char *members_problem(const Members *members) { return *members->problem ? members->problem : NULL; }
+const char *members_problem(const Members *members) { return entries_problem(members->entries); }
 
-double members_progress(const Members *members) {
-    if (*members->problem || !members->size)
-        return 1;
-    uint64_t done =
-        members->decompressed ? members->raw->pulled : (uint64_t)lseek(members->file, 0, SEEK_CUR);
-    return (double)MIN(done, members->size) / (double)members->size;
-}
+double members_progress(const Members *members) { return entries_progress(members->entries); }
 
 void members_free(Members *members) {
     if (members) {
-        end_pass(members);
-        close(members->file);
-        if (members->utf8)
-            freelocale(members->utf8);
+        entries_free(members->entries);
         values_free(members->paths);
+        for (size_t i = 0; i < members->folders.count; i++)
+            ARRAY_FREE(members->folders.items[i].run.files);
         ARRAY_FREE(members->folders);
+        ARRAY_FREE(members->matches);
     }
     free(members);
 }

@@ -1,14 +1,16 @@
 #include "input/files/sniff.h"
 
 #include "input/files/decompress.h"
+#include "input/files/entries.h"
 #include "input/files/names.h"
-#include "input/reader.h"
 
 #include <assert.h>
 #include <string.h>
-#include <unistd.h>
 
-enum { FIRST_LOOK = 512, LONGEST_LOOK = 1 << 16, TAR_MAGIC_OFFSET = 257 };
+/* An error's text may have a raw NUL, so only one in a file's very first bytes shows that it is not text. */
+enum { FIRST_LOOK = 512, LONGEST_LOOK = 1 << 18, TAR_MAGIC_OFFSET = 257, BYTES_WITH_NO_NUL = 8 };
+
+static const char order_mark[] = "\xef\xbb\xbf";
 
 static bool has_at(const char *bytes, size_t size, size_t offset, const char *magic) {
     return size >= offset + strlen(magic) && memcmp(bytes + offset, magic, strlen(magic)) == 0;
@@ -36,8 +38,24 @@ static BestMatch best_match(bool is_text, const char *bytes, size_t size, const 
     return best;
 }
 
+/* A log may say much before its first operation, so this looks further while another format leads only by its
+ * suffix. */
+static BestMatch best_text(ByteStream *stream, const Format *named) {
+    for (size_t look = FIRST_LOOK - strlen(order_mark);; look *= 2) {
+        const char *bytes;
+        size_t size = stream_peek(stream, look, &bytes);
+        size_t mark = has_at(bytes, size, 0, order_mark) ? strlen(order_mark) : 0;
+        BestMatch best = best_match(true, bytes + mark, size - mark, named);
+        assert(best.format); /* any text may be a log */
+        bool is_settled = best.match >= MATCH_LIKELY ||
+                          (best.match == MATCH_POSSIBLE && (!named || named == formats[FORMAT_LOG]));
+        if (is_settled || size < look || look > LONGEST_LOOK)
+            return best;
+    }
+}
+
 static bool is_archive(const char *bytes, size_t size) {
-    return has_at(bytes, size, 0, "PK\3\4") || has_at(bytes, size, 0, "PK\5\6") ||
+    return entries_are_indexed(bytes, size) ||
            (memchr(bytes, '\0', size) && has_at(bytes, size, TAR_MAGIC_OFFSET, "ustar"));
 }
 
@@ -50,59 +68,57 @@ Content sniff_content(ByteStream *stream, const char *path, FormatId asked) {
         return (Content){.is_archive = true};
     if (best.match >= MATCH_LIKELY)
         return (Content){.binary_format = best.format};
-    const Format *expected = asked == FORMAT_AUTO ? name_format(path) : formats[asked];
-    if (expected && expected->binary)
-        return (Content){.binary_format = expected};
-    if (asked == FORMAT_AUTO && name_is_archive(path))
-        return (Content){.is_archive = true};
+    if (name_refusal(path))
+        return (Content){.refusal = name_refusal(path)};
+    if (asked != FORMAT_AUTO && formats[asked]->binary)
+        return (Content){.binary_format = formats[asked]};
+    const Format *named = name_format(path);
+    bool is_named_binary = asked == FORMAT_AUTO && (named ? named->binary != NULL : name_is_archive(path));
+    if (is_named_binary &&
+        (memchr(bytes, '\0', size) || best_text(stream, formats[FORMAT_EDN]).match < MATCH_LIKELY))
+        return (Content){.is_archive = !named, .binary_format = named};
     if (!stream->pulled && !stream->compressed_size && name_is_compressed(path))
         stream_fail(stream, "the compressed file is empty");
     return (Content){0};
 }
 
 const Format *sniff_text(ByteStream *stream, const char *path, FormatId asked) {
-    static const char order_mark[] = "\xef\xbb\xbf";
     const char *bytes;
     size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
     bool is_utf16 = has_at(bytes, size, 0, "\xff\xfe") || has_at(bytes, size, 0, "\xfe\xff");
-    if (is_utf16 || memchr(bytes, '\0', size)) {
-        stream_fail(stream, is_utf16 ? "the file is UTF-16; save it as UTF-8"
-                                     : "the file has NUL bytes: it is binary, or UTF-16 and not UTF-8");
+    if (is_utf16 || memchr(bytes, '\0', MIN(size, (size_t)BYTES_WITH_NO_NUL))) {
+        stream_fail(stream, is_utf16
+                                ? "the file is UTF-16; save it as UTF-8"
+                                : "the file starts with NUL bytes: it is binary, or UTF-16 and not UTF-8");
         return NULL;
     }
     if (has_at(bytes, size, 0, order_mark))
         stream->consumed += strlen(order_mark);
-    if (asked != FORMAT_AUTO)
-        return formats[asked];
-    BestMatch best = {NULL, MATCH_TOO_SHORT};
-    for (size_t look = FIRST_LOOK - strlen(order_mark); best.match == MATCH_TOO_SHORT && look <= LONGEST_LOOK;
-         look *= 2) {
-        size = stream_peek(stream, look, &bytes);
-        best = best_match(true, bytes, size, name_format(path));
-    }
-    assert(best.format); /* any text may be a log */
-    return best.format;
+    const Format *named = name_format(path);
+    return asked != FORMAT_AUTO
+               ? formats[asked]
+               : best_text(stream, named && named->binary ? formats[FORMAT_EDN] : named).format;
 }
 
-/* A file that cannot be read may well hold the history, so it is chosen, and its error is reported. */
-bool sniff_history(ByteStream *stream, const char *path) {
+bool sniff_is_needed(const char *path, const Options *options) {
+    const Format *format = name_format(path);
+    return format && format->needs_match && format != formats[options->format] && !options->fields &&
+           !name_says_history(path) && !name_refusal(path);
+}
+
+/* A file that cannot be read may well be input, and then has its error reported. */
+bool sniff_is_input(ByteStream *stream, const char *path) {
     ByteStream *decompressed;
     stream = stream_decompress(stream, &decompressed);
-    bool holds;
-    const Format *format = name_format(path);
-    if (format && format->binary && format->binary->has_history) {
-        uint64_t size;
-        int file = stream_as_file(stream, &size);
-        holds = file < 0 || format->binary->has_history(file, size);
-        if (file >= 0)
-            close(file);
-    } else {
+    const Format *named = name_format(path);
+    FormatMatch match = MATCH_TOO_SHORT;
+    for (size_t look = FIRST_LOOK; match == MATCH_TOO_SHORT && look <= LONGEST_LOOK; look *= 2) {
         const char *bytes;
-        size_t size = stream_peek(stream, LONGEST_LOOK, &bytes);
-        holds = size == LONGEST_LOOK || *stream->problem ||
-                memmem(bytes, size, ":invoke", strlen(":invoke")) ||
-                memmem(bytes, size, ":process", strlen(":process"));
+        size_t size = stream_peek(stream, look, &bytes);
+        match = named->match(has_at(bytes, size, 0, order_mark) ? bytes + strlen(order_mark) : bytes,
+                             bytes + size);
     }
+    bool is_input = match >= MATCH_LIKELY || *stream->problem;
     stream_free(decompressed);
-    return holds;
+    return is_input;
 }

@@ -160,6 +160,13 @@ size_t stream_read(ByteStream *stream, char *bytes, size_t size) {
     return done;
 }
 
+bool stream_skip(ByteStream *stream, uint64_t size) {
+    bool can_skip = !available(stream) && !stream->keeps_all && stream->pulled < stream->file_size &&
+                    size <= stream->file_size - stream->pulled;
+    stream->pulled += can_skip ? size : 0;
+    return can_skip;
+}
+
 void stream_rewind(ByteStream *stream) {
     assert(stream->ahead.count == stream->pulled); /* no byte has been dropped */
     stream->consumed = 0;

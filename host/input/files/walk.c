@@ -1,6 +1,6 @@
 #include "input/files/walk.h"
 
-#include "input/files/names.h"
+#include "input/files/run.h"
 #include "input/files/sniff.h"
 
 #include <dirent.h>
@@ -62,19 +62,49 @@ static bool is_folder(Walk *walk, const OpenFolder *folder, const struct dirent 
     return answer;
 }
 
+/* A file of a folder, open for reading. The stream is NULL if it cannot be. */
+typedef struct {
+    int file;
+    ByteStream *stream;
+} OpenFile;
+
+static OpenFile open_file(Walk *walk, const OpenFolder *folder, const char *name) {
+    char *path = join(walk, folder->path, name);
+    struct stat status;
+    int file = path ? open_input(path) : -1;
+    free(path);
+    bool is_regular = file >= 0 && fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    return (OpenFile){file, is_regular ? stream_of_file(file, walk->stop) : NULL};
+}
+
+static void close_file(OpenFile open) {
+    stream_free(open.stream);
+    close_input(open.file);
+}
+
+/* Of a file whose name is that of input. */
+static bool content_is_input(Walk *walk, const OpenFolder *folder, const char *name) {
+    if (!sniff_is_needed(name, walk->options))
+        return true;
+    OpenFile open = open_file(walk, folder, name);
+    bool is_input = !open.stream || sniff_is_input(open.stream, name);
+    close_file(open);
+    return is_input;
+}
+
 /* ---- Jepsen runs ---- */
 
+/* A folder that cannot be read counts as one file. */
 static uint32_t count_hidden(Walk *walk, const OpenFolder *folder, const char *relative) {
     uint32_t count = 0;
     for (int i = 0; i < folder->count && !*walk->stop; i++) {
         const char *name = folder->entries[i]->d_name;
         char *path = join(walk, relative, name);
         if (path && !is_folder(walk, folder, folder->entries[i])) {
-            count += name_is_hidden_by_run(path);
+            count += name_is_hidden_by_run(path) && content_is_input(walk, folder, name);
         } else if (path && strcmp(path, "independent") != 0) {
             OpenFolder inner;
-            if (list(join(walk, folder->path, name), &inner))
-                count += count_hidden(walk, &inner, path);
+            count += list(join(walk, folder->path, name), &inner) ? count_hidden(walk, &inner, path) : 1;
             free_folder(&inner);
         }
         free(path);
@@ -82,35 +112,72 @@ static uint32_t count_hidden(Walk *walk, const OpenFolder *folder, const char *r
     return count;
 }
 
-static bool holds_history(Walk *walk, const OpenFolder *folder, const char *name) {
-    char *path = join(walk, folder->path, name);
-    int file = path ? open_input(path) : -1;
-    ByteStream *stream = file < 0 ? NULL : stream_of_file(file, walk->stop);
-    bool holds = !stream || sniff_history(stream, name);
-    stream_free(stream);
-    close_input(file);
-    free(path);
-    return holds;
+/* In order of preference, and no more of them than the choice needs. */
+static void examine_run_files(Walk *walk, const OpenFolder *folder, RunFolder *run) {
+    bool measures = run_needs_measuring(run) && !walk->is_estimate;
+    qsort(run->files.items, run->files.count, sizeof(RunFile), run_compare_files);
+    for (RunFile *file = run->files.items; file < run->files.items + run->files.count; file++) {
+        const char *name = folder->entries[file->id]->d_name;
+        OpenFile open = open_file(walk, folder, name);
+        if (measures)
+            run_measure_file(file, open.stream, name, walk->options);
+        else
+            run_examine_file(file, open.stream, name);
+        close_file(open);
+        if (file->holds_history && !measures)
+            break;
+    }
 }
 
-/* The first of the run's files that holds a history, else the first of them. NULL if this is no run. */
-static const char *choose_run_file(Walk *walk, const OpenFolder *folder) {
-    const char *names[RUN_FILES + 1] = {0};
-    size_t count = 0;
-    for (int i = 0; i < folder->count; i++) {
-        unsigned rank = name_run_rank(folder->entries[i]->d_name);
-        if (rank < RUN_FILES && !names[rank] && !is_folder(walk, folder, folder->entries[i])) {
-            names[rank] = folder->entries[i]->d_name;
-            count++;
-        }
+/* NULL if the folder is no run. */
+static const char *choose_run_file(Walk *walk, const OpenFolder *folder, uint32_t *unchecked) {
+    RunFolder run = {0};
+    for (int i = 0; i < folder->count; i++)
+        if (!is_folder(walk, folder, folder->entries[i]))
+            walk->out_of_memory |= !run_note_file(&run, folder->entries[i]->d_name, (uint32_t)i);
+    const char *name = NULL;
+    if (run.is_run && !walk->out_of_memory) {
+        if (run.files.count > 1)
+            examine_run_files(walk, folder, &run);
+        name = folder->entries[run_choose_file(&run, unchecked)->id]->d_name;
     }
-    const char *first = NULL;
-    for (unsigned rank = 0; rank < RUN_FILES; rank++) {
-        if (names[rank] && (count == 1 || holds_history(walk, folder, names[rank])))
-            return names[rank];
-        first = first ? first : names[rank];
+    ARRAY_FREE(run.files);
+    return name;
+}
+
+/* ---- Links to folders ---- */
+
+/* Both paths are absolute, and have no links. */
+static bool is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (!path[length] || path[length] == '/' || length == 1);
+}
+
+/* Whether the walk comes to the folder by another way, or is inside it. */
+static bool is_on_walk(const Walk *walk, const char *folder) {
+    bool is_on = false;
+    for (size_t i = 0; i < walk->path_count && !is_on; i++) {
+        char *root = realpath(walk->paths[(walk->next_path - 1 + i) % walk->path_count], NULL);
+        is_on = root && (is_within(folder, root) || is_within(root, folder));
+        free(root);
     }
-    return first;
+    return is_on;
+}
+
+static bool link_hides_input(const Walk *walk, const char *link) {
+    char *target = realpath(link, NULL);
+    Walk beyond = {.paths = (const char *[]){target},
+                   .path_count = 1,
+                   .options = walk->options,
+                   .stop = walk->stop,
+                   .is_estimate = true,
+                   .ignores_links = true};
+    FoundFile found = {0};
+    bool hides = !target || (!is_on_walk(walk, target) && walk_next(&beyond, &found) && !found.problem);
+    free(found.path);
+    walk_free(&beyond);
+    free(target);
+    return hides;
 }
 
 /* ---- Walking ---- */
@@ -134,13 +201,14 @@ static bool enter(Walk *walk, char *path, FoundFile *found) {
     OpenFolder folder;
     if (!list(path, &folder))
         return report(found, path, "cannot read the folder", errno);
-    const char *name = choose_run_file(walk, &folder);
+    uint32_t unchecked = 0;
+    const char *name = choose_run_file(walk, &folder, &unchecked);
     if (!name && ARRAY_PUSH(walk->folders, folder))
         return false;
     struct stat status;
     bool is_run = name && examine(found, join(walk, path, name), &status);
     if (is_run)
-        found->hidden_files = count_hidden(walk, &folder, "");
+        found->hidden_files = unchecked + count_hidden(walk, &folder, "");
     walk->out_of_memory |= !is_run;
     free_folder(&folder);
     return is_run;
@@ -160,6 +228,26 @@ static bool take_path(Walk *walk, FoundFile *found) {
     return true;
 }
 
+/* A link to a folder is not followed, but it is reported if histories would go unchecked. */
+static bool take_file(Walk *walk, const OpenFolder *folder, const struct dirent *entry, FoundFile *found) {
+    const char *name = entry->d_name;
+    bool is_input = name_is_input(name) && content_is_input(walk, folder, name);
+    bool may_be_link = (entry->d_type == DT_LNK || entry->d_type == DT_UNKNOWN) && !walk->ignores_links;
+    struct stat status;
+    if (!(is_input || (may_be_link && name_may_link_to_runs(name))) ||
+        !examine(found, join(walk, folder->path, name), &status))
+        return false;
+    if (found->problem || (is_input && S_ISREG(status.st_mode)))
+        return true;
+    if (S_ISDIR(status.st_mode) && may_be_link && link_hides_input(walk, found->path))
+        return report(found, found->path, "a link to a folder elsewhere is not followed; name it to check it",
+                      0);
+    if (!S_ISDIR(status.st_mode) && is_input)
+        return report(found, found->path, "a pipe or device in a folder is not read; name it to check it", 0);
+    free(found->path);
+    return false;
+}
+
 static bool take_entry(Walk *walk, FoundFile *found) {
     OpenFolder *folder = &walk->folders.items[walk->folders.count - 1];
     if (folder->next == folder->count) {
@@ -171,13 +259,7 @@ static bool take_entry(Walk *walk, FoundFile *found) {
     const struct dirent *entry = folder->entries[folder->next++];
     if (is_folder(walk, folder, entry))
         return enter(walk, join(walk, folder->path, entry->d_name), found);
-    struct stat status;
-    if (!name_is_input(entry->d_name) || !examine(found, join(walk, folder->path, entry->d_name), &status))
-        return false;
-    if (found->size != UNKNOWN_SIZE)
-        return true;
-    free(found->path); /* a link to a folder, a pipe or a device */
-    return false;
+    return take_file(walk, folder, entry, found);
 }
 
 bool walk_next(Walk *walk, FoundFile *found) {

@@ -15,7 +15,7 @@ typedef struct {
     char *path;    /* the receiver frees it */
     uint64_t size; /* or UNKNOWN_SIZE */
     uint64_t ordinal;
-    uint32_t hidden_files; /* for a run: how many files in it satisfy name_is_hidden_by_run */
+    uint32_t hidden_files; /* for a run: how many other files in it may be other histories */
     bool is_alone;         /* it is the only path that was given */
     const char *problem;   /* a constant, if there is nothing to read */
     int error_number;      /* that goes with the problem, or 0 */
@@ -35,6 +35,7 @@ typedef struct {
     const atomic_bool *stop;
     bool is_estimate; /* only the files' sizes are wanted, so none is read through to choose among them */
 
+    bool ignores_links; /* this walk only looks beyond a link, for another walk */
     size_t next_path;
     uint64_t ordinal, ordinal_at_path;
     ARRAY(OpenFolder) folders;

@@ -1,6 +1,7 @@
 /* The test.jepsen format. The file is a heap of blocks, of which only those that the latest index reaches
  * are current: the test's map, its :history, and that vector's chunks. The source is jepsen.store.format,
  * in jepsen-io/jepsen. */
+#include "input/jepsen/store.h"
 
 #include "input/fields.h"
 #include "input/files/stream.h"
@@ -31,8 +32,8 @@ typedef struct {
     Fressian fressian;
     const char *problem; /* a constant */
 
-    Pairing *pairing;
-    uint64_t record_count, invocations, keyed_invocations, keyed_events;
+    Pairing *pairing; /* NULL if the events are only counted */
+    uint64_t record_count, counted_events, invocations, keyed_invocations, keyed_events;
 } Store;
 
 static const char too_large[] = TOO_LARGE_MESSAGE;
@@ -80,7 +81,8 @@ static bool read_block_by_id(Store *store, uint64_t id, StoreBlock *block) {
 static bool read_index(Store *store) {
     uint8_t header[FILE_HEADER];
     if (!read_at(store->file, header, sizeof header, 0) || memcmp(header, JEPSEN_MAGIC, MAGIC_SIZE) != 0)
-        return fail(store, "the file does not start as test.jepsen does");
+        return fail(store, "the file does not start as test.jepsen does, with JEPSEN; for text, give "
+                           "--format edn, json or log");
     if (big_endian(header + MAGIC_SIZE, ID) > NEWEST_VERSION)
         return fail(store, "the file's version is newer than 1, the last that this release reads");
     uint64_t offset = big_endian(header + MAGIC_SIZE + ID, OFFSET);
@@ -143,25 +145,38 @@ static bool find_history(Store *store, uint64_t *history_id) {
 
 /* ---- The history ---- */
 
-static bool add_op(Store *store, Value op) {
+/* The op's fields, as values of the table `values`. */
+static bool fields_of(Store *store, Value op, Values *values, Fields *fields) {
     const Values *from = store->fressian.values;
-    Pairing *pairing = store->pairing;
-    Fields fields = no_fields();
-    if (value_kind(from, op) == KIND_TAGGED)
-        op = value_item(from, op, 1);
+    *fields = no_fields();
     for (size_t i = 0; value_kind(from, op) == KIND_MAP && i < value_count(from, op); i += 2) {
         Value key = value_item(from, op, i);
         size_t length = 0;
         const char *name = value_kind(from, key) == KIND_KEYWORD ? value_text(from, key, &length) : "";
         Field field = field_named(name, length);
         if (field < FIELD_HISTORY &&
-            (fields.of[field] = value_import(pairing->batch->values, from, value_item(from, op, i + 1))) ==
-                VALUE_ABSENT)
+            (fields->of[field] = value_import(values, from, value_item(from, op, i + 1))) == VALUE_ABSENT)
             return fail(store, "out of memory");
     }
+    return true;
+}
+
+static bool add_op(Store *store, Value op) {
+    Pairing *pairing = store->pairing;
+    Values *values = pairing ? pairing->batch->values : store->fressian.values;
+    if (value_kind(store->fressian.values, op) == KIND_TAGGED)
+        op = value_item(store->fressian.values, op, 1);
+    Fields fields;
     RecordedEvent event;
-    const char *problem = fields_to_event(pairing->batch->values, &fields, &event);
-    if (problem || (problem = event_imply_f(pairing->batch->values, &event)))
+    if (!fields_of(store, op, values, &fields))
+        return false;
+    const char *problem = fields_to_event(values, &fields, &event);
+    if (!pairing) {
+        store->record_count++;
+        store->counted_events += event_is_counted(&event);
+        return !problem && !*store->stop;
+    }
+    if (problem || (problem = event_imply_f(values, &event)))
         pairing_fail(pairing, 0, "%s (event %" PRIu64 ")", problem, store->record_count);
     pairing_add(pairing, &event, 1, 0);
     store->record_count++;
@@ -261,7 +276,7 @@ static bool read_document(Reader *reader, const InputChunk *chunk, Batch *batch)
 }
 
 /* Until its first chunk is sealed, the history is a block that holds one byte, for nil. */
-static bool has_history(int file, uint64_t size) {
+bool store_has_history(int file, uint64_t size) {
     Store store = {.file = file, .size = size};
     StoreBlock block = {0};
     uint64_t id;
@@ -271,16 +286,24 @@ static bool has_history(int file, uint64_t size) {
     return found;
 }
 
-/* A text can start with the word too, but it has no NUL. */
+bool store_count_events(int file, uint64_t size, uint64_t memory, const atomic_bool *stop, uint64_t *count) {
+    Store store = {.file = file, .size = size, .memory = memory, .stop = stop};
+    uint64_t id;
+    bool is_whole = open_store(&store, &id) && read_ops(&store, id, 0);
+    *count = store.counted_events;
+    close_store(&store);
+    return is_whole;
+}
+
+/* A text can start with the word too, but not with the NUL that starts the version. */
 static FormatMatch match(const char *at, const char *end) {
-    size_t size = (size_t)(end - at);
-    bool has_magic = size >= MAGIC_SIZE && memcmp(at, JEPSEN_MAGIC, MAGIC_SIZE) == 0;
-    return has_magic && memchr(at, '\0', size) ? MATCH_LIKELY : MATCH_NO;
+    bool has_magic = end - at > MAGIC_SIZE && memcmp(at, JEPSEN_MAGIC, MAGIC_SIZE + 1) == 0;
+    return has_magic ? MATCH_LIKELY : MATCH_NO;
 }
 
 const Format jepsen_format = {
     .suffixes = {".jepsen"},
     .file_weight = 16,
     .match = match,
-    .binary = &(const BinaryReader){.read = read_document, .has_history = has_history},
+    .binary = &(const BinaryReader){.read = read_document},
 };

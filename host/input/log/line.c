@@ -4,95 +4,21 @@
  * prefix are something else, such as a printed report that repeats the operations. The first operation
  * shows which layout this is. Other lines are passed over, unless they look like a damaged operation: to
  * lose one could change the verdict. */
-#include "input/text/records.h"
+#include "input/log/columns.h"
+#include "input/zeroed_block.h"
 
-typedef enum { LINE_OTHER, LINE_OPERATION, LINE_DAMAGED } LineKind;
+#define EXAMPLE "0 :ok :cas [1 2]"
 
-static bool is_gap(char c) { return c == ' ' || c == '\t'; }
+enum { LONGEST_QUOTE = 100 };
 
-static const char *skip_gap(const char *at, const char *end) {
-    while (at < end && is_gap(*at))
-        at++;
-    return at;
-}
-
-static TextSpan next_column(const char *at, const char *end) {
-    TextSpan column = {skip_gap(at, end), NULL};
-    for (column.end = column.at; column.end < end && !is_gap(*column.end);)
-        column.end++;
-    return column;
-}
-
-static inline bool starts_with(const char *at, const char *end, const char *word) {
-    return (size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;
-}
-
-static inline bool is_word(TextSpan column, const char *word) {
-    return (size_t)(column.end - column.at) == strlen(word) && memcmp(column.at, word, strlen(word)) == 0;
-}
-
-static bool is_type(TextSpan column) {
-    return is_word(column, ":invoke") || is_word(column, ":ok") || is_word(column, ":fail") ||
-           is_word(column, ":info");
-}
-
-/* One letter tells :ok, :fail, :info and :invoke apart. For the nemesis, which may have any word here, the
- * result is not used. */
+/* The length or one letter tells :ok, :fail, :info and :invoke apart. For the nemesis, which may have any
+ * word here, the result is not used. */
 static EventType type_of(TextSpan column) {
-    if (column.at[1] == 'o')
+    if (column.end - column.at <= (ptrdiff_t)strlen(":ok"))
         return EVENT_OK;
     if (column.at[1] == 'f')
         return EVENT_FAIL;
     return column.at[3] == 'f' ? EVENT_INFO : EVENT_INVOKE;
-}
-
-static bool is_usual_process(TextSpan column) {
-    const char *at = column.at;
-    while (at < column.end && *at >= '0' && *at <= '9')
-        at++;
-    return (at == column.end && at > column.at) || is_word(column, ":nemesis");
-}
-
-/* What follows the name of a logger of operations, or NULL. */
-static const char *after_logger(const char *at, const char *end) {
-    for (; (at = memchr(at, 'j', (size_t)(end - at))); at++) {
-        const char *next = starts_with(at, end, "jepsen.util")    ? at + strlen("jepsen.util")
-                           : starts_with(at, end, "jepsen.print") ? at + strlen("jepsen.print")
-                                                                  : NULL;
-        next = next ? skip_gap(next, end) : end;
-        if (next < end && (*next == ':' || *next == '-'))
-            return skip_gap(next + 1, end);
-    }
-    return NULL;
-}
-
-/* Whether a type such as :ok stands anywhere in the text as a column would: between tabs or, if
- * `has_spaces`, after a digit and spaces. */
-static bool hides_operation(const char *start, const char *end, bool has_spaces) {
-    for (const char *at = start; (at = memchr(at, ':', (size_t)(end - at))); at++) {
-        const char *before = at;
-        while (before > start && is_gap(before[-1]))
-            before--;
-        if (before == at || before == start)
-            continue;
-        TextSpan type = next_column(at, end);
-        if (type.end < end && is_type(type) &&
-            ((at[-1] == '\t' && *type.end == '\t') || (has_spaces && before[-1] >= '0' && before[-1] <= '9')))
-            return true;
-    }
-    return false;
-}
-
-static LineKind classify(TextSpan process, TextSpan type, const char *end, bool is_cut_off) {
-    bool is_usual = is_usual_process(process);
-    if (type.at == end)
-        return is_usual && is_cut_off ? LINE_DAMAGED : LINE_OTHER;
-    if (is_type(type) && (is_usual || *process.end == '\t'))
-        return LINE_OPERATION;
-    TextSpan f = next_column(type.end, end);
-    if (is_usual && (*type.at == ':' || (f.at < end && *f.at == ':')))
-        return is_word(process, ":nemesis") && f.at < end ? LINE_OPERATION : LINE_DAMAGED;
-    return LINE_OTHER;
 }
 
 static Value read_whole_column(Records *records, TextSpan column) {
@@ -117,14 +43,15 @@ static const char *read_value(Records *records, TextSpan rest, bool has_tabs, bo
                               RecordedEvent *event) {
     if (rest.at == rest.end)
         return event->type == EVENT_NEMESIS && !is_cut_off ? NULL
-                                                           : "the operation's line ends before its value";
+                                                           : "the operation's line ends before its value; "
+                                                             "write nil for none, as in: 0 :invoke :read nil";
     TextSpan column = rest;
     event->value = records_read_value(records, column.at, &column.end);
     if (records->edn.error == EDN_NO_MEMORY)
         return fields_out_of_memory;
     if (is_cut_off && (event->value == VALUE_ABSENT || is_cut_off_word(rest)))
         return "the file ends in the middle of an operation";
-    if (hides_operation(event->value == VALUE_ABSENT ? rest.at : column.end - 1, rest.end, !has_tabs))
+    if (log_hides_operation(event->value == VALUE_ABSENT ? rest.at : column.end - 1, rest.end, !has_tabs))
         return "the line holds two operations; lines must end in LF or CRLF";
     const char *after = skip_gap(column.end, rest.end);
     bool is_alone =
@@ -132,21 +59,37 @@ static const char *read_value(Records *records, TextSpan rest, bool has_tabs, bo
     if (event->value != VALUE_ABSENT && (is_alone || *column.end == '\t'))
         return NULL;
     if (value_matters(event))
-        return "the operation's value is not one EDN value";
+        return "the operation's value is not one EDN value, such as 3, \"text\" or [1 2]";
     event->value = value_of_text(records->edn.values, KIND_STRING, rest.at, (size_t)(rest.end - rest.at));
     return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
 }
 
-static const char *add_operation(Records *records, TextSpan process, TextSpan type, const char *end,
-                                 bool is_cut_off) {
-    TextSpan f = next_column(type.end, end);
+/* The nemesis's :f may be a vector, or text with any bracket in it. Between tabs, the column is still plain.
+ */
+static Value read_f(Records *records, const LogLine *line, TextSpan *f) {
+    Value value = read_whole_column(records, *f);
+    const char *tab =
+        value == VALUE_ABSENT && f->at[-1] == '\t' ? memchr(f->at, '\t', (size_t)(line->end - f->at)) : NULL;
+    if (!tab || records->edn.error == EDN_NO_MEMORY)
+        return value;
+    f->end = tab;
+    value = read_whole_column(records, *f);
+    return value != VALUE_ABSENT
+               ? value
+               : value_of_text(records->edn.values, KIND_STRING, f->at, (size_t)(tab - f->at));
+}
+
+static const char *add_operation(Records *records, const LogLine *line, bool is_cut_off) {
+    const char *end = line->end;
+    TextSpan f = next_column(line->type.end, end);
+    if (f.at == end)
+        return "the operation's line ends before its :f; a whole one is like: " EXAMPLE;
     Values *values = records->edn.values;
-    Value who = read_whole_column(records, process);
-    Value what = who == VALUE_ABSENT || f.at == end ? VALUE_ABSENT : read_whole_column(records, f);
+    Value who = read_whole_column(records, line->process);
+    Value what = who == VALUE_ABSENT ? VALUE_ABSENT : read_f(records, line, &f);
     if (what == VALUE_ABSENT)
-        return f.at == end ? "the operation's line ends before its :f"
-                           : "the operation's columns are malformed";
-    RecordedEvent event = {.type = type_of(type),
+        return "the operation's process or :f is not one EDN value; a line is like: " EXAMPLE;
+    RecordedEvent event = {.type = type_of(line->type),
                            .process = field_meaning(values, FIELD_PROCESS, who),
                            .f = field_meaning(values, FIELD_F, what),
                            .key = VALUE_ABSENT,
@@ -155,36 +98,72 @@ static const char *add_operation(Records *records, TextSpan process, TextSpan ty
         return fields_out_of_memory;
     if (event.process == VALUE_ABSENT)
         event.type = EVENT_NEMESIS;
-    const char *problem =
-        read_value(records, (TextSpan){skip_gap(f.end, end), end}, *f.end == '\t', is_cut_off, &event);
+    TextSpan rest = {skip_gap(f.end, end), end};
+    const char *problem = read_value(records, rest, f.end < end && *f.end == '\t', is_cut_off, &event);
+    if (!problem && what == VALUE_NIL)
+        problem = event_imply_f(values, &event);
     if (!problem)
         records_add_event(records, VALUE_ABSENT, event);
     return problem;
 }
 
-static const char *read_line(Records *records, TextSpan line, bool is_cut_off) {
-    const char *at = line.at, *end = line.end;
-    const char *message = records->layout == LAYOUT_BARE ? NULL : after_logger(at, end);
-    TextSpan process = next_column(message ? message : at, end), type = next_column(process.end, end);
-    LineKind kind = classify(process, type, end, is_cut_off);
-    if (kind != LINE_OTHER && !message && records->layout == LAYOUT_PREFIXED)
-        return NULL;
-    if (kind == LINE_OPERATION) {
-        records->layout = message ? LAYOUT_PREFIXED : LAYOUT_BARE;
-        return add_operation(records, process, type, end, is_cut_off);
+/* The problem, and then the start of the text that has it. The message lasts until the next value is read. */
+static const char *quoting(Records *records, const char *problem, TextSpan found) {
+    if (problem == fields_out_of_memory)
+        return problem;
+    Text *message = &records->edn.scratch;
+    text_clear(message);
+    text_format(message, "%s (found: ", problem);
+    const char *end = found.end - found.at > LONGEST_QUOTE ? found.at + LONGEST_QUOTE : found.end;
+    while (end > found.at && end < found.end && (*end & 0xc0) == 0x80) /* within a character */
+        end--;
+    for (const char *at = found.at; at < end; at++)
+        text_append(message, (unsigned char)*at < ' ' ? " " : at, 1);
+    text_add(message, end < found.end ? "...)" : ")");
+    return message->failed ? fields_out_of_memory : message->bytes;
+}
+
+static const char *read_line(Records *records, TextSpan text, bool is_cut_off) {
+    if (has_zeroed_block(text.at, text.end))
+        return "the line has a block of NUL bytes, as a crash leaves where text was lost";
+    LogLine line = log_split_line(text, records->layout, is_cut_off);
+    TextSpan columns = {line.process.at, line.end};
+    if (line.kind != LINE_OTHER && !line.has_logger && records->layout == LAYOUT_PREFIXED) {
+        /* It is part of a report, unless its first column is a prefix that has lost its gaps. */
+        if (!memmem(columns.at, (size_t)(line.process.end - columns.at), "jepsen", strlen("jepsen")))
+            return NULL;
+        line.kind = LINE_DAMAGED;
     }
-    bool expects_operation = message || records->layout == LAYOUT_BARE;
-    if (kind == LINE_DAMAGED ||
-        (expects_operation && memmem(process.at, (size_t)(end - process.at), "\t:", 2)))
-        return "the line is not a whole operation: process, type, f and value";
-    if (hides_operation(at, end, expects_operation))
-        return "an operation follows a prefix that is not jepsen.util's or jepsen.print's";
+    if (line.kind == LINE_OPERATION) {
+        if (records->layout == LAYOUT_UNKNOWN)
+            records->layout = line.has_logger             ? LAYOUT_PREFIXED
+                              : *line.process.end == '\t' ? LAYOUT_TABBED
+                                                          : LAYOUT_BARE;
+        const char *problem = add_operation(records, &line, is_cut_off);
+        return problem ? quoting(records, problem, columns) : NULL;
+    }
+    if (log_hides_operation(text.at, line.end, line.has_logger || records->layout == LAYOUT_BARE))
+        return quoting(
+            records,
+            "an operation follows a prefix that is not jepsen.util's or jepsen.print's, or in a file "
+            "whose others have none; cut the lines down to their columns, as in: " EXAMPLE,
+            text);
+    if (line.kind == LINE_DAMAGED)
+        return quoting(records,
+                       "the line is not a whole operation: process, type, f and value, as in: " EXAMPLE,
+                       columns);
     return NULL;
 }
 
 /* A log can start with anything, so text that no other format claims is read as one. */
 static FormatMatch match(const char *at, const char *end) {
-    (void)at, (void)end;
+    while (at < end) {
+        const char *newline = memchr(at, '\n', (size_t)(end - at));
+        if (log_split_line((TextSpan){at, newline ? newline : end}, LAYOUT_UNKNOWN, false).kind ==
+            LINE_OPERATION)
+            return MATCH_LIKELY;
+        at = newline ? newline + 1 : end;
+    }
     return MATCH_POSSIBLE;
 }
 
