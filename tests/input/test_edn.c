@@ -47,6 +47,79 @@ static void other_fields_are_skipped(void **state) {
     }
 }
 
+/* What follows the colon is as (keyword "...") prints it. The field comes last, and then before those that
+ * matter; and twice, so that two quotes or two stray words could pair up. */
+static void odd_keywords_in_other_fields_are_skipped(void **state) {
+    (void)state;
+    static const char *const texts[] = {"timed out",
+                                        "no route to host",
+                                        "a, b",
+                                        "status 500",
+                                        "a (b",
+                                        "a) b",
+                                        "a[b",
+                                        "a{b",
+                                        "a\"b",
+                                        "say \"hi",
+                                        "a;b",
+                                        "a^b",
+                                        "a ^b",
+                                        "a\\",
+                                        "a :b",
+                                        "a :b :c",
+                                        "a #b",
+                                        "",
+                                        "two\nlines here",
+                                        "a [{b"};
+    for (size_t i = 0; i < 2 * LENGTH(texts); i++) {
+        const char *odd = texts[i / 2];
+        Text text = {0};
+        for (int record = 0; record < 4; record++) {
+            const char *type = record % 2 ? "ok" : "invoke";
+            if (i % 2)
+                text_format(&text, "{:process 0, :type :%s, :f :write, :value 1, :error :%s}\n", type, odd);
+            else
+                text_format(&text, "{:process 0, :type :%s, :f :write, :error :%s, :value 1, :why :%s}\n",
+                            type, odd, odd);
+        }
+        assert_examples("a.edn", FORMAT_EDN, SHOW_OPERATIONS,
+                        (Example[]){{text.bytes, WRITTEN "; 0 :write 1 ok 1 @2-3"}, {0}});
+        if (i % 7 == 0)
+            try_mutations(FORMAT_EDN, text.bytes, 100);
+        text_free(&text);
+    }
+}
+
+static void odd_text_hides_nothing_that_matters(void **state) {
+    (void)state;
+    static const Example examples[] = {
+        {INVOKE "\n{:process 0, :type :info, :f :write, :value :timed out, :error [:crash :a (b]}",
+         "0 :write 1 info @0-1"},
+        {INVOKE "\n{:process 0, :type :ok, :f :write, :value 1, :error \"a\n" OK "\nb\"}", WRITTEN},
+        {INVOKE "\n{:process 0, :type :ok, :f :write, :value 1, :error \"a}\n{:process 1 :type :ok}\"}",
+         WRITTEN},
+        {INVOKE "\n{:process 0, :type :ok, :f :write, :x :a, \"b\" :key, :value 1}", WRITTEN},
+        {INVOKE "\n{:process 0, :type :ok, :f :write, :value :a b}",
+         "error at line 2: the :value is not one EDN value*"},
+        {INVOKE "\n{:process 0, :type :ok, :f :write, :value :a b c}",
+         "error at line 2: the :value is not one EDN value*"},
+        /* A record that was cut off, with the next straight after it or on the next line. */
+        {"{:index 0, :error :ti{:index 1, :process 0, :type :invoke, :f :read}", "error at line 1: *"},
+        {"{:process 1, :type :invoke, :f :read, :error :ti" INVOKE, "error at line 1: *"},
+        {"{:process 1, :type :invoke, :f :read, :error :ti\n" INVOKE, "error at line 1: *"},
+        {0},
+    };
+    assert_examples("a.edn", FORMAT_EDN, SHOW_OPERATIONS, examples);
+}
+
+static void an_error_may_hold_a_raw_nul(void **state) {
+    (void)state;
+    static const char text[] = "{:error \"a\0b\", :process 0, :type :invoke, :f :write, :value 1}\n"
+                               "{:error :a\0b, :process 0, :type :ok, :f :write, :value 1}\n";
+    save_bytes("a.edn", text, sizeof text - 1);
+    assert_reads("a.edn", (ReadSettings){0}, WRITTEN);
+}
+
 static void pairing(void **state) {
     (void)state;
     static const Example examples[] = {
@@ -283,6 +356,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(layouts),
         SCRATCH_TEST(other_fields_are_skipped),
+        SCRATCH_TEST(odd_keywords_in_other_fields_are_skipped),
+        SCRATCH_TEST(odd_text_hides_nothing_that_matters),
+        SCRATCH_TEST(an_error_may_hold_a_raw_nul),
         SCRATCH_TEST(pairing),
         SCRATCH_TEST(errors_name_their_line_and_cause),
         SCRATCH_TEST(streams),

@@ -93,6 +93,16 @@ static void equality_is_clojures(void **state) {
     values_free(values);
 }
 
+/* Its writer kept #uuid "A-B-C-D-E", #inst "2020" and #object[a.B 0x1f "x"] as they were written, and dropped
+ * the namespace of #:a{b 1}. */
+static void an_older_pack_gets_the_same_spellings(void **state) {
+    (void)state;
+    assert_reads(
+        SAMPLES "/../spellings.lsw", (ReadSettings){0},
+        "0 :write [#uuid \"0000000a-000b-000c-000d-00000000000e\" #inst \"2020-01-01T00:00:00.000-00:00\" "
+        "#object [a.B \"x\"] {b 1}] open @0");
+}
+
 static void malformed_values_are_refused(void **state) {
     (void)state;
     static const char *const texts[] = {
@@ -166,6 +176,7 @@ static void a_refused_event_makes_its_history_an_error(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equality_is_clojures),
+        cmocka_unit_test(an_older_pack_gets_the_same_spellings),
         cmocka_unit_test(malformed_values_are_refused),
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(the_builder_pairs_events),

@@ -1,11 +1,23 @@
 /* The EDN format. This is its general path, which reads any op map in two passes: it finds where each
  * field's value lies, and then parses those that matter. Each record that it reads becomes a template for
  * the fast path, in templates.c. */
+#include "input/edn/odd_keywords.h"
 #include "input/edn/templates.h"
 
 #include <ctype.h>
 
-static const char not_a_map[] = "there is other text where an operation's map should start, with {";
+static const char not_a_map[] =
+    "there is other text where an operation's map should start, as in {:process 0, :type :invoke, :f :read}";
+
+/* What the first pass has found of a record. */
+typedef struct {
+    ParsedRecord parsed;
+    const char *fields;  /* just after its opening brace; NULL if it has none */
+    Value value;         /* its :value, if that was parsed on the way */
+    Field keyword_field; /* the last field, if its value was a keyword; else FIELD_TYPE */
+    bool is_doubtful;    /* it parses, but perhaps only by chance: see odd_keywords.h */
+    bool has_odd_value;
+} LocatedRecord;
 
 static bool malformed(Edn *edn, const char *problem) {
     edn_fail(edn, EDN_MALFORMED, problem);
@@ -47,10 +59,15 @@ static bool pass_value(Edn *edn, Value *value) {
     return edn_skip(edn);
 }
 
-static bool locate_field(Edn *edn, TextSpan *spans, Value *value) {
+static bool locate_field(Edn *edn, LocatedRecord *record) {
+    TextSpan *spans = record->parsed.spans;
     const char *key = edn->at;
     if (*key == '{')
         return malformed(edn, "the record's map never closes");
+    /* What is taken for a key may be the rest of a keyword. Doubting a :value can make it an error. */
+    if (*key != ':')
+        record->is_doubtful |= record->keyword_field == FIELD_OTHER ||
+                               (record->keyword_field == FIELD_VALUE && isalpha((unsigned char)*key));
     if (!edn_skip(edn))
         return false;
     Field field = *key == ':' ? field_named(key + 1, (size_t)(edn->at - key - 1)) : FIELD_OTHER;
@@ -59,9 +76,12 @@ static bool locate_field(Edn *edn, TextSpan *spans, Value *value) {
     if (*edn->at == '}')
         return malformed(edn, "the record's map has a key with no value");
     TextSpan span = {.at = edn->at};
-    if (!(field == FIELD_VALUE ? pass_value(edn, value) : edn_skip(edn)))
+    if (!(field == FIELD_VALUE ? pass_value(edn, &record->value) : edn_skip(edn)))
         return false;
     span.end = edn->at;
+    if (field == FIELD_OTHER && *span.at == ':') /* this may be a key, taken for a value */
+        record->is_doubtful |= field_named(span.at + 1, (size_t)(span.end - span.at - 1)) != FIELD_OTHER;
+    record->keyword_field = *span.at == ':' ? field : FIELD_TYPE;
     if (!find_next(edn))
         return false;
     if (field != FIELD_OTHER) {
@@ -72,14 +92,18 @@ static bool locate_field(Edn *edn, TextSpan *spans, Value *value) {
     return true;
 }
 
-/* Finds the span of each field that matters. Sets `*value` if it has parsed the :value on the way. */
-static bool locate(Edn *edn, TextSpan *spans, Value *value) {
-    if (!open_map(edn) || !find_next(edn))
+/* Finds the span of each field that matters. */
+static bool locate(Edn *edn, LocatedRecord *record) {
+    if (!open_map(edn))
+        return false;
+    record->fields = edn->at;
+    if (!find_next(edn))
         return false;
     while (*edn->at != '}')
-        if (!locate_field(edn, spans, value))
+        if (!locate_field(edn, record))
             return false;
     edn->at++;
+    record->is_doubtful |= odd_record_holds_another(record->fields, edn->at);
     return true;
 }
 
@@ -88,7 +112,9 @@ static Value read_span(Records *records, TextSpan span) {
 }
 
 /* Returns NULL, or what is wrong. */
-static const char *interpret(Records *records, const TextSpan *spans, Value value, RecordedEvent *event) {
+static const char *interpret(Records *records, LocatedRecord *record) {
+    const TextSpan *spans = record->parsed.spans;
+    RecordedEvent *event = &record->parsed.event;
     Edn *edn = &records->edn;
     Fields fields = no_fields();
     for (Field field = 0; field < FIELD_COUNT; field++)
@@ -99,7 +125,11 @@ static const char *interpret(Records *records, const TextSpan *spans, Value valu
     TextSpan span = spans[FIELD_VALUE];
     if (problem || !span.at)
         return problem;
-    if ((event->value = value == VALUE_ABSENT ? read_span(records, span) : value) != VALUE_ABSENT)
+    if (record->has_odd_value)
+        edn_fail(edn, EDN_MALFORMED,
+                 "the :value is not one EDN value; write text with spaces in it as a string");
+    else if ((event->value = record->value == VALUE_ABSENT ? read_span(records, span) : record->value) !=
+             VALUE_ABSENT)
         return NULL;
     if (edn->error == EDN_NO_MEMORY || value_matters(event))
         return edn->problem;
@@ -115,24 +145,47 @@ static Value name_of(Records *records, TextSpan span, bool is_whole) {
     return field_meaning(records->edn.values, FIELD_HISTORY, read_span(records, span));
 }
 
+/* The second try. Unless it finds the record, it leaves the parser as the first try did. */
+static OddOutcome locate_odd(Edn *edn, const TextCursor *cursor, LocatedRecord *record) {
+    Edn first = *edn;
+    OddRecord odd;
+    OddOutcome outcome = odd_record_locate(edn, record->fields, cursor, &odd);
+    edn_start(edn, outcome == ODD_FOUND ? odd.end : first.at, cursor->end);
+    if (outcome != ODD_FOUND) {
+        edn_fail(edn, first.error, first.problem);
+        return outcome;
+    }
+    *record = (LocatedRecord){.value = VALUE_ABSENT, .is_doubtful = true, .has_odd_value = odd.has_odd_value};
+    memcpy(record->parsed.spans, odd.spans, sizeof odd.spans);
+    return outcome;
+}
+
 static bool read_map(Records *records, TextCursor *cursor) {
     Edn *edn = &records->edn;
-    ParsedRecord parsed = {0};
-    Value value = VALUE_ABSENT;
-    bool is_whole = locate(edn, parsed.spans, &value);
+    LocatedRecord record = {.value = VALUE_ABSENT};
+    ParsedRecord *parsed = &record.parsed;
+    bool is_whole = locate(edn, &record);
+    bool may_go_on = edn->error == EDN_CUT_OFF && !cursor->is_final &&
+                     (size_t)(cursor->end - cursor->at) <= records->longest_record;
+    if ((!is_whole || record.is_doubtful) && record.fields && !may_go_on) {
+        OddOutcome outcome = locate_odd(edn, cursor, &record);
+        if (outcome == ODD_NEEDS_TEXT)
+            return false;
+        is_whole |= outcome == ODD_FOUND;
+    }
     const char *reached = edn->error == EDN_CUT_OFF ? cursor->end : edn->at;
     const char *problem = edn->problem;
     bool is_unended = edn->error == EDN_CUT_OFF || (size_t)(reached - cursor->at) > records->longest_record;
-    parsed.whole = (TextSpan){cursor->at, reached};
-    parsed.name = name_of(records, parsed.spans[FIELD_HISTORY], is_whole);
+    parsed->whole = (TextSpan){cursor->at, reached};
+    parsed->name = name_of(records, parsed->spans[FIELD_HISTORY], is_whole);
     if (is_unended)
-        return records_reject_unended(records, cursor, reached, parsed.name);
-    if (!is_whole || (problem = interpret(records, parsed.spans, value, &parsed.event)) ||
-        (problem = event_imply_f(edn->values, &parsed.event)))
-        return records_reject(records, cursor, reached, parsed.name, problem);
-    records_add_event(records, parsed.name, parsed.event);
-    if (records->templates && parsed.event.type != EVENT_NEMESIS)
-        templates_learn(records->templates, &parsed);
+        return records_reject_unended(records, cursor, reached, parsed->name);
+    if (!is_whole || (problem = interpret(records, &record)) ||
+        (problem = event_imply_f(edn->values, &parsed->event)))
+        return records_reject(records, cursor, reached, parsed->name, problem);
+    records_add_event(records, parsed->name, parsed->event);
+    if (records->templates && parsed->event.type != EVENT_NEMESIS && !record.is_doubtful)
+        templates_learn(records->templates, parsed);
     records_advance(records, cursor, reached);
     return true;
 }
