@@ -1,5 +1,5 @@
-/* Most tasks are small, so the plain search first gets a few milliseconds for the whole. That is quicker than
- * shrinking, and does not rest on it. */
+/* Most tasks are small, so the plain search first gets a millisecond or two for the whole. That is quicker
+ * than shrinking, and does not rest on it. */
 #include "explain/confirm.h"
 
 #include "base/status.h"
@@ -10,7 +10,7 @@
 #include <math.h>
 
 /* The plain search's work, for the whole task and for its counterexample. */
-enum { WORK_FOR_WHOLE = 1 << 22, WORK_FOR_COUNTEREXAMPLE = 1 << 29 };
+enum { WORK_FOR_WHOLE = 1 << 20, WORK_FOR_COUNTEREXAMPLE = 1 << 29 };
 
 /* Shrinking repeats the search, so it gets a few times as long as that took, and a second more. */
 #define SHRINKING_SECONDS 1.0

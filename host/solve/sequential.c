@@ -91,6 +91,8 @@ linsweep_status decide_sequential(Solver *solver, const Rules *rules, Task *task
             status = try_projections(solver, &order, task, parts, request);
         if (!is_decided(task) && status == LINSWEEP_OK)
             status = try_projection(solver, &order, &(Attempt){WHOLE, false}, task, request);
+    } else {
+        task->decision = unknown_after_encoding(&solver->encoder);
     }
     program_order_free(&order);
     return status;

@@ -53,7 +53,8 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
         if (task->decision.verdict == LINSWEEP_VALID && request.witness)
             status = replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0});
         if (ran_out(session, status)) {
-            task->decision = unknown_for(status == LINSWEEP_NO_MEMORY ? REASON_MEMORY : REASON_TIMEOUT);
+            task->decision = status == LINSWEEP_NO_MEMORY ? unknown_after_encoding(&solver->encoder)
+                                                          : unknown_for(REASON_TIMEOUT);
             status = LINSWEEP_OK;
         }
         if (task->decision.verdict == LINSWEEP_UNKNOWN)

@@ -33,7 +33,7 @@ enum {
     CODE_NEGATED = 1 << 3,    /* needs the state not to be `from`, and leaves it as it is */
     CODE_NEVER_ENDS = 1 << 4, /* has no completion, so its span means nothing */
     CODE_SUCCEEDED = 1 << 5,  /* completed with :ok */
-    CODE_SHOWS_KEY = 1 << 6,  /* proves that the history's values are [key value] */
+    CODE_SHOWS_KEY = 1 << 6,  /* settles the form of the keys: see settles_keys in host/models/keys.h */
     CODE_UNFIT = 1 << 7,      /* its history must be decoded, and checked without these kernels */
     CODE_KEY_SHIFT = 8,
     CODE_NO_KEY = (1 << 24) - 1,
