@@ -105,7 +105,8 @@ static void long_histories_get_their_known_verdicts(void **state) {
         add_planted_cases(&set, &random);
         for (int i = 0; i < COUNT_OF(tunings); i++)
             check_unverified(&set, tunings[i]);
-        check_every_kernel(&set);
+        check_kernel(&set, LINSWEEP_BY_LANE);
+        check_shared_kernels_unverified(&set);
         set_check(&set, (Setup){.device = settings().device, .tune = "", .unverified = true, .packed = true},
                   0);
     }

@@ -45,8 +45,7 @@ static void padding_keeps_the_verdict(void **state) {
     if (!is_alias_of_linearizable(rules)) {
         for (int i = 0; i < COUNT_OF(tunings); i++)
             check_unverified(&padded, tunings[i]);
-        check_kernel(&padded, LINSWEEP_BY_GROUP);
-        check_kernel(&padded, LINSWEEP_BY_WIDE);
+        check_shared_kernels_unverified(&padded);
     }
     set_free(&padded);
     set_free(&small);

@@ -60,16 +60,24 @@ void check_every_tuning(const TestSet *set) {
         check_tuned(set, tunings[i]);
 }
 
-void check_kernel(const TestSet *set, linsweep_settler kernel) {
+static void check_in_kernel(const TestSet *set, linsweep_settler kernel, bool unverified) {
     static const char *const tunes[] = {[LINSWEEP_BY_MONITOR] = "",
                                         [LINSWEEP_BY_DENSE] = "no-monitors",
                                         [LINSWEEP_BY_LANE] = SWEEP ",lane",
                                         [LINSWEEP_BY_GROUP] = SWEEP ",group",
                                         [LINSWEEP_BY_WIDE] = SWEEP ",wide"};
-    linsweep_stats stats = set_check(set, (Setup){.device = settings().device, .tune = tunes[kernel]}, 0);
+    linsweep_stats stats = set_check(
+        set, (Setup){.device = settings().device, .tune = tunes[kernel], .unverified = unverified}, 0);
     assert_true(stats.settled[kernel] > 0);
     for (linsweep_settler cheaper = LINSWEEP_BY_MONITOR; cheaper < kernel; cheaper++)
         assert_int_equal(stats.settled[cheaper], 0);
+}
+
+void check_kernel(const TestSet *set, linsweep_settler kernel) { check_in_kernel(set, kernel, false); }
+
+void check_shared_kernels_unverified(const TestSet *set) {
+    check_in_kernel(set, LINSWEEP_BY_GROUP, true);
+    check_in_kernel(set, LINSWEEP_BY_WIDE, true);
 }
 
 void check_every_kernel(const TestSet *set) {

@@ -17,5 +17,7 @@ void check_every_tuning(const TestSet *set);
 void check_kernel(const TestSet *set, linsweep_settler kernel);
 void check_columns(const TestSet *set);      /* the bitmap and the list, from memory and from a pack */
 void check_every_kernel(const TestSet *set); /* lane, group and wide */
+/* Group and wide, for large cases, whose failures take long to confirm and need it only once. */
+void check_shared_kernels_unverified(const TestSet *set);
 
 #endif
