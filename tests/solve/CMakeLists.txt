@@ -1,0 +1,11 @@
+foreach(suite replay confirm)
+  linsweep_test_program(test_solve_${suite} test_${suite}.c loaded.c)
+  target_compile_definitions(test_solve_${suite} PRIVATE EXAMPLES="${PROJECT_SOURCE_DIR}/examples")
+  add_test(NAME solve-${suite} COMMAND test_solve_${suite})
+endforeach()
+set_tests_properties(solve-replay PROPERTIES LABELS sanitize)
+
+foreach(name ties verify)
+  linsweep_python_test(solve-${name} test_${name}.py)
+  set_tests_properties(solve-${name} PROPERTIES LABELS sanitize)
+endforeach()
