@@ -316,9 +316,11 @@ static void the_longest_record_of_a_killed_run_is_checked(void **state) {
         {"s/5/history.edn", EDN},
         {"s/5/history.txt", TXT TXT_OK},
         {"s/5/results.edn", "{}"},
+        {"s/6/history.edn", EDN},
+        {"s/6/jepsen.log", "{\"message\":\"0\\t:invoke\\t:read\\tnil\"}\n"},
         {0}};
-    assert_folder_and_archives(
-        files, "*s/1/history.txt\n*s/2/jepsen.log\n*s/3/history.edn\n*s/4/jepsen.log\n*s/5/history.edn");
+    assert_folder_and_archives(files, "*s/1/history.txt\n*s/2/jepsen.log\n*s/3/history.edn\n*s/4/"
+                                      "jepsen.log\n*s/5/history.edn\n*s/6/history.edn (1 hidden)");
 }
 
 static void links_and_pipes_that_may_hide_a_history_are_reported(void **state) {

@@ -40,6 +40,9 @@ static void the_console_log(void **state) {
         {"\33[32mINFO\33[0m \33[36mjepsen.util\33[0;39m: \33[1m0\t:invoke\t:write\t1\33[0m\33[K\r\n",
          "0 :write 1 open @0"},
         {STAMP CONSOLE INVOKE STAMP CONSOLE OK STAMP INVOKE STAMP OK, "0 :cas [1 2] ok [1 2] @0-1"},
+        {"jepsen.core Running test:\n" CONSOLE INVOKE, "0 :cas [1 2] open @0"},
+        {CONSOLE INVOKE CONSOLE OK "INFO [main] jepsen.core: Running test:\n" CONSOLE INVOKE,
+         "error at line 3: another test starts here*"},
         {STAMP INVOKE "[2020-01-02T03:04:05Z] " OK, "0 :cas [1 2] ok [1 2] @0-1"},
         {0},
     };

@@ -7,15 +7,16 @@
 #include <strings.h>
 
 /* Each list ends with NULL. */
-static const char *const compressions[] = {".gz", ".gzip", ".zst",   ".zstd", ".xz", ".lzma",
-                                           ".lz", ".bz2",  ".bzip2", ".lz4",  NULL};
+static const char *const compressions[] = {".gz", ".gzip", ".zst",   ".zstd", ".xz",   ".lzma",
+                                           ".lz", ".bz2",  ".bzip2", ".lz4",  ".lzip", NULL};
 static const char *const archives[] = {".tar", ".tgz", ".txz",  ".tzst", ".tbz", ".tbz2",
                                        ".tb2", ".tlz", ".tlz4", ".zip",  ".7z",  NULL};
-static const char *const unread_encodings[] = {
-    ".br",   ".z",  ".sz",      ".snappy", ".s2",  ".lzo", ".lzfse", ".lrz", ".bz",     ".bz3",
-    ".zlib", ".zz", ".deflate", ".gpg",    ".pgp", ".age", ".enc",   ".b64", ".base64", NULL};
-static const char *const unread_archives[] = {".rar", ".cpio", ".cab",  ".lzh",      ".taz",
-                                              ".tz",  ".tzo",  ".zpaq", ".squashfs", NULL};
+static const char *const unread_encodings[] = {".br",  ".brotli", ".lzf",  ".lzw", ".aes",     ".z",
+                                               ".sz",  ".snappy", ".s2",   ".lzo", ".lzfse",   ".lrz",
+                                               ".bz",  ".bz3",    ".zlib", ".zz",  ".deflate", ".gpg",
+                                               ".pgp", ".age",    ".enc",  ".b64", ".base64",  NULL};
+static const char *const unread_archives[] = {".rar", ".zipx", ".lha", ".arj", ".xar",  ".cpio",     ".cab",
+                                              ".lzh", ".taz",  ".tz",  ".tzo", ".zpaq", ".squashfs", NULL};
 
 static const char *const run_files[RUN_OTHER] = {"history.edn", "test.jepsen", "history.txt", "jepsen.log",
                                                  "test.fressian"};

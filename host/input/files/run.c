@@ -33,48 +33,39 @@ static bool text_holds_history(ByteStream *stream) {
     return holds;
 }
 
-/* Parses one window of text, and leaves in it the start of a record that is not finished. */
-static uint64_t count_window(ByteStream *stream, const TextSyntax *syntax, Records *records, char *window,
-                             size_t *size, bool is_final) {
-    memset(window + *size, 0, TEXT_PADDING);
-    records_restart(records, records->layout);
-    const char *rest = records_scan(records, syntax, window, window + *size, is_final);
-    *size -= (size_t)(rest - window);
-    memmove(window, rest, *size);
-    if (records->out_of_memory)
-        stream_fail(stream, "out of memory");
-    uint64_t count = 0;
+static void count_records(RunFile *file, const Records *records, bool *has_damage) {
     for (size_t i = 0; i < records->events.count; i++)
-        count += event_is_counted(&records->events.items[i]);
-    return count;
+        file->length += event_is_counted(&records->events.items[i]);
+    for (size_t i = 0; i < records->groups.count; i++)
+        *has_damage |= records->groups.items[i].kind == RECORD_DAMAGED;
 }
 
-static uint64_t count_text(ByteStream *stream, const TextSyntax *syntax, uint64_t memory) {
-    Records *records = calloc(1, sizeof *records);
+/* Parses a window at a time. The start of a record that is not finished stays in it. False without memory. */
+static bool measure_text(RunFile *file, ByteStream *stream, const TextSyntax *syntax, Records *records) {
     Batch batch = {0};
     ARRAY(char) window = {0};
-    uint64_t count = 0;
-    for (bool is_final = false; !is_final;) {
+    bool has_memory = true, has_damage = false;
+    for (bool is_final = false; has_memory && !is_final;) {
         size_t wanted = MAX(window.count, (size_t)WINDOW_SIZE);
-        if (!records || !batch_clear(&batch) ||
-            !ARRAY_RESERVE(window, window.count + wanted + TEXT_PADDING)) {
-            stream_fail(stream, "out of memory");
+        if (!(has_memory =
+                  batch_clear(&batch) && ARRAY_RESERVE(window, window.count + wanted + TEXT_PADDING)))
             break;
-        }
         size_t size = stream_read(stream, window.items + window.count, wanted);
         is_final = size < wanted;
-        window.count += size;
-        records->longest_record =
-            (size_t)MIN(MAX(memory / 4, (uint64_t)WINDOW_SIZE), (uint64_t)LONGEST_RECORD);
+        char *end = memset(window.items + window.count + size, 0, TEXT_PADDING);
         records_attach(records, &batch);
-        count += count_window(stream, syntax, records, window.items, &window.count, is_final);
+        records_restart(records, records->layout);
+        const char *rest = records_scan(records, syntax, window.items, end, is_final);
+        window.count = (size_t)(end - rest);
+        memmove(window.items, rest, window.count);
+        count_records(file, records, &has_damage);
+        has_memory = !records->out_of_memory;
     }
-    if (records)
-        records_free(records);
-    free(records);
+    /* A log whose operations are all unreadable, as under --logging-json, may yet be the longest. */
+    file->is_damaged = file->rank == RUN_LOG && has_damage && !file->length;
     batch_free(&batch);
     ARRAY_FREE(window);
-    return count;
+    return has_memory;
 }
 
 /* In these three, `options` is NULL unless the file is to be measured. */
@@ -82,8 +73,13 @@ static uint64_t count_text(ByteStream *stream, const TextSyntax *syntax, uint64_
 static void examine_text(RunFile *file, ByteStream *stream, const char *path, const Options *options) {
     file->holds_history = text_holds_history(stream);
     const Format *format = options && file->holds_history ? sniff_text(stream, path, FORMAT_AUTO) : NULL;
-    if (format)
-        file->length = count_text(stream, format->text, options->memory);
+    if (!format)
+        return;
+    Records records = {.longest_record = (size_t)MIN(MAX(options->memory / 4, (uint64_t)WINDOW_SIZE),
+                                                     (uint64_t)LONGEST_RECORD)};
+    if (!measure_text(file, stream, format->text, &records))
+        stream_fail(stream, "out of memory");
+    records_free(&records);
 }
 
 static void examine_store(RunFile *file, ByteStream *stream, const Options *options) {

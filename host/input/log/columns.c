@@ -168,6 +168,16 @@ LogLine log_split_line(TextSpan text, TextLayout layout, bool is_cut_off) {
     return line;
 }
 
+bool log_starts_test(TextSpan text) {
+    static const char logger[] = "jepsen.core", message[] = "Running test";
+    const char *at = memmem(text.at, (size_t)(text.end - text.at), logger, strlen(logger));
+    if (!at)
+        return false;
+    at = skip_colours(at + strlen(logger), text.end);
+    at += at < text.end && (*at == ':' || *at == '-');
+    return starts_with(skip_colours(at, text.end), text.end, message);
+}
+
 bool log_hides_operation(const char *start, const char *end, bool has_spaces) {
     for (const char *at = start; (at = memchr(at, ':', (size_t)(end - at))); at++) {
         const char *before = at;

@@ -16,6 +16,9 @@ typedef struct {
 /* `layout` is what the operations so far have shown, and `is_cut_off` says that the line has no newline. */
 LogLine log_split_line(TextSpan text, TextLayout layout, bool is_cut_off);
 
+/* Whether it is the line that Jepsen logs before each test. */
+bool log_starts_test(TextSpan text);
+
 /* Whether a type such as :ok stands anywhere in the text as a column would: between tabs or, if
  * `has_spaces`, after a digit and spaces. */
 bool log_hides_operation(const char *start, const char *end, bool has_spaces);

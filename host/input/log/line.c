@@ -142,6 +142,9 @@ static const char *read_line(Records *records, TextSpan text, bool is_cut_off) {
         const char *problem = add_operation(records, &line, is_cut_off);
         return problem ? quoting(records, problem, columns) : NULL;
     }
+    if (records->layout == LAYOUT_PREFIXED && log_starts_test(text))
+        return "another test starts here, with a fresh state; check the store's folders, or split the log: "
+               "csplit LOG '/Running test/' '{*}'";
     if (log_hides_operation(text.at, line.end, line.has_logger || records->layout == LAYOUT_BARE))
         return quoting(
             records,
