@@ -61,6 +61,11 @@ class Output(ProgramTest):
         self.assertEqual((stats["histories"], stats["operations"]), (50, 1000))
         self.assertEqual(sum(stats["settled"].values()), 50)
 
+    def test_the_closing_line_counts_what_verify_confirmed(self):
+        run = self.check("--verify", VALID, INVALID, INVALID, status=1)
+        self.assertIn("; --verify confirmed 2 invalid objects (", run.stderr)
+        self.assertNotIn("confirmed", self.check(INVALID, status=1).stderr)
+
     def test_junit(self):
         unknown = ("--timeout", "0.2", *self.hopeless())
         self.check("--junit", "report.xml", VALID, INVALID, MALFORMED, *unknown, status=1)
