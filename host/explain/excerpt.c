@@ -30,6 +30,9 @@ static void add_object(const Rechecker *rechecker, uint32_t index, Excerpt *exce
         if (rules->condition != CONDITION_QUIESCENT) {
             begin = operation->call;
             end = rules->condition == CONDITION_SERIALIZABLE ? TIME_NEVER : end_of(operation);
+            /* Program order is the order of calls, even where a process's intervals touch. */
+            if (rules->condition == CONDITION_SEQUENTIAL && end != TIME_NEVER)
+                end = begin;
         } else if (i == next_period) {
             begin = operation->call;
             next_period = find_busy_period(object, i, &end);
