@@ -39,7 +39,9 @@ linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *
         !words_fill(&stepper->space, (size_t)stepper->capacity * (WORDS_IN(Trial) + stepper->stride), 0))
         return FAIL_NO_MEMORY(session->error);
     Program program = {stepper->problems.items->kernels, PROGRAM_REPLAY, false};
-    linsweep_status status = session_serial_queue(session, program, &stepper->queue);
+    linsweep_status status = runs_on_host(program.set)
+                                 ? session_host_queue(session, &stepper->queue)
+                                 : session_serial_queue(session, program, &stepper->queue);
     if (status != LINSWEEP_OK)
         return status;
     stepper->submission = (Submission){program,

@@ -1,5 +1,6 @@
 /* Takes single steps of a task's model, for the searches that run on the host. The steps go through the
- * replay kernel, so they involve none of the sweep, and work for a user's model too. */
+ * replay kernel, so they involve none of the sweep, and work for a user's model too. Any other model's run
+ * on the host, since the launches are many and tiny. */
 #ifndef SOLVE_STEPPER_H
 #define SOLVE_STEPPER_H
 
