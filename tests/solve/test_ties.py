@@ -40,10 +40,17 @@ class Ties(ProgramTest):
 
     def expect(self, verdict, records):
         for options in (), ("--verify",), ("--verify", "--tune", "no-shortcuts"):
-            self.assertEqual(self.result(records, *SEQUENTIAL, *options)["verdict"], verdict, (options, records))
+            self.assertEqual(
+                self.result(records, *SEQUENTIAL, *options)["verdict"], verdict, (options, records)
+            )
 
     def test_a_process_keeps_its_order_in_any_file_order(self):
-        for first, second in ((0, 10), (10, 20)), ((10, 10), (10, 20)), ((0, 10), (10, 10)), ((0, 15), (10, 12)):
+        for first, second in (
+            ((0, 10), (10, 20)),
+            ((10, 10), (10, 20)),
+            ((0, 10), (10, 10)),
+            ((0, 15), (10, 12)),
+        ):
             writes = [interval(1, "write", 1, *first), interval(1, "write", 2, *second)]
             for records in itertools.permutations([*writes, interval(1, "read", 1, 30, 40)]):
                 self.assertEqual(self.result(records)["verdict"], "valid")
@@ -80,7 +87,9 @@ class Ties(ProgramTest):
         """Cutting operations short does not settle these, and they are far too long for the whole search."""
         for processes, keys, tick in (10, 1, 50), (5, 1, 500), (10, 10, 50), (10, 100, 100):
             records = coarse_run(6000, processes, keys, tick)
-            self.assertEqual(self.result(records, *SEQUENTIAL, "--verify")["verdict"], "valid")
+            self.assertEqual(
+                self.result(records, *SEQUENTIAL, "--verify", "--timeout", "600")["verdict"], "valid"
+            )
 
     def test_one_swap_at_the_end_of_a_long_run(self):
         records = coarse_run(6000, 5, 1, 50)

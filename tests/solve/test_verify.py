@@ -8,7 +8,9 @@ from support import INVALID, ProgramTest, parse_lines
 
 
 def save(*events):
-    lines = [f"{{:process {who}, :type :{kind}, :f :{f}, :value {value}}}\n" for who, kind, f, value in events]
+    lines = [
+        f"{{:process {who}, :type :{kind}, :f :{f}, :value {value}}}\n" for who, kind, f, value in events
+    ]
     Path("h.edn").write_text("".join(lines))
     return "h.edn"
 
@@ -22,7 +24,9 @@ class Verify(ProgramTest):
         """How many the summary says were confirmed, how many were too large, and the results."""
         run = self.check("-o", "results.jsonl", *arguments, status=1)
         said = [re.search(words, run.stderr) for words in (r"confirmed (\d+)", r"(\d+) \w+ too large to")]
-        return *(int(match[1]) if match else 0 for match in said), parse_lines(Path("results.jsonl").read_text())
+        return *(int(match[1]) if match else 0 for match in said), parse_lines(
+            Path("results.jsonl").read_text()
+        )
 
     def wide(self):
         """No add can be dropped from the counterexample, and a plain search must try every subset."""
@@ -52,7 +56,9 @@ class Verify(ProgramTest):
 
     def test_explain_confirms_too(self):
         for options, is_said in ((), False), (("--verify",), True):
-            run = self.linsweep("explain", "--device", "host", "-m", "counter", *options, self.wide(), status=1)
+            run = self.linsweep(
+                "explain", "--device", "host", "-m", "counter", *options, self.wide(), status=1
+            )
             self.assertEqual("too large for --verify" in run.stdout + run.stderr, is_said)
 
 
@@ -68,7 +74,9 @@ class Quiescent(ProgramTest):
         self.assertEqual(self.line((0, "invoke", "add", 2), *alone(1, "read", 5), (0, "fail", "add", 2)), 3)
 
     def test_a_crash_does_not_move_the_blame_to_the_end(self):
-        self.assertEqual(self.line(*alone(0, "add", 2, "info"), *alone(1, "read", 5), *alone(1, "read", 0) * 3), 4)
+        self.assertEqual(
+            self.line(*alone(0, "add", 2, "info"), *alone(1, "read", 5), *alone(1, "read", 0) * 3), 4
+        )
 
 
 if __name__ == "__main__":
