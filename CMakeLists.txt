@@ -36,13 +36,14 @@ find_package(OpenCL REQUIRED)
 find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(LIBRARIES REQUIRED IMPORTED_TARGET jansson libarchive libxxhash)
+find_library(CSV_LIBRARY csv REQUIRED) # libcsv has no pkg-config file
 
 # One object library per folder, so that a test or a fuzzer can link just the layers that it needs.
 add_library(linsweep_settings INTERFACE)
 target_include_directories(linsweep_settings INTERFACE include host kernels)
 target_compile_definitions(linsweep_settings INTERFACE LINSWEEP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(linsweep_settings INTERFACE Threads::Threads OpenCL::OpenCL ZLIB::ZLIB
-                                                  PkgConfig::LIBRARIES m)
+                                                  PkgConfig::LIBRARIES ${CSV_LIBRARY} m)
 
 file(GLOB layers RELATIVE ${PROJECT_SOURCE_DIR}/host CONFIGURE_DEPENDS host/*)
 list(REMOVE_ITEM layers cli)

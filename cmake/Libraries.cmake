@@ -16,7 +16,7 @@ add_custom_command(
   VERBATIM)
 add_library(linsweep_static STATIC ${PROJECT_BINARY_DIR}/linsweep.o)
 set_target_properties(linsweep_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
-set(LINSWEEP_DEPENDENCIES OpenCL z ${LIBRARIES_LIBRARIES} pthread m)
+set(LINSWEEP_DEPENDENCIES OpenCL z csv ${LIBRARIES_LIBRARIES} pthread m)
 target_link_libraries(linsweep_static INTERFACE $<BUILD_INTERFACE:$<LINK_ONLY:linsweep_settings>>
                                                 "$<INSTALL_INTERFACE:${LINSWEEP_DEPENDENCIES}>")
 

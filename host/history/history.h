@@ -35,6 +35,8 @@ typedef enum {
     WARNING_REINVOKED,      /* a process invoked again after :info */
     WARNING_HIDDEN_FILES,   /* taking a folder for one run hid other history files */
     WARNING_UNSEALED_CHUNK, /* test.jepsen has bytes after its last index */
+    WARNING_TIME_BACKWARDS, /* the times of its events run far backwards */
+    WARNING_LAST_LINE,      /* not a count: the number, plus one, of a last record whose line has no end */
     READER_WARNING_COUNT
 } ReaderWarning;
 
@@ -42,6 +44,7 @@ typedef enum {
 typedef struct {
     const char *path;
     uint32_t first_event; /* the number of its first record */
+    uint32_t unended;     /* as the warning WARNING_LAST_LINE */
 } HistoryFile;
 
 typedef struct {
@@ -66,6 +69,13 @@ typedef struct {
     /* The source says that every invocation's value is [key value], as only test.jepsen can; or that none is.
      */
     bool values_are_keyed, values_are_plain;
+    /* The outputs were recorded apart from the inputs, as Porcupine has them. So they are only results, and a
+     * write's does not say what was written. models/recorded.h puts that right. */
+    bool has_separate_results;
+    /* Results, or all processes, are missing, and may be in fields that were not read. Whether that matters
+     * depends on the model and the condition. */
+    bool lacks_values, lacks_processes;
+    const char *unread_fields; /* with either of those: a list in the file's own syntax */
     uint32_t warnings[READER_WARNING_COUNT];
 
     const char *error;   /* if set, the history could not be read, and has no operations */

@@ -17,7 +17,7 @@
 
 _Static_assert(VALUE_NIL == 0, "pair_events makes an output nil by zeroing it");
 
-enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 512, EVENTS_AT_ONCE = 256 };
+enum { FIRST_PROCESSES = 256, MOST_RECORDS = PAYLOAD_MASK, LONGEST_MESSAGE = 1024, EVENTS_AT_ONCE = 256 };
 
 void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->batch = batch;
@@ -26,6 +26,8 @@ void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->out_of_memory = false;
     pairing->process_count = 0;
     pairing->nemesis_events.count = pairing->lines.count = pairing->intervals.count = 0;
+    pairing->fields = (FieldSurvey){0};
+    pairing->times = (TimeSurvey){0};
     if (++pairing->generation == 0) {
         free(pairing->processes);
         pairing->processes = NULL;
@@ -51,6 +53,15 @@ void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...) {
     pairing->history.error_line = line;
     if (!pairing->history.error)
         note_out_of_memory(pairing);
+}
+
+void pairing_fail_at_record(Pairing *pairing, uint32_t record, uint64_t line, const char *message) {
+    if (pairing->history.error)
+        return;
+    if (record && line && pairing_line(pairing, record - 1) == line)
+        pairing_fail(pairing, line, "event %" PRIu32 ": %s", record, message);
+    else
+        pairing_fail(pairing, line, "%s", message);
 }
 
 bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
@@ -100,17 +111,19 @@ static ProcessState *add_process(Pairing *pairing, Value process) {
     }
     ProcessState *entry =
         find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
-    *entry = (ProcessState){process, pairing->generation, .last_type = EVENT_OK};
+    *entry = (ProcessState){process, pairing->generation, .last_type = PROCESS_IS_NEW};
     return entry;
 }
 
-/* ---- Events ---- */
-
-static uint64_t line_at(const Pairing *pairing, Time time) {
-    if (pairing->lines.count)
-        return pairing->lines.items[time];
-    return pairing->history.first_line ? pairing->history.first_line + time : 0;
+void pairing_abandon(Pairing *pairing, Value process) {
+    if (!pairing->process_capacity)
+        return;
+    ProcessState *entry = find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
+    if (entry->generation == pairing->generation)
+        entry->last_type = PROCESS_IS_NEW;
 }
+
+/* ---- Events ---- */
 
 /* Records are usually on consecutive lines, and then only the first line is kept. The list of lines is
  * made at the first gap. */
@@ -136,9 +149,17 @@ static bool note_lines(Pairing *pairing, const RecordedEvent *events, size_t cou
 }
 
 static bool note_nemesis_event(Pairing *pairing, const RecordedEvent *event, Time time) {
-    if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
+    Value f = event->f == VALUE_ABSENT ? VALUE_NIL : event->f;
+    if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, f, event->value}))
         note_out_of_memory(pairing);
     return !pairing->out_of_memory;
+}
+
+/* Jepsen numbers its clients. A process with a name, such as :monitor, that reports :info and has invoked
+ * nothing is like the nemesis. */
+static bool is_observation(const Pairing *pairing, const ProcessState *process, const RecordedEvent *event) {
+    return event->type == EVENT_INFO && process->last_type >= PROCESS_IS_NEW &&
+           value_kind(pairing->batch->values, event->process) != KIND_INTEGER;
 }
 
 static void print_field(const Values *values, const char *name, Value value, Text *text) {
@@ -146,6 +167,8 @@ static void print_field(const Values *values, const char *name, Value value, Tex
     if (value != VALUE_ABSENT)
         value_print(values, value, text);
 }
+
+static inline bool agrees(Value stated, Value invoked) { return stated == invoked || stated == VALUE_ABSENT; }
 
 /* Says why the event cannot follow its process's open operation, which may be NULL. */
 static void refuse(Pairing *pairing, const RecordedEvent *event, Time time, const Operation *open) {
@@ -157,17 +180,22 @@ static void refuse(Pairing *pairing, const RecordedEvent *event, Time time, cons
     } else if (event->type == EVENT_INVOKE) {
         text_add(&text, " invokes an operation while its last one is still open");
     } else {
-        bool is_f = event->f != open->f && event->f != VALUE_ABSENT;
+        bool is_f = !agrees(event->f, open->f);
         text_add(&text, " completes with ");
         print_field(values, is_f ? ":f" : ":key", is_f ? event->f : event->key, &text);
         text_add(&text, " what it invoked with ");
         print_field(values, is_f ? ":f" : ":key", is_f ? open->f : open->key, &text);
     }
-    if (open && line_at(pairing, open->call))
-        text_format(&text, " (line %" PRIu64 ")", line_at(pairing, open->call));
+    uint64_t line = pairing_line(pairing, time);
+    if (open && line && pairing_line(pairing, open->call) != line)
+        text_format(&text, " (line %" PRIu64 ")", pairing_line(pairing, open->call));
+    else if (open)
+        text_format(&text, " (event %" PRIu32 ")", open->call);
+    if (open && event->type != EVENT_INVOKE && agrees(event->f, open->f))
+        text_add(&text, "; if :key means something else here, give --keys none");
     if (text.failed)
         note_out_of_memory(pairing);
-    pairing_fail(pairing, line_at(pairing, time), "%s", text_string(&text));
+    pairing_fail_at_record(pairing, time, line, text_string(&text));
     text_free(&text);
 }
 
@@ -201,9 +229,14 @@ static uint32_t split_events(Pairing *pairing, const RecordedEvent *events, uint
             capacity = pairing->process_capacity;
         }
         /* An invocation while one is open, or a completion while none is. */
-        if (invokes == (process->last_type == EVENT_INVOKE))
-            break;
-        reinvoked += process->last_type == EVENT_INFO;
+        if (invokes == (process->last_type == EVENT_INVOKE)) {
+            if (!is_observation(pairing, process, event) ||
+                !note_nemesis_event(pairing, event, pairing->history.duration + i))
+                break;
+            process->last_type = PROCESS_HAS_OBSERVED;
+            continue;
+        }
+        reinvoked += process->last_type == EVENT_INFO || process->last_type == PROCESS_HAS_OBSERVED;
         /* The event is written to the end of both lists, and only the list that it belongs in grows to
          * keep it. Likewise a completion sets `latest` to junk, which is not read before the next
          * invocation replaces it. */
@@ -220,7 +253,13 @@ static uint32_t split_events(Pairing *pairing, const RecordedEvent *events, uint
     return i;
 }
 
-static inline bool agrees(Value stated, Value invoked) { return stated == invoked || stated == VALUE_ABSENT; }
+/* For a completion that does not repeat its invocation's :f and :key. One that adds a key gives it to the
+ * operation. */
+static bool reconcile(const Pairing *pairing, const RecordedEvent *event, Operation *operation) {
+    if (operation->key == VALUE_ABSENT)
+        operation->key = event->key;
+    return agrees(event->f, operation->f) && (pairing->ignores_keys || agrees(event->key, operation->key));
+}
 
 /* The batch must have capacity for `count` more operations. */
 static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t count) {
@@ -248,7 +287,8 @@ static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t 
         const RecordedEvent *event = &events[split.completions[i]];
         Operation *operation = &operations[split.completed[i]];
         assert(operation->process == event->process && operation->completion == TIME_NEVER);
-        if (!agrees(event->f, operation->f) || !agrees(event->key, operation->key)) {
+        if ((!agrees(event->f, operation->f) || !agrees(event->key, operation->key)) &&
+            !reconcile(pairing, event, operation)) {
             refuse(pairing, event, start + split.completions[i], operation);
             return;
         }
@@ -271,7 +311,7 @@ static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t 
 static bool may_add(Pairing *pairing, size_t count, bool is_mixed, uint64_t line) {
     if (is_mixed)
         pairing_fail(pairing, line, "the history mixes events with intervals (records that have \"call\")");
-    if (pairing->history.duration + pairing->intervals.count + count > MOST_RECORDS)
+    if (pairing_records(pairing) + count > MOST_RECORDS)
         pairing_fail(pairing, line, "the history has more than %d records", MOST_RECORDS);
     return !pairing->history.error;
 }
@@ -295,15 +335,22 @@ void pairing_add(Pairing *pairing, const RecordedEvent *events, size_t count, ui
 void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t count, uint64_t line) {
     if (!count || !may_add(pairing, count, pairing->history.duration, line + intervals->event.line))
         return;
-    for (size_t i = 0; i < count; i++)
-        if (!ARRAY_PUSH(pairing->intervals, intervals[i]) ||
-            !ARRAY_PUSH(pairing->lines, line + intervals[i].event.line))
-            note_out_of_memory(pairing);
+    size_t first = pairing->intervals.count;
+    if (!ARRAY_RESIZE(pairing->intervals, first + count) || !ARRAY_RESIZE(pairing->lines, first + count)) {
+        note_out_of_memory(pairing);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        Interval *interval = &pairing->intervals.items[first + i];
+        *interval = intervals[i];
+        interval->call_record = interval->return_record = (uint32_t)(first + i);
+        pairing->lines.items[first + i] = line + intervals[i].event.line;
+    }
 }
 
 /* ---- Finishing ---- */
 
-static const void *keep(Pairing *pairing, const void *items, size_t size) {
+const void *pairing_keep(Pairing *pairing, const void *items, size_t size) {
     if (!size)
         return NULL;
     void *copy = arena_allocate(&pairing->batch->arena, size);
@@ -318,13 +365,15 @@ bool pairing_end(Pairing *pairing) {
     History *history = &pairing->history;
     if (pairing_fits(pairing, 0)) {
         if (!pairing->intervals.count)
-            history->lines = keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
+            history->lines = pairing_keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
         else if (!intervals_arrange(pairing))
             note_out_of_memory(pairing);
         history->nemesis_event_count = (uint32_t)pairing->nemesis_events.count;
-        history->nemesis_events = keep(pairing, pairing->nemesis_events.items,
+        history->nemesis_events = pairing_keep(pairing, pairing->nemesis_events.items,
                                        pairing->nemesis_events.count * sizeof(NemesisEvent));
     }
+    if (!history->error)
+        survey_conclude(pairing);
     assert(history->error ||
            pairing->batch->operations.count == pairing->first_operation + history->operation_count);
     if (history->error) {
@@ -342,5 +391,6 @@ void pairing_free(Pairing *pairing) {
     ARRAY_FREE(pairing->nemesis_events);
     ARRAY_FREE(pairing->lines);
     ARRAY_FREE(pairing->intervals);
+    ARRAY_FREE(pairing->order);
     *pairing = (Pairing){0};
 }

@@ -3,6 +3,7 @@
 #define HISTORY_PAIRING_H
 
 #include "history/history.h"
+#include "history/survey.h"
 
 typedef enum {
     EVENT_OK = OUTCOME_OK,
@@ -26,23 +27,27 @@ typedef struct {
     RecordedEvent event; /* the completion, or what the nemesis did */
     Value input;         /* or VALUE_ABSENT */
     bool returns;
-    int64_t call, completion;
+    Timestamp call, completion;
+    uint32_t call_record, return_record, operation; /* the pairing's own */
 } Interval;
 
 typedef struct {
     Value process;
     uint32_t generation; /* the entry is free unless this is the pairing's generation */
     uint32_t latest;     /* the index of its open operation, if last_type is EVENT_INVOKE */
-    uint32_t last_type;  /* the EventType of its latest event */
+    uint32_t last_type;  /* the EventType of its latest event, or one of the two below */
 } ProcessState;
+
+enum { PROCESS_IS_NEW = EVENT_NEMESIS + 1, PROCESS_HAS_OBSERVED /* it has had only lone :info events */ };
 
 /* Builds one history after another at the end of a batch, and reuses its memory for each. Zero it before
  * the first pairing_begin. */
-typedef struct {
+typedef struct Pairing {
     Batch *batch;
     History history;
     size_t first_operation; /* in the batch */
     uint64_t memory;        /* the cap; 0 is none */
+    bool ignores_keys;      /* a completion's :key need not be its invocation's */
     bool out_of_memory;
 
     ProcessState *processes; /* a hash table, emptied for each history by advancing `generation` */
@@ -50,6 +55,9 @@ typedef struct {
     ARRAY(NemesisEvent) nemesis_events;
     ARRAY(uint64_t) lines; /* of each record; empty while they are consecutive */
     ARRAY(Interval) intervals;
+    ARRAY(const Interval *) order; /* scratch, for sorting them */
+    FieldSurvey fields; /* the reader adds to these two */
+    TimeSurvey times;
 } Pairing;
 
 /* The name must last as long as the batch. It may be NULL for now, and set in `pairing->history` before
@@ -63,6 +71,26 @@ void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t c
 /* Makes the history an error, unless it is one already. */
 void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* Starts an error's message with the record's number, if its line does not tell it from the record before. */
+void pairing_fail_at_record(Pairing *pairing, uint32_t record, uint64_t line, const char *message);
+
+/* If the process has an operation open, leaves that crashed, so that it may invoke another. */
+void pairing_abandon(Pairing *pairing, Value process);
+
+static inline uint32_t pairing_records(const Pairing *pairing) {
+    return pairing->history.duration + (uint32_t)pairing->intervals.count;
+}
+
+/* Of a record that has been added; 0 if the source has no lines. */
+static inline uint64_t pairing_line(const Pairing *pairing, uint32_t record) {
+    if (pairing->lines.count)
+        return pairing->lines.items[record];
+    return pairing->history.first_line ? pairing->history.first_line + record : 0;
+}
+
+/* A copy in the batch. NULL if the size is 0, and without memory, which makes the history an error. */
+const void *pairing_keep(Pairing *pairing, const void *items, size_t size);
 
 /* Marks the history as too large if it, with `other_bytes`, passes the memory cap. False if it has any
  * error. */

@@ -64,6 +64,11 @@ bool transfer_history(Batch *batch, const Values *from, const History *history) 
     made.nemesis_events = nemesis_events;
     made.name = copy_text(&transfer, batch, history->name);
     made.error = copy_text(&transfer, batch, history->error);
+    made.unread_fields = copy_text(&transfer, batch, history->unread_fields);
+    HistoryFile *files = copy(&transfer, batch, history->files, history->file_count * sizeof *files);
+    for (uint32_t i = 0; files && i < history->file_count; i++)
+        files[i].path = copy_text(&transfer, batch, files[i].path);
+    made.files = files;
     made.events = copy(&transfer, batch, history->events, history->duration * sizeof *history->events);
     made.lines = copy(&transfer, batch, history->lines, history->duration * sizeof *history->lines);
     return transfer_end(&transfer) && ARRAY_PUSH(batch->histories, made);

@@ -4,7 +4,8 @@
 
 const char fields_out_of_memory[] = "out of memory";
 
-static const char *const names[FIELD_COUNT] = {"type", "process", "f", "value", "key", "producer", "history"};
+#define NAME_OF(constant, name) [constant] = name,
+static const char *const names[FIELD_COUNT] = {FIELD_LIST(NAME_OF)};
 static const char *const types[] = {
     [EVENT_OK] = "ok", [EVENT_FAIL] = "fail", [EVENT_INFO] = "info", [EVENT_INVOKE] = "invoke"};
 
@@ -13,10 +14,10 @@ static bool is_word(const char *text, size_t length, const char *word) {
 }
 
 Field field_named(const char *name, size_t length) {
-    Field field = 0;
-    while (field < FIELD_COUNT && !is_word(name, length, names[field]))
-        field++;
-    return field;
+    for (int field = 0; field < EDN_FIELD_COUNT; field++)
+        if (is_word(name, length, names[field]))
+            return (Field)field;
+    return FIELD_OTHER;
 }
 
 const char *field_name(Field field) { return names[field]; }

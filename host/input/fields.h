@@ -4,27 +4,18 @@
 
 #include "history/pairing.h"
 
-typedef enum {
-    FIELD_TYPE,
-    FIELD_PROCESS,
-    FIELD_F,
-    FIELD_VALUE,
-    FIELD_KEY,
-    FIELD_PRODUCER,
-    FIELD_HISTORY,
-    FIELD_COUNT,
-    FIELD_OTHER = FIELD_COUNT
-} Field;
+enum { VALUE_FIELD_COUNT = FIELD_INPUT + 1 };
 
 typedef struct {
-    Value of[FIELD_COUNT]; /* VALUE_ABSENT where the record has none */
+    Value of[VALUE_FIELD_COUNT]; /* VALUE_ABSENT where the record has none */
 } Fields;
 
 static inline Fields no_fields(void) {
-    return (Fields){
-        {VALUE_ABSENT, VALUE_ABSENT, VALUE_ABSENT, VALUE_NIL, VALUE_ABSENT, VALUE_ABSENT, VALUE_ABSENT}};
+    return (Fields){{VALUE_ABSENT, VALUE_ABSENT, VALUE_ABSENT, VALUE_NIL, VALUE_ABSENT, VALUE_ABSENT,
+                     VALUE_ABSENT, VALUE_ABSENT}};
 }
 
+/* Among the fields that EDN has; else FIELD_OTHER. */
 Field field_named(const char *name, size_t length);
 const char *field_name(Field field);
 

@@ -54,39 +54,77 @@ static bool scan(Reader *reader, const InputChunk *chunk, TextLayout layout, con
     return !records->out_of_memory;
 }
 
-static bool start_text(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order,
-                       uint64_t ticket) {
-    Document *document = chunk->document;
-    Reassembly *reassembly = &document->reassembly;
+static void attach(Reader *reader, Batch *batch) {
     Records *records = &reader->records;
-    if (!reader->is_attached)
-        records_attach(records, batch);
+    if (reader->is_attached)
+        return;
     reader->is_attached = true;
+    records_attach(records, batch);
     records->longest_record =
         (size_t)MIN(MAX(reader->options->memory / 4, (uint64_t)LEAST_RECORD_LIMIT), (uint64_t)LONGEST_RECORD);
-    TextLayout assumed = LAYOUT_UNKNOWN;
-    if (order && !chunk->is_first) {
-        assumed = document->layout;
-        if (assumed != LAYOUT_UNKNOWN && !scan(reader, chunk, assumed, NULL, 0))
-            return false;
-        if (!ticket_lock_acquire(order, ticket))
-            return false;
-    }
+    records->field_map = field_map_make(reader->options->fields);
+    records->merges = reader->options->merge;
+}
+
+static bool copy_text(Text *to, const Text *from) {
+    text_clear(to);
+    if (from->length)
+        text_append(to, from->bytes, from->length);
+    return !to->failed;
+}
+
+/* Parses a chunk as what follows those before it, unless it has been parsed on the `assumed` layout and that
+ * was right. Then keeps what the next chunk needs. */
+static bool scan_in_order(Reader *reader, const InputChunk *chunk, TextLayout assumed) {
+    Reassembly *reassembly = &chunk->document->reassembly;
+    Text *header = &reader->records.header;
     bool was_right =
         assumed != LAYOUT_UNKNOWN && assumed == reassembly->layout && !reassembly->leftover.count;
     if (!was_right &&
-        !scan(reader, chunk, reassembly->layout, reassembly->leftover.items, reassembly->leftover.count))
+        !(copy_text(header, &reassembly->header) &&
+          scan(reader, chunk, reassembly->layout, reassembly->leftover.items, reassembly->leftover.count) &&
+          copy_text(&reassembly->header, header)))
         return false;
     if (!ARRAY_RESIZE(reassembly->leftover, reader->window.count))
         return false;
     if (reassembly->leftover.count)
         memcpy(reassembly->leftover.items, reader->window.items, reassembly->leftover.count);
-    const char *failure = chunk->is_last && *document->problem ? document->problem : NULL;
-    if (!reassembly_add(reassembly, records, chunk->is_last, failure, &reader->pending))
+    return true;
+}
+
+static const char *failure_after(const InputChunk *chunk) {
+    return chunk->is_last && *chunk->document->problem ? chunk->document->problem : NULL;
+}
+
+static bool start_text(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order,
+                       uint64_t ticket) {
+    Document *document = chunk->document;
+    Reassembly *reassembly = &document->reassembly;
+    attach(reader, batch);
+    TextLayout assumed = LAYOUT_UNKNOWN;
+    if (order && !chunk->is_first) {
+        assumed = document->format->text->has_header ? LAYOUT_UNKNOWN : document->layout;
+        if (assumed != LAYOUT_UNKNOWN && !scan(reader, chunk, assumed, NULL, 0))
+            return false;
+        if (!ticket_lock_acquire(order, ticket))
+            return false;
+    }
+    reassembly->pairing.ignores_keys = ignores_key_fields(reader->options);
+    if (!scan_in_order(reader, chunk, assumed) ||
+        !reassembly_add(reassembly, &reader->records, chunk->is_last, failure_after(chunk), &reader->pending))
         return false;
     document->layout = reassembly->layout;
     document->is_over = reassembly_is_over(reassembly);
     return true;
+}
+
+bool reader_scan_next(Reader *reader, const InputChunk *chunk, Batch *batch, uint64_t *line) {
+    attach(reader, batch);
+    if (!scan_in_order(reader, chunk, LAYOUT_UNKNOWN))
+        return false;
+    *line = reassembly_advance(&chunk->document->reassembly, &reader->records, chunk->is_last,
+                               failure_after(chunk));
+    return !reader->records.out_of_memory;
 }
 
 static bool add_problem(const Document *document, Batch *batch) {
@@ -99,6 +137,7 @@ static bool add_problem(const Document *document, Batch *batch) {
 bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order, uint64_t ticket) {
     const Document *document = chunk->document;
     reader->pending.ranges.count = 0;
+    reader->pending.pairing.ignores_keys = ignores_key_fields(reader->options);
     if (!document->format)
         return add_problem(document, batch);
     if (document->format->text)

@@ -48,6 +48,16 @@ bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketL
 
 /* Adds the pending histories to the batch. It needs no lock. */
 bool reader_finish(Reader *reader, const InputChunk *chunk);
+
+/* Instead of those two, for a text that this thread reads alone: parses its next chunk into
+ * `reader->records`, and gives the chunk's first line. */
+bool reader_scan_next(Reader *reader, const InputChunk *chunk, Batch *batch, uint64_t *line);
+
+/* Under these, a :key field is not the key. */
+static inline bool ignores_key_fields(const Options *options) {
+    return options->keys == KEYS_NONE || options->keys == KEYS_TUPLE;
+}
+
 void reader_free(Reader *reader);
 
 #endif

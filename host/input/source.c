@@ -6,7 +6,7 @@
 
 #include "base/status.h"
 #include "input/files/names.h"
-#include "input/reader.h"
+#include "input/merge.h"
 
 #include <assert.h>
 
@@ -250,6 +250,24 @@ static void return_job(Source *source, ReadJob *job) {
     pthread_mutex_unlock(&source->idle_lock);
 }
 
+/* Under --merge, the first caller in the first shard reads everything. */
+static bool merge_all(Source *source, ReadJob *job, Batch *batch) {
+    pthread_mutex_lock(&source->lock);
+    bool is_first = source->tickets++ == 0 && source->options->shard == 0;
+    pthread_mutex_unlock(&source->lock);
+    if (!is_first)
+        return false;
+    reader_begin(&job->reader);
+    if (!batch_clear(batch) || !merge_files(&source->walk, &job->reader, batch)) {
+        source->out_of_memory = !*source->stop;
+        return false;
+    }
+    batch->sequence = batch->first_ordinal = 0;
+    batch->progress = 1;
+    batch_seal(batch);
+    return true;
+}
+
 bool source_next(Source *source, size_t operations, Batch *batch) {
     ReadJob *job = take_job(source);
     if (!job) {
@@ -259,7 +277,8 @@ bool source_next(Source *source, size_t operations, Batch *batch) {
     uint64_t affordable = source->options->memory / BUDGETS_IN_MEMORY / MAX(source->options->jobs, 1U);
     size_t wanted = MIN(operations, (size_t)LARGEST_BUDGET / TEXT_PER_OPERATION) * TEXT_PER_OPERATION;
     job->budget = (size_t)MAX(MIN((uint64_t)wanted, affordable), (uint64_t)TEXT_PER_OPERATION);
-    bool has_batch = claim(source, job) && run_job(source, job, batch);
+    bool has_batch = source->options->merge ? merge_all(source, job, batch)
+                                            : claim(source, job) && run_job(source, job, batch);
     return_job(source, job);
     return has_batch;
 }

@@ -6,7 +6,8 @@
  *   files/walk        finds the files
  *   chunker           opens each, detects its format, and divides it into chunks
  *   reader            parses a chunk with its format's code (format.h)
- *   text/reassembly   joins the histories that cross from one chunk of a text to the next */
+ *   text/reassembly   joins the histories that cross from one chunk of a text to the next
+ *   merge             under --merge, joins the records of all files instead */
 #ifndef INPUT_SOURCE_H
 #define INPUT_SOURCE_H
 

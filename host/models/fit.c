@@ -206,15 +206,3 @@ void suggest_models(const Rules *rules, const History *history, Text *message) {
     text_free(&own.message);
     text_free(&fitting.refusal.message);
 }
-
-bool needs_values(const Rules *rules, const History *history) {
-    for (uint32_t i = 0; i < history->operation_count; i++) {
-        const Operation *operation = &history->operations[i];
-        const Function *function = function_of(rules, operation);
-        if (!function || function->needs_no_value || operation->outcome == OUTCOME_FAIL)
-            continue;
-        if (operation->outcome == OUTCOME_OK || function->argument != ARGUMENT_NONE)
-            return true;
-    }
-    return false;
-}

@@ -12,7 +12,4 @@ const Model *choose_model(const Options *options, const Values *values, const Hi
 /* Appends to the message of a history that the rules refused: the other models that would fit, as flags. */
 void suggest_models(const Rules *rules, const History *history, Text *message);
 
-/* Whether the history has an operation, other than a failed one, that means nothing without a :value. */
-bool needs_values(const Rules *rules, const History *history);
-
 #endif

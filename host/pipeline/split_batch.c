@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "input/pack/rows.h"
 #include "models/fit.h"
+#include "models/recorded.h"
 #include "solve/rival_keys.h"
 
 #include <assert.h>
@@ -69,12 +70,18 @@ static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
     if (!objects)
         return LINSWEEP_NO_MEMORY;
     *objects = (HistoryObjects){.split.keys = KEYS_NONE};
-    linsweep_status status =
-        split->chooses_models ? choose_rules(split, index, &objects->fault) : LINSWEEP_OK;
+    History *history = &split->batch->histories.items[index];
+    Fault *fault = &objects->fault;
+    /* The operations are the batch's own, and no other thread has seen them yet. */
+    if (!complete_from_inputs(split->chooses_models ? NULL : split->rules.items, split->batch->values,
+                              history, (Operation *)history->operations, fault))
+        return LINSWEEP_BAD_INPUT;
+    linsweep_status status = split->chooses_models ? choose_rules(split, index, fault) : LINSWEEP_OK;
     if (status != LINSWEEP_OK)
         return status;
-    return split_history(split_batch_rules(split, index), &split->batch->histories.items[index],
-                         &objects->split, &objects->fault);
+    const Rules *rules = split_batch_rules(split, index);
+    return has_needed_fields(rules, history, fault) ? split_history(rules, history, &objects->split, fault)
+                                                    : LINSWEEP_BAD_INPUT;
 }
 
 bool split_batch_unpack(SplitBatch *split, uint32_t history) {
@@ -195,16 +202,19 @@ static bool unpack_the_rest(SplitBatch *split) {
 }
 
 static linsweep_status try_columns(SplitBatch *split, Solver *solver, linsweep_error *error) {
-    size_t count = split->histories.count, wanted = 0;
+    size_t count = split->histories.count, packed = 0, wanted = 0;
     if (!ARRAY_RESIZE(split->packed.histories, count))
         return FAIL_NO_MEMORY(error);
     for (size_t i = 0; i < count; i++) {
-        bool is_wanted = split->batch->histories.items[i].packed && !split->histories.items[i].skipped;
+        const History *history = &split->batch->histories.items[i];
+        bool is_packed = history->packed && !split->histories.items[i].skipped;
+        bool is_wanted = is_packed && !awaits_model(history);
+        packed += is_packed;
         split->packed.histories.items[i] = (PackedResult){.is_wanted = is_wanted};
         wanted += is_wanted;
     }
     if (!wanted)
-        return LINSWEEP_OK;
+        return packed && !unpack_the_rest(split) ? FAIL_NO_MEMORY(error) : LINSWEEP_OK;
     double began = clock_seconds();
     linsweep_status status = solve_packed(solver, split->rules.items, split->batch, &split->packed, error);
     split->solver_seconds = clock_seconds() - began;

@@ -33,6 +33,34 @@ static void warn_of_reading(WarningList *list, const History *history) {
                 " in this run's folder went unchecked; name a file to check it");
     add_counted(list, history->warnings[WARNING_UNSEALED_CHUNK], "stretch", "stretches",
                 " of test.jepsen after its last index went unread; the test may have been cut short");
+    if (history->warnings[WARNING_TIME_BACKWARDS])
+        add(list, "the events' times run far backwards, as after cat, and file order was used; to order them "
+                  "by time, give --merge");
+}
+
+/* Whether the event is a last record whose line has no end. One of -1 may be any. */
+static bool is_unended(const History *history, int64_t event) {
+    uint32_t unended = history->warnings[WARNING_LAST_LINE];
+    for (uint32_t i = 0; i < history->file_count; i++)
+        if (history->files[i].unended && (event < 0 || event + 1 == history->files[i].unended))
+            return true;
+    return unended && (event < 0 || event + 1 == unended);
+}
+
+static void warn_of_last_line(WarningList *list, const History *history, const linsweep_result *result) {
+    for (size_t i = 0; i < result->invalid_count; i++)
+        if (result->invalid[i] && is_unended(history, result->invalid[i]->event)) {
+            add(list, "the failure may lie on the file's last line, which has no line break and so may be "
+                      "cut short");
+            return;
+        }
+}
+
+static bool has_any_process(const History *history) {
+    for (uint32_t i = 0; i < history->operation_count; i++)
+        if (has_process(history, &history->operations[i]))
+            return true;
+    return false;
 }
 
 static void warn_of_tasks(WarningList *list, const BatchTask *tasks, const HistoryProgress *progress) {
@@ -69,6 +97,11 @@ bool add_warnings(const SplitBatch *split, const History *history, const History
     list.count = list.failed = 0;
     warn_of_reading(&list, history);
     warn_of_tasks(&list, split->tasks.items, progress);
+    if (result->invalid)
+        warn_of_last_line(&list, history, result);
+    if (split->options->condition == CONDITION_SEQUENTIAL && history->operation_count > 1 &&
+        !history->packed && !has_any_process(history))
+        add(&list, "no operation names its process, so --condition sequential had no program order to keep");
     if (!history->operation_count && !progress->too_large)
         add(&list, "0 client operations: the history is empty");
     else if (!progress->has_success && !has_success(history))

@@ -16,6 +16,7 @@
 #include "input/edn/templates.h"
 
 #include "input/edn/masked_text.h"
+#include "input/text/timestamps.h"
 
 #include <assert.h>
 #include <stdalign.h>
@@ -36,6 +37,12 @@ typedef struct {
     uint8_t field, offset, length;
 } ReparsedField;
 
+/* Where a time is. Its length is 0 if there is none. */
+typedef struct {
+    uint8_t offset, length;
+    bool is_digits; /* and few enough for timestamp_of_digits */
+} TimePlace;
+
 typedef struct {
     alignas(64) MaskedText masked;
     uint16_t length, lines;
@@ -43,18 +50,24 @@ typedef struct {
     Fields meanings; /* the words that the fields would have if every number were 0 */
     uint8_t field_of_number[MOST_NUMBERS];
     NumberLanes lanes[MOST_NUMBERS / NUMBER_LANES];
-    ReparsedField reparsed[FIELD_COUNT];
+    ReparsedField reparsed[VALUE_FIELD_COUNT];
+
+    /* Only for JSON. */
+    bool is_interval;
+    uint8_t style;
+    TimePlace start, end; /* an event's time, or an interval's call and return */
+    FieldSurvey fields;
 } RecordTemplate;
 
 struct TemplateCache {
     const TextRoutines *routines;
-    void (*read)(Records *records, TextCursor *cursor);
+    void (*read_edn)(Records *records, TextCursor *cursor), (*read_json)(Records *records, TextCursor *cursor);
     uint16_t cells[1 << CELL_BITS]; /* a hash table: an index in `list` plus one, or 0 */
     size_t count;
     RecordTemplate list[MOST_TEMPLATES]; /* not zeroed, so that its pages cost nothing until they are used */
 };
 
-/* The reading loop is compiled twice, once for each set of routines. Inlining turns the calls through
+/* The reading loop is compiled for each set of routines and each format. Inlining turns the calls through
  * `routines` into direct code. */
 #define INLINED static inline __attribute__((always_inline))
 
@@ -83,7 +96,7 @@ static const char *next_digit(const char *at, const char *end) {
 /* Whether every run of digits in an immediate value's text must be one of its numbers, in decimal. That
  * rules out signs, radixes, comments and discarded forms. */
 static bool is_plain(TextSpan span) {
-    static const char plain[] = "0123456789[] nil,()";
+    static const char plain[] = "0123456789[] nil null,()";
     while (span.at < span.end && memchr(plain, *span.at, sizeof plain - 1))
         span.at++;
     return span.at == span.end;
@@ -143,10 +156,26 @@ static bool is_too_varied(TextSpan value) {
     return value.end - value.at > LONGEST_VECTOR && *value.at == '[';
 }
 
+bool templates_want(TemplateCache *templates, const ParsedRecord *parsed) {
+    (void)templates;
+    return parsed->whole.end - parsed->whole.at <= LONGEST_TEMPLATE && parsed->event.type != EVENT_NEMESIS &&
+           !parsed->depends_on_digits && !is_too_varied(parsed->spans[FIELD_VALUE]) &&
+           !is_too_varied(parsed->spans[FIELD_INPUT]);
+}
+
+static TimePlace place_of(const char *record, TextSpan time) {
+    if (!time.at)
+        return (TimePlace){0};
+    TimePlace place = {(uint8_t)(time.at - record), (uint8_t)(time.end - time.at), time.end - time.at <= MOST_TIMESTAMP_DIGITS};
+    for (; time.at < time.end; time.at++)
+        place.is_digits &= is_digit(*time.at);
+    return place;
+}
+
 void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
     const char *record = parsed->whole.at;
     size_t length = (size_t)(parsed->whole.end - record);
-    if (length > LONGEST_TEMPLATE || is_too_varied(parsed->spans[FIELD_VALUE]))
+    if (!templates_want(templates, parsed))
         return;
     RecordTemplate *template = entry_for(templates, record, length);
     const RecordedEvent *event = &parsed->event;
@@ -158,12 +187,15 @@ void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
                                                [FIELD_VALUE] = event->value,
                                                [FIELD_KEY] = event->key,
                                                [FIELD_PRODUCER] = event->producer,
-                                               [FIELD_HISTORY] = parsed->name}}};
+                                               [FIELD_HISTORY] = parsed->name, [FIELD_INPUT] = parsed->input}},
+ .is_interval = parsed->is_interval, .style = (uint8_t)parsed->style,
+ .start = place_of(record, parsed->spans[parsed->is_interval ? FIELD_CALL : FIELD_TIME]),
+ .end = place_of(record, parsed->spans[FIELD_RETURN]), .fields = parsed->fields};
     templates->routines->mask(record, length, &template->masked);
     /* An unused lane accepts any number, and its weight is 0. */
     for (size_t i = 0; i < MOST_NUMBERS; i++)
         template->lanes[i / NUMBER_LANES].spread[i % NUMBER_LANES] = UINT32_MAX;
-    for (Field field = 0; field < FIELD_COUNT; field++) {
+    for (Field field = 0; field <= FIELD_INPUT; field++) {
         TextSpan span = parsed->spans[field];
         assert(!span.at || (record < span.at && span.end < record + length)); /* so its offset fits a byte */
         if (next_digit(span.at, span.end) != span.end && !learn_numbers(template, record, field, span))
@@ -191,6 +223,8 @@ typedef struct {
     uint32_t length;
     uint32_t lines_before, lines_within;
     Fields fields;
+    const RecordTemplate *template; /* from here on, only for JSON */
+    Timestamp start, end;
 } Candidate;
 
 INLINED const char *skip_space(const char *at, const char *end, uint32_t *lines) {
@@ -205,7 +239,7 @@ INLINED const char *skip_space(const char *at, const char *end, uint32_t *lines)
 
 /* Guesses that a record ends at the first closing brace that no key or other brace follows. A wrong guess
  * matches no template. Returns how many candidates it found. */
-INLINED size_t find_candidates(const TextRoutines *routines, const char *at, const char *end,
+INLINED size_t find_candidates(const TextRoutines *routines, char key_start, const char *at, const char *end,
                                Candidate *candidates, size_t most) {
     uint32_t lines = 0;
     const char *next = skip_space(at, end, &lines);
@@ -220,7 +254,7 @@ INLINED size_t find_candidates(const TextRoutines *routines, const char *at, con
                 return (size_t)(candidate - candidates);
             lines = 0;
             next = skip_space(at, end, &lines);
-        } while (distance == STRIDE || (next < end && (*next == ':' || *next == '}')));
+        } while (distance == STRIDE || (next < end && (*next == key_start || *next == '}')));
         candidate->at = record;
         candidate->length = (uint32_t)(at - record);
         candidate->hash = routines->mask(record, candidate->length, &candidate->masked);
@@ -247,15 +281,33 @@ static bool reparse_fields(Records *records, const RecordTemplate *template, con
     for (const ReparsedField *reparsed = template->reparsed;
          reparsed < template->reparsed + template->reparsed_count; reparsed++) {
         const char *at = record + reparsed->offset, *end = at + reparsed->length;
-        Value value =
-            field_meaning(records->edn.values, reparsed->field, records_read_value(records, at, &end));
+        Value value = records->syntax->named ? records_read_styled(records, (TextSpan){at, end}, style_of(reparsed->field, template->style))
+                                             : records_read_value(records, at, &end);
+        value = field_meaning(records->edn.values, reparsed->field, value);
         if ((fields->of[reparsed->field] = value) == VALUE_ABSENT)
             return false;
     }
     return true;
 }
 
-INLINED bool recognize(const TextRoutines *routines, Records *records, Candidate *candidate) {
+INLINED Timestamp time_at(const char *record, TimePlace place) {
+    const char *at = record + place.offset;
+    return place.is_digits ? timestamp_of_digits(at, place.length)
+           : place.length  ? timestamp_read(at, at + place.length) : NO_TIMESTAMP;
+}
+
+/* False if the times are such that the general path would refuse the record. */
+INLINED bool read_times(const RecordTemplate *template, Candidate *candidate) {
+    candidate->template = template;
+    candidate->start = time_at(candidate->at, template->start);
+    if (!template->is_interval)
+        return true;
+    candidate->end = time_at(candidate->at, template->end);
+    return is_timestamp(candidate->start) &&
+           (!template->end.length || (is_timestamp(candidate->end) && !timestamp_before(candidate->end, candidate->start)));
+}
+
+INLINED bool recognize(const TextRoutines *routines, bool is_json, Records *records, Candidate *candidate) {
     TemplateCache *templates = records->templates;
     size_t number = *find_cell(routines, templates, &candidate->masked, candidate->length, candidate->hash);
     if (!number)
@@ -264,8 +316,15 @@ INLINED bool recognize(const TextRoutines *routines, Records *records, Candidate
     candidate->fields = template->meanings;
     candidate->lines_within = template->lines;
     return add_numbers(routines, template, candidate->at, &candidate->fields) &&
+           (!is_json || read_times(template, candidate)) &&
            (!template->reparsed_count ||
             reparse_fields(records, template, candidate->at, &candidate->fields));
+}
+
+INLINED RecordedEvent event_of(const Candidate *candidate, uint32_t line) {
+    const Value *of = candidate->fields.of;
+    return (RecordedEvent){of[FIELD_TYPE], of[FIELD_PROCESS],  of[FIELD_F], of[FIELD_VALUE],
+                           of[FIELD_KEY],  of[FIELD_PRODUCER], line};
 }
 
 /* The array of events must have capacity for all of the candidates. */
@@ -280,10 +339,8 @@ INLINED void add_events(Records *records, const Candidate *candidate, const Cand
             return;
         RecordedEvent *first = records->events.items + records->events.count, *event = first;
         for (; candidate < end && candidate->fields.of[FIELD_HISTORY] == name; candidate++) {
-            const Value *of = candidate->fields.of;
             line += candidate->lines_before;
-            *event++ = (RecordedEvent){of[FIELD_TYPE], of[FIELD_PROCESS],  of[FIELD_F], of[FIELD_VALUE],
-                                       of[FIELD_KEY],  of[FIELD_PRODUCER], line};
+            *event++ = event_of(candidate, line);
             line += candidate->lines_within;
         }
         group->count += (uint32_t)(event - first);
@@ -292,16 +349,48 @@ INLINED void add_events(Records *records, const Candidate *candidate, const Cand
     }
 }
 
+/* The same for JSON, whose records may be intervals, and have times and a survey. */
+INLINED void add_json_records(Records *records, const Candidate *candidate, const Candidate *end) {
+    size_t most = (size_t)(end - candidate);
+    if (!ARRAY_RESERVE(records->times, records->times.count + most) ||
+        !ARRAY_RESERVE(records->intervals, records->intervals.count + most)) {
+        records->out_of_memory = true;
+        return;
+    }
+    for (RecordGroup *group = NULL; candidate < end; candidate++) {
+        const RecordTemplate *template = candidate->template;
+        RecordKind kind = template->is_interval ? RECORD_INTERVAL : RECORD_EVENT;
+        Value name = candidate->fields.of[FIELD_HISTORY];
+        records->line += candidate->lines_before;
+        if ((!group || group->kind != kind || group->name != name) && !(group = records_group(records, kind, name)))
+            return;
+        if (kind == RECORD_INTERVAL) {
+            records->intervals.items[records->intervals.count++] = (Interval){
+                .event = event_of(candidate, records->line), .input = candidate->fields.of[FIELD_INPUT],
+                .returns = template->end.length, .call = candidate->start, .completion = candidate->end};
+        } else {
+            records->events.items[records->events.count++] = event_of(candidate, records->line);
+            records->times.items[records->times.count++] = candidate->start;
+        }
+        group->count++;
+        field_survey_add(&group->fields, &template->fields);
+        records->line += candidate->lines_within;
+    }
+}
+
 /* The number of candidates starts at one and doubles, so that little is wasted where templates seldom
  * match. */
-INLINED void read_with(const TextRoutines *routines, Records *records, TextCursor *cursor) {
+INLINED void read_with(const TextRoutines *routines, bool is_json, Records *records, TextCursor *cursor) {
     Candidate candidates[MOST_CANDIDATES];
     for (size_t size = 1; ARRAY_RESERVE(records->events, records->events.count + size);
          size = MIN(2 * size, LENGTH(candidates))) {
-        size_t found = find_candidates(routines, cursor->at, cursor->end, candidates, size), count = 0;
-        while (count < found && recognize(routines, records, &candidates[count]))
+        size_t found = find_candidates(routines, is_json ? '"' : ':', cursor->at, cursor->end, candidates, size), count = 0;
+        while (count < found && recognize(routines, is_json, records, &candidates[count]))
             count++;
-        add_events(records, candidates, candidates + count);
+        if (is_json)
+            add_json_records(records, candidates, candidates + count);
+        else
+            add_events(records, candidates, candidates + count);
         if (count)
             cursor->at = candidates[count - 1].at + candidates[count - 1].length;
         if (count < size)
@@ -309,13 +398,21 @@ INLINED void read_with(const TextRoutines *routines, Records *records, TextCurso
     }
 }
 
-static void read_portably(Records *records, TextCursor *cursor) {
-    read_with(&portable_routines, records, cursor);
+static void read_edn_portably(Records *records, TextCursor *cursor) {
+    read_with(&portable_routines, false, records, cursor);
+}
+
+static void read_json_portably(Records *records, TextCursor *cursor) {
+    read_with(&portable_routines, true, records, cursor);
 }
 
 #ifdef AVX2
-AVX2 static void read_with_avx2(Records *records, TextCursor *cursor) {
-    read_with(&avx2_routines, records, cursor);
+AVX2 static void read_edn_with_avx2(Records *records, TextCursor *cursor) {
+    read_with(&avx2_routines, false, records, cursor);
+}
+
+AVX2 static void read_json_with_avx2(Records *records, TextCursor *cursor) {
+    read_with(&avx2_routines, true, records, cursor);
 }
 #endif
 
@@ -325,11 +422,13 @@ static TemplateCache *templates_new(bool is_portable) {
         return NULL;
     memset(templates, 0, offsetof(TemplateCache, list));
     templates->routines = &portable_routines;
-    templates->read = read_portably;
+    templates->read_edn = read_edn_portably;
+templates->read_json = read_json_portably;
 #ifdef AVX2
     if (!is_portable && has_avx2()) {
         templates->routines = &avx2_routines;
-        templates->read = read_with_avx2;
+        templates->read_edn = read_edn_with_avx2;
+templates->read_json = read_json_with_avx2;
     }
 #else
     (void)is_portable;
@@ -341,7 +440,7 @@ void templates_read(Records *records, TextCursor *cursor) {
     if (!records->templates && !(records->templates = templates_new(records->path == PATH_PORTABLE)))
         records->out_of_memory = true;
     else if (records->layout != LAYOUT_UNKNOWN && records->layout != LAYOUT_CLOSED)
-        records->templates->read(records, cursor);
+        (records->syntax->named ? records->templates->read_json : records->templates->read_edn)(records, cursor);
 }
 
 void templates_free(TemplateCache *templates) { free(templates); }

@@ -260,6 +260,10 @@ static bool read_history(Unpacker *unpacker, uint64_t row, RowPosition at, const
     history->inputs_copied = flags & FLAG_INPUTS_COPIED;
     history->values_are_keyed = flags & FLAG_VALUES_KEYED;
     history->values_are_plain = flags & FLAG_VALUES_PLAIN;
+    history->has_separate_results = flags & FLAG_SEPARATE_RESULTS;
+    history->lacks_values = flags & FLAG_LACKS_VALUES;
+    history->lacks_processes = flags & FLAG_LACKS_PROCESSES;
+    history->unread_fields = history->lacks_values || history->lacks_processes ? strings + error : NULL;
     return read_nemesis_events(unpacker, at.nemesis_event, history, batch);
 }
 

@@ -60,13 +60,15 @@ static void put_operations(Packer *packer, const History *history) {
 static void put_history(Packer *packer, const History *history) {
     assert(!history->packed);
     put_string(packer, COLUMN_NAME, history->name);
-    put_string(packer, COLUMN_ERROR, history->error);
+    put_string(packer, COLUMN_ERROR, history->error ? history->error : history->unread_fields);
     put(packer, COLUMN_FLAGS,
         (history->error ? FLAG_ERROR : 0) | (history->too_large ? FLAG_TOO_LARGE : 0) |
             (history->events ? FLAG_EVENTS : 0) | (history->lines ? FLAG_LINES : 0) |
             (history->inputs_copied ? FLAG_INPUTS_COPIED : 0) |
             (history->values_are_keyed ? FLAG_VALUES_KEYED : 0) |
-            (history->values_are_plain ? FLAG_VALUES_PLAIN : 0));
+            (history->values_are_plain ? FLAG_VALUES_PLAIN : 0) |
+ (history->has_separate_results ? FLAG_SEPARATE_RESULTS : 0) | (history->lacks_values ? FLAG_LACKS_VALUES : 0) |
+ (history->lacks_processes ? FLAG_LACKS_PROCESSES : 0));
     put(packer, COLUMN_LINE, history->error ? history->error_line : history->first_line);
     put(packer, COLUMN_OPERATION_COUNT, history->operation_count);
     put(packer, COLUMN_NEMESIS_COUNT, history->nemesis_event_count);

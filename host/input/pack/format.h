@@ -1,4 +1,4 @@
-/* The layout of a pack, which docs/pack.md describes. Nothing here may change within a version. */
+/* The layout of a pack, which docs/pack.md describes. Within a version, only flags and warnings may be added. */
 #ifndef INPUT_PACK_FORMAT_H
 #define INPUT_PACK_FORMAT_H
 
@@ -71,7 +71,10 @@ enum {
     FLAG_LINES = 8,
     FLAG_INPUTS_COPIED = 16,
     FLAG_VALUES_KEYED = 32,
-    FLAG_VALUES_PLAIN = 64
+    FLAG_VALUES_PLAIN = 64,
+FLAG_SEPARATE_RESULTS = 128,
+FLAG_LACKS_VALUES = 256,
+FLAG_LACKS_PROCESSES = 512
 };
 
 /* Packs hold these numbers as they are. */

@@ -28,7 +28,7 @@ static void pair_range(Pairing *pairing, const Records *records, const HistoryRa
     for (size_t i = range->first; i < range->end; i++) {
         const RecordGroup *group = &records->groups.items[i];
         if (group->kind == RECORD_DAMAGED)
-            pairing_fail(pairing, line + group->line, "%s", group->problem);
+            pairing_fail_at_record(pairing, pairing_records(pairing), line + group->line, group->problem);
         else if (naming == NAMING_EACH && group->name == VALUE_ABSENT)
             pairing_fail(pairing, line + group->line, "the record names no history, though earlier ones do");
         else if (naming == NAMING_NONE && group->name != VALUE_ABSENT)
@@ -38,6 +38,11 @@ static void pair_range(Pairing *pairing, const Records *records, const HistoryRa
             pairing_add(pairing, records->events.items + group->first, group->count, line);
         else
             pairing_add_intervals(pairing, records->intervals.items + group->first, group->count, line);
+        if (group->kind == RECORD_EVENT && records->times.count)
+            time_survey_add(&pairing->times, records->times.items + group->first, group->count);
+        field_survey_add(&pairing->fields, &group->fields);
+        if (group->is_unended)
+            pairing->history.warnings[WARNING_LAST_LINE] = pairing_records(pairing);
     }
 }
 
@@ -90,7 +95,9 @@ static bool extend_held(Reassembly *reassembly, Records *records, const HistoryR
     if (range->name != VALUE_ABSENT)
         reassembly->held_name = transfer_value(&transfer, range->name);
     for (size_t i = range->first; i < range->end && !reassembly->pairing.history.error; i++) {
-        const RecordGroup *group = &records->groups.items[i];
+        RecordGroup *group = &records->groups.items[i];
+        group->fields.for_value.names = transfer_value(&transfer, group->fields.for_value.names);
+        group->fields.for_other.names = transfer_value(&transfer, group->fields.for_other.names);
         if (group->kind == RECORD_EVENT)
             transfer_events(&transfer, records->events.items + group->first, group->count);
         if (group->kind == RECORD_INTERVAL)
@@ -185,7 +192,9 @@ static void check_ending(Reassembly *reassembly, Records *records, const char *f
     if (!failure && (records->layout == LAYOUT_VECTOR || records->layout == LAYOUT_LIST))
         failure = "the file is cut off: the history's bracket never closes";
     if (!failure && !reassembly->last_line && reassembly->has_text && records->layout == LAYOUT_UNKNOWN)
-        failure = "the file holds no operation";
+        failure = records->syntax->has_header && !records->header.length
+                      ? "the file has no header, such as process,f,value,call,return"
+                      : "the file holds no operation";
     size_t count = records->groups.count;
     if (failure)
         records_add_damage(records, VALUE_ABSENT, "%s", failure);
@@ -215,18 +224,23 @@ static bool continue_held(Reassembly *reassembly, Records *records, bool is_last
     return (takes_all && !is_last) || release_held(reassembly, records, takes_all, &pending->label);
 }
 
-bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, const char *failure,
-                    PendingHistories *pending) {
-    if (records->out_of_memory)
-        return false;
-    pending->line = reassembly->lines + 1;
+uint64_t reassembly_advance(Reassembly *reassembly, Records *records, bool is_last, const char *failure) {
+    uint64_t line = reassembly->lines + 1;
     reassembly->lines += records->line;
     reassembly->layout = records->layout;
     reassembly->has_text |= records->has_text;
     if (records->groups.count)
-        reassembly->last_line = pending->line + last_line_of(records);
+        reassembly->last_line = line + last_line_of(records);
     if (is_last)
-        check_ending(reassembly, records, failure, pending->line);
+        check_ending(reassembly, records, failure, line);
+    return line;
+}
+
+bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, const char *failure,
+                    PendingHistories *pending) {
+    if (records->out_of_memory)
+        return false;
+    pending->line = reassembly_advance(reassembly, records, is_last, failure);
     size_t next = 0;
     if (records->out_of_memory ||
         (reassembly->holds_history && !continue_held(reassembly, records, is_last, pending, &next)))
@@ -256,6 +270,7 @@ bool reassembly_is_over(const Reassembly *reassembly) {
 
 void reassembly_free(Reassembly *reassembly) {
     ARRAY_FREE(reassembly->leftover);
+    text_free(&reassembly->header);
     free(reassembly->recent_names);
     batch_free(&reassembly->held);
     pairing_free(&reassembly->pairing);

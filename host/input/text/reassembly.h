@@ -38,6 +38,7 @@ typedef struct {
 
     TextLayout layout;
     ARRAY(char) leftover; /* the start of a record that the last chunk did not finish */
+    Text header;          /* as in Records */
     uint64_t lines;       /* before the leftover */
     Naming naming;
     bool has_text;
@@ -56,6 +57,10 @@ typedef struct {
  * histories follow it. `failure` says why the text ended early, or is NULL. False without memory. */
 bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, const char *failure,
                     PendingHistories *pending);
+
+/* The first half of that, for a caller that groups the records itself: it adds damage if the text ends badly.
+ * Returns the chunk's first line. */
+uint64_t reassembly_advance(Reassembly *reassembly, Records *records, bool is_last, const char *failure);
 
 /* Whether the rest of the text can no longer change any result. */
 bool reassembly_is_over(const Reassembly *reassembly);

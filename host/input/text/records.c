@@ -1,19 +1,24 @@
 #include "input/text/records.h"
 
+#include "input/csv/row.h"
 #include "input/edn/templates.h"
 
 #include <assert.h>
 #include <stdarg.h>
 #include <stdio.h>
 
-enum { LONGEST_PROBLEM = 320, MOST_WASTED_RECORDS = 4 };
+enum { LONGEST_PROBLEM = 1000, MOST_WASTED_RECORDS = 4 };
+
+static void forget_values(Records *records) {
+    templates_forget(records->templates);
+    if (records->path != PATH_GENERAL)
+        memset(&records->value_cache, 0, sizeof records->value_cache);
+}
 
 void records_attach(Records *records, Batch *batch) {
     records->batch = batch;
     records->edn.values = batch->values;
-    templates_forget(records->templates);
-    if (records->path != PATH_GENERAL)
-        memset(&records->value_cache, 0, sizeof records->value_cache);
+    forget_values(records);
 }
 
 void records_restart(Records *records, TextLayout layout) {
@@ -21,11 +26,17 @@ void records_restart(Records *records, TextLayout layout) {
     records->line = 0;
     records->wasted = 0;
     records->has_text = records->out_of_memory = false;
-    records->events.count = records->intervals.count = records->groups.count = 0;
+    records->events.count = records->times.count = records->intervals.count = records->groups.count = 0;
 }
 
 void records_free(Records *records) {
     ARRAY_FREE(records->events);
+    ARRAY_FREE(records->times);
+    ARRAY_FREE(records->members);
+    text_free(&records->header);
+    text_free(&records->problem);
+    csv_parser_free(records->csv);
+    records->csv = NULL;
     ARRAY_FREE(records->intervals);
     ARRAY_FREE(records->groups);
     edn_free(&records->edn);
@@ -40,7 +51,7 @@ RecordGroup *records_group(Records *records, RecordKind kind, Value name) {
             return last;
     }
     size_t first = kind == RECORD_INTERVAL ? records->intervals.count : records->events.count;
-    if (ARRAY_PUSH(records->groups, (RecordGroup){kind, name, (uint32_t)first, 0, records->line, NULL}))
+    if (ARRAY_PUSH(records->groups, (RecordGroup){.kind = kind, .name = name, .first = (uint32_t)first, .line = records->line}))
         return &records->groups.items[records->groups.count - 1];
     records->out_of_memory = true;
     return NULL;
@@ -55,6 +66,11 @@ void records_add_event(Records *records, Value name, RecordedEvent event) {
         records->out_of_memory = true;
 }
 
+void records_add_timed_event(Records *records, Value name, RecordedEvent event, Timestamp time) {
+    records_add_event(records, name, event);
+    records->out_of_memory |= !ARRAY_PUSH(records->times, time);
+}
+
 void records_add_interval(Records *records, Value name, Interval interval) {
     RecordGroup *group = records_group(records, RECORD_INTERVAL, name);
     interval.event.line = records->line;
@@ -62,6 +78,27 @@ void records_add_interval(Records *records, Value name, Interval interval) {
         group->count++;
     else
         records->out_of_memory = true;
+}
+
+void records_add_survey(Records *records, const FieldSurvey *fields) {
+    if (!records->out_of_memory)
+        field_survey_add(&records->groups.items[records->groups.count - 1].fields, fields);
+}
+
+void records_note_unended(Records *records) {
+    if (!records->out_of_memory)
+        records->groups.items[records->groups.count - 1].is_unended = true;
+}
+
+const char *records_problem(Records *records, const char *format, ...) {
+    char problem[LONGEST_PROBLEM];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem, sizeof problem, format, arguments);
+    va_end(arguments);
+    text_clear(&records->problem);
+    text_add(&records->problem, problem);
+    return records->problem.failed ? fields_out_of_memory : text_string(&records->problem);
 }
 
 void records_add_damage(Records *records, Value name, const char *format, ...) {
@@ -104,8 +141,10 @@ const char *records_begin_record(Records *records) {
  * cannot be put down to the first alone. */
 static bool names_one_history(const char *at, const char *end) {
     static const char word[] = "history";
-    const char *first = memmem(at, (size_t)(end - at), word, sizeof word - 1);
-    return first && !memmem(first + 1, (size_t)(end - first - 1), word, sizeof word - 1);
+    size_t count = 0;
+    for (; (size_t)(end - at) >= strlen(word); at++)
+        count += (*at == 'h' || *at == 'H') && strncasecmp(at, word, strlen(word)) == 0;
+    return count == 1;
 }
 
 bool records_reject(Records *records, TextCursor *cursor, const char *reached, Value name,
@@ -125,7 +164,8 @@ bool records_reject(Records *records, TextCursor *cursor, const char *reached, V
         records_add_damage(records, VALUE_ABSENT, "%s; the rest of the file is not read", problem);
         records->layout = LAYOUT_ABANDONED;
     } else {
-        records_add_damage(records, names_one_history(cursor->at, next) ? name : VALUE_ABSENT, "%s", problem);
+        bool is_one_record = records->syntax->has_header || (records->syntax->named && edn_skip_space(MIN(reached, next), next) == next);
+        records_add_damage(records, is_one_record || names_one_history(cursor->at, next) ? name : VALUE_ABSENT, "%s", problem);
     }
     cursor->at = next;
     return true;
@@ -163,14 +203,19 @@ static bool scan_line(Records *records, const TextSyntax *syntax, TextCursor *cu
     while (line.end > line.at && (line.end[-1] == '\r' || line.end[-1] == ' ' || line.end[-1] == '\t'))
         line.end--;
     records->has_text |= line.end > line.at;
+    size_t count = records->events.count;
     const char *problem = syntax->read_line(records, line, !newline);
     if (problem)
         return records_reject(records, cursor, next, VALUE_ABSENT, problem);
+    if (!newline && records->events.count > count)
+        records_note_unended(records);
     cursor->at = next;
     return true;
 }
 
 static bool scan_record(Records *records, const TextSyntax *syntax, TextCursor *cursor) {
+    if (syntax->has_header)
+        return cursor->at < cursor->end && syntax->read_record(records, cursor);
     if (syntax->fast_path && records->path != PATH_GENERAL)
         syntax->fast_path(records, cursor);
     const char *at = cursor->at;
@@ -189,6 +234,9 @@ const char *records_scan(Records *records, const TextSyntax *syntax, const char 
                          bool is_final) {
     assert(!syntax->read_line != !syntax->read_record);
     TextCursor cursor = {at, end, is_final};
+    if (records->syntax && records->syntax->named != syntax->named)
+        forget_values(records); /* the same text means something else */
+    records->syntax = syntax;
     records->edn.error = EDN_OK;
     while (!records->out_of_memory && records->layout != LAYOUT_ABANDONED &&
            (syntax->read_line ? scan_line(records, syntax, &cursor) : scan_record(records, syntax, &cursor)))

@@ -7,6 +7,7 @@
 #include "input/edn/forms.h"
 #include "input/fields.h"
 #include "input/format.h"
+#include "input/text/field_names.h"
 #include "input/text/value_cache.h"
 
 enum {
@@ -33,6 +34,45 @@ typedef enum {
     PATH_GENERAL   /* no fast path and no cache; only this one needs no TEXT_PADDING */
 } ParsePath;
 
+typedef struct {
+    const char *at, *end;
+} TextSpan;
+
+/* How a text is read: as any value, as a keyword if it is a string, as a transaction, or as a member's name.
+ */
+typedef enum { STYLE_PLAIN, STYLE_KEYWORD, STYLE_TRANSACTION, STYLE_NAME } ValueStyle;
+
+static inline ValueStyle style_of(Field field, ValueStyle of_values) {
+    return field == FIELD_TYPE || field == FIELD_F        ? STYLE_KEYWORD
+           : field == FIELD_VALUE || field == FIELD_INPUT ? of_values
+                                                          : STYLE_PLAIN;
+}
+
+#define NO_PARENT UINT32_MAX
+
+/* A member of a JSON object, or a cell of a CSV row with the name of its column. */
+typedef struct {
+    TextSpan name, value;
+    uint32_t parent; /* the index of the member whose value it is in, or NO_PARENT */
+    NameMeaning meaning;
+    bool is_opened; /* it is some member's parent */
+} Member;
+
+/* A record that the general path has read without error. */
+typedef struct {
+    TextSpan whole;
+    TextSpan spans[FIELD_COUNT]; /* of the text that gave each field; `at` is NULL if there was none */
+    RecordedEvent event;
+    Value name; /* of its history */
+
+    /* Only for a NamedSyntax. */
+    bool is_interval;
+    bool depends_on_digits; /* which text gave which field depends on the values */
+    Value input;            /* or VALUE_ABSENT */
+    ValueStyle style;       /* of the value and the input */
+    FieldSurvey fields;
+} ParsedRecord;
+
 typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_DAMAGED } RecordKind;
 
 /* Adjacent records of one kind that name the same history. */
@@ -42,6 +82,8 @@ typedef struct {
     uint32_t first, count; /* in `events` or in `intervals` */
     int64_t line;          /* of the first, relative to the start of the stretch */
     const char *problem;   /* for RECORD_DAMAGED */
+    FieldSurvey fields;
+    bool is_unended; /* the file ends inside the last one's line, which may have been longer */
 } RecordGroup;
 
 /* The records of one stretch of text, and the parser's state. Zero it, and then call records_attach. Its
@@ -50,17 +92,25 @@ typedef struct {
     Batch *batch; /* receives values and messages */
     size_t longest_record;
     ParsePath path;
+    FieldMap field_map;
+    bool merges; /* as --merge: the times of events are needed */
 
+    const struct TextSyntax *syntax; /* of the latest text */
+    Text header; /* what a syntax with a header keeps of it; nothing until that has been read */
     TextLayout layout;
     uint32_t line; /* how many newlines have been passed */
     bool has_text, out_of_memory;
     uint64_t wasted; /* bytes parsed for damaged records; a limit on it prevents quadratic time */
     ARRAY(RecordedEvent) events;
+    ARRAY(Timestamp) times; /* one for each event, or none if the format's are not read */
     ARRAY(Interval) intervals;
     ARRAY(RecordGroup) groups;
 
     Edn edn;                         /* parses values; the JSON reader uses its stack and its error too */
-    struct TemplateCache *templates; /* for the EDN fast path */
+    ARRAY(Member) members;           /* of the latest record, in a NamedSyntax */
+    Text problem;                    /* see records_problem */
+    struct TemplateCache *templates; /* for the fast path of EDN and JSON */
+    struct CsvParser *csv;
     ValueCache value_cache;
 } Records;
 
@@ -71,12 +121,17 @@ void records_free(Records *records);
 
 typedef struct {
     const char *at, *end;
-} TextSpan;
-
-typedef struct {
-    const char *at, *end;
     bool is_final; /* no text follows `end` */
 } TextCursor;
+
+/* For a format whose records are lists of names and values, which named_record.h reads. */
+typedef struct {
+    Value (*read_value)(Records *records, TextSpan span, ValueStyle style); /* VALUE_ABSENT on an error */
+    void (*add_name)(TextSpan name, Text *text);
+    /* Optional: if a member's value is an object, adds that object's members. */
+    void (*add_inner_members)(Records *records, uint32_t parent);
+    const char *example; /* of a record */
+} NamedSyntax;
 
 /* How a text format is parsed. It sets exactly one of the first two functions. */
 typedef struct TextSyntax {
@@ -89,6 +144,11 @@ typedef struct TextSyntax {
     bool (*read_record)(Records *records, TextCursor *cursor);
     /* Optional: reads records for as long as that is easy, and leaves the next one to `read_record`. */
     void (*fast_path)(Records *records, TextCursor *cursor);
+
+    const NamedSyntax *named; /* or NULL, if its values are EDN */
+    /* The first record names the columns of the others, so chunks are parsed in order. Such a syntax has
+     * `read_record`, which is given the blanks too. */
+    bool has_header;
 
     size_t parse_weight;  /* a byte takes as long to parse as this many bytes of EDN */
     size_t longest_chunk; /* in bytes */
@@ -103,20 +163,41 @@ const char *records_scan(Records *records, const TextSyntax *syntax, const char 
 /* Passes over blanks, and over a bracket that opens a list of records. */
 const char *text_first_record(const char *at, const char *end);
 
+/* The entry of the cache for this text, read in this way, and the key that it has if it holds that. NULL if
+ * the text is not to be cached. */
+static inline ValueCacheEntry *records_cache_entry(Records *records, TextSpan span, ValueStyle style,
+                                                   ValueCacheKey *key) {
+    size_t length = (size_t)(span.end - span.at);
+    if (length > LONGEST_CACHED_TEXT || records->path == PATH_GENERAL)
+        return NULL;
+    *key = value_cache_key(span.at, length, style);
+    return value_cache_entry(&records->value_cache, *key);
+}
+
+/* Reads a value of a NamedSyntax. VALUE_ABSENT on an error. */
+static inline Value records_read_styled(Records *records, TextSpan span, ValueStyle style) {
+    ValueCacheKey key;
+    ValueCacheEntry *entry = records_cache_entry(records, span, style, &key);
+    if (entry && value_cache_holds(entry, key))
+        return entry->value;
+    Value value = records->syntax->named->read_value(records, span, style);
+    if (entry && value != VALUE_ABSENT)
+        *entry = (ValueCacheEntry){key, value};
+    return value;
+}
+
 /* Reads the EDN form that starts at `at`, and moves `*end` back to where it ends. VALUE_ABSENT on an
  * error. */
 static inline Value records_read_value(Records *records, const char *at, const char **end) {
-    size_t length = (size_t)(*end - at);
-    bool is_short = length <= LONGEST_CACHED_TEXT && records->path != PATH_GENERAL;
-    ValueCacheKey key = is_short ? value_cache_key(at, length) : (ValueCacheKey){0};
-    ValueCacheEntry *entry = value_cache_entry(&records->value_cache, key);
-    if (is_short && value_cache_holds(entry, key))
+    ValueCacheKey key;
+    ValueCacheEntry *entry = records_cache_entry(records, (TextSpan){at, *end}, STYLE_PLAIN, &key);
+    if (entry && value_cache_holds(entry, key))
         return entry->value;
     edn_start(&records->edn, at, *end);
     Value value = edn_read(&records->edn);
     if (value == VALUE_ABSENT)
         return value;
-    if (is_short && records->edn.at == *end)
+    if (entry && records->edn.at == *end)
         *entry = (ValueCacheEntry){key, value};
     *end = records->edn.at;
     return value;
@@ -124,9 +205,17 @@ static inline Value records_read_value(Records *records, const char *at, const c
 
 /* These add a record on the current line. */
 void records_add_event(Records *records, Value name, RecordedEvent event);
+void records_add_timed_event(Records *records, Value name, RecordedEvent event, Timestamp time);
 void records_add_interval(Records *records, Value name, Interval interval);
 void records_add_damage(Records *records, Value name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
+
+/* For the record that has just been added. */
+void records_add_survey(Records *records, const FieldSurvey *fields);
+void records_note_unended(Records *records);
+
+/* Formats what is wrong with a record. The text lasts until the next record is read. */
+const char *records_problem(Records *records, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 /* The group that a record of this kind and history belongs in: the last group, or a new one. NULL without
  * memory. */

@@ -148,6 +148,8 @@ ByteStream *shard_of_text(ByteStream *text, const TextSyntax *syntax, uint32_t f
 }
 
 bool shard_can_divide(ByteStream *text, const TextSyntax *syntax) {
+    if (syntax->has_header)
+        return false;
     ShardStream *shard = (ShardStream *)shard_of_text(text, syntax, 0, 1);
     const char *at;
     size_t size = stream_peek(text, FIRST_LOOK, &at);

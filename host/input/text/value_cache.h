@@ -12,7 +12,7 @@
 enum { VALUE_CACHE_BITS = 10, LONGEST_CACHED_TEXT = 15 };
 
 /* The text, padded with zeros. The last byte is its length plus one, so that no key equals that of an
- * empty entry. */
+ * empty entry, and above that which of up to eight ways it is read in. */
 typedef struct {
     uint64_t low, high;
 } ValueCacheKey;
@@ -28,10 +28,10 @@ typedef struct {
 } ValueCache;
 
 /* Reads 16 bytes, however short the text. */
-static inline ValueCacheKey value_cache_key(const char *text, size_t length) {
+static inline ValueCacheKey value_cache_key(const char *text, size_t length, unsigned way) {
     assert(length <= LONGEST_CACHED_TEXT);
     const uint8_t *mask = first_bytes_mask(length);
-    uint64_t last_byte = (uint64_t)(length + 1) << 56;
+    uint64_t last_byte = (uint64_t)(way << 5 | (length + 1)) << 56;
     return (ValueCacheKey){load_64(text) & load_64(mask),
                            (load_64(text + 8) & load_64(mask + 8)) | last_byte};
 }

@@ -1,0 +1,69 @@
+#include "input/csv/header.h"
+
+/* Spreadsheets use a semicolon where the comma is the decimal point. */
+static const char separators[] = {',', '\t', ';', '|'};
+
+enum { LEAST_KNOWN = 2, LEAST_UNKNOWN = 4, LINES_LOOKED_AT = 8 };
+
+typedef struct {
+    char separator;
+    unsigned fields; /* a bit for each Field that it names */
+    size_t names;
+} HeaderGuess;
+
+static bool is_trimmed(char c) { return c == '"' || c == ' ' || c == '#' || c == '\r'; }
+
+/* A separator inside quotes would split a name here, which does no harm: no field has such a name. */
+static HeaderGuess try_separator(const FieldMap *map, TextSpan line, char separator) {
+    HeaderGuess guess = {.separator = separator};
+    for (const char *at = line.at, *next; at < line.end; at = next + (next < line.end)) {
+        next = memchr(at, separator, (size_t)(line.end - at));
+        const char *end = next = next ? next : line.end;
+        while (at < end && is_trimmed(*at))
+            at++;
+        while (at < end && is_trimmed(end[-1]))
+            end--;
+        guess.names += at < end;
+        guess.fields |= name_meaning(map, at, (size_t)(end - at)).fields;
+    }
+    return guess;
+}
+
+static HeaderGuess best_guess(const FieldMap *map, TextSpan line) {
+    HeaderGuess best = {0};
+    for (size_t i = 0; i < LENGTH(separators); i++) {
+        if (!memchr(line.at, separators[i], (size_t)(line.end - line.at)))
+            continue;
+        HeaderGuess guess = try_separator(map, line, separators[i]);
+        int more_known = __builtin_popcount(guess.fields) - __builtin_popcount(best.fields);
+        if (more_known > 0 || (more_known == 0 && guess.names > best.names))
+            best = guess;
+    }
+    return best;
+}
+
+/* A row of many names is taken even if none is known, so that the refusal can list them. */
+char csv_header_separator(const FieldMap *map, TextSpan line) {
+    HeaderGuess guess = best_guess(map, line);
+    bool is_header = __builtin_popcount(guess.fields) >= LEAST_KNOWN || (guess.names >= LEAST_UNKNOWN && *line.at != '#');
+    return is_header ? guess.separator : '\0';
+}
+
+/* "time,value" and "key,value" are the headers of many files that are not histories. Jepsen's own columns may have
+ * a header too, and they are not CSV. */
+FormatMatch csv_match(const char *at, const char *end) {
+    static const unsigned telling = 1U << FIELD_F | 1U << FIELD_CALL | 1U << FIELD_RETURN,
+                          telling_together = 1U << FIELD_PROCESS | 1U << FIELD_VALUE;
+    if (at == end || *at == '{' || *at == '[' || memmem(at, (size_t)(end - at), ":invoke", strlen(":invoke")))
+        return MATCH_NO;
+    for (int i = 0; i < LINES_LOOKED_AT && at < end; i++) {
+        TextSpan line = {at, at};
+        while (line.end < end && *line.end != '\n' && *line.end != '\r')
+            line.end++;
+        unsigned fields = best_guess(&(FieldMap){0}, line).fields;
+        if (__builtin_popcount(fields) >= LEAST_KNOWN && (fields & telling || !(telling_together & ~fields)))
+            return MATCH_LIKELY;
+        at = line.end + (line.end < end);
+    }
+    return MATCH_NO;
+}

@@ -1,0 +1,231 @@
+/* The CSV format, with any of the usual separators. libcsv splits each row into cells. With the names from
+ * the header, they are then read as the members of a JSON object are.
+ *
+ * `records->header` holds the separator, and then each column's name followed by a NUL. */
+#include "input/csv/row.h"
+
+#include "input/csv/cell.h"
+#include "input/csv/header.h"
+#include "input/text/named_record.h"
+#include "input/text/record_members.h"
+
+#include <csv.h>
+
+enum { CELL_GROWTH = 1 << 16, LONGEST_QUOTED = 40 };
+
+/* The cache of values reads past a text's end. */
+static const char padding[LONGEST_CACHED_TEXT + 1];
+
+typedef struct CsvParser {
+    struct csv_parser library;
+    Text text;          /* the row's cells, each followed by a NUL */
+    ARRAY(size_t) ends; /* of each cell in the text */
+    size_t filled;      /* how many cells there are up to the last that is not empty */
+    bool is_row_over, out_of_memory;
+} CsvParser;
+
+void csv_parser_free(CsvParser *parser) {
+    if (parser) {
+        csv_free(&parser->library);
+        text_free(&parser->text);
+        ARRAY_FREE(parser->ends);
+    }
+    free(parser);
+}
+
+/* ---- Splitting a row ---- */
+
+static void end_cell(void *bytes, size_t length, void *context) {
+    CsvParser *parser = context;
+    text_append(&parser->text, length ? bytes : "", length);
+    parser->out_of_memory |= !ARRAY_PUSH(parser->ends, parser->text.length);
+    parser->filled = length ? parser->ends.count : parser->filled;
+    text_append(&parser->text, "", 1);
+}
+
+static void end_row(int last_character, void *context) {
+    (void)last_character;
+    ((CsvParser *)context)->is_row_over = true;
+}
+
+static TextSpan cell_at(const CsvParser *parser, size_t index) {
+    return (TextSpan){parser->text.bytes + (index ? parser->ends.items[index - 1] + 1 : 0),
+                      parser->text.bytes + parser->ends.items[index]};
+}
+
+static const char *line_end(const char *at, const char *end) {
+    while (at < end && *at != '\n' && *at != '\r')
+        at++;
+    return at;
+}
+
+typedef enum { ROW_WHOLE, ROW_AT_END_OF_FILE, ROW_UNENDED, ROW_MALFORMED } RowOutcome;
+
+/* libcsv cannot be told to stop after a row, so it is given a line at a time. `*reached` is the row's last
+ * line break, or else where reading stopped. */
+static RowOutcome split_row(CsvParser *parser, char separator, const TextCursor *cursor,
+                            const char **reached) {
+    struct csv_parser *library = &parser->library;
+    text_clear(&parser->text);
+    parser->ends.count = parser->filled = 0;
+    parser->is_row_over = false;
+    csv_set_delim(library, (unsigned char)separator);
+    RowOutcome outcome = ROW_WHOLE;
+    for (const char *at = cursor->at; outcome == ROW_WHOLE && !parser->is_row_over;
+         at = *reached + (*reached < cursor->end)) {
+        *reached = line_end(at, cursor->end);
+        size_t length = (size_t)(*reached - at) + (*reached < cursor->end);
+        if (csv_parse(library, at, length, end_cell, end_row, parser) < length)
+            outcome = ROW_MALFORMED;
+        else if (*reached == cursor->end)
+            outcome = cursor->is_final && csv_fini(library, end_cell, end_row, parser) == 0
+                          ? ROW_AT_END_OF_FILE
+                          : ROW_UNENDED;
+    }
+    text_append(&parser->text, padding, sizeof padding);
+    parser->out_of_memory |= parser->text.failed || csv_error(library) == CSV_ENOMEM;
+    if (outcome == ROW_MALFORMED || outcome == ROW_UNENDED) {
+        csv_free(library);
+        *library = (struct csv_parser){0};
+    }
+    return outcome;
+}
+
+static CsvParser *ready_parser(Records *records) {
+    if (!records->csv && !(records->csv = calloc(1, sizeof *records->csv)))
+        return NULL;
+    struct csv_parser *library = &records->csv->library;
+    if (!csv_get_delim(library)) {
+        csv_init(library, CSV_STRICT_FINI | CSV_REPALL_NL);
+        csv_set_blk_size(library, CELL_GROWTH);
+    }
+    return records->csv;
+}
+
+/* ---- Reading it ---- */
+
+static void take_header(Records *records, const CsvParser *parser, char separator) {
+    Text *header = &records->header;
+    text_append(header, &separator, 1);
+    for (size_t i = 0; i < parser->filled; i++) {
+        const char *name = cell_at(parser, i).at;
+        name += i ? 0 : strspn(name, "# ");
+        text_append(header, name, strlen(name) + 1);
+    }
+    text_append(header, padding, sizeof padding);
+    records->out_of_memory |= header->failed;
+}
+
+/* Makes a member for each column, with the row's cell if it has one. False without memory. */
+static bool name_cells(Records *records, const CsvParser *parser) {
+    const char *end = records->header.bytes + records->header.length - sizeof padding;
+    records->members.count = 0;
+    for (const char *name = records->header.bytes + 1; name < end; name += strlen(name) + 1) {
+        size_t index = records->members.count;
+        Member member = {.name = {name, name + strlen(name)}, .parent = NO_PARENT};
+        if (index < parser->ends.count)
+            member.value = cell_at(parser, index);
+        if (!ARRAY_PUSH(records->members, member))
+            return false;
+    }
+    return true;
+}
+
+/* As where files were joined. */
+static bool repeats_header(const Records *records) {
+    for (size_t i = 0; i < records->members.count; i++)
+        if (strcmp(records->members.items[i].name.at, records->members.items[i].value.at) != 0)
+            return false;
+    return true;
+}
+
+static const char *refuse_spoiled_numbers(Records *records) {
+    for (size_t i = 0; i < records->members.count; i++) {
+        const Member *member = &records->members.items[i];
+        const char *how = csv_spoiled_number(member->value, *records->header.bytes);
+        FoundFields found;
+        if (how && !record_members_match(records, &found) && member->meaning.fields)
+            return records_problem(records, "\"%.*s\" is %.*s: %s", LONGEST_QUOTED, member->name.at,
+                                   LONGEST_QUOTED, member->value.at, how);
+    }
+    return NULL;
+}
+
+/* Returns NULL, or what is wrong. */
+static const char *add_row(Records *records, const CsvParser *parser, bool is_unended, Value *name) {
+    if (!name_cells(records, parser))
+        return fields_out_of_memory;
+    size_t columns = records->members.count;
+    if (parser->ends.count < columns || parser->filled > columns)
+        return records_problem(
+            records, "the row has %zu cells, and the header %zu%s", parser->ends.count, columns,
+            parser->filled > columns ? "; a cell that holds the separator must be in quotes"
+            : is_unended             ? "; the file is cut off"
+                                     : "");
+    if (repeats_header(records))
+        return NULL;
+    const char *problem = refuse_spoiled_numbers(records);
+    if (problem)
+        return problem;
+    ParsedRecord parsed;
+    problem = named_record_add(records, &parsed);
+    *name = parsed.name;
+    if (!problem && is_unended)
+        records_note_unended(records);
+    return problem;
+}
+
+static bool read_record(Records *records, TextCursor *cursor) {
+    TextSpan line = {cursor->at, line_end(cursor->at, cursor->end)};
+    edn_start(&records->edn, NULL, NULL);
+    if (line.end == cursor->end && !cursor->is_final)
+        return records_reject_unended(records, cursor, line.end, VALUE_ABSENT);
+    records->has_text |= line.at < line.end;
+    char separator =
+        records->header.length ? *records->header.bytes : csv_header_separator(&records->field_map, line);
+    if (line.at == line.end || !separator) {
+        records_advance(records, cursor, MAX(line.end, line.at + 1));
+        return true;
+    }
+    CsvParser *parser = ready_parser(records);
+    const char *reached = cursor->at;
+    RowOutcome outcome = parser ? split_row(parser, separator, cursor, &reached) : ROW_MALFORMED;
+    if (!parser || parser->out_of_memory)
+        return records_reject(records, cursor, reached, VALUE_ABSENT, fields_out_of_memory);
+    if (outcome == ROW_UNENDED || outcome == ROW_MALFORMED ||
+        (size_t)(reached - cursor->at) > records->longest_record)
+        return records_reject_unended(records, cursor, reached, VALUE_ABSENT);
+    Value name = VALUE_ABSENT;
+    const char *problem = NULL;
+    if (!records->header.length)
+        take_header(records, parser, separator);
+    else if (parser->filled)
+        problem = add_row(records, parser, outcome == ROW_AT_END_OF_FILE, &name);
+    if (problem == fields_out_of_memory || records->edn.error == EDN_NO_MEMORY)
+        return records_reject(records, cursor, reached, name, fields_out_of_memory);
+    if (problem)
+        records_add_damage(records, name, "%s", problem);
+    records_advance(records, cursor, reached);
+    return true;
+}
+
+static void add_name(TextSpan name, Text *text) { text_append(text, name.at, (size_t)(name.end - name.at)); }
+
+static const NamedSyntax named = {
+    .read_value = csv_read_cell,
+    .add_name = add_name,
+    .example = "a header such as process,f,value,call,return",
+};
+
+const Format csv_format = {
+    .suffixes = {".csv", ".tsv"},
+    .has_common_suffixes = true,
+    .needs_match = true,
+    .file_weight = 4,
+    .match = csv_match,
+    .text = &(const TextSyntax){.read_record = read_record,
+                                .named = &named,
+                                .has_header = true,
+                                .parse_weight = 4,
+                                .longest_chunk = 1 << 23},
+};

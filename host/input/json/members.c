@@ -1,0 +1,87 @@
+/* Brackets, colons and commas must be where JSON has them, and a string may not hold a line break. So a line
+ * that is cut short cannot swallow the records after it. */
+#include "input/json/members.h"
+
+enum { DEEPEST_MEMBER = 2048 }; /* as in Jansson */
+
+enum { ENDS_TOKEN = 1, ENDS_TEXT = 2 };
+static const uint8_t classes[256] = {
+    [' '] = ENDS_TOKEN, ['\t'] = ENDS_TOKEN, ['\r'] = ENDS_TOKEN, ['\n'] = ENDS_TOKEN | ENDS_TEXT,
+    [','] = ENDS_TOKEN, [':'] = ENDS_TOKEN, ['['] = ENDS_TOKEN, [']'] = ENDS_TOKEN, ['{'] = ENDS_TOKEN,
+    ['}'] = ENDS_TOKEN, ['"'] = ENDS_TOKEN | ENDS_TEXT, ['\\'] = ENDS_TEXT};
+
+/* These return the text after what they pass, or NULL on an error. */
+
+static const char *fail(Edn *edn, const char *at, const char *problem) {
+    edn->at = at;
+    edn_fail(edn, at == edn->end ? EDN_CUT_OFF : EDN_MALFORMED, problem);
+    return NULL;
+}
+
+static inline const char *pass_class(const char *at, const char *end, uint8_t ending) {
+    while (at < end && !(classes[(uint8_t)*at] & ending))
+        at++;
+    return at;
+}
+
+static inline const char *pass_string(Edn *edn, const char *at) {
+    const char *end = edn->end;
+    while ((at = pass_class(at + 1, end, ENDS_TEXT)) < end && *at == '\\')
+        at += at + 1 < end && at[1] != '\n';
+    return at < end && *at == '"' ? at + 1 : fail(edn, at, "the record is not JSON: a line ends inside a string");
+}
+
+static const char *pass_items(Records *records, const char *at, uint32_t parent, unsigned depth);
+
+static inline const char *pass_value(Records *records, const char *at, unsigned depth) {
+    Edn *edn = &records->edn;
+    if (at < edn->end && *at == '"')
+        return pass_string(edn, at);
+    if (at < edn->end && (*at == '[' || *at == '{'))
+        return pass_items(records, at, NO_PARENT, depth + 1);
+    const char *end = pass_class(at, edn->end, ENDS_TOKEN);
+    return end > at ? end : fail(edn, at, "the record is not JSON: a value is missing");
+}
+
+/* Passes a name and its colon. */
+static inline const char *pass_name(Edn *edn, const char *at, TextSpan *name) {
+    if (at == edn->end || *at != '"')
+        return fail(edn, at, "the record is not JSON: a field's name must be in double quotes");
+    const char *after = pass_string(edn, at);
+    if (!after)
+        return NULL;
+    *name = (TextSpan){at + 1, after - 1};
+    at = json_skip_space(after, edn->end);
+    return at < edn->end && *at == ':' ? json_skip_space(at + 1, edn->end)
+                                       : fail(edn, at, "the record is not JSON: a colon must follow a field's name");
+}
+
+/* Passes an array or an object. At depth 0, its members are kept. */
+static const char *pass_items(Records *records, const char *at, uint32_t parent, unsigned depth) {
+    Edn *edn = &records->edn;
+    const char *end = edn->end, closing = *at == '{' ? '}' : ']';
+    if (depth > DEEPEST_MEMBER)
+        return fail(edn, at, "the nesting is deeper than the limit of 2,048");
+    at = json_skip_space(at + 1, end);
+    for (bool has_more = at == end || *at != closing; has_more;) {
+        Member member = {.parent = parent};
+        if ((closing == '}' && !(at = pass_name(edn, at, &member.name))) ||
+            !(member.value.end = pass_value(records, member.value.at = at, depth)))
+            return NULL;
+        if (!depth && !ARRAY_PUSH(records->members, member)) {
+            edn_fail(edn, EDN_NO_MEMORY, fields_out_of_memory);
+            return NULL;
+        }
+        at = json_skip_space(member.value.end, end);
+        if ((has_more = at < end && *at == ','))
+            at = json_skip_space(at + 1, end);
+    }
+    return at < end && *at == closing ? at + 1 : fail(edn, at, "the record is not JSON: a comma or a closing bracket is missing");
+}
+
+bool json_add_members(Records *records, uint32_t parent) {
+    const char *end = pass_items(records, records->edn.at, parent, 0);
+    if (end)
+        records->edn.at = end;
+    return end;
+}
