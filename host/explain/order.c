@@ -2,23 +2,12 @@
 
 #include "explain/excerpt_task.h"
 
-enum { MOST_STEPS = 2000, MOST_STATE_BYTES = 1 << 24 };
-
-/* How many steps to show, so that their states fit in memory if each is as long as the last. */
-static size_t steps_to_describe(Rechecker *rechecker, const Task *task, ShownOrder *order) {
-    size_t total = task->witness.count;
-    if (total)
-        rechecker->status = solver_describe(rechecker->solver, &rechecker->rules, task, total - 1, total,
-                                            &order->states, rechecker->error);
-    size_t fitting = 1 + MOST_STATE_BYTES / (order->states.length + 1);
-    text_clear(&order->states);
-    return MIN(total, MIN(fitting, (size_t)MOST_STEPS));
-}
+enum { MOST_STEPS = 2000 };
 
 /* If the task was converted from an excerpt, this takes its last steps, and otherwise its first. */
 static void take_steps(Rechecker *rechecker, const Task *task, const Excerpt *excerpt,
                        const ExcerptTask *converted, ShownOrder *order) {
-    size_t total = task->witness.count, count = steps_to_describe(rechecker, task, order);
+    size_t total = task->witness.count, count = MIN(total, (size_t)MOST_STEPS);
     size_t first = converted ? total - count : 0;
     if (count && rechecker->status == LINSWEEP_OK)
         rechecker->status = solver_describe(rechecker->solver, &rechecker->rules, task, first, first + count,

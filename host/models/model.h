@@ -36,7 +36,7 @@ typedef struct {
     bool needs_no_value; /* it means the same whatever its value */
 } Function;
 
-enum { MOST_FUNCTIONS = 32 };
+enum { MOST_FUNCTIONS = 32, LONGEST_DESCRIPTION = 1024 };
 
 /* The meaning of one operation, in a model whose whole state is one word: see transitions.h. */
 typedef struct {
@@ -78,7 +78,8 @@ typedef struct Model {
     Transition (*transition)(const Rules *rules, const Operation *operation);
     Word (*first_state)(const Rules *rules);
     /* Appends a state of a problem that was encoded with FIDELITY_LITERAL; or nothing, if it would mean
-     * nothing to a user. */
+     * nothing to a user. The text starts empty, and what follows its first LONGEST_DESCRIPTION bytes is never
+     * shown. */
     void (*describe)(const Problem *problem, const Values *values, const Word *state, Text *text);
 
     const Explainer *explainer; /* if NULL, explanations know only which functions read */

@@ -143,10 +143,10 @@ static void describe_queue(const Problem *problem, const Values *values, const W
     Word producers = problem->pool.items[QUEUE_PRODUCERS];
     const Word *item = state + producers;
     text_add(text, "[");
-    for (Word producer = 0; producer < producers; producer++)
-        for (Word i = 0; i < state[producer]; i++, item++) {
+    for (Word producer = 0; producer < producers && text->length < LONGEST_DESCRIPTION; producer++)
+        for (Word i = 0; i < state[producer] && text->length < LONGEST_DESCRIPTION; i++, item++) {
             text_add(text, i ? " " : item > state + producers ? " | " : "");
-            value_print(values, problem->names.items[*item - 1], text);
+            quote_value(values, problem->names.items[*item - 1], text);
         }
     text_add(text, "]");
 }

@@ -167,12 +167,12 @@ static bool is_vector_of_integers(const Values *values, Value value) {
 
 static void describe_container(const Problem *problem, const Values *values, const Word *state, Text *text) {
     text_add(text, "[");
-    for (Word i = 1; i <= state[0]; i++) {
+    for (Word i = 1; i <= state[0] && text->length < LONGEST_DESCRIPTION; i++) {
         text_add(text, i > 1 ? " " : "");
         if (state[i] == UNSEEN_ITEM)
             text_add(text, "_");
         else
-            value_print(values, problem->names.items[state[i] - FIRST_ITEM], text);
+            quote_value(values, problem->names.items[state[i] - FIRST_ITEM], text);
     }
     text_add(text, "]");
 }

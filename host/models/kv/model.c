@@ -145,7 +145,8 @@ static void describe_kv(const Problem *problem, const Values *values, const Word
     while (name->last - state[0] >= name->length)
         name++;
     text_add(text, "\"");
-    text_append(text, value_text(values, name->string, NULL), name->depth - (name->last - state[0]));
+    text_append(text, value_text(values, name->string, NULL),
+                MIN(name->depth - (name->last - state[0]), (Word)LONGEST_DESCRIPTION));
     text_add(text, "\"");
 }
 

@@ -133,7 +133,7 @@ static void encode_register(Encoder *encoder) {
 }
 
 static void describe_register(const Problem *problem, const Values *values, const Word *state, Text *text) {
-    value_print(values, value_of(problem->names.items[state[0]]), text);
+    quote_value(values, value_of(problem->names.items[state[0]]), text);
 }
 
 #define SHARED_BY_REGISTERS                                                                                  \

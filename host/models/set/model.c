@@ -139,10 +139,10 @@ static void encode_set(Encoder *encoder) {
 static void describe_set(const Problem *problem, const Values *values, const Word *state, Text *text) {
     const char *separator = "";
     text_add(text, "#{");
-    for (size_t element = 0; element < problem->names.count; element++)
+    for (size_t element = 0; element < problem->names.count && text->length < LONGEST_DESCRIPTION; element++)
         if (state[element / WORD_BITS] >> element % WORD_BITS & 1) {
             text_add(text, separator);
-            value_print(values, problem->names.items[element], text);
+            quote_value(values, problem->names.items[element], text);
             separator = " ";
         }
     text_add(text, "}");

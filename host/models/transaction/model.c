@@ -260,11 +260,13 @@ static bool is_map(const Values *values, Value value) {
 static void describe_keys(const Problem *problem, const Values *values, const Word *state, Text *text) {
     const Word *keys = problem->names.items, *versions = keys + problem->start.count;
     text_add(text, "{");
-    for (size_t key = 0; key < problem->start.count && keys[key] != VALUE_ABSENT; key++) {
+    for (size_t key = 0;
+         key < problem->start.count && keys[key] != VALUE_ABSENT && text->length < LONGEST_DESCRIPTION;
+         key++) {
         text_add(text, key ? ", " : "");
-        value_print(values, keys[key], text);
+        quote_value(values, keys[key], text);
         text_add(text, " ");
-        value_print(values, versions[(state[key] & ~(VALUE_LOCKED | VALUE_UNIQUE)) - 1], text);
+        quote_value(values, versions[(state[key] & ~(VALUE_LOCKED | VALUE_UNIQUE)) - 1], text);
     }
     text_add(text, "}");
 }

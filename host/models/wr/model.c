@@ -53,7 +53,7 @@ static void encode_wr(Encoder *encoder) {
 /* The state of an interval specification would mean nothing to a user. */
 static void describe_wr(const Problem *problem, const Values *values, const Word *state, Text *text) {
     if (problem->start.count == 1)
-        value_print(values, problem->names.items[state[0]], text);
+        quote_value(values, problem->names.items[state[0]], text);
 }
 
 const Model model_wr = {
