@@ -7,20 +7,25 @@
 
 enum { MOVES_PER_ITEM = 16 };
 
-/* Of two calls at one instant, the one that returns first comes first, because they may be consecutive
- * operations of one process. */
-static inline bool is_called_before(const Interval *a, const Interval *b) {
-    if (a->call.whole != b->call.whole || a->call.fraction != b->call.fraction)
-        return timestamp_before(a->call, b->call);
-    if (a->returns != b->returns)
-        return a->returns;
-    if (a->returns && timestamp_before(a->completion, b->completion) != timestamp_before(b->completion, a->completion))
-        return timestamp_before(a->completion, b->completion);
-    return a < b;
+/* 0 if it returns at once, 1 if it never does, and 2 if it returns later. A process that calls again at the
+ * instant of a call that never returns must have given that one up first. */
+static int place_at_instant(const Interval *interval) {
+    return !interval->returns ? 1 : timestamp_before(interval->call, interval->completion) ? 2 : 0;
 }
 
 static inline bool returns_before(const Interval *a, const Interval *b) {
-    return timestamp_before(a->completion, b->completion) || (!timestamp_before(b->completion, a->completion) && a < b);
+    return timestamp_before(a->completion, b->completion) ||
+           (!timestamp_before(b->completion, a->completion) && a < b);
+}
+
+/* The order of calls is program order. Of two at one instant, the one that is over first comes first, because
+ * they may be consecutive operations of one process. */
+static inline bool is_called_before(const Interval *a, const Interval *b) {
+    if (a->call.whole != b->call.whole || a->call.fraction != b->call.fraction)
+        return timestamp_before(a->call, b->call);
+    if (place_at_instant(a) != place_at_instant(b))
+        return place_at_instant(a) < place_at_instant(b);
+    return a->returns ? returns_before(a, b) : a < b;
 }
 
 typedef bool Precedes(const Interval *a, const Interval *b);
@@ -30,8 +35,9 @@ static int compare(const void *a, const void *b, void *precedes) {
     return left == right ? 0 : (*(Precedes **)precedes)(left, right) ? -1 : 1;
 }
 
-/* Recorders write an operation when it is called or when it returns, so both orders are nearly the file's, and
- * an insertion sort is much the fastest. It gives way to a general sort if that turns out not to be so. */
+/* Recorders write an operation when it is called or when it returns, so both orders are nearly the file's,
+ * and an insertion sort is much the fastest. It gives way to a general sort if that turns out not to be so.
+ */
 static inline void sort(const Interval **items, size_t count, Precedes *precedes) {
     size_t moves = 0;
     for (size_t next = 1; next < count; next++) {
@@ -68,8 +74,10 @@ static bool place_ends(Pairing *pairing, const Interval **calls, const Interval 
     Operation *operations = pairing->batch->operations.items + pairing->first_operation;
     const Interval **calls_end = calls + pairing->intervals.count;
     for (Time time = 0; time < history->duration; time++) {
-        bool is_call = calls < calls_end && (!*returns || !timestamp_before((*returns)->completion, (*calls)->call));
-        Interval *interval = pairing->intervals.items + ((is_call ? *calls++ : *returns++) - pairing->intervals.items);
+        bool is_call =
+            calls < calls_end && (!*returns || !timestamp_before((*returns)->completion, (*calls)->call));
+        Interval *interval =
+            pairing->intervals.items + ((is_call ? *calls++ : *returns++) - pairing->intervals.items);
         const RecordedEvent *event = &interval->event;
         events[time] = is_call ? interval->call_record : interval->return_record;
         if (event->type == EVENT_NEMESIS) {
@@ -92,7 +100,8 @@ bool intervals_arrange(Pairing *pairing) {
     History *history = &pairing->history;
     Batch *batch = pairing->batch;
     size_t count = pairing->intervals.count, returning = 0;
-    if (!ARRAY_RESERVE(pairing->order, 2 * count + 1) || !ARRAY_RESERVE(batch->operations, batch->operations.count + count))
+    if (!ARRAY_RESERVE(pairing->order, 2 * count + 1) ||
+        !ARRAY_RESERVE(batch->operations, batch->operations.count + count))
         return false;
     const Interval **calls = pairing->order.items, **returns = calls + count;
     for (size_t i = 0; i < count; i++) {
@@ -123,8 +132,8 @@ bool intervals_from_events(Pairing *pairing, const Timestamp *times) {
     for (uint32_t i = 0; i < history->operation_count; i++) {
         const Operation *operation = &pairing->batch->operations.items[pairing->first_operation + i];
         bool returns = operation->completion != TIME_NEVER;
-        *next++ = (Interval){.event = {operation->outcome, operation->process, operation->f, operation->output,
-                                       operation->key, operation->producer},
+        *next++ = (Interval){.event = {operation->outcome, operation->process, operation->f,
+                                       operation->output, operation->key, operation->producer},
                              .input = operation->input,
                              .returns = returns,
                              .call_record = operation->call,

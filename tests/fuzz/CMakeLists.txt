@@ -1,5 +1,5 @@
 # Every test build compiles the targets, so that they are linted. Only `run` links them, with libFuzzer.
-foreach(target edn text jepsen pack)
+foreach(target edn text json csv jepsen pack)
   if(CMAKE_C_FLAGS MATCHES "-fsanitize=fuzzer-no-link")
     add_executable(fuzz_${target} ${target}.c)
     target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)

@@ -10,6 +10,9 @@ void require_same_by_either_path(FormatId format, const void *bytes, size_t size
 /* A file gives the same histories whole, in small chunks, and from a pack. */
 void require_same_however_read(FormatId format, const void *bytes, size_t size);
 
+/* Both of those, also under --merge and some uses of --field. */
+void require_with_any_options(FormatId format, const void *bytes, size_t size);
+
 /* If the text is an EDN value, then printing that gives text that reads as the same value. */
 void require_printing_reads_back(const void *bytes, size_t size);
 

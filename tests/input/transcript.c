@@ -76,7 +76,8 @@ static void add_operation(const Values *values, const History *history, uint32_t
 }
 
 void transcribe(const Values *values, const History *history, Show show, Text *text) {
-    static const char *const warnings[READER_WARNING_COUNT] = {"reinvoked", "hidden", "unsealed"};
+    static const char *const warnings[READER_WARNING_COUNT] = {"reinvoked", "hidden", "unsealed", "backwards",
+                                                               "unended"};
     require_well_formed(values, history);
     if (show & SHOW_NAMES)
         text_format(text, "%s%s", history->name, show & SHOW_OPERATIONS || history->error ? ": " : "");
@@ -95,6 +96,11 @@ void transcribe(const Values *values, const History *history, Show show, Text *t
             text_format(text, " (%u %s)", history->warnings[i], warnings[i]);
     text_add(text, history->values_are_keyed ? " (keyed)" : "");
     text_add(text, history->inputs_copied ? " (copied)" : "");
+    text_add(text, history->has_separate_results ? " (separate)" : "");
+    if (history->lacks_values)
+        text_format(text, " (no values: %s)", history->unread_fields);
+    if (history->lacks_processes)
+        text_format(text, " (no processes: %s)", history->unread_fields);
     text_add(text, "\n");
 }
 
@@ -125,6 +131,8 @@ static void *read_batches(void *context) {
 
 Text transcribe_paths(const char *const *paths, ReadSettings settings) {
     Options options = {.format = settings.format,
+                       .fields = (char *)settings.fields,
+                       .merge = settings.merge,
                        .memory = settings.memory ? settings.memory : UINT64_C(1) << 32,
                        .jobs = 1,
                        .shard = settings.shard,

@@ -13,6 +13,8 @@ typedef struct {
     size_t operations; /* in a batch */
     unsigned threads;
     FormatId format;
+    const char *fields; /* as in Options */
+    bool merge;
     uint64_t memory;
     uint32_t shard, shard_count;
 } ReadSettings;

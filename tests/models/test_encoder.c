@@ -1,7 +1,6 @@
 /* What every built-in model's encoder owes its callers. */
 #include "input/edn.h"
 #include "models/encoder.h"
-#include "models/fit.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -75,28 +74,7 @@ static void an_encoding_ends_with_its_budget(void **state) {
     values_free(values);
 }
 
-static void only_some_operations_need_a_value(void **state) {
-    (void)state;
-    static const struct {
-        const char *model, *f;
-        Outcome outcome;
-        bool needs;
-    } cases[] = {{"register", ":read", OUTCOME_OK, true},     {"register", ":read", OUTCOME_INFO, false},
-                 {"register", ":write", OUTCOME_INFO, true},  {"register", ":write", OUTCOME_FAIL, false},
-                 {"register", ":other", OUTCOME_OK, false},   {"mutex", ":acquire", OUTCOME_OK, false},
-                 {"multi-register", ":w", OUTCOME_INFO, true}};
-    Values *values = values_new();
-    for (size_t i = 0; i < LENGTH(cases); i++) {
-        Rules rules = rules_for(cases[i].model, values);
-        Operation operation = {.f = read_value(values, cases[i].f), .outcome = cases[i].outcome};
-        History history = {.operations = &operation, .operation_count = 1};
-        assert_int_equal(needs_values(&rules, &history), cases[i].needs);
-    }
-    values_free(values);
-}
-
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(an_encoding_ends_with_its_budget),
-                                       cmocka_unit_test(only_some_operations_need_a_value)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(an_encoding_ends_with_its_budget)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

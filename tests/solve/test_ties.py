@@ -70,6 +70,8 @@ class Ties(ProgramTest):
 
     def test_a_crashed_operation_follows_its_process_but_need_not_precede_it(self):
         self.expect("invalid", [interval(1, "read", 1, 0, 10), interval(1, "write", 1, 10, None)])
+        self.expect("invalid", [interval(1, "write", 1, 10, None), interval(1, "read", 1, 10, 10)])
+        self.expect("valid", [interval(1, "read", 1, 10, 20), interval(1, "write", 1, 10, None)])
         late = [interval(1, "write", 2, 10, 20), interval(1, "read", 1, 20, 30)]
         self.expect("valid", [interval(1, "write", 1, 0, 10, type="info"), *late])
 

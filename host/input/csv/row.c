@@ -61,27 +61,40 @@ static const char *line_end(const char *at, const char *end) {
 
 typedef enum { ROW_WHOLE, ROW_AT_END_OF_FILE, ROW_UNENDED, ROW_MALFORMED } RowOutcome;
 
-/* libcsv cannot be told to stop after a row, so it is given a line at a time. `*reached` is the row's last
- * line break, or else where reading stopped. */
+/* libcsv cannot be told to stop after a row, so it is given a line at a time. A stray quote is text, as in
+ * JSON that a TSV file holds. But once a quoted cell has run past its line, it more likely means that the
+ * cell was never closed and has taken in other rows. `*reached` is the row's last line break, or else where
+ * reading stopped. */
+static RowOutcome feed_lines(CsvParser *parser, const TextCursor *cursor, const char **reached) {
+    static const unsigned char strict = CSV_STRICT | CSV_STRICT_FINI;
+    struct csv_parser *library = &parser->library;
+    csv_set_opts(library, CSV_REPALL_NL);
+    for (const char *at = cursor->at;; at = *reached + 1) {
+        *reached = line_end(at, cursor->end);
+        size_t length = (size_t)(*reached - at) + (*reached < cursor->end);
+        if (csv_parse(library, at, length, end_cell, end_row, parser) < length)
+            return ROW_MALFORMED;
+        if (parser->is_row_over)
+            return ROW_WHOLE;
+        csv_set_opts(library, strict);
+        if (*reached == cursor->end)
+            return cursor->is_final && csv_fini(library, end_cell, end_row, parser) == 0 ? ROW_AT_END_OF_FILE
+                                                                                         : ROW_UNENDED;
+    }
+}
+
 static RowOutcome split_row(CsvParser *parser, char separator, const TextCursor *cursor,
                             const char **reached) {
     struct csv_parser *library = &parser->library;
     text_clear(&parser->text);
     parser->ends.count = parser->filled = 0;
     parser->is_row_over = false;
-    csv_set_delim(library, (unsigned char)separator);
-    RowOutcome outcome = ROW_WHOLE;
-    for (const char *at = cursor->at; outcome == ROW_WHOLE && !parser->is_row_over;
-         at = *reached + (*reached < cursor->end)) {
-        *reached = line_end(at, cursor->end);
-        size_t length = (size_t)(*reached - at) + (*reached < cursor->end);
-        if (csv_parse(library, at, length, end_cell, end_row, parser) < length)
-            outcome = ROW_MALFORMED;
-        else if (*reached == cursor->end)
-            outcome = cursor->is_final && csv_fini(library, end_cell, end_row, parser) == 0
-                          ? ROW_AT_END_OF_FILE
-                          : ROW_UNENDED;
+    if (!csv_get_delim(library)) {
+        csv_init(library, 0);
+        csv_set_blk_size(library, CELL_GROWTH);
     }
+    csv_set_delim(library, (unsigned char)separator);
+    RowOutcome outcome = feed_lines(parser, cursor, reached);
     text_append(&parser->text, padding, sizeof padding);
     parser->out_of_memory |= parser->text.failed || csv_error(library) == CSV_ENOMEM;
     if (outcome == ROW_MALFORMED || outcome == ROW_UNENDED) {
@@ -89,17 +102,6 @@ static RowOutcome split_row(CsvParser *parser, char separator, const TextCursor 
         *library = (struct csv_parser){0};
     }
     return outcome;
-}
-
-static CsvParser *ready_parser(Records *records) {
-    if (!records->csv && !(records->csv = calloc(1, sizeof *records->csv)))
-        return NULL;
-    struct csv_parser *library = &records->csv->library;
-    if (!csv_get_delim(library)) {
-        csv_init(library, CSV_STRICT_FINI | CSV_REPALL_NL);
-        csv_set_blk_size(library, CELL_GROWTH);
-    }
-    return records->csv;
 }
 
 /* ---- Reading it ---- */
@@ -187,13 +189,14 @@ static bool read_record(Records *records, TextCursor *cursor) {
         records_advance(records, cursor, MAX(line.end, line.at + 1));
         return true;
     }
-    CsvParser *parser = ready_parser(records);
+    CsvParser *parser = records->csv = records->csv ? records->csv : calloc(1, sizeof *parser);
     const char *reached = cursor->at;
     RowOutcome outcome = parser ? split_row(parser, separator, cursor, &reached) : ROW_MALFORMED;
     if (!parser || parser->out_of_memory)
         return records_reject(records, cursor, reached, VALUE_ABSENT, fields_out_of_memory);
-    if (outcome == ROW_UNENDED || outcome == ROW_MALFORMED ||
-        (size_t)(reached - cursor->at) > records->longest_record)
+    if (outcome == ROW_MALFORMED)
+        return records_reject(records, cursor, reached, VALUE_ABSENT, "a quote in the row never closes");
+    if (outcome == ROW_UNENDED || (size_t)(reached - cursor->at) > records->longest_record)
         return records_reject_unended(records, cursor, reached, VALUE_ABSENT);
     Value name = VALUE_ABSENT;
     const char *problem = NULL;

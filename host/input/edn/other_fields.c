@@ -1,0 +1,62 @@
+#include "input/edn/other_fields.h"
+
+#include "input/text/timestamps.h"
+
+enum { LONGEST_LIST = 300, LONGEST_NAME_SHOWN = 60 };
+
+/* Finds the map's next key and value. False at its end, or at what cannot be skipped. */
+static bool next_field(Edn *edn, TextSpan *key, TextSpan *value) {
+    TextSpan *spans[] = {key, value};
+    for (size_t i = 0; i < LENGTH(spans); i++) {
+        if (!edn_skip_blank(edn) || edn->at == edn->end || *edn->at == '}')
+            return false;
+        spans[i]->at = edn->at;
+        if (!edn_skip(edn))
+            return false;
+        spans[i]->end = edn->at;
+    }
+    return true;
+}
+
+static Timestamp find_time(Edn *edn) {
+    for (TextSpan key, value; next_field(edn, &key, &value);)
+        if (key.end - key.at == sizeof ":time" - 1 && memcmp(key.at, ":time", sizeof ":time" - 1) == 0)
+            return timestamp_read(value.at, value.end);
+    return NO_TIMESTAMP;
+}
+
+static UnreadFields find_unread(Records *records) {
+    UnreadFields unread = {0};
+    Text *list = &records->problem;
+    text_clear(list);
+    for (TextSpan key, value; next_field(&records->edn, &key, &value) && list->length < LONGEST_LIST;) {
+        size_t length = (size_t)(key.end - key.at) - 1;
+        NameMeaning meaning = name_meaning(&(FieldMap){0}, key.at + 1, length);
+        if (*key.at != ':' || field_named(key.at + 1, length) != FIELD_OTHER || meaning.is_label)
+            continue;
+        unread.bits |= (NameBits)1 << meaning.hash;
+        text_format(list, "%s:%.*s", list->length ? ", " : "", (int)MIN(length, (size_t)LONGEST_NAME_SHOWN),
+                    key.at + 1);
+    }
+    if (unread.bits && !list->failed)
+        unread.names = value_of_text(records->edn.values, KIND_STRING, list->bytes, list->length);
+    records->out_of_memory |= list->failed || unread.names == VALUE_ABSENT;
+    return unread;
+}
+
+bool add_with_other_fields(Records *records, const ParsedRecord *parsed, const char *fields) {
+    if (records->merges) {
+        edn_start(&records->edn, fields, parsed->whole.end);
+        records_add_timed_event(records, parsed->name, parsed->event, find_time(&records->edn));
+    } else {
+        records_add_event(records, parsed->name, parsed->event);
+    }
+    if (parsed->event.type != EVENT_OK || parsed->spans[FIELD_VALUE].at)
+        return !records->merges;
+    edn_start(&records->edn, fields, parsed->whole.end);
+    /* Which fields stand beside values is not surveyed, so any of them may. */
+    FieldSurvey survey = {.beside_values = UINT64_MAX, .for_value = find_unread(records)};
+    if (survey.for_value.bits)
+        records_add_survey(records, &survey);
+    return !records->merges && !survey.for_value.bits;
+}
