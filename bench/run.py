@@ -7,6 +7,7 @@ from pathlib import Path
 
 from client_suites import clients
 from cost_suites import host, traffic
+from format_suite import formats
 from gpu_suite import gpu
 from harness import Bench, BenchError
 from page import markdown, publish
@@ -15,10 +16,8 @@ from size_suites import models, scaling
 
 ROOT = Path(__file__).resolve().parents[1]
 CLIFFS = ROOT.parent / "shared" / "workloads" / "cliffs.py"
-SUITES = {
-    suite.__name__: suite
-    for suite in (bulk, host, traffic, keys, corpus, hard, valid, harder, scaling, models, clients, gpu)
-}
+IN_ORDER = (bulk, host, traffic, keys, formats, corpus, hard, valid, harder, scaling, models, clients, gpu)
+SUITES = {suite.__name__: suite for suite in IN_ORDER}
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -2,6 +2,8 @@
 
 #include "input/text/timestamps.h"
 
+#include <time.h>
+
 static Timestamp read_text(const char *text) { return timestamp_read(text, text + strlen(text)); }
 
 /* Each row is later than the one before, and its texts are one time. */
@@ -28,6 +30,16 @@ static void times_are_ordered_exactly(void **state) {
                 (row && !timestamp_before(read_text(rows[row - 1][0]), time)))
                 fail_msg("%s", rows[row][i]);
         }
+}
+
+static void dates_are_those_of_the_c_library(void **state) {
+    (void)state;
+    for (time_t seconds = -3000000000; seconds < 15000000000; seconds += 1000003) {
+        char text[32];
+        struct tm date;
+        strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&seconds, &date));
+        assert_int_equal(read_text(text).whole, seconds);
+    }
 }
 
 static void other_texts_are_no_times(void **state) {
@@ -65,7 +77,7 @@ static void digits_read_the_same_eight_at_a_time(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(times_are_ordered_exactly),
-                                       cmocka_unit_test(other_texts_are_no_times),
+                                       cmocka_unit_test(dates_are_those_of_the_c_library), cmocka_unit_test(other_texts_are_no_times),
                                        cmocka_unit_test(digits_read_the_same_eight_at_a_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,6 +2,7 @@
  * what Jansson would, and leaves anything unusual to it. The tests and the fuzzer compare the two. */
 #include "input/json/members.h"
 #include "input/json/values.h"
+#include "input/unicode.h"
 
 enum { DEEPEST_SIMPLE = 8, LONGEST_NATURAL = 9 };
 
@@ -22,29 +23,56 @@ static bool take(Edn *edn, const char *word) {
     return is_there;
 }
 
+/* Passes characters that stand for themselves. */
+static const char *pass_characters(const char *at, const char *end) {
+    for (size_t length; at < end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\'; at += length)
+        if (!(length = (unsigned char)*at < 0x80 ? 1 : utf8_length(at, end)))
+            break;
+    return at;
+}
+
 static Value read_string(Edn *edn, bool is_keyword) {
-    const char *start = edn->at + 1, *at = start;
-    while (at < edn->end && (signed char)*at >= ' ' && *at != '"' && *at != '\\')
-        at++;
+    static const char letters[] = "\"\\/bfnrt", meanings[] = "\"\\/\b\f\n\r\t";
+    const char *start = edn->at + 1, *at = pass_characters(start, edn->end), *letter;
+    Text *text = &edn->scratch;
+    text_clear(text);
+    while (!is_keyword && edn->end - at > 1 && *at == '\\' && (letter = memchr(letters, at[1], strlen(letters)))) {
+        text_append(text, start, (size_t)(at - start));
+        text_append(text, &meanings[letter - letters], 1);
+        at = pass_characters(start = at + 2, edn->end);
+    }
     if (at == edn->end || *at != '"')
         return VALUE_ABSENT;
     edn->at = at + 1;
-    return is_keyword ? json_keyword(edn, start, (size_t)(at - start))
-                      : json_checked(edn, value_of_text(edn->values, KIND_STRING, start, (size_t)(at - start)));
+    size_t length = (size_t)(at - start);
+    if (is_keyword)
+        return json_keyword(edn, start, length);
+    if (text->length) {
+        text_append(text, start, length);
+        start = text->bytes;
+        length = text->length;
+    }
+    return json_checked(edn, text->failed ? VALUE_ABSENT : value_of_text(edn->values, KIND_STRING, start, length));
 }
 
-static Value read_integer(Edn *edn) {
+static const char *pass_digits(const char *at, const char *end) {
+    while (at < end && is_digit(*at))
+        at++;
+    return at;
+}
+
+static Value read_number(Edn *edn) {
     const char *start = edn->at, *digits = start + (*start == '-'), *at = digits;
     uint32_t number = 0;
     for (; at < edn->end && is_digit(*at); at++)
         number = 10 * number + (uint32_t)(*at - '0');
-    edn->at = at;
     if (at == digits || (*digits == '0' && at > digits + 1))
         return VALUE_ABSENT;
-    if (start == digits && at - digits <= LONGEST_NATURAL)
+    edn->at = edn->end - at > 1 && *at == '.' && is_digit(at[1]) ? pass_digits(at + 1, edn->end) : at;
+    if (start == digits && edn->at == at && at - digits <= LONGEST_NATURAL)
         return value_natural(number);
     Value value;
-    return value_of_numeral(edn->values, start, (size_t)(at - start), &value) ? json_checked(edn, value) : VALUE_ABSENT;
+    return value_of_numeral(edn->values, start, (size_t)(edn->at - start), &value) ? json_checked(edn, value) : VALUE_ABSENT;
 }
 
 static Value read_part(Edn *edn, Part part, unsigned depth);
@@ -81,7 +109,7 @@ static Value read_part(Edn *edn, Part part, unsigned depth) {
     if (depth > DEEPEST_SIMPLE || (part == PART_NAME ? c != '"' : part != PART_PLAIN && c != '['))
         return VALUE_ABSENT;
     if (c == '-' || is_digit(c))
-        return read_integer(edn);
+        return read_number(edn);
     if (c == '"')
         return read_string(edn, part == PART_NAME);
     if (c == '[' || c == '{')

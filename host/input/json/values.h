@@ -12,8 +12,7 @@ Value json_keyword(Edn *edn, const char *word, size_t length);
 
 /* ---- Between values.c and simple_values.c ---- */
 
-/* Reads the text if it has only integers, ASCII strings without escapes, null, true, false, and arrays and objects
- * of those. Else it is VALUE_ABSENT, with no error unless memory ran out. */
+/* Reads the text if it is JSON with no exponent and no \u escape, and is not deeply nested. Else it is VALUE_ABSENT, with no error unless memory ran out. */
 Value json_read_simple(Edn *edn, TextSpan span, ValueStyle style);
 
 /* The parser's stack holds the items of the collections that are open. These fail on VALUE_ABSENT, and without
