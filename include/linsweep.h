@@ -57,7 +57,7 @@ void linsweep_options_free(linsweep_options *options);
  *   "sentences"   how many failures, from the start of a run, get a sentence and hints: "0".
  *   "json"        "true" gives each result its line of JSON, written on the checker's threads: "false".
  *   "omit-valid"  after so many histories of a run, one that is valid and has no warning is only counted, in
- *                 the stats: "never". */
+ *                 the stats, unless the model is "auto": "never". */
 linsweep_status linsweep_options_set(linsweep_options *options, const char *name, const char *value,
                                      linsweep_error *error);
 

@@ -119,9 +119,10 @@ static bool open_text(Chunker *chunker, ByteStream *stream, ShardUnit unit) {
     assert(format->text);
     document->format = format;
     uint32_t count = chunker->options->shard_count;
-    if (count > 1 && unit.may_divide && shard_can_divide(stream, format->text)) {
+    const char *fields = chunker->options->fields;
+    if (count > 1 && unit.may_divide && shard_can_divide(stream, format->text, fields)) {
         uint32_t part = (uint32_t)part_for_shard(chunker->options, unit, count);
-        chunker->text = chunker->shard = shard_of_text(stream, format->text, part, count);
+        chunker->text = chunker->shard = shard_of_text(stream, format->text, fields, part, count);
         chunker->out_of_memory |= !chunker->shard;
         document->reassembly.is_shard = true;
         return true;

@@ -31,10 +31,6 @@ typedef struct BinaryReader {
      * history `first`, and no later than `end`. */
     uint64_t (*open_index)(Document *document);
     uint64_t (*chunk_end)(const Document *document, uint64_t first, uint64_t end, uint64_t operations);
-
-    /* Optional: a quick test of whether the file holds a history, for choosing among the files of a Jepsen
-     * run. */
-    bool (*has_history)(int file, uint64_t size);
 } BinaryReader;
 
 /* To be called when the batch has been cleared. */

@@ -112,6 +112,15 @@ class Fields(ProgramTest):
             run = self.check("--json", "-", input="".join(lines), status=3)
             self.assertEqual([r["verdict"] for r in parse_lines(run.stdout)], ["valid", "error"] * 3)
 
+    def test_shards_divide_a_stream_by_the_mapped_name(self):
+        records = [
+            {"run": i // 2, "history": i, "f": "read" if i % 2 else "write", "value": i, "call": i, "return": i}
+            for i in range(400)
+        ]
+        Path("h.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        runs = [self.check("--json", "--field", "history=run", "--shard", f"{i}/2", "h.jsonl", status=1) for i in (0, 1)]
+        self.assertEqual([r["operations"] for run in runs for r in parse_lines(run.stdout)], [2] * 200)
+
     def test_fields_that_are_not_needed_may_be_missing(self):
         node = {"node": "n1"}
         self.assertEqual(self.verdict(timed({"f": "acquire", **node}, {"f": "release", **node}), "-m", "mutex"), "valid")

@@ -296,6 +296,20 @@ static void what_may_hold_a_history_is_read_or_refused(void **state) {
                                       "*s/5/runs.rar: error *is not read; extract*");
 }
 
+static void a_table_in_a_folder_is_input_only_with_a_historys_header(void **state) {
+    (void)state;
+#define TABLE "process,f,value,call,return\n0,write,1,10,20\n"
+#define METRICS "second,latency\n1,20\n"
+    static const File files[] = {{"s/1/history.edn", EDN},
+                                 {"s/1/metrics.csv", METRICS},
+                                 {"s/1/other.csv", TABLE},
+                                 {"s/2/a.csv", METRICS},
+                                 {"s/2/b.CSV", TABLE},
+                                 {"s/2/history.csv", METRICS},
+                                 {0}};
+    assert_folder_and_archives(files, "*s/1/history.edn (1 hidden)\n*s/2/b.CSV*\n*s/2/history.csv: error *");
+}
+
 static void the_longest_record_of_a_killed_run_is_checked(void **state) {
     (void)state;
 #define LOG "INFO  jepsen.util - "
@@ -486,6 +500,7 @@ int main(void) {
         SCRATCH_TEST(a_tar_file_may_end_anywhere_in_a_buffer),
         SCRATCH_TEST(an_archive_that_is_cut_anywhere_is_an_error),
         SCRATCH_TEST(what_may_hold_a_history_is_read_or_refused),
+        SCRATCH_TEST(a_table_in_a_folder_is_input_only_with_a_historys_header),
         SCRATCH_TEST(the_longest_record_of_a_killed_run_is_checked),
         SCRATCH_TEST(links_and_pipes_that_may_hide_a_history_are_reported),
         SCRATCH_TEST(gzip_has_its_checksum_verified),

@@ -12,7 +12,9 @@ static void layouts(void **state) {
     (void)state;
     static const Example examples[] = {
         {INVOKE OK, "0 :cas [1 2] ok [1 2] @0L1-1L2"},
-        {"0 :invoke :cas [1 2]\r\n\r\n0   :ok  :cas [1 2]", "0 :cas [1 2] ok [1 2] @0L1-1L3"},
+        {"0 :invoke :cas [1 2]\r\n\r\n0   :ok  :cas [1 2]", "0 :cas [1 2] ok [1 2] @0L1-1L3 (2 unended)"},
+        {"0\t:invoke\t:read\tnil\n:monitor\t:info\t:snapshot\t1\n",
+         "0 :read nil open @0L1; !nemesis :snapshot 1 @1L2"},
         {OLD INVOKE OLD "0\t:info\t:cas\t:timed-out\n", "0 :cas [1 2] info @0L1-1L2"},
         {"Starting\n" NEW INVOKE "java.lang.Error: x\n\tat a.b(c:1)\n" NEW OK,
          "0 :cas [1 2] ok [1 2] @0L2-1L5"},

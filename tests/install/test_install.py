@@ -64,7 +64,7 @@ class Install(ProgramTest):
         self.execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", os.getcwd())
         (package,) = Path().glob("linsweep_*.deb")
         fields = self.execute("dpkg-deb", "--field", package, "Depends", "Recommends").stdout
-        for dependency in ("libjansson", "libarchive", "libxxhash", "libopencl", "pocl-opencl-icd"):
+        for dependency in ("libjansson", "libarchive", "libcsv", "libxxhash", "libopencl", "pocl-opencl-icd"):
             self.assertIn(dependency, fields)
         self.execute("dpkg-deb", "--extract", package, "root")
         shutil.copy(INVALID, "history.edn")

@@ -1,8 +1,9 @@
 /* The EDN format. This is its general path, which reads any op map in two passes: it finds where each
  * field's value lies, and then parses those that matter. Each record that it reads becomes a template for
- * the fast path, in templates.c. */
+ * the fast path, in text/templates.c. */
 #include "input/edn/odd_keywords.h"
-#include "input/edn/templates.h"
+#include "input/edn/other_fields.h"
+#include "input/text/templates.h"
 
 #include <ctype.h>
 
@@ -117,7 +118,7 @@ static const char *interpret(Records *records, LocatedRecord *record) {
     RecordedEvent *event = &record->parsed.event;
     Edn *edn = &records->edn;
     Fields fields = no_fields();
-    for (Field field = 0; field < FIELD_COUNT; field++)
+    for (Field field = 0; field <= FIELD_HISTORY; field++)
         if (field != FIELD_VALUE && spans[field].at &&
             (fields.of[field] = read_span(records, spans[field])) == VALUE_ABSENT)
             return edn->problem;
@@ -155,7 +156,10 @@ static OddOutcome locate_odd(Edn *edn, const TextCursor *cursor, LocatedRecord *
         edn_fail(edn, first.error, first.problem);
         return outcome;
     }
-    *record = (LocatedRecord){.value = VALUE_ABSENT, .is_doubtful = true, .has_odd_value = odd.has_odd_value};
+    *record = (LocatedRecord){.fields = record->fields,
+                              .value = VALUE_ABSENT,
+                              .is_doubtful = true,
+                              .has_odd_value = odd.has_odd_value};
     memcpy(record->parsed.spans, odd.spans, sizeof odd.spans);
     return outcome;
 }
@@ -183,8 +187,8 @@ static bool read_map(Records *records, TextCursor *cursor) {
     if (!is_whole || (problem = interpret(records, &record)) ||
         (problem = event_imply_f(edn->values, &parsed->event)))
         return records_reject(records, cursor, reached, parsed->name, problem);
-    records_add_event(records, parsed->name, parsed->event);
-    if (records->templates && parsed->event.type != EVENT_NEMESIS && !record.is_doubtful)
+    bool is_ordinary = add_with_other_fields(records, parsed, record.fields);
+    if (records->templates && is_ordinary && !record.is_doubtful && suits_a_template(parsed))
         templates_learn(records->templates, parsed);
     records_advance(records, cursor, reached);
     return true;

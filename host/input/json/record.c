@@ -1,17 +1,19 @@
 /* The JSON format. Objects are read one at a time, even inside an array, so that each has its own line number
- * and memory stays bounded. This is the general path: it finds an object's members, and parses those that matter.
- * Each record that it reads becomes a template for the fast path, in templates.c. */
-#include "input/edn/templates.h"
+ * and memory stays bounded. This is the general path: it finds an object's members, and parses those that
+ * matter. Each record that it reads becomes a template for the fast path, in text/templates.c. */
 #include "input/json/members.h"
 #include "input/json/values.h"
 #include "input/text/named_record.h"
+#include "input/text/templates.h"
 
 #include <jansson.h>
 
 static void add_name(TextSpan name, Text *text) {
     size_t length = (size_t)(name.end - name.at);
-    json_t *decoded = memchr(name.at, '\\', length) ? json_loadb(name.at - 1, length + 2, JSON_DECODE_ANY, NULL) : NULL;
-    text_append(text, decoded ? json_string_value(decoded) : name.at, decoded ? json_string_length(decoded) : length);
+    json_t *decoded =
+        memchr(name.at, '\\', length) ? json_loadb(name.at - 1, length + 2, JSON_DECODE_ANY, NULL) : NULL;
+    text_append(text, decoded ? json_string_value(decoded) : name.at,
+                decoded ? json_string_length(decoded) : length);
     json_decref(decoded);
 }
 
@@ -23,9 +25,10 @@ static void add_inner_members(Records *records, uint32_t parent) {
 }
 
 /* A template takes all digits to be alike. They are not in a name, nor in an escape such as \u0061. */
-static bool suits_a_template(const Records *records, const ParsedRecord *parsed) {
+static bool has_only_plain_digits(const Records *records, const ParsedRecord *parsed) {
     for (size_t i = 0; i < records->members.count; i++)
-        for (const char *at = records->members.items[i].name.at; at < records->members.items[i].name.end; at++)
+        for (const char *at = records->members.items[i].name.at; at < records->members.items[i].name.end;
+             at++)
             if (*at >= '0' && *at <= '9')
                 return false;
     return !memmem(parsed->whole.at, (size_t)(parsed->whole.end - parsed->whole.at), "\\u", 2);
@@ -52,7 +55,7 @@ static bool read_record(Records *records, TextCursor *cursor) {
     if ((problem = named_record_add(records, &parsed)))
         return records_reject(records, cursor, reached, parsed.name, problem);
     parsed.whole = (TextSpan){cursor->at, reached};
-    if (records->templates && templates_want(records->templates, &parsed) && suits_a_template(records, &parsed))
+    if (records->templates && suits_a_template(&parsed) && has_only_plain_digits(records, &parsed))
         templates_learn(records->templates, &parsed);
     records_advance(records, cursor, reached);
     return true;
@@ -79,6 +82,9 @@ const Format json_format = {
     .suffixes = {".json", ".jsonl", ".ndjson"},
     .file_weight = 1,
     .match = match,
-    .text = &(const TextSyntax){.read_record = read_record, .fast_path = templates_read, .named = &named,
-                                .parse_weight = 1, .longest_chunk = 1 << 25},
+    .text = &(const TextSyntax){.read_record = read_record,
+                                .fast_path = templates_read,
+                                .named = &named,
+                                .parse_weight = 1,
+                                .longest_chunk = 1 << 25},
 };

@@ -1,8 +1,8 @@
-/* The fast path for the values that histories are made of, which Jansson takes ten times as long over. It gives
- * what Jansson would, and leaves anything unusual to it. The tests and the fuzzer compare the two. */
+/* The fast path for the values that histories are made of, which Jansson takes ten times as long over. It
+ * gives what Jansson would, and leaves anything unusual to it. The tests and the fuzzer compare the two. */
+#include "base/utf8.h"
 #include "input/json/members.h"
 #include "input/json/values.h"
-#include "input/unicode.h"
 
 enum { DEEPEST_SIMPLE = 8, LONGEST_NATURAL = 9 };
 
@@ -23,10 +23,11 @@ static bool take(Edn *edn, const char *word) {
     return is_there;
 }
 
-/* Passes characters that stand for themselves. */
+/* Passes characters that stand for themselves. A quote or a NUL ends the text, so none runs past it. */
 static const char *pass_characters(const char *at, const char *end) {
+    uint32_t code;
     for (size_t length; at < end && (unsigned char)*at >= ' ' && *at != '"' && *at != '\\'; at += length)
-        if (!(length = (unsigned char)*at < 0x80 ? 1 : utf8_length(at, end)))
+        if (!(length = utf8_decode((const unsigned char *)at, &code)))
             break;
     return at;
 }
@@ -36,7 +37,8 @@ static Value read_string(Edn *edn, bool is_keyword) {
     const char *start = edn->at + 1, *at = pass_characters(start, edn->end), *letter;
     Text *text = &edn->scratch;
     text_clear(text);
-    while (!is_keyword && edn->end - at > 1 && *at == '\\' && (letter = memchr(letters, at[1], strlen(letters)))) {
+    while (!is_keyword && edn->end - at > 1 && *at == '\\' &&
+           (letter = memchr(letters, at[1], strlen(letters)))) {
         text_append(text, start, (size_t)(at - start));
         text_append(text, &meanings[letter - letters], 1);
         at = pass_characters(start = at + 2, edn->end);
@@ -52,7 +54,8 @@ static Value read_string(Edn *edn, bool is_keyword) {
         start = text->bytes;
         length = text->length;
     }
-    return json_checked(edn, text->failed ? VALUE_ABSENT : value_of_text(edn->values, KIND_STRING, start, length));
+    return json_checked(edn,
+                        text->failed ? VALUE_ABSENT : value_of_text(edn->values, KIND_STRING, start, length));
 }
 
 static const char *pass_digits(const char *at, const char *end) {
@@ -72,18 +75,20 @@ static Value read_number(Edn *edn) {
     if (start == digits && edn->at == at && at - digits <= LONGEST_NATURAL)
         return value_natural(number);
     Value value;
-    return value_of_numeral(edn->values, start, (size_t)(edn->at - start), &value) ? json_checked(edn, value) : VALUE_ABSENT;
+    return value_of_numeral(edn->values, start, (size_t)(edn->at - start), &value) ? json_checked(edn, value)
+                                                                                   : VALUE_ABSENT;
 }
 
 static Value read_part(Edn *edn, Part part, unsigned depth);
 
 static Value read_array(Edn *edn, Part part, unsigned depth) {
-    static const Part heads[] = {[PART_STEP] = PART_NAME, [PART_STEPS] = PART_STEP, [PART_KEYED] = PART_PLAIN};
+    static const Part heads[] = {
+        [PART_STEP] = PART_NAME, [PART_STEPS] = PART_STEP, [PART_KEYED] = PART_PLAIN};
     static const Part tails[] = {[PART_STEPS] = PART_STEP, [PART_KEYED] = PART_STEPS};
     size_t first = edn->items.count;
     edn->at++;
-    for (Part next = heads[part]; edn->items.count > first ? peek(edn) == ',' && take(edn, ",") : peek(edn) != ']';
-         next = tails[part])
+    for (Part next = heads[part];
+         edn->items.count > first ? peek(edn) == ',' && take(edn, ",") : peek(edn) != ']'; next = tails[part])
         if (!json_push(edn, read_part(edn, next, depth + 1)))
             return VALUE_ABSENT;
     size_t count = edn->items.count - first;
@@ -95,8 +100,8 @@ static Value read_object(Edn *edn, unsigned depth) {
     size_t first = edn->items.count;
     edn->at++;
     while (edn->items.count > first ? peek(edn) == ',' && take(edn, ",") : peek(edn) != '}')
-        if (peek(edn) != '"' || !json_push(edn, read_string(edn, false)) || peek(edn) != ':' || !take(edn, ":") ||
-            !json_push(edn, read_part(edn, PART_PLAIN, depth + 1)))
+        if (peek(edn) != '"' || !json_push(edn, read_string(edn, false)) || peek(edn) != ':' ||
+            !take(edn, ":") || !json_push(edn, read_part(edn, PART_PLAIN, depth + 1)))
             return VALUE_ABSENT;
     size_t count = edn->items.count - first;
     Value map = take(edn, "}") ? json_pop(edn, KIND_MAP, first) : VALUE_ABSENT;
@@ -114,7 +119,10 @@ static Value read_part(Edn *edn, Part part, unsigned depth) {
         return read_string(edn, part == PART_NAME);
     if (c == '[' || c == '{')
         return c == '[' ? read_array(edn, part, depth) : read_object(edn, depth);
-    return take(edn, "null") ? VALUE_NIL : take(edn, "true") ? VALUE_TRUE : take(edn, "false") ? VALUE_FALSE : VALUE_ABSENT;
+    return take(edn, "null")    ? VALUE_NIL
+           : take(edn, "true")  ? VALUE_TRUE
+           : take(edn, "false") ? VALUE_FALSE
+                                : VALUE_ABSENT;
 }
 
 Value json_read_simple(Edn *edn, TextSpan span, ValueStyle style) {

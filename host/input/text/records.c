@@ -1,7 +1,7 @@
 #include "input/text/records.h"
 
 #include "input/csv/row.h"
-#include "input/edn/templates.h"
+#include "input/text/templates.h"
 
 #include <assert.h>
 #include <stdarg.h>
@@ -51,7 +51,9 @@ RecordGroup *records_group(Records *records, RecordKind kind, Value name) {
             return last;
     }
     size_t first = kind == RECORD_INTERVAL ? records->intervals.count : records->events.count;
-    if (ARRAY_PUSH(records->groups, (RecordGroup){.kind = kind, .name = name, .first = (uint32_t)first, .line = records->line}))
+    if (ARRAY_PUSH(
+            records->groups,
+            (RecordGroup){.kind = kind, .name = name, .first = (uint32_t)first, .line = records->line}))
         return &records->groups.items[records->groups.count - 1];
     records->out_of_memory = true;
     return NULL;
@@ -164,8 +166,11 @@ bool records_reject(Records *records, TextCursor *cursor, const char *reached, V
         records_add_damage(records, VALUE_ABSENT, "%s; the rest of the file is not read", problem);
         records->layout = LAYOUT_ABANDONED;
     } else {
-        bool is_one_record = records->syntax->has_header || (records->syntax->named && edn_skip_space(MIN(reached, next), next) == next);
-        records_add_damage(records, is_one_record || names_one_history(cursor->at, next) ? name : VALUE_ABSENT, "%s", problem);
+        bool is_one_record = records->syntax->has_header ||
+                             (records->syntax->named && edn_skip_space(MIN(reached, next), next) == next);
+        records_add_damage(records,
+                           is_one_record || names_one_history(cursor->at, next) ? name : VALUE_ABSENT, "%s",
+                           problem);
     }
     cursor->at = next;
     return true;

@@ -132,7 +132,8 @@ static size_t pull(ByteStream *stream, char *bytes, size_t size) {
     return size;
 }
 
-ByteStream *shard_of_text(ByteStream *text, const TextSyntax *syntax, uint32_t first, uint32_t count) {
+ByteStream *shard_of_text(ByteStream *text, const TextSyntax *syntax, const char *fields, uint32_t first,
+                          uint32_t count) {
     ShardStream *shard = stream_new(sizeof *shard, text->stop);
     if (!shard)
         return NULL;
@@ -142,15 +143,16 @@ ByteStream *shard_of_text(ByteStream *text, const TextSyntax *syntax, uint32_t f
     shard->syntax = syntax;
     shard->first = first;
     shard->count = count;
+    shard->records.field_map = field_map_make(fields);
     shard->records.path = PATH_GENERAL;
     shard->records.longest_record = LARGEST_BLOCK;
     return &shard->stream;
 }
 
-bool shard_can_divide(ByteStream *text, const TextSyntax *syntax) {
+bool shard_can_divide(ByteStream *text, const TextSyntax *syntax, const char *fields) {
     if (syntax->has_header)
         return false;
-    ShardStream *shard = (ShardStream *)shard_of_text(text, syntax, 0, 1);
+    ShardStream *shard = (ShardStream *)shard_of_text(text, syntax, fields, 0, 1);
     const char *at;
     size_t size = stream_peek(text, FIRST_LOOK, &at);
     bool can_divide = false, has_memory = shard && forget_names(shard);

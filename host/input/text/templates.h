@@ -1,6 +1,6 @@
 /* The fast path for EDN and JSON: it reads a record that differs from an earlier one only in its digits. */
-#ifndef INPUT_EDN_TEMPLATES_H
-#define INPUT_EDN_TEMPLATES_H
+#ifndef INPUT_TEXT_TEMPLATES_H
+#define INPUT_TEXT_TEMPLATES_H
 
 #include "input/text/records.h"
 
@@ -12,7 +12,7 @@ void templates_free(TemplateCache *templates);
 void templates_forget(TemplateCache *templates);
 
 /* Whether a template for the record would be right, and likely to be used. Learning one requires that. */
-bool templates_want(TemplateCache *templates, const ParsedRecord *parsed);
+bool suits_a_template(const ParsedRecord *parsed);
 void templates_learn(TemplateCache *templates, const ParsedRecord *parsed);
 
 /* Reads records for as long as they match a template. */

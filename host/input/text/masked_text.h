@@ -1,11 +1,11 @@
-/* The inner loops of the EDN fast path (templates.c). A record's masked text is its text with all digits
+/* The inner loops of the fast path (templates.c). A record's masked text is its text with all digits
  * made alike. These routines work on a stride of 128 bytes at a time, and have no other branch that
  * depends on the text.
  *
  * Each is written twice: portably, and for AVX2. The tests hold both to the general path, which uses
  * neither. */
-#ifndef INPUT_EDN_MASKED_TEXT_H
-#define INPUT_EDN_MASKED_TEXT_H
+#ifndef INPUT_TEXT_MASKED_TEXT_H
+#define INPUT_TEXT_MASKED_TEXT_H
 
 #include "input/bytes.h"
 

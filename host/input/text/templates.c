@@ -11,11 +11,11 @@
  * so both records have their fields in the same places. A field with no digits means what it meant before.
  * A field whose value is immediate (see history/value.h) has a word that is linear in its numbers, while
  * they stay in range. Any other field is parsed again. If there is no template, or a number is out of
- * range, the whole record is left to the general path. tests/input/test_edn.c and the fuzzer compare the
- * two paths. */
-#include "input/edn/templates.h"
+ * range, the whole record is left to the general path. JSON is read in the same way, and its times are
+ * read from where the template had them. tests/input and the fuzzers compare the two paths. */
+#include "input/text/templates.h"
 
-#include "input/edn/masked_text.h"
+#include "input/text/masked_text.h"
 #include "input/text/timestamps.h"
 
 #include <assert.h>
@@ -61,7 +61,8 @@ typedef struct {
 
 struct TemplateCache {
     const TextRoutines *routines;
-    void (*read_edn)(Records *records, TextCursor *cursor), (*read_json)(Records *records, TextCursor *cursor);
+    void (*read_edn)(Records *records, TextCursor *cursor),
+        (*read_json)(Records *records, TextCursor *cursor);
     uint16_t cells[1 << CELL_BITS]; /* a hash table: an index in `list` plus one, or 0 */
     size_t count;
     RecordTemplate list[MOST_TEMPLATES]; /* not zeroed, so that its pages cost nothing until they are used */
@@ -156,8 +157,7 @@ static bool is_too_varied(TextSpan value) {
     return value.end - value.at > LONGEST_VECTOR && *value.at == '[';
 }
 
-bool templates_want(TemplateCache *templates, const ParsedRecord *parsed) {
-    (void)templates;
+bool suits_a_template(const ParsedRecord *parsed) {
     return parsed->whole.end - parsed->whole.at <= LONGEST_TEMPLATE && parsed->event.type != EVENT_NEMESIS &&
            !parsed->depends_on_digits && !is_too_varied(parsed->spans[FIELD_VALUE]) &&
            !is_too_varied(parsed->spans[FIELD_INPUT]);
@@ -166,7 +166,8 @@ bool templates_want(TemplateCache *templates, const ParsedRecord *parsed) {
 static TimePlace place_of(const char *record, TextSpan time) {
     if (!time.at)
         return (TimePlace){0};
-    TimePlace place = {(uint8_t)(time.at - record), (uint8_t)(time.end - time.at), time.end - time.at <= MOST_TIMESTAMP_DIGITS};
+    TimePlace place = {(uint8_t)(time.at - record), (uint8_t)(time.end - time.at),
+                       time.end - time.at <= MOST_TIMESTAMP_DIGITS};
     for (; time.at < time.end; time.at++)
         place.is_digits &= is_digit(*time.at);
     return place;
@@ -175,22 +176,25 @@ static TimePlace place_of(const char *record, TextSpan time) {
 void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
     const char *record = parsed->whole.at;
     size_t length = (size_t)(parsed->whole.end - record);
-    if (!templates_want(templates, parsed))
-        return;
+    assert(suits_a_template(parsed));
     RecordTemplate *template = entry_for(templates, record, length);
     const RecordedEvent *event = &parsed->event;
-    *template = (RecordTemplate){.length = (uint16_t)length,
-                                 .lines = (uint16_t)count_lines(record, record + length),
-                                 .meanings = {{[FIELD_PROCESS] = event->process,
-                                               [FIELD_TYPE] = event->type,
-                                               [FIELD_F] = event->f,
-                                               [FIELD_VALUE] = event->value,
-                                               [FIELD_KEY] = event->key,
-                                               [FIELD_PRODUCER] = event->producer,
-                                               [FIELD_HISTORY] = parsed->name, [FIELD_INPUT] = parsed->input}},
- .is_interval = parsed->is_interval, .style = (uint8_t)parsed->style,
- .start = place_of(record, parsed->spans[parsed->is_interval ? FIELD_CALL : FIELD_TIME]),
- .end = place_of(record, parsed->spans[FIELD_RETURN]), .fields = parsed->fields};
+    *template = (RecordTemplate){
+        .length = (uint16_t)length,
+        .lines = (uint16_t)count_lines(record, record + length),
+        .meanings = {{[FIELD_PROCESS] = event->process,
+                      [FIELD_TYPE] = event->type,
+                      [FIELD_F] = event->f,
+                      [FIELD_VALUE] = event->value,
+                      [FIELD_KEY] = event->key,
+                      [FIELD_PRODUCER] = event->producer,
+                      [FIELD_HISTORY] = parsed->name,
+                      [FIELD_INPUT] = parsed->input}},
+        .is_interval = parsed->is_interval,
+        .style = (uint8_t)parsed->style,
+        .start = place_of(record, parsed->spans[parsed->is_interval ? FIELD_CALL : FIELD_TIME]),
+        .end = place_of(record, parsed->spans[FIELD_RETURN]),
+        .fields = parsed->fields};
     templates->routines->mask(record, length, &template->masked);
     /* An unused lane accepts any number, and its weight is 0. */
     for (size_t i = 0; i < MOST_NUMBERS; i++)
@@ -281,7 +285,8 @@ static bool reparse_fields(Records *records, const RecordTemplate *template, con
     for (const ReparsedField *reparsed = template->reparsed;
          reparsed < template->reparsed + template->reparsed_count; reparsed++) {
         const char *at = record + reparsed->offset, *end = at + reparsed->length;
-        Value value = records->syntax->named ? records_read_styled(records, (TextSpan){at, end}, style_of(reparsed->field, template->style))
+        Value value = records->syntax->named ? records_read_styled(records, (TextSpan){at, end},
+                                                                   style_of(reparsed->field, template->style))
                                              : records_read_value(records, at, &end);
         value = field_meaning(records->edn.values, reparsed->field, value);
         if ((fields->of[reparsed->field] = value) == VALUE_ABSENT)
@@ -293,7 +298,8 @@ static bool reparse_fields(Records *records, const RecordTemplate *template, con
 INLINED Timestamp time_at(const char *record, TimePlace place) {
     const char *at = record + place.offset;
     return place.is_digits ? timestamp_of_digits(at, place.length)
-           : place.length  ? timestamp_read(at, at + place.length) : NO_TIMESTAMP;
+           : place.length  ? timestamp_read(at, at + place.length)
+                           : NO_TIMESTAMP;
 }
 
 /* False if the times are such that the general path would refuse the record. */
@@ -304,7 +310,8 @@ INLINED bool read_times(const RecordTemplate *template, Candidate *candidate) {
         return true;
     candidate->end = time_at(candidate->at, template->end);
     return is_timestamp(candidate->start) &&
-           (!template->end.length || (is_timestamp(candidate->end) && !timestamp_before(candidate->end, candidate->start)));
+           (!template->end.length ||
+            (is_timestamp(candidate->end) && !timestamp_before(candidate->end, candidate->start)));
 }
 
 INLINED bool recognize(const TextRoutines *routines, bool is_json, Records *records, Candidate *candidate) {
@@ -362,12 +369,16 @@ INLINED void add_json_records(Records *records, const Candidate *candidate, cons
         RecordKind kind = template->is_interval ? RECORD_INTERVAL : RECORD_EVENT;
         Value name = candidate->fields.of[FIELD_HISTORY];
         records->line += candidate->lines_before;
-        if ((!group || group->kind != kind || group->name != name) && !(group = records_group(records, kind, name)))
+        if ((!group || group->kind != kind || group->name != name) &&
+            !(group = records_group(records, kind, name)))
             return;
         if (kind == RECORD_INTERVAL) {
-            records->intervals.items[records->intervals.count++] = (Interval){
-                .event = event_of(candidate, records->line), .input = candidate->fields.of[FIELD_INPUT],
-                .returns = template->end.length, .call = candidate->start, .completion = candidate->end};
+            records->intervals.items[records->intervals.count++] =
+                (Interval){.event = event_of(candidate, records->line),
+                           .input = candidate->fields.of[FIELD_INPUT],
+                           .returns = template->end.length,
+                           .call = candidate->start,
+                           .completion = candidate->end};
         } else {
             records->events.items[records->events.count++] = event_of(candidate, records->line);
             records->times.items[records->times.count++] = candidate->start;
@@ -384,7 +395,9 @@ INLINED void read_with(const TextRoutines *routines, bool is_json, Records *reco
     Candidate candidates[MOST_CANDIDATES];
     for (size_t size = 1; ARRAY_RESERVE(records->events, records->events.count + size);
          size = MIN(2 * size, LENGTH(candidates))) {
-        size_t found = find_candidates(routines, is_json ? '"' : ':', cursor->at, cursor->end, candidates, size), count = 0;
+        size_t found =
+                   find_candidates(routines, is_json ? '"' : ':', cursor->at, cursor->end, candidates, size),
+               count = 0;
         while (count < found && recognize(routines, is_json, records, &candidates[count]))
             count++;
         if (is_json)
@@ -423,12 +436,12 @@ static TemplateCache *templates_new(bool is_portable) {
     memset(templates, 0, offsetof(TemplateCache, list));
     templates->routines = &portable_routines;
     templates->read_edn = read_edn_portably;
-templates->read_json = read_json_portably;
+    templates->read_json = read_json_portably;
 #ifdef AVX2
     if (!is_portable && has_avx2()) {
         templates->routines = &avx2_routines;
         templates->read_edn = read_edn_with_avx2;
-templates->read_json = read_json_with_avx2;
+        templates->read_json = read_json_with_avx2;
     }
 #else
     (void)is_portable;
@@ -440,7 +453,8 @@ void templates_read(Records *records, TextCursor *cursor) {
     if (!records->templates && !(records->templates = templates_new(records->path == PATH_PORTABLE)))
         records->out_of_memory = true;
     else if (records->layout != LAYOUT_UNKNOWN && records->layout != LAYOUT_CLOSED)
-        (records->syntax->named ? records->templates->read_json : records->templates->read_edn)(records, cursor);
+        (records->syntax->named ? records->templates->read_json : records->templates->read_edn)(records,
+                                                                                                cursor);
 }
 
 void templates_free(TemplateCache *templates) { free(templates); }
