@@ -47,7 +47,7 @@ static void claim_report(BatchWork *work, bool wants_sentences, ReportClaim expe
     assert_true(batch_work_claim_report(work, wants_sentences, &claim));
     assert_int_equal(claim.first, expected.first);
     assert_int_equal(claim.end, expected.end);
-    assert_int_equal(claim.needs_sentences, expected.needs_sentences);
+    assert_int_equal(claim.is_exclusive, expected.is_exclusive);
 }
 
 static bool can_report(BatchWork *work) { return batch_work_claim_report(work, true, &(ReportClaim){0}); }
