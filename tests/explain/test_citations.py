@@ -79,6 +79,27 @@ class Citations(ExplainTest):
             self.check("-o", "results.jsonl", "h.json", status=1)
             self.assertIn("event 5", self.linsweep("summary", "results.jsonl", status=1).stdout)
 
+    def test_merged_files_are_cited(self):
+        write_lines("a.jsonl", INTERVALS[:2])
+        write_lines("<b>.jsonl", INTERVALS[2:])
+        checked, explained, page = self.outputs("--merge", "a.jsonl", "<b>.jsonl")
+        self.assertRegex(checked, r"fails at line 1 of <b>.jsonl\n +read, line 1 of <b>.jsonl, returned 1")
+        self.assertRegex(explained, r"\n  a.jsonl:2 +write 2")
+        self.assertIn("line 1 of &lt;b&gt;.jsonl", page)
+        self.assertIn("; line 2 of a.jsonl", Path("minimal.edn").read_text())
+        self.check("-o", "results.jsonl", "--merge", "a.jsonl", "<b>.jsonl", status=1)
+        self.assertIn("line 1 of <b>.jsonl", self.linsweep("summary", "results.jsonl", status=1).stdout)
+
+    def test_a_model_that_was_chosen_is_named(self):
+        Path("h.edn").write_text(LATE_FAILURE)
+        for output in self.outputs("h.edn", "--model", "auto"):
+            self.assertIn("--model counter", output)
+        Path("valid.edn").write_text(does(0, "add", 2) + gets(1, "read", 2))
+        run = self.check("--model", "auto", "-o", "results.jsonl", *["valid.edn"] * 30)
+        self.assertIn("--model auto chose counter", run.stderr)
+        self.assertIn("--model auto chose counter", self.linsweep("summary", "results.jsonl").stderr)
+        self.assertIn("juggle", self.explain(does(0, "juggle"), "--model", "auto", verdict="error"))
+
 
 if __name__ == "__main__":
     unittest.main()
