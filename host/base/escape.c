@@ -1,5 +1,7 @@
 #include "base/escape.h"
 
+#include "base/utf8.h"
+
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -8,25 +10,6 @@
 static inline bool is_plain(unsigned char byte) {
     return byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\' && byte != '<' && byte != '>' &&
            byte != '&' && byte != '\'';
-}
-
-/* Returns the length of the UTF-8 character at `bytes`, or 0 if none starts there (RFC 3629). */
-static size_t decode(const unsigned char *bytes, uint32_t *code) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    *code = bytes[0];
-    if (bytes[0] < 0x80)
-        return 1;
-    if (bytes[0] < 0xc0 || bytes[0] >= 0xf8)
-        return 0;
-    size_t length = bytes[0] >= 0xf0 ? 4 : bytes[0] >= 0xe0 ? 3 : 2;
-    *code &= 0x7fU >> length;
-    for (size_t i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80)
-            return 0;
-        *code = *code << 6 | (bytes[i] & 0x3f);
-    }
-    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
-    return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
 }
 
 /* Controls, separators of lines, changes of direction, and the two characters that XML forbids. */
@@ -65,7 +48,7 @@ bool escape_next(const char **string, Escaping escaping, EscapedPiece *piece) {
         return length != 0;
 
     uint32_t code;
-    length = decode(bytes, &code);
+    length = utf8_decode(bytes, &code);
     *string += length ? length : 1;
     const char *spelled = length ? spelling(code, escaping) : NULL;
     if (!length) {
