@@ -99,6 +99,11 @@ class Fields(ProgramTest):
                 "{:process 0 :type :invoke :f :read :time 1}\n{:process 0 :type :ok :f :read :val 2 :time 2}\n",
                 "no read has a :value; the fields that were not read: :val\\.",
             ),
+            (
+                "{:process 0 :type :invoke :f :write :value 1}\n{:process 0 :type :ok :f :write :value 1}\n"
+                "{:process 0 :type :invoke :f :read}\n{:process 0 :type :ok :f :read :result 2}\n",
+                "no read has a :value; the fields that were not read: :result\\.",
+            ),
         ):
             with self.subTest(message):
                 self.assertRegex(self.refusal(records), message)
@@ -125,6 +130,9 @@ class Fields(ProgramTest):
         node = {"node": "n1"}
         self.assertEqual(self.verdict(timed({"f": "acquire", **node}, {"f": "release", **node}), "-m", "mutex"), "valid")
         self.assertEqual(self.verdict(timed({"f": "read", **node}, {"f": "write", "value": 1, **node})), "valid")
+        events = [("invoke", "read"), ("ok", "read"), ("invoke", "write :value 1"), ("ok", "write :value 1")]
+        edn = "".join(f"{{:history {i} :process 0 :node 1 :type :{t} :f :{f}}}\n" for i in range(3) for t, f in events)
+        self.check("--strict", "-", input=edn)
         crashed = {"f": "write", "value": 1, "call": 1, "return": None, **node}
         self.assertEqual(self.result([crashed])["verdict"], "valid")
 

@@ -61,9 +61,9 @@ static void lines(void **state) {
 static void refusals(void **state) {
     (void)state;
     static const Example examples[] = {
-        {HEADER "1,write,17,100\n", "error at line 2: the row has 4 cells, and the header 5"},
+        {HEADER "1,write,17,100\n", "error at line 2: the header has 5 cells, and this row 4"},
         {HEADER "1,write,17,10", "error at line 2: *the file is cut off"},
-        {HEADER "1,cas,[1,2],100,200\n", "error at line 2: the row has 6 cells*must be in quotes"},
+        {HEADER "1,cas,[1,2],100,200\n", "error at line 2: *this row 6; *must be in quotes"},
         {HEADER "1,write,\"17,100,200\n", "error at line 2: *quote in it never closes"},
         {HEADER "1,write,\"a,1,2\n1,write,\"b\",3,4\n", "error at line 2: a quote in the row never closes"},
         {HEADER "1,write,17,1.7E+18,1.7E+18\n",

@@ -160,7 +160,7 @@ static const char *add_row(Records *records, const CsvParser *parser, bool is_un
     size_t columns = records->members.count;
     if (parser->ends.count < columns || parser->filled > columns)
         return records_problem(
-            records, "the row has %zu cells, and the header %zu%s", parser->ends.count, columns,
+            records, "the header has %zu cells, and this row %zu%s", columns, parser->ends.count,
             parser->filled > columns ? "; a cell that holds the separator must be in quotes"
             : is_unended             ? "; the file is cut off"
                                      : "");

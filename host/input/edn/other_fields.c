@@ -34,7 +34,7 @@ static UnreadFields find_unread(Records *records) {
         NameMeaning meaning = name_meaning(&(FieldMap){0}, key.at + 1, length);
         if (*key.at != ':' || field_named(key.at + 1, length) != FIELD_OTHER || meaning.is_label)
             continue;
-        unread.bits |= (NameBits)1 << meaning.hash;
+        unread.bits |= bit_of_key(key);
         text_format(list, "%s:%.*s", list->length ? ", " : "", (int)MIN(length, (size_t)LONGEST_NAME_SHOWN),
                     key.at + 1);
     }
@@ -44,19 +44,21 @@ static UnreadFields find_unread(Records *records) {
     return unread;
 }
 
-bool add_with_other_fields(Records *records, const ParsedRecord *parsed, const char *fields) {
+bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, NameBits others) {
     if (records->merges) {
         edn_start(&records->edn, fields, parsed->whole.end);
         records_add_timed_event(records, parsed->name, parsed->event, find_time(&records->edn));
     } else {
         records_add_event(records, parsed->name, parsed->event);
     }
-    if (parsed->event.type != EVENT_OK || parsed->spans[FIELD_VALUE].at)
+    if (parsed->event.type != EVENT_OK)
         return !records->merges;
-    edn_start(&records->edn, fields, parsed->whole.end);
-    /* Which fields stand beside values is not surveyed, so any of them may. */
-    FieldSurvey survey = {.beside_values = UINT64_MAX, .for_value = find_unread(records)};
-    if (survey.for_value.bits)
-        records_add_survey(records, &survey);
-    return !records->merges && !survey.for_value.bits;
+    if (parsed->spans[FIELD_VALUE].at) {
+        parsed->fields.beside_values = others;
+    } else if (others) {
+        edn_start(&records->edn, fields, parsed->whole.end);
+        parsed->fields.for_value = find_unread(records);
+    }
+    records_add_survey(records, &parsed->fields);
+    return !records->merges && !parsed->fields.for_value.bits;
 }

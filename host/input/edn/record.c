@@ -18,6 +18,7 @@ typedef struct {
     Field keyword_field; /* the last field, if its value was a keyword; else FIELD_TYPE */
     bool is_doubtful;    /* it parses, but perhaps only by chance: see odd_keywords.h */
     bool has_odd_value;
+    NameBits others; /* of its keys that do not matter */
 } LocatedRecord;
 
 static bool malformed(Edn *edn, const char *problem) {
@@ -72,6 +73,7 @@ static bool locate_field(Edn *edn, LocatedRecord *record) {
     if (!edn_skip(edn))
         return false;
     Field field = *key == ':' ? field_named(key + 1, (size_t)(edn->at - key - 1)) : FIELD_OTHER;
+    record->others |= field == FIELD_OTHER ? bit_of_key((TextSpan){key, edn->at}) : 0;
     if (!find_next(edn))
         return false;
     if (*edn->at == '}')
@@ -159,6 +161,7 @@ static OddOutcome locate_odd(Edn *edn, const TextCursor *cursor, LocatedRecord *
     *record = (LocatedRecord){.fields = record->fields,
                               .value = VALUE_ABSENT,
                               .is_doubtful = true,
+                              .others = record->others,
                               .has_odd_value = odd.has_odd_value};
     memcpy(record->parsed.spans, odd.spans, sizeof odd.spans);
     return outcome;
@@ -187,7 +190,7 @@ static bool read_map(Records *records, TextCursor *cursor) {
     if (!is_whole || (problem = interpret(records, &record)) ||
         (problem = event_imply_f(edn->values, &parsed->event)))
         return records_reject(records, cursor, reached, parsed->name, problem);
-    bool is_ordinary = add_with_other_fields(records, parsed, record.fields);
+    bool is_ordinary = add_with_other_fields(records, parsed, record.fields, record.others);
     if (records->templates && is_ordinary && !record.is_doubtful && suits_a_template(parsed))
         templates_learn(records->templates, parsed);
     records_advance(records, cursor, reached);

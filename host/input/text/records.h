@@ -64,13 +64,13 @@ typedef struct {
     TextSpan spans[FIELD_COUNT]; /* of the text that gave each field; `at` is NULL if there was none */
     RecordedEvent event;
     Value name; /* of its history */
+    FieldSurvey fields;
 
     /* Only for a NamedSyntax. */
     bool is_interval;
     bool depends_on_digits; /* which text gave which field depends on the values */
     Value input;            /* or VALUE_ABSENT */
     ValueStyle style;       /* of the value and the input */
-    FieldSurvey fields;
 } ParsedRecord;
 
 typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_DAMAGED } RecordKind;

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
     alignas(64) MaskedText masked;
     uint16_t length, lines;
+    NameBits beside_values; /* the one part of `fields` that EDN has, where its loop finds it in the cache */
     uint8_t number_count, reparsed_count;
     Fields meanings; /* the words that the fields would have if every number were 0 */
     uint8_t field_of_number[MOST_NUMBERS];
@@ -190,6 +191,7 @@ void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
                       [FIELD_PRODUCER] = event->producer,
                       [FIELD_HISTORY] = parsed->name,
                       [FIELD_INPUT] = parsed->input}},
+        .beside_values = parsed->fields.beside_values,
         .is_interval = parsed->is_interval,
         .style = (uint8_t)parsed->style,
         .start = place_of(record, parsed->spans[parsed->is_interval ? FIELD_CALL : FIELD_TIME]),
@@ -227,8 +229,8 @@ typedef struct {
     uint32_t length;
     uint32_t lines_before, lines_within;
     Fields fields;
-    const RecordTemplate *template; /* from here on, only for JSON */
-    Timestamp start, end;
+    const RecordTemplate *template;
+    Timestamp start, end; /* only for JSON */
 } Candidate;
 
 INLINED const char *skip_space(const char *at, const char *end, uint32_t *lines) {
@@ -304,7 +306,6 @@ INLINED Timestamp time_at(const char *record, TimePlace place) {
 
 /* False if the times are such that the general path would refuse the record. */
 INLINED bool read_times(const RecordTemplate *template, Candidate *candidate) {
-    candidate->template = template;
     candidate->start = time_at(candidate->at, template->start);
     if (!template->is_interval)
         return true;
@@ -322,6 +323,7 @@ INLINED bool recognize(const TextRoutines *routines, bool is_json, Records *reco
     const RecordTemplate *template = &templates->list[number - 1];
     candidate->fields = template->meanings;
     candidate->lines_within = template->lines;
+    candidate->template = template;
     return add_numbers(routines, template, candidate->at, &candidate->fields) &&
            (!is_json || read_times(template, candidate)) &&
            (!template->reparsed_count ||
@@ -345,18 +347,21 @@ INLINED void add_events(Records *records, const Candidate *candidate, const Cand
         if (!group)
             return;
         RecordedEvent *first = records->events.items + records->events.count, *event = first;
+        NameBits beside_values = 0;
         for (; candidate < end && candidate->fields.of[FIELD_HISTORY] == name; candidate++) {
             line += candidate->lines_before;
             *event++ = event_of(candidate, line);
             line += candidate->lines_within;
+            beside_values |= candidate->template->beside_values;
         }
+        group->fields.beside_values |= beside_values;
         group->count += (uint32_t)(event - first);
         records->events.count += (size_t)(event - first);
         records->line = line;
     }
 }
 
-/* The same for JSON, whose records may be intervals, and have times and a survey. */
+/* The same for JSON, whose records may be intervals, and have times and a whole survey. */
 INLINED void add_json_records(Records *records, const Candidate *candidate, const Candidate *end) {
     size_t most = (size_t)(end - candidate);
     if (!ARRAY_RESERVE(records->times, records->times.count + most) ||
