@@ -76,7 +76,8 @@ typedef struct {
     const char *sentence; /* invalid only: what went wrong; or NULL */
     const char *file;     /* the file of that record, if the history was merged from several; or NULL */
     /* With a sentence: the completion that it speaks of, as `event`, `line` and `file`. A closer look may
-     * have found it to be another than the one that the search stopped at. */
+     * have found it to be another than the one that the search stopped at. The line is -1 if all records
+     * share one. */
     int64_t sentence_event, sentence_line;
     const char *sentence_file;
     const char *const *hints; /* likely mistakes in the test or the options, each confirmed by checking */
@@ -209,7 +210,9 @@ typedef enum {
     LINSWEEP_AS_MINIMAL, /* the shrunk history, as EDN; LINSWEEP_BAD_USAGE unless it is invalid */
 } linsweep_rendering;
 
-/* Explains the one history at `path`, or at PATH#NAME. `key` is EDN text that picks an object, or NULL. */
+/* Explains the one history at `path`, or at PATH#NAME. `key` is EDN text that picks an object, or NULL.
+ * That object's finding gets its sentence and hints. If "timeout" or "memory" cut explaining short, the first
+ * hint says so. */
 linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, const char *key,
                                  linsweep_explanation **explanation, linsweep_error *error);
 /* The same for several paths, which need the option "merge". */

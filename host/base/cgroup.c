@@ -26,8 +26,7 @@ static FILE *open_in(const char *folder, const char *name) {
 /* ---- The limits of one group ---- */
 
 /* The word with this index, from 0, on the file's first line that begins with `label`. A word such as "max"
- * or
- * "-1" is no limit. */
+ * or "-1" is no limit. */
 static uint64_t read_limit(const char *folder, const char *name, const char *label, int index) {
     FILE *file = open_in(folder, name);
     char line[256], *word = NULL, *rest;

@@ -21,12 +21,14 @@ json_t *stats_json(const linsweep_stats *stats, double elapsed) {
     for (size_t i = 0; i < LINSWEEP_SETTLER_COUNT; i++)
         json_object_set_new(settled, methods[i], json_integer((json_int_t)stats->settled[i]));
     /* clang-format off */
-    return json_pack("{s:s?, s:I,s:I,s:I,s:I, s:f,s:f,s:f, s:f,s:f,s:f,s:f,s:f, s:o}",
+    return json_pack("{s:s?, s:I,s:I,s:I,s:I, s:I,s:I, s:f,s:f,s:f, s:f,s:f,s:f,s:f,s:f, s:o}",
                      "device", stats->device,
                      "histories", (json_int_t)stats->histories,
                      "operations", (json_int_t)stats->operations,
                      "objects", (json_int_t)stats->objects,
                      "configurations", (json_int_t)stats->configurations,
+                     "confirmed", (json_int_t)stats->confirmed,
+                     "unconfirmed", (json_int_t)stats->unconfirmed,
                      "seconds", elapsed,
                      "histories_per_second", (double)stats->histories / elapsed,
                      "operations_per_second", (double)stats->operations / elapsed,

@@ -133,7 +133,7 @@ bool intervals_from_events(Pairing *pairing, const Timestamp *times) {
         const Operation *operation = &pairing->batch->operations.items[pairing->first_operation + i];
         bool returns = operation->completion != TIME_NEVER;
         *next++ = (Interval){.event = {operation->outcome, operation->process, operation->f,
-                                       operation->output, operation->key, operation->producer},
+                                       operation->output, operation->key, operation->producer, 0},
                              .input = operation->input,
                              .returns = returns,
                              .call_record = operation->call,
