@@ -4,12 +4,14 @@
 #include <pthread.h>
 #include <time.h>
 
-/* Seconds on the monotonic clock. */
-static inline double clock_seconds(void) {
+static inline double clock_read(clockid_t clock) {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
+
+/* Seconds on the monotonic clock. */
+static inline double clock_seconds(void) { return clock_read(CLOCK_MONOTONIC); }
 
 static inline void clock_init_condition(pthread_cond_t *condition) {
     pthread_condattr_t attributes;

@@ -7,8 +7,8 @@
 #define FORMAT_LIST(ROW)                                                                                     \
     ROW(FORMAT_EDN, "edn", edn_format)                                                                       \
     ROW(FORMAT_JSON, "json", json_format)                                                                    \
-    ROW(FORMAT_CSV, "csv", csv_format)                                                                       \
     ROW(FORMAT_LOG, "log", log_format)                                                                       \
+    ROW(FORMAT_CSV, "csv", csv_format)                                                                       \
     ROW(FORMAT_JEPSEN, "jepsen", jepsen_format)                                                              \
     ROW(FORMAT_PACK, NULL, pack_format)
 

@@ -4,6 +4,7 @@
 
 enum { TASKS_AT_ONCE = 32 };
 #define VARIANTS_SHARE 0.3 /* of the time that is left, for each */
+#define STARVED_SLOWDOWN 1.2
 
 static linsweep_verdict worse(linsweep_verdict a, linsweep_verdict b) {
     static const int ranks[] = {
@@ -15,10 +16,17 @@ static linsweep_verdict worse(linsweep_verdict a, linsweep_verdict b) {
 static linsweep_verdict solve_group(Rechecker *rechecker, const Rules *rules, Task *tasks, size_t count) {
     Rechecker variant = *rechecker;
     variant.rules = *rules;
+    double began = clock_seconds(), worked = clock_read(CLOCK_THREAD_CPUTIME_ID);
     rechecker_solve(&variant, tasks, count, VARIANTS_SHARE / (double)count, false);
+    /* A few milliseconds can all go in waiting for a core, and a hint should not depend on the machine's
+     * load. */
+    double slowdown = (clock_seconds() - began) / MAX(clock_read(CLOCK_THREAD_CPUTIME_ID) - worked, 1e-6);
+    bool was_starved = variant.longest_check > 0 && slowdown > STARVED_SLOWDOWN;
+    variant.longest_check *= was_starved ? 2 * slowdown : 1;
     linsweep_verdict verdict = LINSWEEP_VALID;
     for (Task *task = tasks; task < tasks + count; task++) {
-        if (count > 1 && verdict == LINSWEEP_VALID && task->decision.verdict == LINSWEEP_UNKNOWN) {
+        if ((count > 1 || was_starved) && verdict == LINSWEEP_VALID &&
+            task->decision.verdict == LINSWEEP_UNKNOWN) {
             task_free(task);
             *task = (Task){.objects = task->objects, .object_count = task->object_count};
             rechecker_solve(&variant, task, 1, VARIANTS_SHARE, false);

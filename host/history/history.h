@@ -72,10 +72,10 @@ typedef struct {
     /* The outputs were recorded apart from the inputs, as Porcupine has them. So they are only results, and a
      * write's does not say what was written. models/recorded.h puts that right. */
     bool has_separate_results;
-    /* Results, or all processes, are missing, and may be in fields that were not read. Whether that matters
-     * depends on the model and the condition. */
-    bool lacks_values, lacks_processes;
-    const char *unread_fields; /* with either of those: a list in the file's own syntax */
+    /* Results, all inputs or all processes are missing, and may be in fields that were not read. Whether that
+     * matters depends on the model and the condition. */
+    bool lacks_values, lacks_inputs, lacks_processes;
+    const char *unread_fields; /* with any of those: a list in the file's own syntax */
     uint32_t warnings[READER_WARNING_COUNT];
 
     const char *error;   /* if set, the history could not be read, and has no operations */

@@ -52,17 +52,20 @@ void survey_conclude(Pairing *pairing) {
     bool has_intervals = fields->found & 1U << FIELD_CALL && history->operation_count;
     if (mapped_to_nothing & (1U << FIELD_KEY | 1U << FIELD_PROCESS))
         pairing_fail(pairing, 0, "no record has the path of --field %s; the fields that were not read: %s",
-                     mapped_to_nothing & 1U << FIELD_KEY ? "key" : "process", names_of(pairing, fields->for_other));
+                     mapped_to_nothing & 1U << FIELD_KEY ? "key" : "process",
+                     names_of(pairing, fields->for_other));
     if (has_intervals && lacking & 1U << FIELD_RETURN && fields->for_other.bits)
         pairing_fail(pairing, 0,
                      "no operation has a \"return\", so all would count as crashed; the fields that were not "
                      "read: %s. If one of those is the time of return, give --field return=NAME",
                      names_of(pairing, fields->for_other));
     /* A field that is also found beside values, such as the name of a node, does not stand for one. */
-    history->lacks_values =
-        fields->for_value.bits & ~fields->beside_values || (fields->for_value.bits && !has_any_value(pairing));
+    history->lacks_values = fields->for_value.bits & ~fields->beside_values ||
+                            (fields->for_value.bits && !has_any_value(pairing));
     history->lacks_processes = has_intervals && lacking & 1U << FIELD_PROCESS && fields->for_other.bits;
-    if (history->lacks_values || history->lacks_processes)
+    history->lacks_inputs = !(fields->found & (1U << FIELD_VALUE | 1U << FIELD_INPUT)) &&
+                            fields->found & 1U << FIELD_OUTPUT && fields->for_other.bits;
+    if (history->lacks_values || history->lacks_inputs || history->lacks_processes)
         note_unread(pairing, history->lacks_values ? fields->for_value : fields->for_other);
     history->has_separate_results = fields->has_separate_results;
     history->warnings[WARNING_TIME_BACKWARDS] = runs_far_backwards(&pairing->times);

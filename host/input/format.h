@@ -23,7 +23,7 @@ enum { MOST_SUFFIXES = 4 };
 typedef struct {
     const char *suffixes[MOST_SUFFIXES]; /* with their dots; a folder's files that have one are checked */
     bool has_common_suffixes;            /* many files with these suffixes are not histories */
-    bool needs_match;     /* so many that one in a folder is checked only if its first bytes match */
+    bool needs_match;     /* so many that one in a folder is checked only if its first bytes may match */
     unsigned file_weight; /* a byte of such a file is as much work as this many bytes of EDN */
     FormatMatch (*match)(const char *at, const char *end);
 

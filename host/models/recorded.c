@@ -34,7 +34,7 @@ static bool refuse_output(const Values *values, const Operation *operation, Faul
 
 /* A write's output is often its type's zero, so it says nothing. A cas reports whether it took effect. So may
  * a lock, but false could also be that zero. */
-static bool complete(const Values *values, const Function *function, Operation *operation, Fault *fault) {
+static bool complete(Values *values, const Function *function, Operation *operation, Fault *fault) {
     if (function->has_own_result)
         return true;
     if (function->argument == ARGUMENT_PAIR && operation->output == VALUE_FALSE) {
@@ -46,6 +46,13 @@ static bool complete(const Values *values, const Function *function, Operation *
          !reports_success(values, operation)) ||
         (function->needs_no_value && operation->output == VALUE_FALSE))
         return refuse_output(values, operation, fault);
+    /* Such as a set's contains, which Jepsen completes with [element answer]. */
+    if (function->reads_only && function->argument == ARGUMENT_ANY &&
+        value_kind(values, operation->output) == KIND_BOOLEAN) {
+        Value pair = value_of_items(values, KIND_VECTOR, (Value[]){operation->input, operation->output}, 2);
+        operation->output = pair == VALUE_ABSENT ? operation->output : pair;
+        return pair != VALUE_ABSENT;
+    }
     bool returns_nothing =
         function->argument == ARGUMENT_MICRO_OPS
             ? reports_success(values, operation)
@@ -55,8 +62,8 @@ static bool complete(const Values *values, const Function *function, Operation *
     return true;
 }
 
-bool complete_from_inputs(const Rules *rules, const Values *values, const History *history,
-                          Operation *operations, Fault *fault) {
+bool complete_from_inputs(const Rules *rules, Values *values, const History *history, Operation *operations,
+                          Fault *fault) {
     for (uint32_t i = 0; history->has_separate_results && i < history->operation_count; i++) {
         Operation *operation = &operations[i];
         const Function *function =
@@ -90,6 +97,16 @@ static const Operation *first_without_values(const Rules *rules, const History *
     return found;
 }
 
+static const Operation *first_with_argument(const Rules *rules, const History *history) {
+    for (uint32_t i = 0; i < history->operation_count; i++) {
+        const Function *function = function_of(rules, &history->operations[i]);
+        if (function && !function->needs_no_value && history->operations[i].outcome != OUTCOME_FAIL &&
+            function->argument != ARGUMENT_NONE && function->argument != ARGUMENT_MICRO_OPS)
+            return &history->operations[i];
+    }
+    return NULL;
+}
+
 bool has_needed_fields(const Rules *rules, const History *history, Fault *fault) {
     const Operation *lacking = history->lacks_values ? first_without_values(rules, history) : NULL;
     bool is_edn = history->unread_fields && *history->unread_fields == ':';
@@ -102,6 +119,12 @@ bool has_needed_fields(const Rules *rules, const History *history, Fault *fault)
                            : "If one of those is the value, give --field value=NAME, or for a result alone "
                              "--field output=NAME; if "
                              "there is none, write null");
+    } else if (history->lacks_inputs && (lacking = first_with_argument(rules, history))) {
+        fault->time = lacking->call;
+        text_format(&fault->message,
+                    "no operation has an \"input\" or a \"value\", which a %s needs; the fields that were "
+                    "not read: %s. If one of those is the argument, give --field input=NAME",
+                    value_text(rules->values, lacking->f, NULL), history->unread_fields);
     } else if (history->lacks_processes && rules->condition == CONDITION_SEQUENTIAL) {
         fault->time = TIME_NEVER;
         text_format(

@@ -6,14 +6,14 @@
 
 /* A history that has none of these needs neither function below. */
 static inline bool awaits_model(const History *history) {
-    return history->has_separate_results || history->lacks_values || history->lacks_processes;
+    return history->has_separate_results || history->unread_fields;
 }
 
 /* For a history with separate results: gives each operation that has no result of its own the completion that
  * Jepsen would have recorded. `operations` are the history's. With no `rules`, each :f means what it does in
- * the first built-in model that has it. False with a fault. */
-bool complete_from_inputs(const Rules *rules, const Values *values, const History *history,
-                          Operation *operations, Fault *fault);
+ * the first built-in model that has it. False with a fault, and without memory. */
+bool complete_from_inputs(const Rules *rules, Values *values, const History *history, Operation *operations,
+                          Fault *fault);
 
 /* False, with a fault, if the history lacks a field that the rules need, and has others that were not read.
  */

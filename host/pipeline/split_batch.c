@@ -75,7 +75,7 @@ static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
     /* The operations are the batch's own, and no other thread has seen them yet. */
     if (!complete_from_inputs(split->chooses_models ? NULL : split->rules.items, split->batch->values,
                               history, (Operation *)history->operations, fault))
-        return LINSWEEP_BAD_INPUT;
+        return fault->message.length ? LINSWEEP_BAD_INPUT : LINSWEEP_NO_MEMORY;
     linsweep_status status = split->chooses_models ? choose_rules(split, index, fault) : LINSWEEP_OK;
     if (status != LINSWEEP_OK)
         return status;

@@ -71,6 +71,15 @@ class Fields(ProgramTest):
     def test_a_result_of_nil_is_not_replaced_by_the_input(self):
         self.assertEqual(self.verdict(timed({"f": "wr", "input": 1, "output": None}), "-m", "wr"), "invalid")
 
+    def test_a_question_has_its_answer_for_output(self):
+        for answer, verdict in ((True, "valid"), (False, "invalid")):
+            records = timed({"f": "add", "input": 1}, {"f": "contains", "input": 1, "output": answer})
+            self.assertEqual(self.verdict(records, "-m", "set"), verdict)
+
+    def test_a_mapped_value_leaves_the_output_to_be_found(self):
+        records = timed({"f": "write", "in": {"v": 1}, "Output": None}, {"f": "read", "Output": 2})
+        self.assertEqual(self.verdict(records, reading=("--field", "value=in.v")), "invalid")
+
     def test_events_with_inputs_and_outputs(self):
         for read, verdict in ((1, "valid"), (2, "invalid")):
             events = [("invoke", "write", {"input": 1}), ("ok", "write", {})]
@@ -94,6 +103,10 @@ class Fields(ProgramTest):
         for records, message in (
             (timed({"f": "write", "val": 1}, {"f": "read", "val": 2}), 'no write has a "value".*"val"'),
             (timed({"f": "write", "value": 1}, {"f": "read", "result": 2}), 'no read has a "value".*"result"'),
+            (timed({"f": "write", "arg": 1, "output": 0}), 'no operation has an "input".*"arg"'),
+            ([{"history": timed({"f": "read"})}], "jq -c '.\"history\""),
+            ("{:pid 0 :type :invoke :f :read}", "no :process. Its fields are :pid, :type, :f; write {:process"),
+            ("{:process 0 :type :invoke :op :read}", "no :f. Its fields are :process, :type, :op"),
             (timed({"f": "write", "value": 1}, done="end"), 'no operation has a "return".*"end"'),
             (
                 "{:process 0 :type :invoke :f :read :time 1}\n{:process 0 :type :ok :f :read :val 2 :time 2}\n",
@@ -163,8 +176,10 @@ class Fields(ProgramTest):
         Path("run").mkdir()
         Path("run/history.csv").write_text("f,value,call,return\nwrite,1,1,2\nread,2,3,4\n")
         Path("run/metrics.csv").write_text("time,value\n1,2\n")
+        Path("run/ops.csv").write_text("op,val,start_ns,end_ns\nwrite,1,1,2\n")
         results = parse_lines(self.check("--json", "run", status=1).stdout)
-        self.assertEqual([result["history"] for result in results], ["run/history.csv"])
+        self.assertEqual([result["history"] for result in results], ["run/history.csv", "run/ops.csv"])
+        self.assertIn("--field", results[1]["error"]["message"])
 
 
 if __name__ == "__main__":

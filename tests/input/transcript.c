@@ -99,6 +99,8 @@ void transcribe(const Values *values, const History *history, Show show, Text *t
     text_add(text, history->has_separate_results ? " (separate)" : "");
     if (history->lacks_values)
         text_format(text, " (no values: %s)", history->unread_fields);
+    if (history->lacks_inputs)
+        text_format(text, " (no inputs: %s)", history->unread_fields);
     if (history->lacks_processes)
         text_format(text, " (no processes: %s)", history->unread_fields);
     text_add(text, "\n");

@@ -30,6 +30,9 @@ def differences(released, current, unpinned, place="", pinned=True):
     elif isinstance(released, list) and (len(released) == len(current) or not pinned):
         for index, (old, new) in enumerate(zip(released, current, strict=False)):
             yield from differences(old, new, unpinned, f"{place}/{index}", pinned)
+    elif pinned and place.endswith("/error/message"):
+        if not current.startswith(released):  # It may go on to say what would work.
+            yield f"{place}: was {released!r}, is {current!r}"
     elif pinned and not isinstance(released, float) and released != current:
         yield f"{place}: was {released!r}, is {current!r}"
 

@@ -45,25 +45,46 @@ static HeaderGuess best_guess(const FieldMap *map, TextSpan line) {
 /* A row of many names is taken even if none is known, so that the refusal can list them. */
 char csv_header_separator(const FieldMap *map, TextSpan line) {
     HeaderGuess guess = best_guess(map, line);
-    bool is_header = __builtin_popcount(guess.fields) >= LEAST_KNOWN || (guess.names >= LEAST_UNKNOWN && *line.at != '#');
+    bool is_header =
+        __builtin_popcount(guess.fields) >= LEAST_KNOWN || (guess.names >= LEAST_UNKNOWN && *line.at != '#');
     return is_header ? guess.separator : '\0';
 }
 
-/* "time,value" and "key,value" are the headers of many files that are not histories. Jepsen's own columns may have
- * a header too, and they are not CSV. */
+static bool has_any_word(TextSpan line, const char *const *words) {
+    for (; *words; words++)
+        for (const char *at = line.at; (size_t)(line.end - at) >= strlen(*words); at++)
+            if (strncasecmp(at, *words, strlen(*words)) == 0)
+                return true;
+    return false;
+}
+
+/* Such a table may hold intervals that need --field. */
+static bool names_two_times(TextSpan line) {
+    return has_any_word(line, (const char *const[]){"start", "begin", "invo", "call", NULL}) &&
+           has_any_word(line,
+                        (const char *const[]){"end", "finish", "complet", "stop", "respon", "return", NULL});
+}
+
+/* "time,value" and "key,value" are the headers of many files that are not histories. What looks like another
+ * format's history is left for that to claim, but is not passed over in a folder. */
 FormatMatch csv_match(const char *at, const char *end) {
     static const unsigned telling = 1U << FIELD_F | 1U << FIELD_CALL | 1U << FIELD_RETURN,
                           telling_together = 1U << FIELD_PROCESS | 1U << FIELD_VALUE;
-    if (at == end || *at == '{' || *at == '[' || memmem(at, (size_t)(end - at), ":invoke", strlen(":invoke")))
-        return MATCH_NO;
+    if (at < end &&
+        (*at == '{' || *at == '[' || memmem(at, (size_t)(end - at), ":invoke", strlen(":invoke"))))
+        return MATCH_POSSIBLE;
+    FormatMatch match = MATCH_NO;
     for (int i = 0; i < LINES_LOOKED_AT && at < end; i++) {
         TextSpan line = {at, at};
         while (line.end < end && *line.end != '\n' && *line.end != '\r')
             line.end++;
-        unsigned fields = best_guess(&(FieldMap){0}, line).fields;
+        HeaderGuess guess = best_guess(&(FieldMap){0}, line);
+        unsigned fields = guess.fields;
+        if (guess.names >= LEAST_UNKNOWN && names_two_times(line))
+            match = MATCH_POSSIBLE;
         if (__builtin_popcount(fields) >= LEAST_KNOWN && (fields & telling || !(telling_together & ~fields)))
             return MATCH_LIKELY;
         at = line.end + (line.end < end);
     }
-    return MATCH_NO;
+    return match;
 }

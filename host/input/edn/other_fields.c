@@ -62,3 +62,21 @@ bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *f
     records_add_survey(records, &parsed->fields);
     return !records->merges && !parsed->fields.for_value.bits;
 }
+
+const char *refuse_with_fields(Records *records, const char *problem, TextSpan fields) {
+    if (problem == fields_out_of_memory)
+        return problem;
+    Text list = {0};
+    edn_start(&records->edn, fields.at, fields.end);
+    for (TextSpan key, value; next_field(&records->edn, &key, &value) && list.length < LONGEST_LIST;)
+        text_format(&list, "%s%.*s", list.length ? ", " : "", (int)MIN(key.end - key.at, LONGEST_NAME_SHOWN),
+                    key.at);
+    problem =
+        list.failed
+            ? fields_out_of_memory
+            : records_problem(records,
+                              "%s. Its fields are %s; write {:process 0, :type :invoke, :f :write, :value 1}",
+                              problem, list.length ? text_string(&list) : "none");
+    text_free(&list);
+    return problem;
+}

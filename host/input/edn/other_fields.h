@@ -16,4 +16,7 @@ static inline NameBits bit_of_key(TextSpan key) {
  * `fields` is the text after the map's brace, and `others` has the bits of its keys that do not matter. */
 bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, NameBits others);
 
+/* Adds to a problem with a record's fields which it has, and what they should be. */
+const char *refuse_with_fields(Records *records, const char *problem, TextSpan fields);
+
 #endif

@@ -125,9 +125,11 @@ static const char *interpret(Records *records, LocatedRecord *record) {
             (fields.of[field] = read_span(records, spans[field])) == VALUE_ABSENT)
             return edn->problem;
     const char *problem = fields_to_event(edn->values, &fields, event);
+    if (problem)
+        return refuse_with_fields(records, problem, (TextSpan){record->fields, record->parsed.whole.end});
     TextSpan span = spans[FIELD_VALUE];
-    if (problem || !span.at)
-        return problem;
+    if (!span.at)
+        return NULL;
     if (record->has_odd_value)
         edn_fail(edn, EDN_MALFORMED,
                  "the :value is not one EDN value; write text with spaces in it as a string");
@@ -187,8 +189,10 @@ static bool read_map(Records *records, TextCursor *cursor) {
     parsed->name = name_of(records, parsed->spans[FIELD_HISTORY], is_whole);
     if (is_unended)
         return records_reject_unended(records, cursor, reached, parsed->name);
-    if (!is_whole || (problem = interpret(records, &record)) ||
+    if (is_whole && !(problem = interpret(records, &record)) &&
         (problem = event_imply_f(edn->values, &parsed->event)))
+        problem = refuse_with_fields(records, problem, (TextSpan){record.fields, reached});
+    if (!is_whole || problem)
         return records_reject(records, cursor, reached, parsed->name, problem);
     bool is_ordinary = add_with_other_fields(records, parsed, record.fields, record.others);
     if (records->templates && is_ordinary && !record.is_doubtful && suits_a_template(parsed))

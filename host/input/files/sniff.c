@@ -118,7 +118,7 @@ bool sniff_is_input(ByteStream *stream, const char *path) {
         match = named->match(has_at(bytes, size, 0, order_mark) ? bytes + strlen(order_mark) : bytes,
                              bytes + size);
     }
-    bool is_input = match >= MATCH_LIKELY || *stream->problem;
+    bool is_input = match != MATCH_NO || *stream->problem;
     stream_free(decompressed);
     return is_input;
 }

@@ -262,8 +262,10 @@ static bool read_history(Unpacker *unpacker, uint64_t row, RowPosition at, const
     history->values_are_plain = flags & FLAG_VALUES_PLAIN;
     history->has_separate_results = flags & FLAG_SEPARATE_RESULTS;
     history->lacks_values = flags & FLAG_LACKS_VALUES;
+    history->lacks_inputs = flags & FLAG_LACKS_INPUTS;
     history->lacks_processes = flags & FLAG_LACKS_PROCESSES;
-    history->unread_fields = history->lacks_values || history->lacks_processes ? strings + error : NULL;
+    history->unread_fields =
+        flags & (FLAG_LACKS_VALUES | FLAG_LACKS_INPUTS | FLAG_LACKS_PROCESSES) ? strings + error : NULL;
     return read_nemesis_events(unpacker, at.nemesis_event, history, batch);
 }
 

@@ -67,8 +67,10 @@ static void put_history(Packer *packer, const History *history) {
             (history->inputs_copied ? FLAG_INPUTS_COPIED : 0) |
             (history->values_are_keyed ? FLAG_VALUES_KEYED : 0) |
             (history->values_are_plain ? FLAG_VALUES_PLAIN : 0) |
- (history->has_separate_results ? FLAG_SEPARATE_RESULTS : 0) | (history->lacks_values ? FLAG_LACKS_VALUES : 0) |
- (history->lacks_processes ? FLAG_LACKS_PROCESSES : 0));
+            (history->has_separate_results ? FLAG_SEPARATE_RESULTS : 0) |
+            (history->lacks_values ? FLAG_LACKS_VALUES : 0) |
+            (history->lacks_inputs ? FLAG_LACKS_INPUTS : 0) |
+            (history->lacks_processes ? FLAG_LACKS_PROCESSES : 0));
     put(packer, COLUMN_LINE, history->error ? history->error_line : history->first_line);
     put(packer, COLUMN_OPERATION_COUNT, history->operation_count);
     put(packer, COLUMN_NEMESIS_COUNT, history->nemesis_event_count);

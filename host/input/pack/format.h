@@ -1,4 +1,5 @@
-/* The layout of a pack, which docs/pack.md describes. Within a version, only flags and warnings may be added. */
+/* The layout of a pack, which docs/pack.md describes. Within a version, only flags and warnings may be added.
+ */
 #ifndef INPUT_PACK_FORMAT_H
 #define INPUT_PACK_FORMAT_H
 
@@ -72,9 +73,10 @@ enum {
     FLAG_INPUTS_COPIED = 16,
     FLAG_VALUES_KEYED = 32,
     FLAG_VALUES_PLAIN = 64,
-FLAG_SEPARATE_RESULTS = 128,
-FLAG_LACKS_VALUES = 256,
-FLAG_LACKS_PROCESSES = 512
+    FLAG_SEPARATE_RESULTS = 128,
+    FLAG_LACKS_VALUES = 256,
+    FLAG_LACKS_INPUTS = 512,
+    FLAG_LACKS_PROCESSES = 1024
 };
 
 /* Packs hold these numbers as they are. */

@@ -50,7 +50,8 @@ static NameCloseness closeness(const char *known, const char *name, size_t lengt
     const char *rest = after_name(known, name, length);
     if (!rest || (*rest && *rest != '\n'))
         return NAME_IS_OTHER;
-    return (size_t)(rest - known) == length && memcmp(known, name, length) == 0 ? NAME_IS_EXACT : NAME_IS_ALIKE;
+    return (size_t)(rest - known) == length && memcmp(known, name, length) == 0 ? NAME_IS_EXACT
+                                                                                : NAME_IS_ALIKE;
 }
 
 static void add_meaning(NameMeaning *meaning, Field field, NameCloseness how) {
@@ -76,8 +77,8 @@ NameMeaning name_meaning(const FieldMap *map, const char *name, size_t length) {
     for (Field field = 0; field < FIELD_COUNT; field++)
         add_meaning(&meaning, field, closeness(field_name(field), name, length));
     for (size_t i = 0; i < LENGTH(synonyms); i++)
-        add_meaning(&meaning, synonyms[i].field, MIN(closeness(synonyms[i].name, name, length), NAME_IS_SYNONYM));
-    /* A field that is mapped is found nowhere else, and a mapped value is the result. */
-    meaning.fields &= ~(map->mapped | (map->paths[FIELD_VALUE] ? 1U << FIELD_OUTPUT : 0));
+        add_meaning(&meaning, synonyms[i].field,
+                    MIN(closeness(synonyms[i].name, name, length), NAME_IS_SYNONYM));
+    meaning.fields &= ~map->mapped; /* those are found nowhere else */
     return meaning;
 }

@@ -16,7 +16,9 @@ typedef struct {
 
 static bool has(const NamedRecord *record, Field field) { return record->found.spans[field].at; }
 
-static bool is_mapped(const NamedRecord *record, Field field) { return record->records->field_map.paths[field]; }
+static bool is_mapped(const NamedRecord *record, Field field) {
+    return record->records->field_map.paths[field];
+}
 
 /* ---- Refusals ---- */
 
@@ -24,18 +26,22 @@ static const char *refuse_for_lack(NamedRecord *record, Field field) {
     Text list = {0}, example = {0};
     record_members_list(record->records, field == FIELD_F || field == FIELD_TYPE, &list, &example);
     if (field == FIELD_F && has(record, FIELD_TYPE) &&
-        field_meaning(record->records->edn.values, FIELD_TYPE, record->fields.of[FIELD_TYPE]) == VALUE_ABSENT) {
+        field_meaning(record->records->edn.values, FIELD_TYPE, record->fields.of[FIELD_TYPE]) ==
+            VALUE_ABSENT) {
         text_clear(&example);
         text_add(&example, "type");
     }
-    const char *problem = records_problem(
-        record->records,
-        "the record is not an operation: it has no \"%s\"%s. Its fields are %s. Map them with --field NAME=PATH%s%s%s%.60s, "
-        "or write %s",
-        field_name(field), field == FIELD_TYPE ? " (for an event) or \"call\" (for an interval)" : "",
-        list.length ? text_string(&list) : "none", example.length ? ", as in --field " : "",
-        example.length ? field_name(field) : "", example.length ? "=" : "", text_string(&example),
-        record->records->syntax->named->example);
+    const char *problem = record_members_refuse_wrapper(record->records);
+    if (!problem)
+        problem = records_problem(
+            record->records,
+            "the record is not an operation: it has no \"%s\"%s. Its fields are %s. Map them with --field "
+            "NAME=PATH%s%s%s%.60s, "
+            "or write %s",
+            field_name(field), field == FIELD_TYPE ? " (for an event) or \"call\" (for an interval)" : "",
+            list.length ? text_string(&list) : "none", example.length ? ", as in --field " : "",
+            example.length ? field_name(field) : "", example.length ? "=" : "", text_string(&example),
+            record->records->syntax->named->example);
     if (list.failed || example.failed)
         problem = fields_out_of_memory;
     text_free(&list);
@@ -46,7 +52,8 @@ static const char *refuse_for_lack(NamedRecord *record, Field field) {
 static const char *refuse_value(NamedRecord *record, Field field, const char *expected) {
     TextSpan span = record->found.spans[field];
     if (span.at == span.end)
-        return records_problem(record->records, "\"%s\" must be %s, and is missing", field_name(field), expected);
+        return records_problem(record->records, "\"%s\" must be %s, and is missing", field_name(field),
+                               expected);
     return records_problem(record->records, "\"%s\" must be %s, not %.*s", field_name(field), expected,
                            (int)MIN(span.end - span.at, LONGEST_QUOTED), span.at);
 }
@@ -64,7 +71,8 @@ static bool read_field(NamedRecord *record, Field field, ValueStyle style, Value
 static bool read_plain_fields(NamedRecord *record) {
     for (Field field = FIELD_HISTORY + 1; field--;) {
         record->parsed->spans[field] = record->found.spans[field];
-        if (field != FIELD_VALUE && !read_field(record, field, style_of(field, STYLE_PLAIN), &record->fields.of[field]))
+        if (field != FIELD_VALUE &&
+            !read_field(record, field, style_of(field, STYLE_PLAIN), &record->fields.of[field]))
             return false;
     }
     return true;
@@ -73,11 +81,12 @@ static bool read_plain_fields(NamedRecord *record) {
 static bool is_missing(Value value) { return value == VALUE_NIL || value == VALUE_ABSENT; }
 
 static bool may_be_transaction(const Values *values, Value f) {
-    return is_missing(f) || (value_kind(values, f) == KIND_KEYWORD && strcmp(value_text(values, f, NULL), "txn") == 0);
+    return is_missing(f) ||
+           (value_kind(values, f) == KIND_KEYWORD && strcmp(value_text(values, f, NULL), "txn") == 0);
 }
 
-/* For a record that has both: whether `value` is only the argument, and `output` the result. That is so if the
- * value is Go's zero of the output's type, and for a cas that reports false. */
+/* For a record that has both: whether `value` is only the argument, and `output` the result. That is so if
+ * the value is Go's zero of the output's type, and for a cas that reports false. */
 static bool yields_to_output(const Values *values, Value value, Value output) {
     size_t length = 1;
     if (value_kind(values, value) == KIND_STRING && value_kind(values, output) == KIND_STRING)
@@ -107,7 +116,11 @@ static bool read_values(NamedRecord *record) {
     Value other = invokes ? input : output;
     bool has_both = !is_missing(value) && !is_missing(other);
     bool takes_other = has_both ? !invokes && yields_to_output(values, value, output) : !is_missing(other);
-    take_as_value(record, !takes_other ? FIELD_VALUE : invokes ? FIELD_INPUT : FIELD_OUTPUT, takes_other ? other : value);
+    take_as_value(record,
+                  !takes_other ? FIELD_VALUE
+                  : invokes    ? FIELD_INPUT
+                               : FIELD_OUTPUT,
+                  takes_other ? other : value);
     parsed->depends_on_digits = has_both;
     if (parsed->is_interval) {
         bool value_is_input = has_both && takes_other && is_missing(input);
@@ -143,9 +156,11 @@ static const char *read_interval_times(NamedRecord *record, Interval *interval) 
     interval->returns = is_timestamp(interval->completion = read_time(record, FIELD_RETURN));
     Value given;
     if (!interval->returns && (!read_field(record, FIELD_RETURN, STYLE_PLAIN, &given) || !is_missing(given)))
-        return record->records->edn.error == EDN_NO_MEMORY ? fields_out_of_memory : refuse_value(record, FIELD_RETURN, expected);
+        return record->records->edn.error == EDN_NO_MEMORY ? fields_out_of_memory
+                                                           : refuse_value(record, FIELD_RETURN, expected);
     if (interval->returns && timestamp_before(interval->completion, interval->call))
-        return "the operation returns before it is called; if it never returned, leave \"return\" null or empty";
+        return "the operation returns before it is called; if it never returned, leave \"return\" null or "
+               "empty";
     if (!interval->returns && interval->event.type == EVENT_OK)
         interval->event.type = EVENT_INFO;
     if (!interval->returns)
@@ -172,7 +187,7 @@ static const char *read_event(NamedRecord *record) {
         return fields_out_of_memory;
     const char *problem = fields_to_event(values, &record->fields, &record->parsed->event);
     if (problem && problem != fields_out_of_memory)
-        return !has(record, FIELD_F) ? refuse_for_lack(record, FIELD_F)
+        return !has(record, FIELD_F)      ? refuse_for_lack(record, FIELD_F)
                : !has(record, FIELD_TYPE) ? refuse_for_lack(record, FIELD_TYPE)
                                           : refuse_value(record, FIELD_TYPE, "invoke, ok, fail or info");
     if (!problem && is_anonymous && !is_whole && !record->records->merges)
@@ -211,6 +226,8 @@ static bool survey(NamedRecord *record) {
     unsigned unused = parsed->is_interval ? 1U << FIELD_TIME : 1U << FIELD_CALL | 1U << FIELD_RETURN;
     unsigned wanted = (records->field_map.mapped & (1U << FIELD_KEY | 1U << FIELD_PROCESS)) |
                       (parsed->is_interval ? 1U << FIELD_RETURN | 1U << FIELD_PROCESS : 0);
+    if (has(record, FIELD_OUTPUT) && !has(record, FIELD_VALUE))
+        wanted |= 1U << FIELD_INPUT;
     survey->found = record->found.found & ~unused;
     survey->mapped = records->field_map.mapped;
     if (wanted & ~survey->found && !record_members_name_unread(records, unused, true, &survey->for_other))

@@ -194,7 +194,8 @@ static void check_ending(Reassembly *reassembly, Records *records, const char *f
     if (!failure && !reassembly->last_line && reassembly->has_text && records->layout == LAYOUT_UNKNOWN)
         failure = records->syntax->has_header && !records->header.length
                       ? "the file has no header, such as process,f,value,call,return"
-                      : "the file holds no operation";
+                      : "the file holds no operation, such as {:process 0, :type :invoke, :f :read} or the "
+                        "same in JSON, CSV or Jepsen's columns";
     size_t count = records->groups.count;
     if (failure)
         records_add_damage(records, VALUE_ABSENT, "%s", failure);

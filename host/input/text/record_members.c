@@ -23,7 +23,8 @@ static NameMeaning work_out_meaning(Records *records, const Member *member) {
 
 static inline NameMeaning meaning_of(Records *records, const Member *member) {
     ValueCacheKey key;
-    ValueCacheEntry *entry = member->parent == NO_PARENT ? records_cache_entry(records, member->name, STYLE_NAME, &key) : NULL;
+    ValueCacheEntry *entry =
+        member->parent == NO_PARENT ? records_cache_entry(records, member->name, STYLE_NAME, &key) : NULL;
     NameMeaning meaning;
     if (entry && value_cache_holds(entry, key)) {
         memcpy(&meaning, &entry->value, sizeof meaning);
@@ -107,13 +108,15 @@ bool record_members_name_unread(Records *records, unsigned unused, bool with_lab
     for (size_t i = 0; i < records->members.count; i++)
         if (is_unread(&records->members.items[i], unused, with_labels))
             list_member(records, &records->members.items[i], list);
-    unread->names = list->failed ? VALUE_ABSENT : value_of_text(records->edn.values, KIND_STRING, list->bytes, list->length);
+    unread->names = list->failed ? VALUE_ABSENT
+                                 : value_of_text(records->edn.values, KIND_STRING, list->bytes, list->length);
     return unread->names != VALUE_ABSENT;
 }
 
 static bool could_be(const Member *member, bool is_word) {
     TextSpan value = member->value;
-    return value.at < value.end && (is_word ? *value.at == '"' || isalpha((unsigned char)*value.at) : isdigit((unsigned char)*value.at));
+    return value.at < value.end && (is_word ? *value.at == '"' || isalpha((unsigned char)*value.at)
+                                            : isdigit((unsigned char)*value.at));
 }
 
 /* Input and output are opened too, since Porcupine's hold the name of the operation. */
@@ -126,7 +129,26 @@ void record_members_list(Records *records, bool wants_word, Text *list, Text *ex
         if (member->is_opened || member->name.at == member->name.end)
             continue;
         list_member(records, member, list);
-        if (!example->length && !member->meaning.fields && !member->meaning.is_label && could_be(member, wants_word))
+        if (!example->length && !member->meaning.fields && !member->meaning.is_label &&
+            could_be(member, wants_word))
             add_path(records, member, example);
     }
+}
+
+const char *record_members_refuse_wrapper(Records *records) {
+    for (size_t i = 0; i < records->members.count; i++) {
+        const Member *member = &records->members.items[i];
+        TextSpan value = member->value;
+        bool is_array = member->parent == NO_PARENT && value.at < value.end && *value.at == '[';
+        const char *first = is_array ? edn_skip_space(value.at + 1, value.end) : value.end;
+        if (first < value.end && *first == '{' && !(member->meaning.fields & ~(1U << FIELD_HISTORY))) {
+            int length = (int)MIN(member->name.end - member->name.at, LONGEST_NAME_SHOWN);
+            return records_problem(
+                records,
+                "the record is not an operation, but has a list of objects in \"%.*s\". If those are the "
+                "operations, take them out: jq -c '.\"%.*s\"[]' FILE | linsweep check -",
+                length, member->name.at, length, member->name.at);
+        }
+    }
+    return NULL;
 }

@@ -20,8 +20,12 @@ NameBits record_members_unread(const Records *records, unsigned unused, bool wit
 /* The same with their names. False without memory. */
 bool record_members_name_unread(Records *records, unsigned unused, bool with_labels, UnreadFields *unread);
 
-/* Lists every name, as a path where objects are nested. `example` gets the path of the first member that is not
- * read and could be a word, or with `wants_word` false a number; or nothing. */
+/* Lists every name, as a path where objects are nested. `example` gets the path of the first member that is
+ * not read and could be a word, or with `wants_word` false a number; or nothing. */
 void record_members_list(Records *records, bool wants_word, Text *list, Text *example);
+
+/* If a member is an array of objects, says that the operations must not be inside another object; else NULL.
+ */
+const char *record_members_refuse_wrapper(Records *records);
 
 #endif
