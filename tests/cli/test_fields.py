@@ -157,6 +157,11 @@ class Fields(ProgramTest):
         self.assertRegex(self.refusal(records, *flags), '"thread".*--field process=')
         self.assertEqual(self.verdict(records, *flags, reading=("--field", "process=thread")), "invalid")
 
+    def test_a_record_has_a_limit_of_fields(self):
+        wide = {"f": "read", "call": 1} | {f"x{i}": 1 for i in range(70_000)}
+        self.assertIn("limit of 65,536", self.refusal([wide]))
+        self.assertIn("limit of 65,536", self.check("-", input="f,call\nread,1" + "," * 70_000, status=3).stdout)
+
     def test_a_key_field_that_is_not_the_key(self):
         Path("h.edn").write_text(
             "{:process 0 :type :invoke :f :write :value 1 :key 1}\n{:process 0 :type :ok :f :write :value 1 :key 2}\n"

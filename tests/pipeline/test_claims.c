@@ -14,7 +14,7 @@ static const Decision timed_out = {.verdict = LINSWEEP_UNKNOWN, .reason = REASON
 /* Each history has one undecided task, and each claim takes one task. */
 static int make_batch(void **state) {
     BatchWork *work = *state = calloc(1, sizeof *work);
-    bool ok = work != NULL;
+    bool ok = work && ARRAY_PUSH(work->split.rules, (Rules){0}) && ARRAY_PUSH(work->split.rules, (Rules){0});
     for (uint32_t i = 0; ok && i < HISTORIES; i++)
         ok = ARRAY_PUSH(work->split.histories, (HistoryProgress){.first = i, .count = 1, .pending = 1}) &&
              ARRAY_PUSH(work->split.tasks, (BatchTask){.history = i, .operations = 1}) &&
@@ -106,12 +106,21 @@ static void a_failure_that_needs_no_sentence_does_not_wait(void **state) {
     assert_true(batch_work_has_tasks(work));
 }
 
+static void a_group_has_tasks_of_one_model(void **state) {
+    BatchWork *work = *state;
+    work->group_operations = HISTORIES;
+    work->split.histories.items[1].rules = 1;
+    for (Word i = 0; i < HISTORIES; i++)
+        claim_task(work, i, false);
+}
+
 #define BATCH_TEST(test) cmocka_unit_test_setup_teardown(test, make_batch, free_batch)
 
 int main(void) {
     const struct CMUnitTest tests[] = {BATCH_TEST(a_hard_task_goes_last_and_holds_up_only_later_results),
                                        BATCH_TEST(only_the_whole_timeout_can_leave_a_task_unknown),
                                        BATCH_TEST(a_failure_is_explained_with_no_other_user_of_the_batch),
-                                       BATCH_TEST(a_failure_that_needs_no_sentence_does_not_wait)};
+                                       BATCH_TEST(a_failure_that_needs_no_sentence_does_not_wait),
+                                       BATCH_TEST(a_group_has_tasks_of_one_model)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,6 +37,8 @@ void csv_parser_free(CsvParser *parser) {
 
 static void end_cell(void *bytes, size_t length, void *context) {
     CsvParser *parser = context;
+    if (parser->ends.count > MOST_MEMBERS)
+        return;
     text_append(&parser->text, length ? bytes : "", length);
     parser->out_of_memory |= !ARRAY_PUSH(parser->ends, parser->text.length);
     parser->filled = length ? parser->ends.count : parser->filled;
@@ -200,7 +202,9 @@ static bool read_record(Records *records, TextCursor *cursor) {
         return records_reject_unended(records, cursor, reached, VALUE_ABSENT);
     Value name = VALUE_ABSENT;
     const char *problem = NULL;
-    if (!records->header.length)
+    if (parser->ends.count > MOST_MEMBERS)
+        problem = "the row has more cells than the limit of 65,536";
+    else if (!records->header.length)
         take_header(records, parser, separator);
     else if (parser->filled)
         problem = add_row(records, parser, outcome == ROW_AT_END_OF_FILE, &name);

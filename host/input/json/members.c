@@ -5,10 +5,18 @@
 enum { DEEPEST_MEMBER = 2048 }; /* as in Jansson */
 
 enum { ENDS_TOKEN = 1, ENDS_TEXT = 2 };
-static const uint8_t classes[256] = {
-    [' '] = ENDS_TOKEN, ['\t'] = ENDS_TOKEN, ['\r'] = ENDS_TOKEN, ['\n'] = ENDS_TOKEN | ENDS_TEXT,
-    [','] = ENDS_TOKEN, [':'] = ENDS_TOKEN, ['['] = ENDS_TOKEN, [']'] = ENDS_TOKEN, ['{'] = ENDS_TOKEN,
-    ['}'] = ENDS_TOKEN, ['"'] = ENDS_TOKEN | ENDS_TEXT, ['\\'] = ENDS_TEXT};
+static const uint8_t classes[256] = {[' '] = ENDS_TOKEN,
+                                     ['\t'] = ENDS_TOKEN,
+                                     ['\r'] = ENDS_TOKEN,
+                                     ['\n'] = ENDS_TOKEN | ENDS_TEXT,
+                                     [','] = ENDS_TOKEN,
+                                     [':'] = ENDS_TOKEN,
+                                     ['['] = ENDS_TOKEN,
+                                     [']'] = ENDS_TOKEN,
+                                     ['{'] = ENDS_TOKEN,
+                                     ['}'] = ENDS_TOKEN,
+                                     ['"'] = ENDS_TOKEN | ENDS_TEXT,
+                                     ['\\'] = ENDS_TEXT};
 
 /* These return the text after what they pass, or NULL on an error. */
 
@@ -28,7 +36,8 @@ static inline const char *pass_string(Edn *edn, const char *at) {
     const char *end = edn->end;
     while ((at = pass_class(at + 1, end, ENDS_TEXT)) < end && *at == '\\')
         at += at + 1 < end && at[1] != '\n';
-    return at < end && *at == '"' ? at + 1 : fail(edn, at, "the record is not JSON: a line ends inside a string");
+    return at < end && *at == '"' ? at + 1
+                                  : fail(edn, at, "the record is not JSON: a line ends inside a string");
 }
 
 static const char *pass_items(Records *records, const char *at, uint32_t parent, unsigned depth);
@@ -52,14 +61,16 @@ static inline const char *pass_name(Edn *edn, const char *at, TextSpan *name) {
         return NULL;
     *name = (TextSpan){at + 1, after - 1};
     at = json_skip_space(after, edn->end);
-    return at < edn->end && *at == ':' ? json_skip_space(at + 1, edn->end)
-                                       : fail(edn, at, "the record is not JSON: a colon must follow a field's name");
+    return at < edn->end && *at == ':'
+               ? json_skip_space(at + 1, edn->end)
+               : fail(edn, at, "the record is not JSON: a colon must follow a field's name");
 }
 
 /* Passes an array or an object. At depth 0, its members are kept. */
 static const char *pass_items(Records *records, const char *at, uint32_t parent, unsigned depth) {
     Edn *edn = &records->edn;
     const char *end = edn->end, closing = *at == '{' ? '}' : ']';
+    size_t first = records->members.count;
     if (depth > DEEPEST_MEMBER)
         return fail(edn, at, "the nesting is deeper than the limit of 2,048");
     at = json_skip_space(at + 1, end);
@@ -68,6 +79,8 @@ static const char *pass_items(Records *records, const char *at, uint32_t parent,
         if ((closing == '}' && !(at = pass_name(edn, at, &member.name))) ||
             !(member.value.end = pass_value(records, member.value.at = at, depth)))
             return NULL;
+        if (!depth && records->members.count - first >= MOST_MEMBERS)
+            return fail(edn, at, "the record has more fields than the limit of 65,536");
         if (!depth && !ARRAY_PUSH(records->members, member)) {
             edn_fail(edn, EDN_NO_MEMORY, fields_out_of_memory);
             return NULL;
@@ -76,7 +89,9 @@ static const char *pass_items(Records *records, const char *at, uint32_t parent,
         if ((has_more = at < end && *at == ','))
             at = json_skip_space(at + 1, end);
     }
-    return at < end && *at == closing ? at + 1 : fail(edn, at, "the record is not JSON: a comma or a closing bracket is missing");
+    return at < end && *at == closing
+               ? at + 1
+               : fail(edn, at, "the record is not JSON: a comma or a closing bracket is missing");
 }
 
 bool json_add_members(Records *records, uint32_t parent) {

@@ -17,11 +17,10 @@ static void add_name(TextSpan name, Text *text) {
     json_decref(decoded);
 }
 
-static void add_inner_members(Records *records, uint32_t parent) {
+static bool add_inner_members(Records *records, uint32_t parent) {
     TextSpan value = records->members.items[parent].value;
     edn_start(&records->edn, value.at, value.end);
-    if (*value.at == '{' && !json_add_members(records, parent))
-        records->out_of_memory = true; /* it has been found to be well formed */
+    return *value.at != '{' || json_add_members(records, parent);
 }
 
 /* A template takes all digits to be alike. They are not in a name, nor in an escape such as \u0061. */

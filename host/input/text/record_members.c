@@ -38,11 +38,15 @@ static inline NameMeaning meaning_of(Records *records, const Member *member) {
     return meaning;
 }
 
-static void open_member(Records *records, size_t index) {
+/* False on an error, which the parser then holds. */
+static bool open_member(Records *records, size_t index) {
     size_t count = records->members.count;
-    if (records->syntax->named->add_inner_members && !records->members.items[index].is_opened)
-        records->syntax->named->add_inner_members(records, (uint32_t)index);
-    records->members.items[index].is_opened |= records->members.count > count;
+    const NamedSyntax *syntax = records->syntax->named;
+    if (!syntax->add_inner_members || records->members.items[index].is_opened)
+        return true;
+    bool ok = syntax->add_inner_members(records, (uint32_t)index);
+    records->members.items[index].is_opened = records->members.count > count;
+    return ok;
 }
 
 const char *record_members_match(Records *records, FoundFields *fields) {
@@ -63,8 +67,8 @@ const char *record_members_match(Records *records, FoundFields *fields) {
             fields->spans[field] = member->value;
         }
         fields->found |= meaning.fields;
-        if (meaning.is_on_path)
-            open_member(records, i);
+        if (meaning.is_on_path && !open_member(records, i))
+            return records->edn.problem;
     }
     if (records->out_of_memory)
         return fields_out_of_memory;
@@ -123,8 +127,8 @@ static bool could_be(const Member *member, bool is_word) {
 void record_members_list(Records *records, bool wants_word, Text *list, Text *example) {
     static const unsigned opened = 1U << FIELD_INPUT | 1U << FIELD_OUTPUT;
     for (size_t i = 0; i < MIN(records->members.count, (size_t)MOST_MEMBERS_LISTED); i++) {
-        if (!(records->members.items[i].meaning.fields & ~opened))
-            open_member(records, i);
+        if (!(records->members.items[i].meaning.fields & ~opened) && !open_member(records, i))
+            break;
         const Member *member = &records->members.items[i];
         if (member->is_opened || member->name.at == member->name.end)
             continue;

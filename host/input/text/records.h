@@ -12,7 +12,8 @@
 
 enum {
     LONGEST_RECORD = 64 << 20,
-    TEXT_PADDING = 256, /* bytes that can be read after a text, for wide loads */
+    MOST_MEMBERS = 1 << 16, /* of a JSON object or a CSV row */
+    TEXT_PADDING = 256,     /* bytes that can be read after a text, for wide loads */
 };
 
 /* How the records are arranged, as far as the text so far has shown. */
@@ -128,8 +129,8 @@ typedef struct {
 typedef struct {
     Value (*read_value)(Records *records, TextSpan span, ValueStyle style); /* VALUE_ABSENT on an error */
     void (*add_name)(TextSpan name, Text *text);
-    /* Optional: if a member's value is an object, adds that object's members. */
-    void (*add_inner_members)(Records *records, uint32_t parent);
+    /* Optional: if a member's value is an object, adds that object's members. False on an error. */
+    bool (*add_inner_members)(Records *records, uint32_t parent);
     const char *example; /* of a record */
 } NamedSyntax;
 
