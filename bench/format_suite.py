@@ -45,7 +45,7 @@ def convert(edn: Path) -> dict[str, Path]:
         intervals_path.open("w") as intervals,
         table_path.open("w", newline="") as table,
     ):
-        rows = csv.DictWriter(table, [])
+        rows: csv.DictWriter[str] = csv.DictWriter(table, [])
         for number, record in enumerate(map(parse_generated, lines)):
             print(json.dumps(record), file=events)
             if record["type"] == "invoke":

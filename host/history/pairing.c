@@ -118,7 +118,8 @@ static ProcessState *add_process(Pairing *pairing, Value process) {
 void pairing_abandon(Pairing *pairing, Value process) {
     if (!pairing->process_capacity)
         return;
-    ProcessState *entry = find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
+    ProcessState *entry =
+        find_process(pairing->processes, pairing->process_capacity, pairing->generation, process);
     if (entry->generation == pairing->generation)
         entry->last_type = PROCESS_IS_NEW;
 }
@@ -365,12 +366,13 @@ bool pairing_end(Pairing *pairing) {
     History *history = &pairing->history;
     if (pairing_fits(pairing, 0)) {
         if (!pairing->intervals.count)
-            history->lines = pairing_keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
+            history->lines =
+                pairing_keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
         else if (!intervals_arrange(pairing))
             note_out_of_memory(pairing);
         history->nemesis_event_count = (uint32_t)pairing->nemesis_events.count;
         history->nemesis_events = pairing_keep(pairing, pairing->nemesis_events.items,
-                                       pairing->nemesis_events.count * sizeof(NemesisEvent));
+                                               pairing->nemesis_events.count * sizeof(NemesisEvent));
     }
     if (!history->error)
         survey_conclude(pairing);

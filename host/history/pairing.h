@@ -56,7 +56,7 @@ typedef struct Pairing {
     ARRAY(uint64_t) lines; /* of each record; empty while they are consecutive */
     ARRAY(Interval) intervals;
     ARRAY(const Interval *) order; /* scratch, for sorting them */
-    FieldSurvey fields; /* the reader adds to these two */
+    FieldSurvey fields;            /* the reader adds to these two */
     TimeSurvey times;
 } Pairing;
 

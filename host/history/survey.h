@@ -1,5 +1,6 @@
 /* What a history's records show beside their events: which fields they have, and how their times run. A
- * history that lacks a field throughout, or whose clock runs backwards, may pass for what was never checked. */
+ * history that lacks a field throughout, or whose clock runs backwards, may pass for what was never checked.
+ */
 #ifndef HISTORY_SURVEY_H
 #define HISTORY_SURVEY_H
 
@@ -18,14 +19,15 @@ typedef struct {
 
 /* Of any number of records. Zero is that of none. */
 typedef struct {
-    uint16_t found, mapped;     /* a bit for each Field that some record has, and that --field maps */
-    bool has_separate_results;  /* see History */
-    NameBits beside_values;     /* the unread fields of the records that have a result */
-    UnreadFields for_value;     /* of a record that succeeded and has no result */
-    UnreadFields for_other;     /* of a record that lacks some other field */
+    uint16_t found, mapped;    /* a bit for each Field that some record has, and that --field maps */
+    bool has_separate_results; /* see History */
+    NameBits beside_values;    /* the unread fields of the records that have a result */
+    UnreadFields for_value;    /* of a record that succeeded and has no result */
+    UnreadFields for_other;    /* of a record that lacks some other field */
 } FieldSurvey;
 
-/* Keeps the greater bits, which makes the order of adding irrelevant, and prefers a record with more fields. */
+/* Keeps the greater bits, which makes the order of adding irrelevant, and prefers a record with more fields.
+ */
 static inline void keep_greater(UnreadFields *kept, UnreadFields other) {
     if (other.bits > kept->bits)
         *kept = other;

@@ -1,5 +1,5 @@
-/* A time by the recorder's clock, in its own unit. Nanoseconds since 1970 and seconds with a fraction are both
- * held exactly, because rounding would make operations overlap that did not. */
+/* A time by the recorder's clock, in its own unit. Nanoseconds since 1970 and seconds with a fraction are
+ * both held exactly, because rounding would make operations overlap that did not. */
 #ifndef HISTORY_TIMESTAMP_H
 #define HISTORY_TIMESTAMP_H
 

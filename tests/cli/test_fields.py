@@ -25,7 +25,9 @@ class Fields(ProgramTest):
     def result(self, records, *flags, reading=()):
         """The result, which must be the same from a pack."""
         path = Path("h.edn" if isinstance(records, str) else "h.jsonl")
-        path.write_text(records if isinstance(records, str) else "".join(json.dumps(r) + "\n" for r in records))
+        path.write_text(
+            records if isinstance(records, str) else "".join(json.dumps(r) + "\n" for r in records)
+        )
         (result,) = parse_lines(self.check("--json", *flags, *reading, path, status=None).stdout)
         self.linsweep("pack", *reading, "-o", "h.lsw", path, status=None)
         self.assertEqual(parse_lines(self.check("--json", *flags, "h.lsw", status=None).stdout), [result])
@@ -89,7 +91,9 @@ class Fields(ProgramTest):
 
     def test_paths_into_nested_objects(self):
         for read, verdict in (("b", "valid"), ("a", "invalid")):
-            records = timed(go_operation("put", "a", ""), go_operation("put", "b", ""), go_operation("get", "", read))
+            records = timed(
+                go_operation("put", "a", ""), go_operation("put", "b", ""), go_operation("get", "", read)
+            )
             self.assertEqual(self.verdict(records, "-m", "kv", reading=GO_FIELDS), verdict)
         self.assertRegex(self.refusal(records, "-m", "kv"), r'"Input.Op", .*--field f=Input.Op')
 
@@ -102,10 +106,16 @@ class Fields(ProgramTest):
     def test_a_needed_field_under_another_name(self):
         for records, message in (
             (timed({"f": "write", "val": 1}, {"f": "read", "val": 2}), 'no write has a "value".*"val"'),
-            (timed({"f": "write", "value": 1}, {"f": "read", "result": 2}), 'no read has a "value".*"result"'),
+            (
+                timed({"f": "write", "value": 1}, {"f": "read", "result": 2}),
+                'no read has a "value".*"result"',
+            ),
             (timed({"f": "write", "arg": 1, "output": 0}), 'no operation has an "input".*"arg"'),
-            ([{"history": timed({"f": "read"})}], "jq -c '.\"history\""),
-            ("{:pid 0 :type :invoke :f :read}", "no :process. Its fields are :pid, :type, :f; write {:process"),
+            ([{"history": timed({"f": "read"})}], 'jq -c \'."history"'),
+            (
+                "{:pid 0 :type :invoke :f :read}",
+                "no :process. Its fields are :pid, :type, :f; write {:process",
+            ),
             ("{:process 0 :type :invoke :op :read}", "no :f. Its fields are :process, :type, :op"),
             (timed({"f": "write", "value": 1}, done="end"), 'no operation has a "return".*"end"'),
             (
@@ -132,19 +142,35 @@ class Fields(ProgramTest):
 
     def test_shards_divide_a_stream_by_the_mapped_name(self):
         records = [
-            {"run": i // 2, "history": i, "f": "read" if i % 2 else "write", "value": i, "call": i, "return": i}
+            {
+                "run": i // 2,
+                "history": i,
+                "f": "read" if i % 2 else "write",
+                "value": i,
+                "call": i,
+                "return": i,
+            }
             for i in range(400)
         ]
         Path("h.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
-        runs = [self.check("--json", "--field", "history=run", "--shard", f"{i}/2", "h.jsonl", status=1) for i in (0, 1)]
+        runs = [
+            self.check("--json", "--field", "history=run", "--shard", f"{i}/2", "h.jsonl", status=1)
+            for i in (0, 1)
+        ]
         self.assertEqual([r["operations"] for run in runs for r in parse_lines(run.stdout)], [2] * 200)
 
     def test_fields_that_are_not_needed_may_be_missing(self):
         node = {"node": "n1"}
-        self.assertEqual(self.verdict(timed({"f": "acquire", **node}, {"f": "release", **node}), "-m", "mutex"), "valid")
-        self.assertEqual(self.verdict(timed({"f": "read", **node}, {"f": "write", "value": 1, **node})), "valid")
+        self.assertEqual(
+            self.verdict(timed({"f": "acquire", **node}, {"f": "release", **node}), "-m", "mutex"), "valid"
+        )
+        self.assertEqual(
+            self.verdict(timed({"f": "read", **node}, {"f": "write", "value": 1, **node})), "valid"
+        )
         events = [("invoke", "read"), ("ok", "read"), ("invoke", "write :value 1"), ("ok", "write :value 1")]
-        edn = "".join(f"{{:history {i} :process 0 :node 1 :type :{t} :f :{f}}}\n" for i in range(3) for t, f in events)
+        edn = "".join(
+            f"{{:history {i} :process 0 :node 1 :type :{t} :f :{f}}}\n" for i in range(3) for t, f in events
+        )
         self.check("--strict", "-", input=edn)
         crashed = {"f": "write", "value": 1, "call": 1, "return": None, **node}
         self.assertEqual(self.result([crashed])["verdict"], "valid")
@@ -160,7 +186,9 @@ class Fields(ProgramTest):
     def test_a_record_has_a_limit_of_fields(self):
         wide = {"f": "read", "call": 1} | {f"x{i}": 1 for i in range(70_000)}
         self.assertIn("limit of 65,536", self.refusal([wide]))
-        self.assertIn("limit of 65,536", self.check("-", input="f,call\nread,1" + "," * 70_000, status=3).stdout)
+        self.assertIn(
+            "limit of 65,536", self.check("-", input="f,call\nread,1" + "," * 70_000, status=3).stdout
+        )
 
     def test_a_key_field_that_is_not_the_key(self):
         Path("h.edn").write_text(
@@ -172,7 +200,10 @@ class Fields(ProgramTest):
     def test_a_failure_on_a_last_line_with_no_end(self):
         rows = "f,call,return,value\nwrite,1,2,12\nread,3,4,1"
         columns = "0\t:invoke\t:write\t12\n0\t:ok\t:write\t12\n0\t:invoke\t:read\tnil\n0\t:ok\t:read\t1"
-        for name, text, later in (("h.csv", rows, "\nread,5,6,12"), ("h.txt", columns, "\n0\t:invoke\t:read\tnil")):
+        for name, text, later in (
+            ("h.csv", rows, "\nread,5,6,12"),
+            ("h.txt", columns, "\n0\t:invoke\t:read\tnil"),
+        ):
             for ending, warns in (("", True), ("\n", False), (later, False)):
                 Path(name).write_text(text + ending)
                 self.assertEqual("last line" in self.check(name, status=1).stderr, warns, (name, ending))

@@ -47,14 +47,18 @@ class Merge(ProgramTest):
         for first, second in ((1, 2), (1, 1), (None, None)):
             result = self.merged(events(second, *OVERWRITE), events(first, *STALE))
             self.assertEqual(result["history"], "client-0.jsonl and 1 more")
-            self.assertEqual(result["invalid"], [{"key": None, "event": 5, "line": 4, "file": "client-1.jsonl"}])
+            self.assertEqual(
+                result["invalid"], [{"key": None, "event": 5, "line": 4, "file": "client-1.jsonl"}]
+            )
         text = self.linsweep("explain", "--merge", "client-0.jsonl", "client-1.jsonl", status=1).stdout
         self.assertIn("lines 3-4 of client-1.jsonl", text)
         self.assertNotIn("process nil", text)
 
     def test_equal_times_overlap(self):
         for call, verdict in ((9, "valid"), (10, "invalid")):
-            result = self.merged(events(1, ("write", 1, 0, 1), ("write", 2, 5, 9)), events(2, ("read", 1, call, 12)))
+            result = self.merged(
+                events(1, ("write", 1, 0, 1), ("write", 2, 5, 9)), events(2, ("read", 1, call, 12))
+            )
             self.assertEqual(result["verdict"], verdict)
 
     def test_an_operation_left_open_is_crashed_or_continued(self):
@@ -82,7 +86,9 @@ class Merge(ProgramTest):
                 error = self.merged(good, bad, good)["error"]
                 self.assertEqual(error["line"], line)
                 self.assertRegex(error["message"], f"^in client-1.jsonl: .*{message}")
-        self.assertIn("in absent: cannot open", self.check("--merge", "client-0.jsonl", "absent", status=3).stdout)
+        self.assertIn(
+            "in absent: cannot open", self.check("--merge", "client-0.jsonl", "absent", status=3).stdout
+        )
 
     def test_only_one_shard_has_the_history(self):
         Path("a.jsonl").write_text(events(1, *STALE))

@@ -76,8 +76,8 @@ static void digits_read_the_same_eight_at_a_time(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(times_are_ordered_exactly),
-                                       cmocka_unit_test(dates_are_those_of_the_c_library), cmocka_unit_test(other_texts_are_no_times),
-                                       cmocka_unit_test(digits_read_the_same_eight_at_a_time)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(times_are_ordered_exactly), cmocka_unit_test(dates_are_those_of_the_c_library),
+        cmocka_unit_test(other_texts_are_no_times), cmocka_unit_test(digits_read_the_same_eight_at_a_time)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

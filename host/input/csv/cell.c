@@ -46,17 +46,23 @@ Value csv_read_cell(Records *records, TextSpan cell, ValueStyle style) {
     if (value != VALUE_ABSENT || edn->error == EDN_NO_MEMORY)
         return value;
     edn_start(edn, cell.at, cell.end);
-    return style == STYLE_KEYWORD ? json_keyword(edn, cell.at, length)
-                                  : json_checked(edn, value_of_text(edn->values, KIND_STRING, cell.at, length));
+    return style == STYLE_KEYWORD
+               ? json_keyword(edn, cell.at, length)
+               : json_checked(edn, value_of_text(edn->values, KIND_STRING, cell.at, length));
 }
 
 const char *csv_spoiled_number(TextSpan cell, char separator) {
-    const char *digits = cell.at + (cell.at < cell.end && *cell.at == '-'), *point = skip_digits(digits, cell.end);
+    const char *digits = cell.at + (cell.at < cell.end && *cell.at == '-'),
+               *point = skip_digits(digits, cell.end);
     if (point == digits || point == cell.end)
         return NULL;
     const char *rest = *point == '.' || *point == ',' ? skip_digits(point + 1, cell.end) : point;
-    if (cell.end - rest > 2 && rest[0] == 'E' && rest[1] == '+' && skip_digits(rest + 2, cell.end) == cell.end)
+    if (cell.end - rest > 2 && rest[0] == 'E' && rest[1] == '+' &&
+        skip_digits(rest + 2, cell.end) == cell.end)
         return "a spreadsheet has rounded it; format the column as text, and import the data again";
-    bool may_be_grouped = *point == '.' && rest == cell.end && point - digits <= 3 && rest - point == 4 && *digits != '0';
-    return separator == ';' && may_be_grouped ? "its point may be a decimal point or separate thousands; save the file with commas" : NULL;
+    bool may_be_grouped =
+        *point == '.' && rest == cell.end && point - digits <= 3 && rest - point == 4 && *digits != '0';
+    return separator == ';' && may_be_grouped
+               ? "its point may be a decimal point or separate thousands; save the file with commas"
+               : NULL;
 }

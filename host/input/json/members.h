@@ -1,5 +1,5 @@
-/* Finds the members of a JSON object without parsing their values, so that what an unused one holds, such as NaN
- * or a number of 64 unsigned bits, rejects nothing. */
+/* Finds the members of a JSON object without parsing their values, so that what an unused one holds, such as
+ * NaN or a number of 64 unsigned bits, rejects nothing. */
 #ifndef INPUT_JSON_MEMBERS_H
 #define INPUT_JSON_MEMBERS_H
 

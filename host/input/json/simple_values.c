@@ -38,7 +38,7 @@ static Value read_string(Edn *edn, bool is_keyword) {
     Text *text = &edn->scratch;
     text_clear(text);
     while (!is_keyword && edn->end - at > 1 && *at == '\\' &&
-           (letter = memchr(letters, at[1], strlen(letters)))) {
+           (letter = at[1] ? strchr(letters, at[1]) : NULL)) {
         text_append(text, start, (size_t)(at - start));
         text_append(text, &meanings[letter - letters], 1);
         at = pass_characters(start = at + 2, edn->end);

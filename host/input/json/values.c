@@ -49,7 +49,8 @@ static Value convert(Edn *edn, json_t *json, unsigned depth) {
     case JSON_OBJECT:
         for (void *member = json_object_iter(json); member; member = json_object_iter_next(json, member)) {
             const char *key = json_object_iter_key(member);
-            if (!json_push(edn, json_checked(edn, value_of_text(edn->values, KIND_STRING, key, json_object_iter_key_len(member)))) ||
+            if (!json_push(edn, json_checked(edn, value_of_text(edn->values, KIND_STRING, key,
+                                                                json_object_iter_key_len(member)))) ||
                 !json_push(edn, convert(edn, json_object_iter_value(member), depth + 1)))
                 return VALUE_ABSENT;
         }
@@ -100,11 +101,13 @@ static Value transaction(Edn *edn, json_t *json, unsigned depth) {
 static Value refuse(Records *records, const json_error_t *error) {
     if (json_error_code(error) == json_error_out_of_memory || !*error->text)
         return edn_fail(&records->edn, EDN_NO_MEMORY, fields_out_of_memory);
-    return edn_fail(&records->edn, EDN_MALFORMED, records_problem(records, "the record is not JSON: %s", error->text));
+    return edn_fail(&records->edn, EDN_MALFORMED,
+                    records_problem(records, "the record is not JSON: %s", error->text));
 }
 
 Value json_read_value(Records *records, TextSpan span, ValueStyle style) {
-    static Converter *const converters[] = {[STYLE_PLAIN] = convert, [STYLE_KEYWORD] = keyword, [STYLE_TRANSACTION] = transaction};
+    static Converter *const converters[] = {
+        [STYLE_PLAIN] = convert, [STYLE_KEYWORD] = keyword, [STYLE_TRANSACTION] = transaction};
     Edn *edn = &records->edn;
     edn_start(edn, span.at, span.end);
     Value value = records->path == PATH_GENERAL ? VALUE_ABSENT : json_read_simple(edn, span, style);

@@ -5,8 +5,8 @@
 
 #include "input/text/records.h"
 
-/* Adds the record that `records->members` make, and fills in all of `parsed` but `whole`. Returns NULL, or what
- * is wrong; `parsed->name` is set even then, if it can be. */
+/* Adds the record that `records->members` make, and fills in all of `parsed` but `whole`. Returns NULL, or
+ * what is wrong; `parsed->name` is set even then, if it can be. */
 const char *named_record_add(Records *records, ParsedRecord *parsed);
 
 #endif

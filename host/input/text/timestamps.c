@@ -46,7 +46,8 @@ static Timestamp read_number(const char *text) {
     return (Timestamp){(int64_t)(-whole - (fraction > 0)), fraction ? TIMESTAMP_UNIT - fraction : 0};
 }
 
-/* Whether the text starts like the pattern, in which 0 is any digit. If so, the pattern's numbers are read. */
+/* Whether the text starts like the pattern, in which 0 is any digit. If so, the pattern's numbers are read.
+ */
 static bool read_pattern(const char *text, const char *pattern, int *numbers) {
     for (*numbers = 0; *pattern; text++, pattern++) {
         if (*pattern == '0' ? !is_digit(*text) : *text != *pattern && (*pattern != 'T' || *text != ' '))
@@ -59,15 +60,15 @@ static bool read_pattern(const char *text, const char *pattern, int *numbers) {
     return true;
 }
 
-/* From a day long before the year 0. Years are counted from March, so that a leap day is the last of its year, and
- * then every five months have 153 days. */
+/* From a day long before the year 0. Years are counted from March, so that a leap day is the last of its
+ * year, and then every five months have 153 days. */
 static int64_t day_number(int year, int month, int day) {
     int64_t years = year + 400 - (month <= 2), months = (month + 9) % 12;
     return 365 * years + years / 4 - years / 100 + years / 400 + (153 * months + 2) / 5 + day;
 }
 
-/* RFC 3339, as seconds since 1970. A time with no zone is taken as UTC, since only the order of times matters.
- * strptime and timegm would take longer than all the rest of a record. */
+/* RFC 3339, as seconds since 1970. A time with no zone is taken as UTC, since only the order of times
+ * matters. strptime and timegm would take longer than all the rest of a record. */
 static Timestamp read_date(const char *text) {
     static const char pattern[] = "0000-00-00T00:00:00";
     enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, PARTS };
@@ -75,14 +76,16 @@ static Timestamp read_date(const char *text) {
     if (!read_pattern(text, pattern, parts) || parts[MONTH] < 1 || parts[MONTH] > 12)
         return NO_TIMESTAMP;
     uint64_t whole = 0, fraction = 0;
-    const char *point = text + strlen(pattern), *rest = *point == '.' && is_digit(point[1]) ? skip_digits(point + 1) : point;
+    const char *point = text + strlen(pattern),
+               *rest = *point == '.' && is_digit(point[1]) ? skip_digits(point + 1) : point;
     add_digits(point, rest, 0, &whole, &fraction);
     bool has_offset = (*rest == '+' || *rest == '-') && read_pattern(rest + 1, "00:00", zone);
     if (rest[has_offset ? strlen("+00:00") : *rest == 'Z'])
         return NO_TIMESTAMP;
     int64_t days = day_number(parts[YEAR], parts[MONTH], parts[DAY]) - day_number(1970, 1, 1);
     int offset = (*rest == '-' ? -1 : 1) * (60 * zone[0] + zone[1]);
-    return (Timestamp){60 * (60 * (24 * days + parts[HOUR]) + parts[MINUTE] - offset) + parts[SECOND], fraction};
+    return (Timestamp){60 * (60 * (24 * days + parts[HOUR]) + parts[MINUTE] - offset) + parts[SECOND],
+                       fraction};
 }
 
 Timestamp timestamp_read(const char *at, const char *end) {

@@ -5,8 +5,8 @@
 #include "history/timestamp.h"
 #include "input/bytes.h"
 
-/* The text is a decimal number or a time such as 2020-01-02T03:04:05.678Z, in quotes or not. NO_TIMESTAMP if it
- * is neither, or does not fit. */
+/* The text is a decimal number or a time such as 2020-01-02T03:04:05.678Z, in quotes or not. NO_TIMESTAMP if
+ * it is neither, or does not fit. */
 Timestamp timestamp_read(const char *at, const char *end);
 
 /* For a text of 1 to 19 digits, after which 7 more bytes can be read. It gives what timestamp_read does. The
