@@ -123,8 +123,8 @@ typedef struct {
     const char *device; /* what did the work; valid until the next call on the checker */
     const char *notice; /* one line for the user, such as why no OpenCL device was used; or NULL */
     uint64_t omitted_histories, omitted_operations; /* those that the option "omit-valid" kept back */
-    /* With the option "verify": invalid objects that a plain search refuted too, and those too large for it.
-     */
+    /* With the option "verify": invalid objects that a plain search refuted too, and those too large for
+     * it. */
     uint64_t confirmed, unconfirmed;
 } linsweep_stats;
 

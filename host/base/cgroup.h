@@ -12,8 +12,8 @@ typedef struct {
 } CgroupLimits;
 
 /* The tightest limits of the process's groups and their ancestors, in both versions of cgroups. What cannot
- * be read is no limit. `root` goes before every path, such as /proc/self/cgroup: it is "" except in a test.
- */
+ * be read is no limit. `root` goes before every path, such as /proc/self/cgroup: it is "" except in a
+ * test. */
 CgroupLimits cgroup_limits(const char *root);
 
 #endif

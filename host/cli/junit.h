@@ -13,8 +13,8 @@ typedef struct {
     Text text;
 } Junit;
 
-/* Until it is closed, the file holds the report of a run that did not finish, in case the process is killed.
- */
+/* Until it is closed, the file holds the report of a run that did not finish, in case the process is
+ * killed. */
 bool junit_open(Junit *junit, const char *path, bool strict);
 bool junit_add(Junit *junit, const linsweep_result *result);
 

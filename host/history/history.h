@@ -66,8 +66,8 @@ typedef struct {
 
     /* Recorded as intervals with no separate input: each :ok operation's input is a copy of its output. */
     bool inputs_copied;
-    /* The source says that every invocation's value is [key value], as only test.jepsen can; or that none is.
-     */
+    /* The source says that every invocation's value is [key value], as only test.jepsen can; or that none
+     * is. */
     bool values_are_keyed, values_are_plain;
     /* The outputs were recorded apart from the inputs, as Porcupine has them. So they are only results, and a
      * write's does not say what was written. models/recorded.h puts that right. */

@@ -36,8 +36,8 @@ static int compare(const void *a, const void *b, void *precedes) {
 }
 
 /* Recorders write an operation when it is called or when it returns, so both orders are nearly the file's,
- * and an insertion sort is much the fastest. It gives way to a general sort if that turns out not to be so.
- */
+ * and an insertion sort is much the fastest. It gives way to a general sort if that turns out not to be
+ * so. */
 static inline void sort(const Interval **items, size_t count, Precedes *precedes) {
     size_t moves = 0;
     for (size_t next = 1; next < count; next++) {

@@ -1,6 +1,6 @@
 /* What a history's records show beside their events: which fields they have, and how their times run. A
- * history that lacks a field throughout, or whose clock runs backwards, may pass for what was never checked.
- */
+ * history that lacks a field throughout, or whose clock runs backwards, may pass for what was never
+ * checked. */
 #ifndef HISTORY_SURVEY_H
 #define HISTORY_SURVEY_H
 
@@ -26,8 +26,8 @@ typedef struct {
     UnreadFields for_other;    /* of a record that lacks some other field */
 } FieldSurvey;
 
-/* Keeps the greater bits, which makes the order of adding irrelevant, and prefers a record with more fields.
- */
+/* Keeps the greater bits, which makes the order of adding irrelevant, and prefers a record with more
+ * fields. */
 static inline void keep_greater(UnreadFields *kept, UnreadFields other) {
     if (other.bits > kept->bits)
         *kept = other;

@@ -82,8 +82,8 @@ void encoder_check_budget(Encoder *encoder); /* only for encoder_spend */
 uint64_t encoder_bytes_left(const Encoder *encoder);
 
 /* Counts work, and returns encoder_works. A step is about as much as looking up one value. encoder_next
- * counts one for each operation, so a model need count only what it does beyond that, such as for each item.
- */
+ * counts one for each operation, so a model need count only what it does beyond that, such as for each
+ * item. */
 static inline bool encoder_spend(Encoder *encoder, uint64_t steps) {
     encoder->steps += steps;
     if (encoder->steps >= STEPS_BETWEEN_CHECKS)

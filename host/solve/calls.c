@@ -7,8 +7,8 @@ static int by_time(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* A whole history has a call at about every other time, so each is put at its time and the gaps are closed.
- */
+/* A whole history has a call at about every other time, so each is put at its time and the gaps are
+ * closed. */
 static bool sort_by_time(Calls *calls) {
     size_t span = 0;
     for (size_t i = 0; i < calls->count; i++)

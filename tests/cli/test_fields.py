@@ -119,7 +119,8 @@ class Fields(ProgramTest):
             ("{:process 0 :type :invoke :op :read}", "no :f. Its fields are :process, :type, :op"),
             (timed({"f": "write", "value": 1}, done="end"), 'no operation has a "return".*"end"'),
             (
-                "{:process 0 :type :invoke :f :read :time 1}\n{:process 0 :type :ok :f :read :val 2 :time 2}\n",
+                "{:process 0 :type :invoke :f :read :time 1}\n"
+                "{:process 0 :type :ok :f :read :val 2 :time 2}\n",
                 "no read has a :value; the fields that were not read: :val\\.",
             ),
             (
@@ -192,7 +193,8 @@ class Fields(ProgramTest):
 
     def test_a_key_field_that_is_not_the_key(self):
         Path("h.edn").write_text(
-            "{:process 0 :type :invoke :f :write :value 1 :key 1}\n{:process 0 :type :ok :f :write :value 1 :key 2}\n"
+            "{:process 0 :type :invoke :f :write :value 1 :key 1}\n"
+            "{:process 0 :type :ok :f :write :value 1 :key 2}\n"
         )
         self.assertIn("--keys none", self.check("h.edn", status=3).stdout)
         self.check("--keys", "none", "h.edn")

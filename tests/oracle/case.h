@@ -108,8 +108,8 @@ typedef struct {
     bool keyed;
     Op *ops; /* owned; in order of call */
     int count;
-    /* Its times are a clock's, and may be equal. Its operations are then intervals, in the order of a file.
-     */
+    /* Its times are a clock's, and may be equal. Its operations are then intervals, in the order of a
+     * file. */
     bool is_clocked;
 } TestCase;
 

@@ -40,8 +40,8 @@ static Field field_at(const char *at, const char *end) {
     return *at == ':' ? field_named(at + 1, (size_t)(edn_token_end(at, end) - at - 1)) : FIELD_OTHER;
 }
 
-/* Returns the key of the next field that matters, or the closer. NULL if the text is not to be passed over.
- */
+/* Returns the key of the next field that matters, or the closer. NULL if the text is not to be passed
+ * over. */
 static const char *pass_odd_text(const char *start, const char *closer) {
     if (*start != ':' && *start != '[' && *start != '(' && *start != '{' && *start != '#')
         return NULL;

@@ -79,8 +79,8 @@ static la_int64_t skip_tar(struct archive *archive, void *context, la_int64_t wa
     return (la_int64_t)count;
 }
 
-/* Passes over the zeros after an end marker, of which `unread` are in the buffer. False if nothing follows.
- */
+/* Passes over the zeros after an end marker, of which `unread` are in the buffer. False if nothing
+ * follows. */
 static bool find_next_tar(TarInput *tar, size_t unread) {
     const char *end = tar->bytes + tar->filled, *at = end - unread;
     for (;;) {

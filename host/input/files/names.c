@@ -112,8 +112,8 @@ bool name_says_history(const char *path) {
     return strncasecmp(base_name_of(path).at, start, strlen(start)) == 0;
 }
 
-/* Jepsen's own links repeat a run. A suffix such as .md is a file's, unlike the end of 20200102T030405.000Z.
- */
+/* Jepsen's own links repeat a run. A suffix such as .md is a file's, unlike the end of
+ * 20200102T030405.000Z. */
 bool name_may_link_to_runs(const char *path) {
     BaseName base = base_name_of(path);
     const char *dot = strrchr(base.at, '.');

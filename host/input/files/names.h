@@ -9,8 +9,8 @@ const Format *name_format(const char *path); /* NULL if no format has this suffi
 bool name_is_archive(const char *path);
 bool name_is_compressed(const char *path);
 
-/* If the name is of an encoding that may hold a history but is not read, says so and what to do. Else NULL.
- */
+/* If the name is of an encoding that may hold a history but is not read, says so and what to do. Else
+ * NULL. */
 const char *name_refusal(const char *path);
 
 /* Whether the file may be input when it is found in a folder that is not a Jepsen run. */

@@ -94,8 +94,8 @@ static void examine_store(RunFile *file, ByteStream *stream, const Options *opti
     close(descriptor);
 }
 
-/* A file that cannot be read may well hold the history, so it can be chosen, and then has its error reported.
- */
+/* A file that cannot be read may well hold the history, so it can be chosen, and then has its error
+ * reported. */
 static void examine(RunFile *file, ByteStream *stream, const char *path, const Options *options) {
     bool is_unreadable = !stream || file->is_refused;
     if (!is_unreadable) {

@@ -47,8 +47,8 @@ size_t stream_read_some(ByteStream *stream, char *bytes, size_t size);
 void stream_rewind(ByteStream *stream);
 uint64_t stream_position(const ByteStream *stream); /* how many bytes have been read */
 
-/* Passes over bytes without reading them, if the stream is a file that has so many left and none read ahead.
- */
+/* Passes over bytes without reading them, if the stream is a file that has so many left and none read
+ * ahead. */
 bool stream_skip(ByteStream *stream, uint64_t size);
 
 /* Waits up to `seconds` for a pipe, and says whether reading it would still wait. */

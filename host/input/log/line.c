@@ -64,8 +64,8 @@ static const char *read_value(Records *records, TextSpan rest, bool has_tabs, bo
     return event->value == VALUE_ABSENT ? fields_out_of_memory : NULL;
 }
 
-/* The nemesis's :f may be a vector, or text with any bracket in it. Between tabs, the column is still plain.
- */
+/* The nemesis's :f may be a vector, or text with any bracket in it. Between tabs, the column is still
+ * plain. */
 static Value read_f(Records *records, const LogLine *line, TextSpan *f) {
     Value value = read_whole_column(records, *f);
     const char *tab =

@@ -1,5 +1,5 @@
-/* The layout of a pack, which docs/pack.md describes. Within a version, only flags and warnings may be added.
- */
+/* The layout of a pack, which docs/pack.md describes. Within a version, only flags and warnings may be
+ * added. */
 #ifndef INPUT_PACK_FORMAT_H
 #define INPUT_PACK_FORMAT_H
 

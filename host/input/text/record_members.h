@@ -24,8 +24,8 @@ bool record_members_name_unread(Records *records, unsigned unused, bool with_lab
  * not read and could be a word, or with `wants_word` false a number; or nothing. */
 void record_members_list(Records *records, bool wants_word, Text *list, Text *example);
 
-/* If a member is an array of objects, says that the operations must not be inside another object; else NULL.
- */
+/* If a member is an array of objects, says that the operations must not be inside another object; else
+ * NULL. */
 const char *record_members_refuse_wrapper(Records *records);
 
 #endif

@@ -39,8 +39,8 @@ typedef struct {
     const char *at, *end;
 } TextSpan;
 
-/* How a text is read: as any value, as a keyword if it is a string, as a transaction, or as a member's name.
- */
+/* How a text is read: as any value, as a keyword if it is a string, as a transaction, or as a member's
+ * name. */
 typedef enum { STYLE_PLAIN, STYLE_KEYWORD, STYLE_TRANSACTION, STYLE_NAME } ValueStyle;
 
 static inline ValueStyle style_of(Field field, ValueStyle of_values) {

@@ -46,8 +46,8 @@ static Timestamp read_number(const char *text) {
     return (Timestamp){(int64_t)(-whole - (fraction > 0)), fraction ? TIMESTAMP_UNIT - fraction : 0};
 }
 
-/* Whether the text starts like the pattern, in which 0 is any digit. If so, the pattern's numbers are read.
- */
+/* Whether the text starts like the pattern, in which 0 is any digit. If so, the pattern's numbers are
+ * read. */
 static bool read_pattern(const char *text, const char *pattern, int *numbers) {
     for (*numbers = 0; *pattern; text++, pattern++) {
         if (*pattern == '0' ? !is_digit(*text) : *text != *pattern && (*pattern != 'T' || *text != ' '))
