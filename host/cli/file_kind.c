@@ -21,9 +21,7 @@ static const struct {
     {RESULT_START "[^\n]*\n.", FILE_RESULTS},
     {RESULT_START, FILE_ONE_RESULT},
     {"^\\{[[:space:]]*\"version\": ?[0-9]+,[[:space:]]*\"options\":", FILE_RUN_RECORD},
-    {"^\x89LSW.*\\.[lL][sS][wW]#0", FILE_GENERATED_PACK}, /* its histories are named after it */
     {"^\x89LSW", FILE_PACK},
-    {"^\\{:history 0, :type :invoke, :process ", FILE_GENERATED_EDN},
     {"^; From [^\n]*\n\\{:process ", FILE_MINIMAL},
     {"^[[:space:]]*<", FILE_OTHER},                        /* a page or a report */
     {"^(\xef\xbb\xbf)?[[:space:]]*[[{(;#]", FILE_HISTORY}, /* EDN or JSON */
@@ -89,7 +87,6 @@ const char *file_kind_words(FileKind kind) {
     case FILE_RUN_RECORD:
         return "is a run record";
     case FILE_PACK:
-    case FILE_GENERATED_PACK:
         return "is a pack";
     default:
         return "looks like a history";

@@ -10,8 +10,6 @@ typedef enum {
     FILE_HISTORY,
     /* Histories that linsweep itself writes. */
     FILE_PACK,
-    FILE_GENERATED_PACK,
-    FILE_GENERATED_EDN,
     FILE_MINIMAL
 } FileKind;
 

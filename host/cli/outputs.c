@@ -24,8 +24,8 @@ static bool is_output(const Arguments *arguments, OptionId id) {
 /* The kind of file that the same option of the same command writes. */
 static bool is_own_kind(const Arguments *arguments, OptionId id, FileKind kind) {
     if (id == OPTION_DESTINATION)
-        return kind == FILE_GENERATED_PACK ||
-               kind == (arguments->command == FOR_PACK ? FILE_PACK : FILE_GENERATED_EDN);
+        return kind == FILE_PACK ||
+               (arguments->command == FOR_GENERATE && (kind == FILE_HISTORY || kind == FILE_MINIMAL));
     if (id == OPTION_OUTPUT)
         return kind == FILE_ONE_RESULT || (kind == FILE_RESULTS && arguments->command == FOR_CHECK);
     return id == OPTION_MINIMAL && kind == FILE_MINIMAL;

@@ -63,9 +63,9 @@ class OutputFiles(ProgramTest):
     def test_histories_are_kept_whatever_their_names(self):
         for name, content in HISTORIES.items():
             Path(name).write_bytes(content)
-            self.assert_kept(name, "looks like a history", REPORTS + RESULTS + PACKS)
+            self.assert_kept(name, "looks like a history", [*REPORTS, *RESULTS, ("pack", "-o")])
         self.linsweep("pack", "-o", "pack", VALID)
-        self.assert_kept("pack", "is a pack", [*REPORTS, *RESULTS, ("generate", "-o")])
+        self.assert_kept("pack", "is a pack", REPORTS + RESULTS)
         shutil.copy(VALID, "new.run")
         self.refused("run record over new.run", *self.command("check", "-o", "new"))
 
@@ -95,7 +95,7 @@ class OutputFiles(ProgramTest):
             Path(f"{index}.out").write_text("a note, from before\n")
             for _ in range(2):
                 self.linsweep(*self.command(*command, f"{index}.out"), status=int(command not in PACKS))
-        for command in ("generate", "generate", "pack"):
+        for command in ("generate", "generate", "pack", "generate"):
             self.linsweep(*self.command(command, "-o", "generated.lsw"))
 
     def test_a_link_stays_a_link(self):
