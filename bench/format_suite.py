@@ -57,8 +57,7 @@ def convert(edn: Path) -> dict[str, Path]:
             if not rows.fieldnames:
                 rows.fieldnames = list(interval)
                 rows.writeheader()
-            value = interval["value"]
-            rows.writerow(interval | {"value": json.dumps(value) if isinstance(value, list) else value})
+            rows.writerow(interval | {"value": json.dumps(interval["value"])})
     return paths
 
 

@@ -31,6 +31,7 @@ static void cells(void **state) {
     static const Example examples[] = {
         {HEADER "a,read,,1,2\n", "\"a\" :read nil ok nil *"},
         {HEADER "1,write,007,1,\n", "1 :write \"007\" open *"},
+        {HEADER "1,write,\"\"\"17\"\"\",1,\n", "1 :write \"17\" open *"},
         {HEADER "1,write,TRUE,1,NULL\n", "1 :write true open *"},
         {HEADER "1,write,-2.5,1,\n", "1 :write -2.5 open *"},
         {HEADER "1,write,18446744073709551615,1,\n", "1 :write 18446744073709551615N open *"},

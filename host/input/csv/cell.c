@@ -24,7 +24,7 @@ static TextSpan without_zero_fraction(TextSpan cell) {
 /* VALUE_ABSENT if the text is neither. */
 static Value read_json_or_edn(Records *records, TextSpan cell, ValueStyle style) {
     Edn *edn = &records->edn;
-    bool is_bracketed = *cell.at == '[' || *cell.at == '{' || *cell.at == '(';
+    bool is_bracketed = *cell.at == '[' || *cell.at == '{' || *cell.at == '(' || *cell.at == '"';
     if (!is_bracketed && *cell.at != '-' && skip_digits(cell.at, cell.end) == cell.at)
         return VALUE_ABSENT;
     Value value = json_read_value(records, without_zero_fraction(cell), style);

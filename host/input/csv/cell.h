@@ -4,8 +4,8 @@
 
 #include "input/text/records.h"
 
-/* Nothing or null is nil. A number, true and false are themselves, and what is in brackets is JSON or EDN.
- * Any other text is a string. VALUE_ABSENT without memory. */
+/* Nothing or null is nil. A number, true and false are themselves, and what is in brackets or quotes is JSON
+ * or EDN. Any other text is a string. VALUE_ABSENT without memory. */
 Value csv_read_cell(Records *records, TextSpan cell, ValueStyle style);
 
 /* If the cell is a number that a spreadsheet has made unreliable, says how; else NULL. */
