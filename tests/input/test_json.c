@@ -99,6 +99,9 @@ static void digits_that_change_a_records_meaning(void **state) {
          "0 :read 1 ok 1 @0-1e0; 0 :read 0 ok 2 *"},
         {"{'process':0,'\\u0066':'read','call':1}\n{'process':0,'\\u0067':'read','call':1}\n",
          "error at line 2: *no \"f\"*"},
+        {"{'process':0,'f':'read','call':1,'return':1,'n1':0}\n{'process':0,'f':'read','call':1,'return':1,'"
+         "n2':0}\n",
+         "*(no values: *)*"},
         {"{'f':'read','value':10,'call':1}\n{'f':'read','value':01,'call':1}\n",
          "error at line 2: *not JSON*"},
         {0},

@@ -66,11 +66,15 @@ static void digits_read_the_same_eight_at_a_time(void **state) {
     (void)state;
     unsigned seed = 1;
     for (int trial = 0; trial < 10000; trial++) {
-        char text[32];
+        char text[48];
         for (size_t i = 0; i < sizeof text; i++)
             text[i] = (char)('0' + rand_r(&seed) % 10);
-        size_t length = 1 + (size_t)rand_r(&seed) % MOST_TIMESTAMP_DIGITS;
-        Timestamp fast = timestamp_of_digits(text, length), plain = timestamp_read(text, text + length);
+        size_t whole = 1 + (size_t)rand_r(&seed) % MOST_TIMESTAMP_DIGITS,
+               places = (size_t)rand_r(&seed) % (TIMESTAMP_PLACES + 1);
+        size_t length = whole + (places ? 1 + places : 0);
+        text[whole] = '.';
+        Timestamp fast = timestamp_of_decimal(text, whole, length),
+                  plain = timestamp_read(text, text + length);
         assert_memory_equal(&fast, &plain, sizeof fast);
     }
 }

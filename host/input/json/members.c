@@ -4,19 +4,29 @@
 
 enum { DEEPEST_MEMBER = 2048 }; /* as in Jansson */
 
-enum { ENDS_TOKEN = 1, ENDS_TEXT = 2 };
-static const uint8_t classes[256] = {[' '] = ENDS_TOKEN,
-                                     ['\t'] = ENDS_TOKEN,
-                                     ['\r'] = ENDS_TOKEN,
-                                     ['\n'] = ENDS_TOKEN | ENDS_TEXT,
-                                     [','] = ENDS_TOKEN,
-                                     [':'] = ENDS_TOKEN,
-                                     ['['] = ENDS_TOKEN,
-                                     [']'] = ENDS_TOKEN,
-                                     ['{'] = ENDS_TOKEN,
-                                     ['}'] = ENDS_TOKEN,
-                                     ['"'] = ENDS_TOKEN | ENDS_TEXT,
-                                     ['\\'] = ENDS_TEXT};
+static const bool ends_token[256] = {
+    [' '] = true, ['\t'] = true, ['\r'] = true, ['\n'] = true, [','] = true, [':'] = true,
+    ['['] = true, [']'] = true,  ['{'] = true,  ['}'] = true,  ['"'] = true};
+
+/* The lowest bit that is set in the result is in the first byte of the word that equals `c`. */
+static inline uint64_t find_byte(uint64_t word, char c) {
+    static const uint64_t ones = 0x0101010101010101;
+    word ^= ones * (uint8_t)c;
+    return (word - ones) & ~word & ones << 7;
+}
+
+/* Finds the next quote, backslash or line break, eight bytes at a time while there are so many. */
+static inline const char *pass_text(const char *at, const char *end) {
+    for (; end - at >= 8; at += 8) {
+        uint64_t word = load_64(at),
+                 found = find_byte(word, '"') | find_byte(word, '\\') | find_byte(word, '\n');
+        if (found)
+            return at + __builtin_ctzll(found) / 8;
+    }
+    while (at < end && *at != '"' && *at != '\\' && *at != '\n')
+        at++;
+    return at;
+}
 
 /* These return the text after what they pass, or NULL on an error. */
 
@@ -26,15 +36,9 @@ static const char *fail(Edn *edn, const char *at, const char *problem) {
     return NULL;
 }
 
-static inline const char *pass_class(const char *at, const char *end, uint8_t ending) {
-    while (at < end && !(classes[(uint8_t)*at] & ending))
-        at++;
-    return at;
-}
-
 static inline const char *pass_string(Edn *edn, const char *at) {
     const char *end = edn->end;
-    while ((at = pass_class(at + 1, end, ENDS_TEXT)) < end && *at == '\\')
+    while ((at = pass_text(at + 1, end)) < end && *at == '\\')
         at += at + 1 < end && at[1] != '\n';
     return at < end && *at == '"' ? at + 1
                                   : fail(edn, at, "the record is not JSON: a line ends inside a string");
@@ -48,7 +52,9 @@ static inline const char *pass_value(Records *records, const char *at, unsigned 
         return pass_string(edn, at);
     if (at < edn->end && (*at == '[' || *at == '{'))
         return pass_items(records, at, NO_PARENT, depth + 1);
-    const char *end = pass_class(at, edn->end, ENDS_TOKEN);
+    const char *end = at;
+    while (end < edn->end && !ends_token[(uint8_t)*end])
+        end++;
     return end > at ? end : fail(edn, at, "the record is not JSON: a value is missing");
 }
 

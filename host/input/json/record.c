@@ -23,14 +23,23 @@ static bool add_inner_members(Records *records, uint32_t parent) {
     return *value.at != '{' || json_add_members(records, parent);
 }
 
-/* A template takes all digits to be alike. They are not in a name, nor in an escape such as \u0061. */
-static bool has_only_plain_digits(const Records *records, const ParsedRecord *parsed) {
+static bool has_escape(TextSpan span) {
+    return span.at && memchr(span.at, '\\', (size_t)(span.end - span.at));
+}
+
+/* A template takes all digits to be alike, so those in names must be listed. False if there are too many, or
+ * if an escape such as \u0061 lets digits decide what kind of record it is. */
+static bool list_fixed_digits(const Records *records, ParsedRecord *parsed) {
     for (size_t i = 0; i < records->members.count; i++)
         for (const char *at = records->members.items[i].name.at; at < records->members.items[i].name.end;
-             at++)
-            if (*at >= '0' && *at <= '9')
+             at++) {
+            if (*at < '0' || *at > '9')
+                continue;
+            if (parsed->fixed_count == MOST_FIXED_DIGITS)
                 return false;
-    return !memmem(parsed->whole.at, (size_t)(parsed->whole.end - parsed->whole.at), "\\u", 2);
+            parsed->fixed_digits[parsed->fixed_count++] = at;
+        }
+    return !has_escape(parsed->spans[FIELD_TYPE]) && !has_escape(parsed->spans[FIELD_F]);
 }
 
 static bool read_record(Records *records, TextCursor *cursor) {
@@ -54,7 +63,7 @@ static bool read_record(Records *records, TextCursor *cursor) {
     if ((problem = named_record_add(records, &parsed)))
         return records_reject(records, cursor, reached, parsed.name, problem);
     parsed.whole = (TextSpan){cursor->at, reached};
-    if (records->templates && suits_a_template(&parsed) && has_only_plain_digits(records, &parsed))
+    if (records->templates && suits_a_template(&parsed) && list_fixed_digits(records, &parsed))
         templates_learn(records->templates, &parsed);
     records_advance(records, cursor, reached);
     return true;

@@ -13,7 +13,8 @@
 enum {
     LONGEST_RECORD = 64 << 20,
     MOST_MEMBERS = 1 << 16, /* of a JSON object or a CSV row */
-    TEXT_PADDING = 256,     /* bytes that can be read after a text, for wide loads */
+    MOST_FIXED_DIGITS = 8,
+    TEXT_PADDING = 256, /* bytes that can be read after a text, for wide loads */
 };
 
 /* How the records are arranged, as far as the text so far has shown. */
@@ -69,6 +70,8 @@ typedef struct {
 
     /* Only for a NamedSyntax. */
     bool is_interval;
+    const char *fixed_digits[MOST_FIXED_DIGITS]; /* in its names, where digits are not alike */
+    size_t fixed_count;
     bool depends_on_digits; /* which text gave which field depends on the values */
     Value input;            /* or VALUE_ABSENT */
     ValueStyle style;       /* of the value and the input */

@@ -28,7 +28,7 @@ typedef struct {
 /* Where a time is. Its length is 0 if there is none. */
 typedef struct {
     uint8_t offset, length;
-    bool is_digits; /* and few enough for timestamp_of_digits */
+    uint8_t whole_digits; /* before any point; 0 unless the time suits timestamp_of_decimal */
 } TimePlace;
 
 typedef struct {
@@ -44,6 +44,8 @@ typedef struct {
     /* Only for JSON. */
     bool is_interval;
     uint8_t style;
+    uint8_t fixed_count, fixed_offsets[MOST_FIXED_DIGITS];
+    char fixed_digits[MOST_FIXED_DIGITS];
     TimePlace start, end; /* an event's time, or an interval's call and return */
     FieldSurvey fields;
 } RecordTemplate;

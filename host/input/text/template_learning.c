@@ -78,14 +78,21 @@ bool suits_a_template(const ParsedRecord *parsed) {
            !is_too_varied(parsed->spans[FIELD_INPUT]);
 }
 
+static size_t count_digits(const char *at, const char *end) {
+    size_t count = 0;
+    while (at + count < end && is_digit(at[count]))
+        count++;
+    return count;
+}
+
 static TimePlace place_of(const char *record, TextSpan time) {
     if (!time.at)
         return (TimePlace){0};
-    TimePlace place = {(uint8_t)(time.at - record), (uint8_t)(time.end - time.at),
-                       time.end - time.at <= MOST_TIMESTAMP_DIGITS};
-    for (; time.at < time.end; time.at++)
-        place.is_digits &= is_digit(*time.at);
-    return place;
+    size_t length = (size_t)(time.end - time.at), whole = count_digits(time.at, time.end);
+    size_t places = whole < length && time.at[whole] == '.' ? count_digits(time.at + whole + 1, time.end) : 0;
+    bool is_decimal = whole + (places ? 1 + places : 0) == length && whole <= MOST_TIMESTAMP_DIGITS &&
+                      places <= TIMESTAMP_PLACES;
+    return (TimePlace){(uint8_t)(time.at - record), (uint8_t)length, is_decimal ? (uint8_t)whole : 0};
 }
 
 void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
@@ -112,6 +119,11 @@ void templates_learn(TemplateCache *templates, const ParsedRecord *parsed) {
         .end = place_of(record, parsed->spans[FIELD_RETURN]),
         .fields = parsed->fields};
     templates->routines->mask(record, length, &template->masked);
+    for (; template->fixed_count < parsed->fixed_count; template->fixed_count++) {
+        template->fixed_offsets[template->fixed_count] =
+            (uint8_t)(parsed->fixed_digits[template->fixed_count] - record);
+        template->fixed_digits[template->fixed_count] = *parsed->fixed_digits[template->fixed_count];
+    }
     /* An unused lane accepts any number, and its weight is 0. */
     for (size_t i = 0; i < MOST_NUMBERS; i++)
         template->lanes[i / NUMBER_LANES].spread[i % NUMBER_LANES] = UINT32_MAX;

@@ -97,9 +97,16 @@ static bool reparse_fields(Records *records, const RecordTemplate *template, con
 
 INLINED Timestamp time_at(const char *record, TimePlace place) {
     const char *at = record + place.offset;
-    return place.is_digits ? timestamp_of_digits(at, place.length)
-           : place.length  ? timestamp_read(at, at + place.length)
-                           : NO_TIMESTAMP;
+    return place.whole_digits ? timestamp_of_decimal(at, place.whole_digits, place.length)
+           : place.length     ? timestamp_read(at, at + place.length)
+                              : NO_TIMESTAMP;
+}
+
+INLINED bool has_same_names(const RecordTemplate *template, const char *record) {
+    for (size_t i = 0; i < template->fixed_count; i++)
+        if (record[template->fixed_offsets[i]] != template->fixed_digits[i])
+            return false;
+    return true;
 }
 
 /* False if the times are such that the general path would refuse the record. */
@@ -123,7 +130,7 @@ INLINED bool recognize(const TextRoutines *routines, bool is_json, Records *reco
     candidate->lines_within = template->lines;
     candidate->template = template;
     return add_numbers(routines, template, candidate->at, &candidate->fields) &&
-           (!is_json || read_times(template, candidate)) &&
+           (!is_json || (has_same_names(template, candidate->at) && read_times(template, candidate))) &&
            (!template->reparsed_count ||
             reparse_fields(records, template, candidate->at, &candidate->fields));
 }

@@ -9,11 +9,10 @@
  * it is neither, or does not fit. */
 Timestamp timestamp_read(const char *at, const char *end);
 
-/* For a text of 1 to 19 digits, after which 7 more bytes can be read. It gives what timestamp_read does. The
- * digits are converted eight at a time, as masked_text.h explains. */
-enum { MOST_TIMESTAMP_DIGITS = 19 };
+enum { MOST_TIMESTAMP_DIGITS = 19, TIMESTAMP_PLACES = 18 };
 
-static inline Timestamp timestamp_of_digits(const char *at, size_t length) {
+/* Converts eight digits at a time, as masked_text.h explains. */
+static inline uint64_t number_of_digits(const char *at, size_t length) {
     uint64_t number = 0;
     for (size_t count = (length - 1) % 8 + 1; length; at += count, length -= count, count = 8) {
         uint64_t digits = load_64(at) << 8 * (8 - count) & 0x0f0f0f0f0f0f0f0f;
@@ -21,7 +20,19 @@ static inline Timestamp timestamp_of_digits(const char *at, size_t length) {
         digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
         number = number * 100000000 + ((digits * (UINT64_C(10000) << 32 | 1)) >> 32);
     }
-    return number <= INT64_MAX ? (Timestamp){(int64_t)number, 0} : NO_TIMESTAMP;
+    return number;
+}
+
+/* Gives what timestamp_read does, for a text of digits that may have a point after the first `whole_digits`.
+ * There must be no more on each side than the constants above, and it reads 7 bytes past the text. */
+static inline Timestamp timestamp_of_decimal(const char *at, size_t whole_digits, size_t length) {
+    uint64_t whole = number_of_digits(at, whole_digits), fraction = 0;
+    if (length > whole_digits) {
+        size_t places = length - whole_digits - 1;
+        for (fraction = number_of_digits(at + whole_digits + 1, places); places < TIMESTAMP_PLACES; places++)
+            fraction *= 10;
+    }
+    return whole <= INT64_MAX ? (Timestamp){(int64_t)whole, fraction} : NO_TIMESTAMP;
 }
 
 #endif
