@@ -191,6 +191,10 @@ class Fields(ProgramTest):
             "limit of 65,536", self.check("-", input="f,call\nread,1" + "," * 70_000, status=3).stdout
         )
 
+    def test_a_quote_that_never_closes_has_a_limit(self):
+        table = 'f,value,call\nwrite,"a,1\n' + "write,1,3\n" * 200_000
+        self.assertRegex(self.check("-", input=table, status=3).stdout, "line 2: .*limit of 1 MiB")
+
     def test_a_key_field_that_is_not_the_key(self):
         Path("h.edn").write_text(
             "{:process 0 :type :invoke :f :write :value 1 :key 1}\n"

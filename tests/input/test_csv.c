@@ -66,7 +66,7 @@ static void refusals(void **state) {
         {HEADER "1,write,17,10", "error at line 2: *the file is cut off"},
         {HEADER "1,cas,[1,2],100,200\n", "error at line 2: *this row 6; *must be in quotes"},
         {HEADER "1,write,\"17,100,200\n", "error at line 2: *quote in it never closes"},
-        {HEADER "1,write,\"a,1,2\n1,write,\"b\",3,4\n", "error at line 2: a quote in the row never closes"},
+        {HEADER "1,write,\"a,1,2\n1,write,\"b\",3,4\n", "error at line 2: a quote in the row never closes*"},
         {HEADER "1,write,17,1.7E+18,1.7E+18\n",
          "error at line 2: \"call\" is 1.7E+18: a spreadsheet has rounded it*"},
         {"f;value;call;return\nwrite;1;999;1.234\n",

@@ -11,7 +11,7 @@
 
 #include <csv.h>
 
-enum { CELL_GROWTH = 1 << 16, LONGEST_QUOTED = 40 };
+enum { CELL_GROWTH = 1 << 16, LONGEST_QUOTED = 40, LONGEST_BROKEN_ROW = 1 << 20 };
 
 /* The cache of values reads past a text's end. */
 static const char padding[LONGEST_CACHED_TEXT + 1];
@@ -74,7 +74,8 @@ static RowOutcome feed_lines(CsvParser *parser, const TextCursor *cursor, const 
     for (const char *at = cursor->at;; at = *reached + 1) {
         *reached = line_end(at, cursor->end);
         size_t length = (size_t)(*reached - at) + (*reached < cursor->end);
-        if (csv_parse(library, at, length, end_cell, end_row, parser) < length)
+        if (at - cursor->at > LONGEST_BROKEN_ROW ||
+            csv_parse(library, at, length, end_cell, end_row, parser) < length)
             return ROW_MALFORMED;
         if (parser->is_row_over)
             return ROW_WHOLE;
@@ -197,7 +198,8 @@ static bool read_record(Records *records, TextCursor *cursor) {
     if (!parser || parser->out_of_memory)
         return records_reject(records, cursor, reached, VALUE_ABSENT, fields_out_of_memory);
     if (outcome == ROW_MALFORMED)
-        return records_reject(records, cursor, reached, VALUE_ABSENT, "a quote in the row never closes");
+        return records_reject(records, cursor, reached, VALUE_ABSENT,
+                              "a quote in the row never closes, or not within the limit of 1 MiB");
     if (outcome == ROW_UNENDED || (size_t)(reached - cursor->at) > records->longest_record)
         return records_reject_unended(records, cursor, reached, VALUE_ABSENT);
     Value name = VALUE_ABSENT;
