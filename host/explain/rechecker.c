@@ -13,7 +13,7 @@ enum { LEAST_ROOM_IN_CAP = 8, LEAST_ROOM = 4 << 20 };
 /* Less than this is not worth measuring the process for. */
 enum { FEW_BYTES = 1 << 16 };
 /* For each operation. What a search takes beyond that is the solver's to limit. */
-enum { BYTES_TO_SOLVE = 96, BYTES_TO_REPLAY = 256 };
+enum { BYTES_TO_SOLVE = 224, BYTES_TO_REPLAY = 384 };
 
 static const MemoryBudget *budget_for_memory(const Rechecker *rechecker) {
     return &rechecker->solver->session.resources->memory;
