@@ -37,7 +37,7 @@ static bool has_any_value(const Pairing *pairing) {
 }
 
 static const char *names_of(const Pairing *pairing, UnreadFields unread) {
-    return unread.bits ? value_text(pairing->batch->values, unread.names, NULL) : "none";
+    return unread.digest ? value_text(pairing->batch->values, unread.names, NULL) : "none";
 }
 
 static void note_unread(Pairing *pairing, UnreadFields unread) {
@@ -54,17 +54,16 @@ void survey_conclude(Pairing *pairing) {
         pairing_fail(pairing, 0, "no record has the path of --field %s; the fields that were not read: %s",
                      mapped_to_nothing & 1U << FIELD_KEY ? "key" : "process",
                      names_of(pairing, fields->for_other));
-    if (has_intervals && lacking & 1U << FIELD_RETURN && fields->for_other.bits)
+    if (has_intervals && lacking & 1U << FIELD_RETURN && fields->for_other.digest)
         pairing_fail(pairing, 0,
                      "no operation has a \"return\", so all would count as crashed; the fields that were not "
                      "read: %s. If one of those is the time of return, give --field return=NAME",
                      names_of(pairing, fields->for_other));
-    /* A field that is also found beside values, such as the name of a node, does not stand for one. */
-    history->lacks_values = fields->for_value.bits & ~fields->beside_values ||
-                            (fields->for_value.bits && !has_any_value(pairing));
-    history->lacks_processes = has_intervals && lacking & 1U << FIELD_PROCESS && fields->for_other.bits;
+    history->lacks_values = may_hide_values(fields, fields->beside_values) ||
+                            (fields->for_value.digest && !has_any_value(pairing));
+    history->lacks_processes = has_intervals && lacking & 1U << FIELD_PROCESS && fields->for_other.digest;
     history->lacks_inputs = !(fields->found & (1U << FIELD_VALUE | 1U << FIELD_INPUT)) &&
-                            fields->found & 1U << FIELD_OUTPUT && fields->for_other.bits;
+                            fields->found & 1U << FIELD_OUTPUT && fields->for_other.digest;
     if (history->lacks_values || history->lacks_inputs || history->lacks_processes)
         note_unread(pairing, history->lacks_values ? fields->for_value : fields->for_other);
     history->has_separate_results = fields->has_separate_results;

@@ -132,6 +132,23 @@ class Fields(ProgramTest):
             with self.subTest(message):
                 self.assertRegex(self.refusal(records), message)
 
+    def test_no_unread_name_passes_for_another(self):
+        names = ["result", "region", "reason", *(f"x{a}{b}" for a in "abcd" for b in "efgh")]
+        pairs = [(a, b) for a in names for b in names if a != b]
+        for template in (
+            '{{"history":{},"process":0,"type":"{}","f":"{}",{}"{}":2}}\n',
+            "{{:history {} :process 0 :type :{} :f :{} {}:{} 2}}\n",
+        ):
+            value = '"value":1,' if '"' in template else ":value 1 "
+            lines = [
+                template.format(i, kind, *fields)
+                for i, (beside, instead) in enumerate(pairs)
+                for fields in (("write", value, beside), ("read", "", instead))
+                for kind in ("invoke", "ok")
+            ]
+            results = parse_lines(self.check("--json", "-", input="".join(lines), status=3).stdout)
+            self.assertEqual([result["verdict"] for result in results], ["error"] * len(pairs))
+
     def test_each_history_of_a_stream_is_judged_alone(self):
         for template, good, bad in (
             ('{"history":%d,"process":0,"type":"%s","f":"write",%s}\n', '"value":1', '"val":1'),

@@ -39,8 +39,8 @@ static void add_timestamp(Timestamp time, Text *text) {
 }
 
 static void add_survey(const Values *values, const FieldSurvey *survey, Text *text) {
-    text_format(text, " fields %x %x %d %" PRIx64, survey->found, survey->mapped,
-                survey->has_separate_results, survey->beside_values);
+    text_format(text, " fields %x %x %d %d %" PRIx64, survey->found, survey->mapped,
+                survey->has_separate_results, survey->for_value_varies, survey->beside_values);
     add_word(values, survey->for_value.names, text);
     add_word(values, survey->for_other.names, text);
 }

@@ -25,26 +25,26 @@ static Timestamp find_time(Edn *edn) {
     return NO_TIMESTAMP;
 }
 
-static UnreadFields find_unread(Records *records) {
-    UnreadFields unread = {0};
-    Text *list = &records->problem;
-    text_clear(list);
-    for (TextSpan key, value; next_field(&records->edn, &key, &value) && list->length < LONGEST_LIST;) {
-        size_t length = (size_t)(key.end - key.at) - 1;
-        NameMeaning meaning = name_meaning(&(FieldMap){0}, key.at + 1, length);
-        if (*key.at != ':' || field_named(key.at + 1, length) != FIELD_OTHER || meaning.is_label)
-            continue;
-        unread.bits |= bit_of_key(key);
-        text_format(list, "%s:%.*s", list->length ? ", " : "", (int)MIN(length, (size_t)LONGEST_NAME_SHOWN),
-                    key.at + 1);
-    }
-    if (unread.bits && !list->failed)
-        unread.names = value_of_text(records->edn.values, KIND_STRING, list->bytes, list->length);
-    records->out_of_memory |= list->failed || unread.names == VALUE_ABSENT;
-    return unread;
+static void list_key(TextSpan key, Text *list) {
+    text_format(list, "%s%.*s", list->length ? ", " : "", (int)MIN(key.end - key.at, LONGEST_NAME_SHOWN),
+                key.at);
 }
 
-bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, NameBits others) {
+static UnreadFields list_unread(Records *records, NameDigest digest) {
+    Text *list = &records->problem;
+    text_clear(list);
+    for (TextSpan key, value; next_field(&records->edn, &key, &value) && list->length < LONGEST_LIST;)
+        if (*key.at == ':' && field_named(key.at + 1, (size_t)(key.end - key.at) - 1) == FIELD_OTHER &&
+            !is_label_key(key))
+            list_key(key, list);
+    Value names = list->failed
+                      ? VALUE_ABSENT
+                      : value_of_text(records->edn.values, KIND_STRING, text_string(list), list->length);
+    records->out_of_memory |= names == VALUE_ABSENT;
+    return (UnreadFields){digest, names};
+}
+
+bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, OtherKeys others) {
     if (records->merges) {
         edn_start(&records->edn, fields, parsed->whole.end);
         records_add_timed_event(records, parsed->name, parsed->event, find_time(&records->edn));
@@ -54,13 +54,13 @@ bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *f
     if (parsed->event.type != EVENT_OK)
         return !records->merges;
     if (parsed->spans[FIELD_VALUE].at) {
-        parsed->fields.beside_values = others;
-    } else if (others) {
+        parsed->fields.beside_values = others.has_digits ? 0 : others.digest;
+    } else if (others.digest) {
         edn_start(&records->edn, fields, parsed->whole.end);
-        parsed->fields.for_value = find_unread(records);
+        parsed->fields.for_value = list_unread(records, others.digest);
     }
     records_add_survey(records, &parsed->fields);
-    return !records->merges && !parsed->fields.for_value.bits;
+    return !records->merges && !parsed->fields.for_value.digest;
 }
 
 const char *refuse_with_fields(Records *records, const char *problem, TextSpan fields) {
@@ -69,8 +69,7 @@ const char *refuse_with_fields(Records *records, const char *problem, TextSpan f
     Text list = {0};
     edn_start(&records->edn, fields.at, fields.end);
     for (TextSpan key, value; next_field(&records->edn, &key, &value) && list.length < LONGEST_LIST;)
-        text_format(&list, "%s%.*s", list.length ? ", " : "", (int)MIN(key.end - key.at, LONGEST_NAME_SHOWN),
-                    key.at);
+        list_key(key, &list);
     problem =
         list.failed
             ? fields_out_of_memory

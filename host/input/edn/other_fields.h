@@ -4,17 +4,32 @@
 
 #include "input/text/records.h"
 
-/* The bit of a key that starts with its colon. It is found for every such key of every record, so it is
- * cheap, and it is the same for all that share a template. */
-static inline NameBits bit_of_key(TextSpan key) {
-    unsigned letter = key.end - key.at > 1 && key.at[1] > '9' ? (unsigned)key.at[1] : 0;
-    return (NameBits)1 << (letter + 11 * (unsigned)(key.end - key.at)) % 64;
+/* The keys of a map that stand for no field, other than labels. Zero is none. */
+typedef struct {
+    NameDigest digest;
+    bool has_digits; /* a template cannot tell such keys apart */
+} OtherKeys;
+
+static inline bool is_label_key(TextSpan key) {
+    size_t length = (size_t)(key.end - key.at) - 1;
+    for (size_t i = 0; i < LENGTH(label_names); i++)
+        if (length == strlen(label_names[i]) && memcmp(key.at + 1, label_names[i], length) == 0)
+            return true;
+    return false;
+}
+
+static inline void other_keys_add(OtherKeys *others, TextSpan key) {
+    if (*key.at != ':' || is_label_key(key))
+        return;
+    others->digest += name_digest(key.at, (size_t)(key.end - key.at), 0);
+    for (const char *at = key.at; at < key.end; at++)
+        others->has_digits |= *at >= '0' && *at <= '9';
 }
 
 /* Adds a record that has been read, with its :time if files are being merged, and with the names of its other
  * fields if it succeeded and has no :value. Returns false if it added either, since a template would not.
- * `fields` is the text after the map's brace, and `others` has the bits of its keys that do not matter. */
-bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, NameBits others);
+ * `fields` is the text after the map's brace. */
+bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, OtherKeys others);
 
 /* Adds to a problem with a record's fields which it has, and what they should be. */
 const char *refuse_with_fields(Records *records, const char *problem, TextSpan fields);

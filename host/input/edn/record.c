@@ -18,7 +18,7 @@ typedef struct {
     Field keyword_field; /* the last field, if its value was a keyword; else FIELD_TYPE */
     bool is_doubtful;    /* it parses, but perhaps only by chance: see odd_keywords.h */
     bool has_odd_value;
-    NameBits others; /* of its keys that do not matter */
+    OtherKeys others;
 } LocatedRecord;
 
 static bool malformed(Edn *edn, const char *problem) {
@@ -73,7 +73,8 @@ static bool locate_field(Edn *edn, LocatedRecord *record) {
     if (!edn_skip(edn))
         return false;
     Field field = *key == ':' ? field_named(key + 1, (size_t)(edn->at - key - 1)) : FIELD_OTHER;
-    record->others |= field == FIELD_OTHER ? bit_of_key((TextSpan){key, edn->at}) : 0;
+    if (field == FIELD_OTHER)
+        other_keys_add(&record->others, (TextSpan){key, edn->at});
     if (!find_next(edn))
         return false;
     if (*edn->at == '}')

@@ -4,15 +4,12 @@
 #include "input/fields.h"
 
 #include <string.h>
-#include <xxhash.h>
 
 /* Porcupine's names, where they are not linsweep's, and those that its users' recorders write. */
 static const struct {
     const char *name;
     Field field;
 } synonyms[] = {{"client_id", FIELD_PROCESS}, {"call_time", FIELD_CALL}, {"return_time", FIELD_RETURN}};
-
-static const char *const labels[] = {"index", "time", "error"};
 
 FieldMap field_map_make(const char *fields) {
     FieldMap map = {0};
@@ -62,9 +59,9 @@ static void add_meaning(NameMeaning *meaning, Field field, NameCloseness how) {
 }
 
 NameMeaning name_meaning(const FieldMap *map, const char *name, size_t length) {
-    NameMeaning meaning = {.hash = XXH3_64bits(name, length) % 64};
-    for (size_t i = 0; i < LENGTH(labels); i++)
-        meaning.is_label |= closeness(labels[i], name, length) != NAME_IS_OTHER;
+    NameMeaning meaning = {0};
+    for (size_t i = 0; i < LENGTH(label_names); i++)
+        meaning.is_label |= closeness(label_names[i], name, length) != NAME_IS_OTHER;
     for (Field field = 0; field < FIELD_COUNT; field++) {
         if (!map->paths[field])
             continue;

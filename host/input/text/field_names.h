@@ -17,6 +17,9 @@ typedef struct {
 /* `fields` is as in Options, and must outlive the map. Of two paths for one field, the later counts. */
 FieldMap field_map_make(const char *fields);
 
+/* Jepsen gives these to operations of any model, so they cannot hold a value. */
+static const char *const label_names[] = {"index", "time", "error"};
+
 /* If a record has two names for one field, the closer one counts. */
 typedef enum { NAME_IS_OTHER, NAME_IS_SYNONYM, NAME_IS_ALIKE, NAME_IS_EXACT } NameCloseness;
 
@@ -24,8 +27,7 @@ typedef struct {
     uint16_t fields;        /* a bit for each Field that it stands for */
     unsigned closeness : 2; /* a NameCloseness */
     bool is_on_path : 1;    /* a path of --field goes through it */
-    bool is_label : 1;      /* Jepsen gives it to operations of any model, so it cannot be a value */
-    unsigned hash : 6;      /* its bit among NameBits */
+    bool is_label : 1;      /* it is one of `label_names` */
 } NameMeaning;
 
 /* The name of a member of a nested object is its whole path, with dots. */

@@ -84,12 +84,18 @@ static bool is_unread(const Member *member, unsigned unused, bool with_labels) {
     return !(meaning.fields & ~unused) && !meaning.is_on_path && (with_labels || !meaning.is_label);
 }
 
-NameBits record_members_unread(const Records *records, unsigned unused, bool with_labels) {
-    NameBits bits = 0;
+static NameDigest digest_of(const Records *records, const Member *member) {
+    NameDigest parent =
+        member->parent == NO_PARENT ? 0 : digest_of(records, &records->members.items[member->parent]);
+    return name_digest(member->name.at, (size_t)(member->name.end - member->name.at), parent);
+}
+
+NameDigest record_members_unread(const Records *records, unsigned unused, bool with_labels) {
+    NameDigest digest = 0;
     for (size_t i = 0; i < records->members.count; i++)
-        bits |= (NameBits)is_unread(&records->members.items[i], unused, with_labels)
-                << records->members.items[i].meaning.hash;
-    return bits;
+        if (is_unread(&records->members.items[i], unused, with_labels))
+            digest += digest_of(records, &records->members.items[i]);
+    return digest;
 }
 
 static void list_member(Records *records, const Member *member, Text *list) {
@@ -105,7 +111,7 @@ static void list_member(Records *records, const Member *member, Text *list) {
 }
 
 bool record_members_name_unread(Records *records, unsigned unused, bool with_labels, UnreadFields *unread) {
-    if (!(unread->bits = record_members_unread(records, unused, with_labels)))
+    if (!(unread->digest = record_members_unread(records, unused, with_labels)))
         return true;
     Text *list = &records->problem;
     text_clear(list);

@@ -16,7 +16,7 @@ const char *record_members_match(Records *records, FoundFields *fields);
 
 /* The members that stand for no field, or for one of the `unused`. Without `with_labels`, they do not include
  * such as "index". */
-NameBits record_members_unread(const Records *records, unsigned unused, bool with_labels);
+NameDigest record_members_unread(const Records *records, unsigned unused, bool with_labels);
 /* The same with their names. False without memory. */
 bool record_members_name_unread(Records *records, unsigned unused, bool with_labels, UnreadFields *unread);
 

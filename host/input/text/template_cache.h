@@ -34,7 +34,8 @@ typedef struct {
 typedef struct {
     alignas(64) MaskedText masked;
     uint16_t length, lines;
-    NameBits beside_values; /* the one part of `fields` that EDN has, where its loop finds it in the cache */
+    NameDigest
+        beside_values; /* the one part of `fields` that EDN has, where its loop finds it in the cache */
     uint8_t number_count, reparsed_count;
     Fields meanings; /* the words that the fields would have if every number were 0 */
     uint8_t field_of_number[MOST_NUMBERS];

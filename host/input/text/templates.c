@@ -152,14 +152,14 @@ INLINED void add_events(Records *records, const Candidate *candidate, const Cand
         if (!group)
             return;
         RecordedEvent *first = records->events.items + records->events.count, *event = first;
-        NameBits beside_values = 0;
+        NameDigest beside_values = 0;
         for (; candidate < end && candidate->fields.of[FIELD_HISTORY] == name; candidate++) {
             line += candidate->lines_before;
             *event++ = event_of(candidate, line);
             line += candidate->lines_within;
-            beside_values |= candidate->template->beside_values;
+            beside_values = MAX(beside_values, candidate->template->beside_values);
         }
-        group->fields.beside_values |= beside_values;
+        group->fields.beside_values = MAX(group->fields.beside_values, beside_values);
         group->count += (uint32_t)(event - first);
         records->events.count += (size_t)(event - first);
         records->line = line;
