@@ -45,6 +45,14 @@ static void note_unread(Pairing *pairing, UnreadFields unread) {
     pairing->history.unread_fields = pairing_keep(pairing, names, strlen(names) + 1);
 }
 
+void survey_require_returns(Pairing *pairing, const FieldSurvey *fields) {
+    if (fields->found & 1U << FIELD_CALL && !(fields->found & 1U << FIELD_RETURN) && fields->for_other.digest)
+        pairing_fail(pairing, 0,
+                     "no operation has a \"return\", so all would count as crashed; the fields that were not "
+                     "read: %s. If one of those is the time of return, give --field return=NAME",
+                     names_of(pairing, fields->for_other));
+}
+
 void survey_conclude(Pairing *pairing) {
     History *history = &pairing->history;
     const FieldSurvey *fields = &pairing->fields;
@@ -54,11 +62,7 @@ void survey_conclude(Pairing *pairing) {
         pairing_fail(pairing, 0, "no record has the path of --field %s; the fields that were not read: %s",
                      mapped_to_nothing & 1U << FIELD_KEY ? "key" : "process",
                      names_of(pairing, fields->for_other));
-    if (has_intervals && lacking & 1U << FIELD_RETURN && fields->for_other.digest)
-        pairing_fail(pairing, 0,
-                     "no operation has a \"return\", so all would count as crashed; the fields that were not "
-                     "read: %s. If one of those is the time of return, give --field return=NAME",
-                     names_of(pairing, fields->for_other));
+    survey_require_returns(pairing, fields);
     history->lacks_values = may_hide_values(fields, fields->beside_values) ||
                             (fields->for_value.digest && !has_any_value(pairing));
     history->lacks_processes = has_intervals && lacking & 1U << FIELD_PROCESS && fields->for_other.digest;

@@ -72,6 +72,9 @@ bool runs_far_backwards(const TimeSurvey *survey);
 
 struct Pairing;
 
+/* Makes the history an error if these records are intervals that have unread fields and no return. */
+void survey_require_returns(struct Pairing *pairing, const FieldSurvey *fields);
+
 /* Draws the conclusions for a history whose operations are complete: an error, a warning, or a note for the
  * model to judge. */
 void survey_conclude(struct Pairing *pairing);

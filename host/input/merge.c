@@ -9,13 +9,20 @@
 
 enum { CHUNK_BUDGET = 1 << 22 };
 
+/* A file may name its fields otherwise than the rest, so each is also judged alone. */
+typedef struct {
+    FieldSurvey fields;
+    bool has_value;
+} FileSurvey;
+
 typedef struct {
     Reader *reader;
     Pairing pairing;
     ARRAY(HistoryFile) files;
-    ARRAY(Timestamp) times; /* of each record, if they are events */
-    Index processes;        /* that the current file has had */
-    Value name;             /* of the history, if the records have one */
+    ARRAY(FileSurvey) surveys; /* of each file */
+    ARRAY(Timestamp) times;    /* of each record, if they are events */
+    Index processes;           /* that the current file has had */
+    Value name;                /* of the history, if the records have one */
     uint32_t hidden_files;
     bool out_of_memory;
 } Merger;
@@ -24,7 +31,7 @@ static bool begin_file(Merger *merger, const char *path) {
     HistoryFile file = {pairing_keep(&merger->pairing, path, strlen(path) + 1),
                         pairing_records(&merger->pairing), 0};
     index_clear(&merger->processes);
-    return file.path && ARRAY_PUSH(merger->files, file);
+    return file.path && ARRAY_PUSH(merger->surveys, (FileSurvey){0}) && ARRAY_PUSH(merger->files, file);
 }
 
 /* Two files may use one name for their processes. So an operation that an earlier file left open is crashed
@@ -53,6 +60,17 @@ static void add_events(Merger *merger, const RecordGroup *group, uint64_t line) 
     }
 }
 
+static bool has_value(const Records *records, const RecordGroup *group) {
+    for (size_t i = group->first; i < group->first + group->count; i++) {
+        const Interval *interval = group->kind == RECORD_INTERVAL ? &records->intervals.items[i] : NULL;
+        const RecordedEvent *event = interval ? &interval->event : &records->events.items[i];
+        bool has_input = interval && interval->input != VALUE_NIL && interval->input != VALUE_ABSENT;
+        if (event->type != EVENT_NEMESIS && (event->value != VALUE_NIL || has_input))
+            return true;
+    }
+    return false;
+}
+
 static void add_group(Merger *merger, const RecordGroup *group, uint64_t line) {
     Pairing *pairing = &merger->pairing;
     if (!pairing_records(pairing))
@@ -68,6 +86,9 @@ static void add_group(Merger *merger, const RecordGroup *group, uint64_t line) {
         pairing_add_intervals(pairing, merger->reader->records.intervals.items + group->first, group->count,
                               line);
     field_survey_add(&pairing->fields, &group->fields);
+    FileSurvey *survey = &merger->surveys.items[merger->surveys.count - 1];
+    field_survey_add(&survey->fields, &group->fields);
+    survey->has_value = survey->has_value || has_value(&merger->reader->records, group);
     if (group->is_unended)
         merger->files.items[merger->files.count - 1].unended = pairing_records(pairing);
 }
@@ -128,6 +149,25 @@ static void name_file_in_error(Merger *merger, uint32_t record) {
                  error);
 }
 
+/* If no file has a value, the model judges whether one is needed. */
+static void require_fields_in_each_file(Merger *merger) {
+    Pairing *pairing = &merger->pairing;
+    bool any_has_value = false;
+    for (size_t i = 0; i < merger->files.count; i++)
+        any_has_value |= merger->surveys.items[i].has_value;
+    for (size_t i = 0; i < merger->files.count && !pairing->history.error; i++) {
+        const FileSurvey *survey = &merger->surveys.items[i];
+        survey_require_returns(pairing, &survey->fields);
+        if (any_has_value && !survey->has_value &&
+            may_hide_values(&survey->fields, pairing->fields.beside_values))
+            pairing_fail(
+                pairing, 0,
+                "no operation has a value, though those of other files do; the fields that were not read: %s",
+                value_text(pairing->batch->values, survey->fields.for_value.names, NULL));
+        name_file_in_error(merger, merger->files.items[i].first_event);
+    }
+}
+
 static bool order_events(Merger *merger) {
     Pairing *pairing = &merger->pairing;
     const Timestamp *times = merger->times.items;
@@ -154,6 +194,7 @@ static bool finish(Merger *merger, const Walk *walk) {
                         ? arena_format(arena, "%s", *walk->paths)
                         : arena_format(arena, "%s and %zu more", *walk->paths, walk->path_count - 1);
     name_file_in_error(merger, UINT32_MAX);
+    require_fields_in_each_file(merger);
     if (!history->error && merger->times.count && !order_events(merger))
         return false;
     history->warnings[WARNING_HIDDEN_FILES] = merger->hidden_files;
@@ -178,6 +219,7 @@ bool merge_files(Walk *walk, Reader *reader, Batch *batch) {
     ok = ok && !walk->out_of_memory && !*reader->stop && (!merger.files.count || finish(&merger, walk));
     pairing_free(&merger.pairing);
     ARRAY_FREE(merger.files);
+    ARRAY_FREE(merger.surveys);
     ARRAY_FREE(merger.times);
     index_free(&merger.processes);
     return ok;

@@ -90,6 +90,13 @@ class Merge(ProgramTest):
             "in absent: cannot open", self.check("--merge", "client-0.jsonl", "absent", status=3).stdout
         )
 
+    def test_each_file_must_have_the_needed_fields(self):
+        write = '{"f":"write","value":1,"call":1,"return":2}\n'
+        read = '{"f":"read","value":1,"call":7,"return":8}\n'
+        for bad, name in ((read.replace("return", "end"), "end"), (read.replace("value", "val"), "val")):
+            message = self.merged(write + read, bad)["error"]["message"]
+            self.assertRegex(message, f'^in client-1.jsonl: no operation has .*"{name}"')
+
     def test_only_one_shard_has_the_history(self):
         Path("a.jsonl").write_text(events(1, *STALE))
         Path("b.jsonl").write_text(events(2, *OVERWRITE))

@@ -76,6 +76,7 @@ static void refusals(void **state) {
          "error at line 0: no operation has a \"return\"*not read: \"end\"*"},
         {"who,op,start,end\n1,write,1,2\n",
          "error at line 2: *\"who\", \"op\", \"start\", \"end\"*--field f=op*"},
+        {"acquire,1,2\nf,call,return\nacquire,3,4\n", "error at line 2: *\"acquire\", \"1\", \"2\"*"},
         {"a title\n", "error at line 0: the file has no header*"},
         {0},
     };

@@ -3,7 +3,7 @@
 /* Spreadsheets use a semicolon where the comma is the decimal point. */
 static const char separators[] = {',', '\t', ';', '|'};
 
-enum { LEAST_KNOWN = 2, LEAST_UNKNOWN = 4, LINES_LOOKED_AT = 8 };
+enum { LEAST_KNOWN = 2, LEAST_IN_ROW = 3, LEAST_IN_INTERVAL = 4, LINES_LOOKED_AT = 8 };
 
 typedef struct {
     char separator;
@@ -42,11 +42,12 @@ static HeaderGuess best_guess(const FieldMap *map, TextSpan line) {
     return best;
 }
 
-/* A row of many names is taken even if none is known, so that the refusal can list them. */
+/* A line with enough cells to be an operation is never passed over. It is taken for the header even if no
+ * name in it is known, so that the refusal can list them. */
 char csv_header_separator(const FieldMap *map, TextSpan line) {
     HeaderGuess guess = best_guess(map, line);
     bool is_header =
-        __builtin_popcount(guess.fields) >= LEAST_KNOWN || (guess.names >= LEAST_UNKNOWN && *line.at != '#');
+        __builtin_popcount(guess.fields) >= LEAST_KNOWN || (guess.names >= LEAST_IN_ROW && *line.at != '#');
     return is_header ? guess.separator : '\0';
 }
 
@@ -80,7 +81,7 @@ FormatMatch csv_match(const char *at, const char *end) {
             line.end++;
         HeaderGuess guess = best_guess(&(FieldMap){0}, line);
         unsigned fields = guess.fields;
-        if (guess.names >= LEAST_UNKNOWN && names_two_times(line))
+        if (guess.names >= LEAST_IN_INTERVAL && names_two_times(line))
             match = MATCH_POSSIBLE;
         if (__builtin_popcount(fields) >= LEAST_KNOWN && (fields & telling || !(telling_together & ~fields)))
             return MATCH_LIKELY;
