@@ -1,9 +1,18 @@
-/* Formats a number without printf, which would be most of the cost of writing millions of result lines. */
+/* Decimal digits, without the locale or printf, which would be most of the cost of millions of records. */
 #ifndef BASE_DECIMAL_H
 #define BASE_DECIMAL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+static inline bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+static inline const char *after_digits(const char *at, const char *end) {
+    while (at < end && is_digit(*at))
+        at++;
+    return at;
+}
 
 typedef struct {
     char digits[sizeof "18446744073709551615" - 1];

@@ -9,6 +9,7 @@
 #include "history/tagged.h"
 
 #include "base/array.h"
+#include "history/instant.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -44,64 +45,12 @@ Value tagged_instant_form(Values *values, int64_t milliseconds) {
     return value_of_text(values, KIND_STRING, text, (size_t)length);
 }
 
-/* The number that the first `count` bytes spell, or -1 if they are not all digits. */
-static int number_at(const char *at, size_t count) {
-    int number = 0;
-    for (; count; count--, at++) {
-        if (*at < '0' || *at > '9')
-            return -1;
-        number = 10 * number + (*at - '0');
-    }
-    return number;
-}
-
-/* Moves `*end` back over Z or an offset such as +01:00, and returns the seconds that it is ahead of UTC. */
-static int take_offset(const char *start, const char **end) {
-    static const char example[] = "+01:00";
-    if (*end > start && ((*end)[-1] == 'Z' || (*end)[-1] == 'z')) {
-        --*end;
-        return 0;
-    }
-    if ((size_t)(*end - start) < strlen(example))
-        return 0;
-    const char *at = *end - strlen(example);
-    int hours = number_at(at + 1, 2), minutes = number_at(at + 4, 2);
-    if ((*at != '+' && *at != '-') || at[3] != ':' || hours < 0 || hours > 23 || minutes < 0 || minutes > 59)
-        return 0;
-    *end = at;
-    return (*at == '-' ? -60 : 60) * (60 * hours + minutes);
-}
-
-/* Reads 2020-01-02T03:04:05, of which all but the year may be left out from the right. Returns the text after
- * that, or NULL. */
-static const char *read_calendar(const char *at, const char *end, time_t *seconds) {
-    enum { YEAR, MONTH, DAY, HOUR, MINUTE, SECOND, PARTS };
-    static const char *const separators[PARTS] = {"", "-", "-", "Tt ", ":", ":"};
-    static const int most[PARTS] = {9999, 12, 31, 23, 59, 60};
-    int parts[PARTS] = {[YEAR] = number_at(at, 4), [MONTH] = 1, [DAY] = 1};
-    if (parts[YEAR] < 0)
-        return NULL;
-    at += 4;
-    for (size_t i = MONTH; i < PARTS && at < end; i++, at += 3) {
-        parts[i] = *at && strchr(separators[i], *at) ? number_at(at + 1, 2) : -1;
-        if (parts[i] < (i <= DAY) || parts[i] > most[i])
-            return NULL;
-    }
-    struct tm date = {.tm_year = parts[YEAR] - YEAR_ZERO, .tm_mon = parts[MONTH] - 1, .tm_mday = parts[DAY]};
-    *seconds = timegm(&date) + (time_t)60 * (60 * parts[HOUR] + parts[MINUTE]) + parts[SECOND];
-    return date.tm_mday == parts[DAY] ? at : NULL; /* timegm moves February 30 into March */
-}
-
 /* Clojure reads an instant as a java.util.Date, which drops what is finer than a millisecond. */
 static Value instant_form(Values *values, Value form, const char *at, const char *end) {
-    int offset = take_offset(at, &end), milliseconds = 0;
-    time_t seconds;
-    if (!(at = read_calendar(at, end, &seconds)))
-        return form;
-    if (end - at > 1 && *at == '.')
-        for (int weight = MILLISECONDS / 10; ++at < end && number_at(at, 1) >= 0; weight /= 10)
-            milliseconds += weight * number_at(at, 1);
-    return at == end ? tagged_instant_form(values, (seconds - offset) * MILLISECONDS + milliseconds) : form;
+    Timestamp time = instant_read(at, end);
+    int64_t milliseconds =
+        time.whole * MILLISECONDS + (int64_t)(time.fraction / (TIMESTAMP_UNIT / MILLISECONDS));
+    return is_timestamp(time) ? tagged_instant_form(values, milliseconds) : form;
 }
 
 /* ---- Objects ---- */

@@ -56,6 +56,8 @@ static void other_texts_are_no_times(void **state) {
                                         "9223372036854775808",
                                         "-9223372036854775808.5",
                                         "2020-01-02",
+                                        "2021-02-29T03:04:05",
+                                        "2020-12-32T03:04:05",
                                         "2020-01-02T03:04:05 PM"};
     for (size_t i = 0; i < LENGTH(texts); i++)
         if (is_timestamp(read_text(texts[i])))

@@ -1,20 +1,15 @@
 #include "input/csv/cell.h"
 
+#include "base/decimal.h"
 #include "input/json/values.h"
 
 static bool is_word(TextSpan cell, const char *word) {
     return (size_t)(cell.end - cell.at) == strlen(word) && strncasecmp(cell.at, word, strlen(word)) == 0;
 }
 
-static const char *skip_digits(const char *at, const char *end) {
-    while (at < end && *at >= '0' && *at <= '9')
-        at++;
-    return at;
-}
-
 /* A column of integers that has a gap is saved by pandas as floats. */
 static TextSpan without_zero_fraction(TextSpan cell) {
-    const char *point = skip_digits(cell.at + (*cell.at == '-'), cell.end), *at = point;
+    const char *point = after_digits(cell.at + (*cell.at == '-'), cell.end), *at = point;
     if (at < cell.end && *at == '.')
         for (at++; at < cell.end && *at == '0';)
             at++;
@@ -25,7 +20,7 @@ static TextSpan without_zero_fraction(TextSpan cell) {
 static Value read_json_or_edn(Records *records, TextSpan cell, ValueStyle style) {
     Edn *edn = &records->edn;
     bool is_bracketed = *cell.at == '[' || *cell.at == '{' || *cell.at == '(' || *cell.at == '"';
-    if (!is_bracketed && *cell.at != '-' && skip_digits(cell.at, cell.end) == cell.at)
+    if (!is_bracketed && *cell.at != '-' && after_digits(cell.at, cell.end) == cell.at)
         return VALUE_ABSENT;
     Value value = json_read_value(records, without_zero_fraction(cell), style);
     if (value != VALUE_ABSENT || !is_bracketed || edn->error == EDN_NO_MEMORY)
@@ -53,12 +48,12 @@ Value csv_read_cell(Records *records, TextSpan cell, ValueStyle style) {
 
 const char *csv_spoiled_number(TextSpan cell, char separator) {
     const char *digits = cell.at + (cell.at < cell.end && *cell.at == '-'),
-               *point = skip_digits(digits, cell.end);
+               *point = after_digits(digits, cell.end);
     if (point == digits || point == cell.end)
         return NULL;
-    const char *rest = *point == '.' || *point == ',' ? skip_digits(point + 1, cell.end) : point;
+    const char *rest = *point == '.' || *point == ',' ? after_digits(point + 1, cell.end) : point;
     if (cell.end - rest > 2 && rest[0] == 'E' && rest[1] == '+' &&
-        skip_digits(rest + 2, cell.end) == cell.end)
+        after_digits(rest + 2, cell.end) == cell.end)
         return "a spreadsheet has rounded it; format the column as text, and import the data again";
     bool may_be_grouped =
         *point == '.' && rest == cell.end && point - digits <= 3 && rest - point == 4 && *digits != '0';

@@ -2,6 +2,7 @@
 #ifndef INPUT_EDN_OTHER_FIELDS_H
 #define INPUT_EDN_OTHER_FIELDS_H
 
+#include "base/decimal.h"
 #include "input/text/records.h"
 
 /* The keys of a map that stand for no field, other than labels. Zero is none. */
@@ -23,7 +24,7 @@ static inline void other_keys_add(OtherKeys *others, TextSpan key) {
         return;
     others->digest += name_digest(key.at, (size_t)(key.end - key.at), 0);
     for (const char *at = key.at; at < key.end; at++)
-        others->has_digits |= *at >= '0' && *at <= '9';
+        others->has_digits |= is_digit(*at);
 }
 
 /* Adds a record that has been read, with its :time if files are being merged, and with the names of its other

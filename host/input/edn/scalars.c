@@ -1,12 +1,11 @@
 #include "input/edn/scalars.h"
 
+#include "base/decimal.h"
 #include "input/unicode.h"
 
 #include <string.h>
 
 enum { NATURAL_DIGITS = 9, UNIT_DIGITS = 4, OCTAL_DIGITS = 3 };
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static bool is_word(const char *at, size_t length, const char *word) {
     return length == strlen(word) && memcmp(at, word, length) == 0;

@@ -1,6 +1,7 @@
 /* The JSON format. Objects are read one at a time, even inside an array, so that each has its own line number
  * and memory stays bounded. This is the general path: it finds an object's members, and parses those that
  * matter. Each record that it reads becomes a template for the fast path, in text/templates.c. */
+#include "base/decimal.h"
 #include "input/json/members.h"
 #include "input/json/values.h"
 #include "input/text/named_record.h"
@@ -33,7 +34,7 @@ static bool list_fixed_digits(const Records *records, ParsedRecord *parsed) {
     for (size_t i = 0; i < records->members.count; i++)
         for (const char *at = records->members.items[i].name.at; at < records->members.items[i].name.end;
              at++) {
-            if (*at < '0' || *at > '9')
+            if (!is_digit(*at))
                 continue;
             if (parsed->fixed_count == MOST_FIXED_DIGITS)
                 return false;

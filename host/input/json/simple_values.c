@@ -1,5 +1,6 @@
 /* The fast path for the values that histories are made of, which Jansson takes ten times as long over. It
  * gives what Jansson would, and leaves anything unusual to it. The tests and the fuzzer compare the two. */
+#include "base/decimal.h"
 #include "base/utf8.h"
 #include "input/json/members.h"
 #include "input/json/values.h"
@@ -8,8 +9,6 @@ enum { DEEPEST_SIMPLE = 8, LONGEST_NATURAL = 9 };
 
 /* Where a value stands in a transaction, which is [step ...] or [key [step ...]]. */
 typedef enum { PART_PLAIN, PART_NAME, PART_STEP, PART_STEPS, PART_KEYED } Part;
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static char peek(Edn *edn) {
     edn->at = json_skip_space(edn->at, edn->end);
@@ -58,12 +57,6 @@ static Value read_string(Edn *edn, bool is_keyword) {
                         text->failed ? VALUE_ABSENT : value_of_text(edn->values, KIND_STRING, start, length));
 }
 
-static const char *pass_digits(const char *at, const char *end) {
-    while (at < end && is_digit(*at))
-        at++;
-    return at;
-}
-
 static Value read_number(Edn *edn) {
     const char *start = edn->at, *digits = start + (*start == '-'), *at = digits;
     uint32_t number = 0;
@@ -71,7 +64,7 @@ static Value read_number(Edn *edn) {
         number = 10 * number + (uint32_t)(*at - '0');
     if (at == digits || (*digits == '0' && at > digits + 1))
         return VALUE_ABSENT;
-    edn->at = edn->end - at > 1 && *at == '.' && is_digit(at[1]) ? pass_digits(at + 1, edn->end) : at;
+    edn->at = edn->end - at > 1 && *at == '.' && is_digit(at[1]) ? after_digits(at + 1, edn->end) : at;
     if (start == digits && edn->at == at && at - digits <= LONGEST_NATURAL)
         return value_natural(number);
     Value value;

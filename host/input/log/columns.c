@@ -7,11 +7,11 @@
  * A console's log may also have colour codes, and a CI system's time stamp on every line. */
 #include "input/log/columns.h"
 
+#include "base/decimal.h"
+
 enum { ESCAPE = 0x1b };
 
 static const char *const types[] = {":invoke", ":ok", ":fail", ":info"};
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static inline bool starts_with(const char *at, const char *end, const char *word) {
     return (size_t)(end - at) >= strlen(word) && memcmp(at, word, strlen(word)) == 0;

@@ -69,17 +69,11 @@ static inline bool are_equal_portably(const MaskedText *left, const MaskedText *
     return memcmp(left, right, length) == 0;
 }
 
-/* Converts up to eight digits in one 64-bit word. The first digit is in the lowest byte, so the shift
- * drops what follows the number and gives it leading zeros. The AND turns characters into digits. Each
- * multiplication then adds 10, 100 or 10,000 times a part to the part after it, which joins them in twos,
- * fours and eights. In the range check, a number below `least` wraps around to a large one. */
+/* In the range check, a number below `least` wraps around to a large one. */
 static inline bool read_numbers_portably(const char *text, const NumberLanes *lanes, uint32_t *products) {
     bool fits = true;
     for (size_t i = 0; i < NUMBER_LANES; i++) {
-        uint64_t digits = load_64(text + lanes->offsets[i]) << lanes->shifts[i] & 0x0f0f0f0f0f0f0f0f;
-        digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
-        digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
-        uint32_t number = (uint32_t)((digits * (UINT64_C(10000) << 32 | 1)) >> 32);
+        uint32_t number = short_number_at(text + lanes->offsets[i], lanes->shifts[i]);
         fits &= number - lanes->least[i] <= lanes->spread[i];
         products[i] = number * lanes->weights[i];
     }

@@ -1,7 +1,6 @@
 /* Makes a template from a record that the general path has read. templates.c explains the idea. */
+#include "base/decimal.h"
 #include "input/text/template_cache.h"
-
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 static const char *next_digit(const char *at, const char *end) {
     while (at < end && !is_digit(*at))
@@ -78,18 +77,13 @@ bool suits_a_template(const ParsedRecord *parsed) {
            !is_too_varied(parsed->spans[FIELD_INPUT]);
 }
 
-static size_t count_digits(const char *at, const char *end) {
-    size_t count = 0;
-    while (at + count < end && is_digit(at[count]))
-        count++;
-    return count;
-}
-
 static TimePlace place_of(const char *record, TextSpan time) {
     if (!time.at)
         return (TimePlace){0};
-    size_t length = (size_t)(time.end - time.at), whole = count_digits(time.at, time.end);
-    size_t places = whole < length && time.at[whole] == '.' ? count_digits(time.at + whole + 1, time.end) : 0;
+    size_t length = (size_t)(time.end - time.at), whole = (size_t)(after_digits(time.at, time.end) - time.at);
+    size_t places = whole < length && time.at[whole] == '.'
+                        ? (size_t)(after_digits(time.at + whole + 1, time.end) - time.at) - whole - 1
+                        : 0;
     bool is_decimal = whole + (places ? 1 + places : 0) == length && whole <= MOST_TIMESTAMP_DIGITS &&
                       places <= TIMESTAMP_PLACES;
     return (TimePlace){(uint8_t)(time.at - record), (uint8_t)length, is_decimal ? (uint8_t)whole : 0};

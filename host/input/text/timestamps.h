@@ -11,15 +11,10 @@ Timestamp timestamp_read(const char *at, const char *end);
 
 enum { MOST_TIMESTAMP_DIGITS = 19, TIMESTAMP_PLACES = 18 };
 
-/* Converts eight digits at a time, as masked_text.h explains. */
 static inline uint64_t number_of_digits(const char *at, size_t length) {
     uint64_t number = 0;
-    for (size_t count = (length - 1) % 8 + 1; length; at += count, length -= count, count = 8) {
-        uint64_t digits = load_64(at) << 8 * (8 - count) & 0x0f0f0f0f0f0f0f0f;
-        digits = (digits * (10 << 8 | 1)) >> 8 & 0x00ff00ff00ff00ff;
-        digits = (digits * (100 << 16 | 1)) >> 16 & 0x0000ffff0000ffff;
-        number = number * 100000000 + ((digits * (UINT64_C(10000) << 32 | 1)) >> 32);
-    }
+    for (size_t count = (length - 1) % 8 + 1; length; at += count, length -= count, count = 8)
+        number = number * 100000000 + short_number_at(at, 8 * (8 - count));
     return number;
 }
 
