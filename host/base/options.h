@@ -34,6 +34,7 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX
     ROW(TUNE_NO_TWINS, "no-twins")                                                                           \
     ROW(TUNE_NO_WANTED, "no-wanted")                                                                         \
     ROW(TUNE_NO_UNOBSERVED, "no-unobserved")                                                                 \
+    ROW(TUNE_NO_LOOKAHEAD, "no-lookahead")                                                                   \
     /* Methods, and rungs of the ladder. */                                                                  \
     ROW(TUNE_NO_MONITORS, "no-monitors")                                                                     \
     ROW(TUNE_NO_DENSE, "no-dense") /* both column kernels, which the next two switch off singly */           \
@@ -45,6 +46,13 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX
     ROW(TUNE_NO_REFINEMENT, "no-refinement")                                                                 \
     ROW(TUNE_NO_WINDOWS, "no-windows")                                                                       \
     ROW(TUNE_NO_PIECES, "no-pieces")                                                                         \
+    ROW(TUNE_NO_DEPTH_FIRST, "no-depth-first")                                                               \
+    ROW(TUNE_NO_ORDERING, "no-ordering")                                                                     \
+    ROW(TUNE_NO_MATCHING, "no-matching")                                                                     \
+    ROW(TUNE_NO_BOUNDS, "no-bounds")                                                                         \
+    ROW(TUNE_NO_SPLIT, "no-split")       /* a set is not split by element */                                 \
+    ROW(TUNE_NO_SWEEPS, "no-sweeps")     /* every rung that sweeps */                                        \
+    ROW(TUNE_ONLY_SWEEPS, "only-sweeps") /* every rung that does not */                                      \
     /* For weaker conditions: no stronger one is tried first, and no projections. */                         \
     ROW(TUNE_NO_SHORTCUTS, "no-shortcuts")                                                                   \
     /* Tables, launches, windows and pieces start as small as they can be. */                                \

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CPU_ALLOWANCE = 16 << 20, GPU_ALLOWANCE = 1 << 30, ALLOWANCES_IN_CAP = 8 };
+enum { CPU_ALLOWANCE = 16 << 20, GPU_ALLOWANCE = 1 << 30, ALLOWANCES_IN_CAP = 8, HOLDINGS_IN_CAP = 4 };
 static const double SECONDS_BETWEEN_CHECKS = 0.1;
 
 static uint64_t resident_bytes(void) {
@@ -26,7 +26,7 @@ void memory_open(MemoryBudget *memory, uint64_t cap, const atomic_bool *stop) {
 }
 
 void memory_close(MemoryBudget *memory) {
-    assert(!memory->lent);
+    assert(!memory->lent && !memory->held);
     pthread_mutex_destroy(&memory->lock);
     pthread_cond_destroy(&memory->repaid);
 }
@@ -68,4 +68,14 @@ void memory_repay(MemoryBudget *memory, uint64_t bytes) {
     memory->lent -= bytes;
     pthread_cond_broadcast(&memory->repaid);
     pthread_mutex_unlock(&memory->lock);
+}
+
+bool memory_hold(MemoryBudget *memory, uint64_t *held, uint64_t bytes) {
+    uint64_t change = bytes - *held; /* it wraps for a decrease */
+    if ((memory->held += change) > memory->cap / HOLDINGS_IN_CAP && bytes > *held) {
+        memory->held -= change;
+        return false;
+    }
+    *held = bytes;
+    return true;
 }

@@ -14,6 +14,8 @@ typedef struct {
     uint64_t resident_at_start; /* the process's size, which does not count towards the cap */
     const atomic_bool *stop;    /* ends any wait */
 
+    _Atomic uint64_t held; /* see memory_hold */
+
     pthread_mutex_t lock; /* of what follows */
     pthread_cond_t repaid;
     uint64_t lendable; /* as measured when nothing was lent */
@@ -31,5 +33,10 @@ uint64_t memory_allowance(const MemoryBudget *memory, const DeviceTraits *traits
  * fewer, and is 0 after `stop`. */
 uint64_t memory_borrow(MemoryBudget *memory, const DeviceTraits *traits, uint64_t bytes);
 void memory_repay(MemoryBudget *memory, uint64_t bytes);
+
+/* For the searches on the host, which keep their memory while other work runs, and so can neither wait nor be
+ * waited for. Together they may hold a part of the cap. Changes one's `*held` to so many bytes, unless that
+ * would be too many. */
+bool memory_hold(MemoryBudget *memory, uint64_t *held, uint64_t bytes);
 
 #endif

@@ -38,12 +38,13 @@ typedef struct Problem {
     Words names;                     /* whatever the model needs to turn a state into text */
     Word progress_words;             /* that each operation keeps between its substeps */
     Word state_count;                /* if every action is a transition, the number of states; else 0 */
-    bool finite;       /* repeating crashed operations without end reaches only finitely many states */
-    bool atomic;       /* substeps run back to back */
-    bool any_start;    /* it may start in any state */
-    bool looks_ahead;  /* a sweep can die for the sake of an operation that has yet to return */
-    bool beyond_limit; /* a state could outgrow what the model can hold */
-    Monitor monitor;   /* the monitor that may be able to decide it */
+    bool finite;        /* repeating crashed operations without end reaches only finitely many states */
+    bool atomic;        /* substeps run back to back */
+    bool has_processes; /* an entry stands for a process's operations: see solve/program_order.h */
+    bool any_start;     /* it may start in any state */
+    bool looks_ahead;   /* a sweep can die for the sake of an operation that has yet to return */
+    bool beyond_limit;  /* a state could outgrow what the model can hold */
+    Monitor monitor;    /* the monitor that may be able to decide it */
     Access (*access_of)(const struct Problem *problem, const Entry *entry); /* an entry, for that monitor */
     Time impossible; /* the return of an operation that no order could explain, or TIME_NEVER */
 } Problem;

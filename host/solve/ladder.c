@@ -8,11 +8,17 @@
  * This file names no rung. All that it knows of each is its row in rungs/table.c. */
 #include "solve/ladder.h"
 
+#include "solve/rungs/common/whole_sweep.h"
+
 /* A rung's work allowance is the greater of these two multiples: of its share beside the rung that sets the
  * pace, and of its own charge. The second keeps abandoned turns from costing more than the one that ends. */
 enum { ALLOWANCE_PER_SHARE = 4, ALLOWANCE_PER_CHARGE = 2 };
+/* A search on the host loses nothing by a pause, so its turns are short. The first is enough for a problem
+ * that needs little backtracking, and each later one adds a part of its charge. */
+enum { FIRST_SEARCH_WORK = 1 << 12, FIRST_SEARCH_WORK_PER_ITEM = 1 << 8, CHARGE_PER_SEARCH_TURN = 2 };
 
 static bool has_trait(size_t rung, RungTrait trait) { return rung_table[rung].traits & trait; }
+static bool is_search(size_t rung) { return rung_table[rung].methods->search != NULL; }
 
 /* ---- Scheduling ---- */
 
@@ -39,6 +45,13 @@ static size_t count_open_and_complete(const Ladder *ladder) {
     return count;
 }
 
+static bool is_last_complete_sweep(const Ladder *ladder, size_t rung) {
+    for (size_t i = 0; i < rung_count; i++)
+        if (i != rung && ladder->rungs[i].is_open && has_trait(i, RUNG_COMPLETE) && !is_search(i))
+            return false;
+    return has_trait(rung, RUNG_COMPLETE);
+}
+
 static uint64_t work_allowance(const Ladder *ladder, size_t rung) {
     uint64_t allowance = ALLOWANCE_PER_CHARGE * ladder->rungs[rung].charge;
     uint32_t weight = rung_table[rung].weight;
@@ -46,6 +59,13 @@ static uint64_t work_allowance(const Ladder *ladder, size_t rung) {
         if (has_trait(i, RUNG_SETS_PACE))
             allowance = MAX(allowance, ALLOWANCE_PER_SHARE * weighted_charge(ladder, i) / weight);
     return allowance;
+}
+
+/* Under --tune tiny a search pauses at once, so that small problems test its going on. */
+static uint64_t search_allowance(const Ladder *ladder, size_t rung) {
+    uint64_t first = FIRST_SEARCH_WORK + FIRST_SEARCH_WORK_PER_ITEM * ladder->agenda.items.count;
+    return MAX(tuned(ladder->context.options, TUNE_TINY) ? 1 : first,
+               ladder->rungs[rung].charge / CHARGE_PER_SEARCH_TURN);
 }
 
 /* The least handicap is enough to lose against every rung that has yet to have a turn. */
@@ -131,12 +151,12 @@ static void decide_invalid(Ladder *ladder, const RungResult *result) {
 
 /* Only the lane kernel can record a path. If one is wanted and a faster kernel has found the verdict, the
  * turns go on with recording until a rung passes again. */
-static void decide_valid(Ladder *ladder, RungResult *result) {
+static void decide_valid(Ladder *ladder, size_t rung, RungResult *result) {
     LadderSearch *search = ladder->search;
     if (!ladder->is_known_valid)
         search->decision =
             (Decision){.verdict = LINSWEEP_VALID, .time = TIME_NEVER, .method = result->method};
-    if (search->wants_path && !ladder->records_path) {
+    if (search->wants_path && !ladder->records_path && !is_search(rung)) {
         assert(ladder_count_running(ladder) == 0);
         ladder->is_known_valid = ladder->records_path = true;
         return;
@@ -146,50 +166,103 @@ static void decide_valid(Ladder *ladder, RungResult *result) {
     ladder->is_decided = true;
 }
 
+/* No sweep can get further, so only the searches on the host are left. */
+static void close_sweeps(Ladder *ladder) {
+    ladder->met_limit = true;
+    for (size_t i = 0; i < rung_count; i++)
+        ladder->rungs[i].is_open &= is_search(i);
+}
+
 /* ---- Turns ---- */
 
-void ladder_open(Ladder *ladder, LadderSearch *search, const Options *options, bool recording_is_cheap) {
+/* In real time, the limit on open operations holds for every rung. */
+static bool may_search_on_host(Ladder *ladder) {
+    const Options *options = ladder->context.options;
+    if (tuned(options, TUNE_ONLY_SWEEPS) || forces_a_kernel(options))
+        return false;
+    if (ladder->context.problem->has_processes)
+        return ladder->search->program != NULL;
+    if (ladder->search->is_weak || ladder->context.problem->entries.count <= MOST_SLOTS)
+        return true;
+    const EventStream *stream = whole_stream(&ladder->context);
+    return stream && stream->cut == TIME_NEVER;
+}
+
+static void open_rungs(Ladder *ladder) {
+    const LadderSearch *search = ladder->search;
+    const Options *options = ladder->context.options;
+    const Problem *first_object = search->program ? search->program->objects.items : &search->problem;
+    bool searches = may_search_on_host(ladder), sweeps = !tuned(options, TUNE_NO_SWEEPS);
+    for (size_t i = 0; i < rung_count; i++)
+        ladder->rungs[i].is_open = is_search(i)
+                                       ? searches && rung_table[i].methods->applies(first_object, options)
+                                       : sweeps && rung_table[i].methods->applies(&search->problem, options);
+    ladder->met_limit = !sweeps;
+}
+
+void ladder_open(Ladder *ladder, LadderSearch *search, Resources *resources, bool recording_is_cheap) {
     const Problem *problem = &search->problem;
+    const Options *options = resources->options;
     bool may_use_lanes = !tuned(options, TUNE_GROUP) && !tuned(options, TUNE_WIDE);
     *ladder = (Ladder){.search = search,
                        .context = {.problem = problem, .options = options, .stuck = TIME_NEVER},
+                       .memory = &resources->memory,
                        .records_path = search->wants_path && recording_is_cheap && may_use_lanes};
-    for (size_t i = 0; i < rung_count; i++)
-        ladder->rungs[i].is_open = rung_table[i].methods->applies(problem, options);
-    assert(count_open_and_complete(ladder) > 0);
+    open_rungs(ladder);
     handicap_late_starters(ladder);
     if (problem->beyond_limit || problem->start.count > MOST_STATE_WORDS)
         decide_unknown(ladder, REASON_LIMIT);
 }
 
+static void release_rung(Ladder *ladder, size_t index) {
+    Rung *rung = &ladder->rungs[index];
+    if (rung->state && rung_table[index].methods->release)
+        rung_table[index].methods->release(rung->state);
+    free(rung->state);
+    rung->state = NULL;
+    if (rung->held)
+        memory_hold(ladder->memory, &rung->held, 0);
+}
+
 void ladder_close(Ladder *ladder) {
-    for (size_t i = 0; i < rung_count; i++) {
-        Rung *rung = &ladder->rungs[i];
-        if (rung->state && rung_table[i].methods->release)
-            rung_table[i].methods->release(rung->state);
-        free(rung->state);
-        rung->state = NULL;
-    }
+    for (size_t i = 0; i < rung_count; i++)
+        release_rung(ladder, i);
+    agenda_free(&ladder->agenda);
     stream_release(&ladder->context.stream);
 }
 
-static RungTurn terms_of(Ladder *ladder, LadderTurn turn) {
+static RungTurn terms_of(Ladder *ladder, const LadderTurn *turn) {
     return (RungTurn){.context = &ladder->context,
-                      .budget = turn.budget,
+                      .budget = turn->budget,
                       .records_path = ladder->records_path,
-                      .work_allowance = work_allowance(ladder, turn.rung),
-                      .is_last_resort =
-                          has_trait(turn.rung, RUNG_COMPLETE) && count_open_and_complete(ladder) == 1};
+                      .work_allowance = work_allowance(ladder, turn->rung),
+                      .is_last_resort = is_last_complete_sweep(ladder, turn->rung)};
 }
 
-/* False without memory. */
-static bool start_rung(Ladder *ladder, LadderTurn turn, Jobs *jobs) {
-    const RungMethods *methods = rung_table[turn.rung].methods;
-    Rung *rung = &ladder->rungs[turn.rung];
+/* The next two are false without memory. */
+static bool start_search(Ladder *ladder, LadderTurn *turn) {
+    const LadderSearch *search = ladder->search;
+    if (!ladder->agenda.objects && !agenda_fill(&ladder->agenda, &search->problem, search->program))
+        return false;
+    turn->is_search = true;
+    turn->search = (SearchTurn){.agenda = &ladder->agenda,
+                                .options = ladder->context.options,
+                                .wants_path = search->wants_path,
+                                .stuck = ladder->context.stuck,
+                                .allowance = search_allowance(ladder, turn->rung),
+                                .memory = ladder->memory,
+                                .held = &ladder->rungs[turn->rung].held};
+    return true;
+}
+
+static bool start_rung(Ladder *ladder, LadderTurn *turn, Jobs *jobs) {
+    const RungMethods *methods = rung_table[turn->rung].methods;
+    Rung *rung = &ladder->rungs[turn->rung];
     if (!rung->state)
         rung->state = calloc(1, methods->state_size);
     RungTurn terms = terms_of(ladder, turn);
-    rung->is_running = rung->state && methods->begin_turn(rung->state, &terms, jobs);
+    rung->is_running = rung->state && (methods->search ? start_search(ladder, turn)
+                                                       : methods->begin_turn(rung->state, &terms, jobs));
     return rung->is_running;
 }
 
@@ -200,10 +273,10 @@ LadderTurn ladder_begin_turn(Ladder *ladder, TimeBudget *budget, Jobs *jobs) {
     if (!budget_is_open(budget)) {
         decide_unknown(ladder, REASON_TIMEOUT);
     } else if (count_open_and_complete(ladder) == 0) {
-        decide_unknown(ladder, REASON_MEMORY); /* nothing else exhausts a complete rung */
+        decide_unknown(ladder, ladder->met_limit ? REASON_LIMIT : REASON_MEMORY);
     } else {
         turn.rung = next_rung(ladder);
-        if (!start_rung(ladder, turn, jobs)) {
+        if (!start_rung(ladder, &turn, jobs)) {
             decide_unknown(ladder, REASON_MEMORY);
             jobs->count = turn.first_job;
         }
@@ -224,30 +297,56 @@ static uint64_t charge_for_jobs(Ladder *ladder, Rung *rung, const Job *jobs, siz
     return work;
 }
 
-void ladder_end_turn(Ladder *ladder, LadderTurn turn, Jobs *jobs) {
-    Rung *rung = &ladder->rungs[turn.rung];
-    assert(!ladder->is_decided && rung->is_open && rung->is_running);
-    assert(turn.first_job + turn.job_count <= jobs->count);
-    Job *own_jobs = jobs->items + turn.first_job;
-    rung->is_running = false;
-    uint64_t work = charge_for_jobs(ladder, rung, own_jobs, turn.job_count);
+void ladder_search(Ladder *ladder, LadderTurn *turn) {
+    turn->search.budget = *turn->budget;
+    turn->search.began = clock_seconds();
+    turn->result = rung_table[turn->rung].methods->search(ladder->rungs[turn->rung].state, &turn->search);
+    turn->budget->spent += clock_seconds() - turn->search.began;
+}
+
+/* The next two set the turn's result, and return its work. */
+static uint64_t end_search(Ladder *ladder, const LadderTurn *turn) {
+    const SearchTurn *search = &turn->search;
+    ladder->rungs[turn->rung].charge += search->work + 1;
+    ladder->work += search->work;
+    note_stuck(&ladder->context, search->stuck);
+    if (turn->result.outcome == RUNG_EXHAUSTED)
+        release_rung(ladder, turn->rung);
+    return search->work;
+}
+
+static uint64_t end_sweeps(Ladder *ladder, LadderTurn *turn, Jobs *jobs) {
+    Rung *rung = &ladder->rungs[turn->rung];
+    assert(turn->first_job + turn->job_count <= jobs->count);
+    Job *own_jobs = jobs->items + turn->first_job;
+    uint64_t work = charge_for_jobs(ladder, rung, own_jobs, turn->job_count);
     RungTurn terms = terms_of(ladder, turn);
-    RungResult result = rung_table[turn.rung].methods->end_turn(rung->state, &terms, own_jobs);
-    switch (result.outcome) {
+    turn->result = rung_table[turn->rung].methods->end_turn(rung->state, &terms, own_jobs);
+    return work;
+}
+
+void ladder_end_turn(Ladder *ladder, LadderTurn *turn, Jobs *jobs) {
+    Rung *rung = &ladder->rungs[turn->rung];
+    assert(!ladder->is_decided && rung->is_running);
+    rung->is_running = false;
+    uint64_t work = turn->is_search ? end_search(ladder, turn) : end_sweeps(ladder, turn, jobs);
+    switch (turn->result.outcome) {
     case RUNG_GOES_ON:
     case RUNG_EXHAUSTED:
-        rung->is_open = result.outcome == RUNG_GOES_ON;
-        handicap_after_failure(ladder, turn.rung, work);
+        rung->is_open &= turn->result.outcome == RUNG_GOES_ON;
+        handicap_after_failure(ladder, turn->rung, work);
         break;
     case RUNG_VALID:
-        decide_valid(ladder, &result);
+        decide_valid(ladder, turn->rung, &turn->result);
         break;
     case RUNG_INVALID:
-        decide_invalid(ladder, &result);
+        decide_invalid(ladder, &turn->result);
         break;
     case RUNG_BEYOND_LIMIT:
-        decide_unknown(ladder, REASON_LIMIT);
+        close_sweeps(ladder);
         break;
     }
-    ARRAY_FREE(result.path);
+    ladder_drop_turn(turn);
 }
+
+void ladder_drop_turn(LadderTurn *turn) { ARRAY_FREE(turn->result.path); }

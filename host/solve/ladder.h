@@ -3,15 +3,18 @@
 #ifndef SOLVE_LADDER_H
 #define SOLVE_LADDER_H
 
+#include "device/resources.h"
 #include "solve/rungs/table.h"
 #include "solve/task.h"
 
-/* A problem for the ladder, and its answer. The caller sets the first four fields and zeroes the rest. */
+/* A problem for the ladder, and its answer. The caller sets the first six fields and zeroes the rest. */
 typedef struct {
     Problem problem; /* prepared for the sweep */
     TimeBudget budget;
     bool wants_path;
-    size_t task; /* the caller's number for it, which the ladder does not read */
+    bool is_weak; /* the condition does not keep real time, so any number of operations may be open */
+    const ProgramOrder *program; /* if the problem is a whole history under sequential consistency; or NULL */
+    size_t task;                 /* the caller's number for it, which the ladder does not read */
 
     Decision decision; /* LINSWEEP_ERROR if two rungs contradict each other */
     Path path;         /* if it is valid, and a path is wanted */
@@ -23,15 +26,19 @@ typedef struct {
     bool is_running; /* a turn has begun and not ended */
     uint64_t charge; /* the work that it has done, plus any handicap */
     void *state;     /* the rung's own, from its first turn on */
+    uint64_t held;   /* bytes, by a search on the host */
 } Rung;
 
 typedef struct {
     LadderSearch *search;
     RungContext context;
+    MemoryBudget *memory;
+    Agenda agenda;          /* zeroed until a search on the host has a turn */
     Rung rungs[MOST_RUNGS]; /* as in rung_table */
     uint64_t work;          /* of all its jobs */
     bool records_path;
     bool is_known_valid; /* and goes on only to record the path */
+    bool met_limit;      /* the sweeps have gone as far as their slots allow */
     bool is_decided;
 } Ladder;
 
@@ -40,11 +47,16 @@ typedef struct {
     size_t rung;
     TimeBudget *budget;
     size_t first_job, job_count;
+
+    /* For a search on the host, which has no jobs. */
+    bool is_search;
+    SearchTurn search;
+    RungResult result;
 } LadderTurn;
 
 /* `recording_is_cheap` says that a path can be recorded from the start at little cost. The search may be
  * decided at once. */
-void ladder_open(Ladder *ladder, LadderSearch *search, const Options *options, bool recording_is_cheap);
+void ladder_open(Ladder *ladder, LadderSearch *search, Resources *resources, bool recording_is_cheap);
 void ladder_close(Ladder *ladder); /* may be called twice, and on a zeroed ladder */
 
 size_t ladder_count_running(const Ladder *ladder); /* rungs in the middle of a turn */
@@ -55,7 +67,10 @@ bool ladder_allows_overlap(const Ladder *ladder);
 /* Appends the jobs of the waiting rung whose turn it is. If time or memory has run out, it decides that the
  * search is unknown instead, and the turn is not to be ended. */
 LadderTurn ladder_begin_turn(Ladder *ladder, TimeBudget *budget, Jobs *jobs);
-/* Reads the results of a turn's jobs. The ladder must still be undecided. */
-void ladder_end_turn(Ladder *ladder, LadderTurn turn, Jobs *jobs);
+/* Runs a turn that is a search on the host. Other turns of the ladder may begin and end meanwhile. */
+void ladder_search(Ladder *ladder, LadderTurn *turn);
+/* Reads the results of a turn's jobs or of its search. The ladder must still be undecided. */
+void ladder_end_turn(Ladder *ladder, LadderTurn *turn, Jobs *jobs);
+void ladder_drop_turn(LadderTurn *turn); /* frees one that has run, and is not to be ended */
 
 #endif

@@ -14,18 +14,30 @@ static bool is_worth_threads(const Ladder *ladder, const Options *options) {
            (ladder->work >= WORK_WORTH_THREADS || tuned(options, TUNE_TINY));
 }
 
+/* Begins a ladder's turn. A search on the host has no jobs to wait for, so its turn is also run and ended. */
+static void begin_turn(DeviceSession *session, Ladder *ladder, LadderTurn *turn, Jobs *jobs) {
+    *turn = ladder_begin_turn(ladder, &ladder->search->budget, jobs);
+    if (!ladder->is_decided && turn->is_search) {
+        ladder_search(ladder, turn);
+        ladder_end_turn(ladder, turn, jobs);
+        session_lap(session, &session->counts.kernel_seconds);
+    }
+    if (ladder->is_decided)
+        ladder_close(ladder);
+}
+
 static linsweep_status run_round(DeviceSession *session, Ladder *ladders, LadderTurn *turns, size_t count,
                                  Jobs *jobs) {
     linsweep_status status = LINSWEEP_OK;
     for (size_t i = 0; i < count && (status = session_check_stop(session)) == LINSWEEP_OK; i++)
         if (!ladders[i].is_decided)
-            turns[i] = ladder_begin_turn(&ladders[i], &ladders[i].search->budget, jobs);
+            begin_turn(session, &ladders[i], &turns[i], jobs);
     if (status == LINSWEEP_OK && jobs->count)
         status = run_jobs(session, jobs);
     for (size_t i = 0; i < count && status == LINSWEEP_OK; i++) {
-        if (ladders[i].is_decided)
+        if (ladders[i].is_decided || turns[i].is_search)
             continue;
-        ladder_end_turn(&ladders[i], turns[i], jobs);
+        ladder_end_turn(&ladders[i], &turns[i], jobs);
         if (ladders[i].is_decided)
             ladder_close(&ladders[i]); /* the others may need its memory */
     }
@@ -63,7 +75,7 @@ linsweep_status run_ladders(DeviceSession *session, LadderSearch *searches, size
     linsweep_status status = ladders && turns ? LINSWEEP_OK : FAIL_NO_MEMORY(session->error);
     bool recording_is_cheap = !session_serial_traits(session, searches->problem.kernels)->is_parallel;
     for (size_t i = 0; i < count && status == LINSWEEP_OK; i++)
-        ladder_open(&ladders[i], &searches[i], session->options, recording_is_cheap);
+        ladder_open(&ladders[i], &searches[i], session->resources, recording_is_cheap);
     if (status == LINSWEEP_OK)
         status = run_until_decided(session, ladders, turns, count);
     for (size_t i = 0; ladders && i < count; i++) {

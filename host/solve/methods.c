@@ -93,6 +93,7 @@ static void add_to_ladder(const MethodContext *context, Task *task) {
     bool may_prune = !tuned(solver->session.options, TUNE_NO_UNOBSERVED);
     LadderSearch search = {.budget = budget_of(task->seconds, context->request.timeout),
                            .wants_path = context->request.witness,
+                           .is_weak = !keeps_real_time(context->rules->condition),
                            .task = (size_t)(task - context->tasks)};
     if ((model->prepare && !model->prepare(&solver->problem, may_prune)) ||
         !problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {

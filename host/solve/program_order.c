@@ -169,7 +169,7 @@ static bool add_process(ProjectionBuilder *builder, const ProcessOperation *firs
 bool program_order_project(const ProgramOrder *order, Projection projection, Problem *problem) {
     ProjectionBuilder builder = {.order = order, .projection = projection, .problem = problem};
     problem_clear(problem);
-    problem->atomic = problem->finite = true;
+    problem->atomic = problem->finite = problem->has_processes = true;
     bool ok = words_fill(&builder.optional_offsets, order->uses.count, NONE) && place_objects(&builder);
     const ProcessOperation *operations = order->operations.items;
     for (size_t first = 0, end = 0; ok && first < order->operations.count; first = end) {

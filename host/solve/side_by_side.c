@@ -49,7 +49,7 @@ static bool wait_for_turn(SharedLadder *shared, DeviceSession *session) {
 }
 
 /* With the lock. A turn that ends after the search is over counts for nothing, even if it failed. */
-static void record_turn(SharedLadder *shared, const DeviceSession *session, LadderTurn turn, Jobs *jobs,
+static void record_turn(SharedLadder *shared, const DeviceSession *session, LadderTurn *turn, Jobs *jobs,
                         linsweep_status status) {
     if (shared->deadline.is_over)
         return;
@@ -59,9 +59,17 @@ static void record_turn(SharedLadder *shared, const DeviceSession *session, Ladd
     } else if (!shared->ladder->is_decided) {
         ladder_end_turn(shared->ladder, turn, jobs);
     }
-    shared->allowed = MIN(shared->allowed, turn.budget->allowed);
+    shared->allowed = MIN(shared->allowed, turn->budget->allowed);
     if (shared->ladder->is_decided || status != LINSWEEP_OK)
         shared->deadline.is_over = true;
+}
+
+static linsweep_status run_turn(Ladder *ladder, DeviceSession *session, LadderTurn *turn, Jobs *jobs) {
+    if (!turn->is_search)
+        return run_jobs(session, jobs);
+    ladder_search(ladder, turn);
+    session_lap(session, &session->counts.kernel_seconds);
+    return session_check_stop(session);
 }
 
 static void take_turns(SharedLadder *shared, DeviceSession *session) {
@@ -73,10 +81,11 @@ static void take_turns(SharedLadder *shared, DeviceSession *session) {
         linsweep_status status = LINSWEEP_OK;
         if (!shared->ladder->is_decided) {
             pthread_mutex_unlock(&shared->lock);
-            status = run_jobs(session, &jobs);
+            status = run_turn(shared->ladder, session, &turn, &jobs);
             pthread_mutex_lock(&shared->lock);
         }
-        record_turn(shared, session, turn, &jobs, status);
+        record_turn(shared, session, &turn, &jobs, status);
+        ladder_drop_turn(&turn);
         jobs_clear(&jobs);
         pthread_cond_broadcast(&shared->turn_ended);
         if (session != shared->caller)

@@ -16,6 +16,18 @@ foreach(suite random traps ties properties padded long agreement)
   add_test(NAME oracle-${suite} COMMAND test_${suite})
 endforeach()
 
+# A test_method_NAME.c tests one method or rung by itself.
+file(GLOB methods CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_method_*.c)
+list(TRANSFORM methods REPLACE "^test_method_(.*)\\.c$" "\\1")
+foreach(method ${methods})
+  linsweep_test_program(test_method_${method} test_method_${method}.c)
+  target_link_libraries(test_method_${method} PRIVATE oracle_harness)
+  add_test(NAME oracle-${method} COMMAND test_method_${method})
+  add_test(NAME oracle-${method}-brief COMMAND test_method_${method})
+  set_tests_properties(oracle-${method}-brief
+                       PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=0.1;LINSWEEP_TEST_SEED=2" LABELS sanitize)
+endforeach()
+
 add_test(NAME oracle-brief COMMAND test_random)
 add_test(NAME oracle-padded-brief COMMAND test_padded *-register/*)
 set_tests_properties(oracle-brief oracle-padded-brief

@@ -18,4 +18,5 @@ static RungResult end_turn(void *state, const RungTurn *turn, Job *jobs) {
     return beam_end_turn(state, turn, jobs);
 }
 
-const RungMethods beam_rung = {applies, sizeof(BeamGrowth), begin_turn, end_turn, NULL};
+const RungMethods beam_rung = {
+    .applies = applies, .state_size = sizeof(BeamGrowth), .begin_turn = begin_turn, .end_turn = end_turn};

@@ -31,4 +31,5 @@ static RungResult end_turn(void *state, const RungTurn *turn, Job *jobs) {
     return result;
 }
 
-const RungMethods lazy_beam_rung = {applies, sizeof(BeamGrowth), begin_turn, end_turn, NULL};
+const RungMethods lazy_beam_rung = {
+    .applies = applies, .state_size = sizeof(BeamGrowth), .begin_turn = begin_turn, .end_turn = end_turn};

@@ -328,4 +328,8 @@ static RungResult end_turn(void *state, const RungTurn *turn, Job *jobs) {
     return result;
 }
 
-const RungMethods pieces_rung = {applies, sizeof(PiecesRung), begin_turn, end_turn, release};
+const RungMethods pieces_rung = {.applies = applies,
+                                 .state_size = sizeof(PiecesRung),
+                                 .begin_turn = begin_turn,
+                                 .end_turn = end_turn,
+                                 .release = release};

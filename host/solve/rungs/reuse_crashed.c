@@ -28,4 +28,8 @@ static RungResult end_turn(void *state, const RungTurn *turn, Job *jobs) {
     return result_without_proof(reuse_improve(state, turn->context->options, jobs));
 }
 
-const RungMethods reuse_crashed_rung = {applies, sizeof(ReuseState), begin_turn, end_turn, reuse_release};
+const RungMethods reuse_crashed_rung = {.applies = applies,
+                                        .state_size = sizeof(ReuseState),
+                                        .begin_turn = begin_turn,
+                                        .end_turn = end_turn,
+                                        .release = reuse_release};

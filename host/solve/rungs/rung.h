@@ -1,10 +1,11 @@
 /* What a rung of the ladder is. A rung is one way of attacking a problem, which works in turns of growing
- * size. It knows nothing of the other rungs: table.c lists them, and solve/ladder.c gives out the turns. */
+ * size. It either asks for sweeps, or searches on the host.
+ *
+ * It knows nothing of the other rungs: table.c lists them, and solve/ladder.c gives out the turns. */
 #ifndef SOLVE_RUNGS_RUNG_H
 #define SOLVE_RUNGS_RUNG_H
 
-#include "base/options.h"
-#include "sweep/job.h"
+#include "solve/search_turn.h"
 
 #include <assert.h>
 
@@ -18,13 +19,18 @@ typedef struct {
     EventStream stream; /* of the whole problem; zeroed until a rung asks for it with whole_stream */
 } RungContext;
 
+static inline void note_stuck(RungContext *context, Time reached) {
+    if (reached != TIME_NEVER && (context->stuck == TIME_NEVER || reached > context->stuck))
+        context->stuck = reached;
+}
+
 /* The terms of one turn. */
 typedef struct {
     RungContext *context;
     TimeBudget *budget;      /* for each of the turn's jobs */
     bool records_path;       /* a proof of validity must come with its path */
     uint64_t work_allowance; /* the work after which a turn with no natural end should give way */
-    bool is_last_resort; /* no other rung that is left can decide every problem, so it need not give way */
+    bool is_last_resort; /* no other sweep that is left can decide every problem, so it need not give way */
 } RungTurn;
 
 typedef enum {
@@ -45,7 +51,8 @@ typedef struct {
 /* The calls for one problem never overlap, though other rungs' calls may come between the two halves of a
  * turn, and on other threads. They should be brief: the long work belongs in the jobs. */
 typedef struct {
-    /* Whether the rung is sound for this problem, is of any use, and is not switched off by --tune. */
+    /* Whether the rung is sound for this problem, is of any use, and is not switched off by --tune. A search
+     * on the host is asked about the first object of its agenda. */
     bool (*applies)(const Problem *problem, const Options *options);
 
     size_t state_size; /* of the rung's own state for one problem, which is zeroed before its first turn */
@@ -60,12 +67,26 @@ typedef struct {
 
     /* Frees what the state points to, even in the middle of a turn. NULL if there is nothing. */
     void (*release)(void *state);
+
+    /* A rung that searches on the host has this in place of begin_turn and end_turn. It goes on from where
+     * its last turn ended, until turn_spend is false. It may run beside other rungs' calls. Its verdict too
+     * must be a proof. If it lacks memory, or finds that the problem is not for it, it is exhausted. */
+    RungResult (*search)(void *state, SearchTurn *turn);
 } RungMethods;
 
 /* The result of a sweep that allowed every real order, dropped nothing, and died. */
 static inline RungResult result_of_refutation(const Job *job) {
     assert(job->refutes && job_refuted(job));
     return (RungResult){.outcome = RUNG_INVALID, .method = job->method, .wrong_by = job->reached};
+}
+
+/* The verdicts of a search on the host, which --stats counts with those of the lane kernel. */
+static inline RungResult result_of_order(Path path) {
+    return (RungResult){.outcome = RUNG_VALID, .method = LINSWEEP_BY_LANE, .path = path};
+}
+
+static inline RungResult result_of_no_order(Time wrong_by) {
+    return (RungResult){.outcome = RUNG_INVALID, .method = LINSWEEP_BY_LANE, .wrong_by = wrong_by};
 }
 
 static inline RungResult result_without_proof(bool wants_another_turn) {

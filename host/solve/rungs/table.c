@@ -2,13 +2,17 @@
 
 /* Each is defined in the file of its name. */
 extern const RungMethods pieces_rung, lazy_beam_rung, beam_rung, reuse_all_rung, reuse_crashed_rung,
-    windows_rung;
+    windows_rung, depth_first_rung, ordering_rung, matching_rung, bounds_rung;
 
 /* Most problems are valid, so the rungs that can show it weigh least. A tie goes to the earlier row. */
 const RungRow rung_table[] = {
     {&pieces_rung, WEIGHT_GOES_FIRST, RUNG_HANDS_OVER_TO_LOCAL},
+    {&bounds_rung, 1, 0},
+    {&matching_rung, 1, RUNG_COMPLETE},
+    {&depth_first_rung, 1, RUNG_COMPLETE},
     {&lazy_beam_rung, 1, RUNG_DELAYS_LOCAL},
     {&beam_rung, 1, RUNG_DELAYS_LOCAL | RUNG_COMPLETE | RUNG_SETS_PACE | RUNG_STARTS_LATE},
+    {&ordering_rung, 1, RUNG_COMPLETE},
     {&reuse_all_rung, 3, 0},
     {&reuse_crashed_rung, 3, RUNG_COMPLETE},
     {&windows_rung, 6, RUNG_LOCAL},

@@ -99,4 +99,8 @@ static void release(void *state) {
     reuse_release(&rung->reuse);
 }
 
-const RungMethods windows_rung = {applies, sizeof(WindowsRung), begin_turn, end_turn, release};
+const RungMethods windows_rung = {.applies = applies,
+                                  .state_size = sizeof(WindowsRung),
+                                  .begin_turn = begin_turn,
+                                  .end_turn = end_turn,
+                                  .release = release};

@@ -7,10 +7,7 @@ const EventStream *whole_stream(RungContext *context) {
     return is_built || stream_build(&context->stream, context->problem) ? &context->stream : NULL;
 }
 
-void note_progress(RungContext *context, const Job *job) {
-    if (job->reached != TIME_NEVER && (context->stuck == TIME_NEVER || job->reached > context->stuck))
-        context->stuck = job->reached;
-}
+void note_progress(RungContext *context, const Job *job) { note_stuck(context, job->reached); }
 
 RungResult result_of_pass(const RungContext *context, Job *job) {
     assert(job->status == SWEEP_PASSED && job->plan.stream == &context->stream);
