@@ -110,13 +110,13 @@ static bool find_edges(EdgeSearch *search) {
     Encoder *encoder = calls->encoder;
     encoder->no_memory |= !trie_open(&search->appends);
     for (Word call = 0, number; call < calls->actions.count && encoder_works(encoder); call++)
-        if (function_of_call(calls, call) == KV_APPEND)
+        if (is_append(calls, call))
             encoder->no_memory |=
                 !trie_add(&search->appends, encoder->values, string_of_call(calls, call), call, &number);
     for (size_t i = 0; i < calls->starts.count; i++)
         reach(search, calls->starts.items[i]);
-    bool ok = encoder_works(encoder) &&
-              (encoder->rules->initial != VALUE_NIL || add_edges_from(search, KV_NIL, (TrieCursor){0, 0}));
+    bool ok =
+        encoder_works(encoder) && (!calls->can_be_nil || add_edges_from(search, KV_NIL, (TrieCursor){0, 0}));
     for (size_t i = 0; ok && i < search->reached.keys.count; i++) {
         uint64_t key = search->reached.keys.items[i];
         TrieCursor state = {(Word)(key >> 32), (Word)key};
@@ -196,7 +196,7 @@ void encode_appends_as_bytes(KvCalls *calls) {
     Encoder *encoder = calls->encoder;
     put_trie(encoder, &calls->reads);
     for (size_t call = 0; call < calls->actions.count && encoder_works(encoder); call++) {
-        if (function_of_call(calls, call) != KV_APPEND)
+        if (!is_append(calls, call))
             continue;
         size_t length;
         const char *string = value_text(encoder->values, string_of_call(calls, call), &length);

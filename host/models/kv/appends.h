@@ -10,13 +10,16 @@
 #include "models/encoder.h"
 #include "models/kv/trie.h"
 
-/* An object's distinct calls: a function with a string. The encoder's `ids` numbers them. */
+/* An object's distinct calls: a function with a string, or with a cas's vector. The encoder's `ids` numbers
+ * them. */
 typedef struct {
     Encoder *encoder;
     ARRAY(Action) actions; /* by call */
     Trie reads;
-    ARRAY(TrieCursor) starts; /* the states that a put or --initial brings about, apart from nil */
-    uint64_t bytes;           /* in all the calls' strings */
+    ARRAY(TrieCursor) starts; /* the states that a put, a cas or --initial brings about, apart from nil */
+    bool can_be_nil;          /* one of those brings about nil */
+    bool has_appends, has_failed_cas;
+    uint64_t bytes; /* in all the calls' strings */
 } KvCalls;
 
 static inline Word function_of_call(const KvCalls *calls, size_t call) {
@@ -25,6 +28,11 @@ static inline Word function_of_call(const KvCalls *calls, size_t call) {
 
 static inline Value string_of_call(const KvCalls *calls, size_t call) {
     return (Value)calls->encoder->ids.keys.items[call];
+}
+
+/* False too for an append that has been found to change nothing. */
+static inline bool is_append(const KvCalls *calls, size_t call) {
+    return calls->actions.items[call].f == KV_APPEND;
 }
 
 /* Each completes the appends' actions, and fills the pool. The first is false, and has done neither, if

@@ -1,5 +1,6 @@
 /* A string is one cell. A get needs not one write but a put and the appends after it, each a piece of its
- * result. */
+ * result. So does a cas. A delete writes nil. */
+#include "models/cas.h"
 #include "models/explainer.h"
 #include "models/kv/kv.h"
 
@@ -7,45 +8,76 @@
 
 static void record(EffectRecorder *recorder, const Operation *operation) {
     uint32_t function = rules_function(recorder->rules, operation->f);
-    EffectKind change = function == KV_PUT ? EFFECT_WRITES : EFFECT_APPENDS;
-    record_effect(recorder, function == KV_GET ? EFFECT_NEEDS : change, VALUE_NIL, value_used(operation));
+    EffectKind change = function == KV_APPEND ? EFFECT_APPENDS : EFFECT_WRITES;
+    if (function == KV_CAS)
+        record_cas(recorder, operation);
+    else
+        record_effect(recorder, function == KV_GET ? EFFECT_NEEDS : change, VALUE_NIL,
+                      function == KV_DELETE ? VALUE_NIL : value_used(operation));
 }
 
-/* What was put must begin the string that is read, and what was appended must be somewhere in it. */
+static bool constrains(const Rules *rules, const Operation *operation) {
+    return operation->outcome == OUTCOME_OK || is_observed_failure(rules, operation) ||
+           !changes_nothing(rules, operation);
+}
+
+static bool has_result(const Function *function, const Operation *operation) {
+    (void)operation;
+    return function->reads_only;
+}
+
+/* Whether a piece is in a string: `anywhere`, or else at its start. Nil is as empty. */
+static bool has_piece(const Values *values, Value string, Value piece, bool anywhere) {
+    size_t piece_length = length_of_string(values, piece), length = length_of_string(values, string);
+    if (!piece_length || piece_length > length)
+        return !piece_length;
+    return memmem(value_text(values, string, NULL), anywhere ? length : piece_length,
+                  value_text(values, piece, NULL), piece_length) != NULL;
+}
+
+/* What was put must begin the string that is read, and what was appended must be somewhere in it. Any change
+ * may be part of a string that differs from what a failed cas expected. */
 static bool could_supply(const Values *values, Effect write, Effect need) {
-    if (need.value == VALUE_NIL)
-        return false;
-    size_t piece_length, whole_length;
-    const char *piece = value_text(values, write.value, &piece_length);
-    const char *whole = value_text(values, need.value, &whole_length);
-    size_t searched = write.kind == EFFECT_APPENDS ? whole_length : MIN(piece_length, whole_length);
-    return memmem(whole, searched, piece, piece_length) != NULL;
+    return need.kind == EFFECT_AVOIDS ||
+           has_piece(values, need.value, write.value, write.kind == EFFECT_APPENDS);
 }
 
-/* Whether some other put might take effect after the change with this index. */
-static bool could_be_overwritten(const Effects *effects, size_t index) {
-    const ExcerptEntry *change = entry_of(effects, effects->list.items[index]);
+/* Whether another operation's write might take effect after a change, and before the need. For a delete, so
+ * might an append that begins the string which is needed. */
+static bool could_be_undone(const Effects *effects, Effect change, Effect need) {
     for (size_t i = effects->list.count; i-- > 0;) {
-        Effect put = effects->list.items[i];
-        if (i != index && put.kind == EFFECT_WRITES && !precedes(entry_of(effects, put), change))
+        Effect other = effects->list.items[i];
+        if (is_need(other) || other.entry == change.entry || other.entry == need.entry ||
+            precedes(entry_of(effects, other), entry_of(effects, change)))
+            continue;
+        if (other.kind == EFFECT_WRITES ||
+            (change.value == VALUE_NIL && has_piece(effects->rules->values, need.value, other.value, false)))
             return true;
     }
     return false;
 }
 
-/* An earlier change that no put could have overwritten must show in the string. */
+/* The pattern of a reason, if the string that is needed bears no trace of a change. Otherwise NULL. */
+static const char *word_missing_change(const Values *values, Effect change, Effect need) {
+    if (change.value == VALUE_NIL)
+        return length_of_string(values, need.value) ? "the key had been deleted by @" : NULL;
+    if (could_supply(values, change, need))
+        return NULL;
+    return change.kind == EFFECT_WRITES ? "since @ the string had to begin with $" : "that lacks $, from @";
+}
+
+/* An earlier change that nothing could have undone must show in the string. */
 static void find_reasons(const Effects *effects, uint32_t failing, ReasonSink *sink) {
     Effect need = effects->list.items[effects->starts.items[failing]];
-    const ExcerptEntry *get = entry_of(effects, need);
-    for (size_t i = 0; i < effects->list.count && sink->has_time(sink); i++) {
+    const ExcerptEntry *reader = entry_of(effects, need);
+    for (size_t i = 0; need.kind == EFFECT_NEEDS && i < effects->list.count && sink->has_time(sink); i++) {
         Effect change = effects->list.items[i];
         const ExcerptEntry *entry = entry_of(effects, change);
-        if (is_need(change) || entry->id.object != get->id.object || !precedes(entry, get) ||
-            could_supply(effects->rules->values, change, need) || could_be_overwritten(effects, i))
+        if (is_need(change) || entry->id.object != reader->id.object || !precedes(entry, reader))
             continue;
-        const char *pattern =
-            change.kind == EFFECT_WRITES ? "since @ the string had to begin with $" : "that lacks $, from @";
-        if (!sink->add(sink, pattern, change, &change.entry))
+        const char *pattern = word_missing_change(effects->rules->values, change, need);
+        if (pattern && !could_be_undone(effects, change, need) &&
+            !sink->add(sink, pattern, change, &change.entry))
             return;
     }
 }
@@ -82,7 +114,11 @@ static Value without_appends(const Effects *effects, Values *values, Effect need
     return guess;
 }
 
+/* A nil anywhere suggests that missing keys hold nil. */
 static void guess_initial(const Effects *effects, Guesses *guesses) {
+    for (size_t i = 0; i < effects->list.count; i++)
+        if (effects->list.items[i].kind == EFFECT_NEEDS && effects->list.items[i].value == VALUE_NIL)
+            guesses_add(guesses, VALUE_NIL);
     for (size_t i = 0; i < effects->list.count; i++) {
         Effect effect = effects->list.items[i];
         if (effect.kind == EFFECT_NEEDS) {
@@ -95,14 +131,20 @@ static void guess_initial(const Effects *effects, Guesses *guesses) {
 }
 
 static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {
-    if (entry->operation.f == rewriter->rules->functions[KV_GET] && entry->operation.output != VALUE_NIL)
-        rewrite_as_write(rewriter, entry, KV_PUT, entry->operation.output);
+    const Operation *operation = &entry->operation;
+    uint32_t function = rules_function(rewriter->rules, operation->f);
+    Value expected, held = operation->output;
+    if (function == KV_GET ||
+        (function == KV_CAS && value_as_cas(rewriter->values, operation, held, &expected, &held)))
+        rewrite_as_write(rewriter, entry, held == VALUE_NIL ? KV_DELETE : KV_PUT, held);
 }
 
 const Explainer kv_explainer = {
     .state = STATE_IS_CELLS,
     .record = record,
     .could_supply = could_supply,
+    .constrains = constrains,
+    .has_result = has_result,
     .find_reasons = find_reasons,
     .guess_initial = guess_initial,
     .make_blind = make_blind,

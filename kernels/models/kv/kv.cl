@@ -34,6 +34,8 @@ static inline Word follow_bytes(Step step) {
 static inline Word string_after(Step step) {
     if (step.action.f == KV_PUT)
         return step.action.a;
+    if (step.action.f == KV_CAS)
+        return step.action.b;
     if (step.action.f == KV_APPEND)
         return follow_edge(step.pool + step.action.a, step.action.b, step.state[0]);
     return follow_bytes(step);
@@ -42,9 +44,14 @@ static inline Word string_after(Step step) {
 static inline StepResult model_step(Step step) {
     if (step.action.f == KV_GET)
         return done_if(step.state[0] == step.action.a);
+    if (step.action.f == KV_AVOID)
+        return done_if(step.state[0] != step.action.a);
+    if (step.action.f == KV_CAS && step.state[0] != step.action.a)
+        return STEP_REFUSED;
     step.state[0] = string_after(step);
     return STEP_DONE;
 }
 
-/* Only a put can follow an unreadable string to any purpose, and that hides whatever led there. */
-#define MODEL_SERVES(step, other) (string_after(step) != KV_UNREADABLE)
+/* An unreadable string is of use to a failed cas. Otherwise only a put can follow it to any purpose, and that
+ * hides whatever led there. */
+#define MODEL_SERVES(step, other) ((other).f == KV_AVOID || string_after(step) != KV_UNREADABLE)

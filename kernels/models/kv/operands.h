@@ -2,13 +2,15 @@
 #ifndef KERNELS_MODELS_KV_OPERANDS_H
 #define KERNELS_MODELS_KV_OPERANDS_H
 
-/* A state is a prefix of a string that is read, numbered by the trie of those strings. An edge is two words:
- * the states that it leads from and to. Lists of edges are sorted by the first.
+/* A state is a prefix of a string that is read, by a get or a cas, numbered by the trie of those strings. An
+ * edge is two words: the states that it leads from and to. Lists of edges are sorted by the first.
  *
- *     KV_GET, KV_PUT     `a` is a state
+ *     KV_GET, KV_PUT     `a` is a state. A delete is a put
+ *     KV_CAS             leads from the state `a` to the state `b`
+ *     KV_AVOID           needs any state but `a`
  *     KV_APPEND          has `b` edges at pool offset `a`
  *     KV_APPEND_BYTES    has `b` bytes at pool offset `a`, and follows them through the trie */
-enum { KV_GET, KV_PUT, KV_APPEND, KV_APPEND_BYTES };
+enum { KV_GET, KV_PUT, KV_APPEND, KV_DELETE, KV_CAS, KV_AVOID, KV_APPEND_BYTES }; /* each :f, then two more */
 enum { KV_UNREADABLE, KV_NIL, KV_EMPTY }; /* nil is read as nil, and appended to as the empty string */
 
 /* For KV_APPEND_BYTES the pool begins with the trie. At KV_NEXT_BYTES, each state has the byte that leads to
