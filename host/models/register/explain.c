@@ -4,15 +4,11 @@
 
 static void record(EffectRecorder *recorder, const Operation *operation) {
     uint32_t function = rules_function(recorder->rules, operation->f);
-    Value value = value_used(operation), expected, next;
-    if (function != REGISTER_CAS) {
-        record_effect(recorder, function == REGISTER_READ ? EFFECT_NEEDS : EFFECT_WRITES, VALUE_NIL, value);
-    } else if (value_as_cas(recorder->rules->values, operation, value, &expected, &next)) {
-        bool failed = operation->outcome == OUTCOME_FAIL;
-        record_effect(recorder, failed ? EFFECT_AVOIDS : EFFECT_NEEDS, VALUE_NIL, expected);
-        if (!failed && next != expected)
-            record_effect(recorder, EFFECT_WRITES, VALUE_NIL, next);
-    }
+    if (function == REGISTER_CAS)
+        record_cas(recorder, operation);
+    else
+        record_effect(recorder, function == REGISTER_READ ? EFFECT_NEEDS : EFFECT_WRITES, VALUE_NIL,
+                      value_used(operation));
 }
 
 static bool constrains(const Rules *rules, const Operation *operation) {
