@@ -38,6 +38,7 @@ typedef struct Problem {
     Words names;                     /* whatever the model needs to turn a state into text */
     Word progress_words;             /* that each operation keeps between its substeps */
     Word state_count;                /* if every action is a transition, the number of states; else 0 */
+    bool is_sum;                     /* see sum_operand */
     bool finite;        /* repeating crashed operations without end reaches only finitely many states */
     bool atomic;        /* substeps run back to back */
     bool has_processes; /* an entry stands for a process's operations: see solve/program_order.h */
@@ -52,6 +53,19 @@ typedef struct Problem {
 /* The time by which the operation must have taken effect, or TIME_NEVER if it need not. */
 static inline Time entry_completion(const Entry *entry) {
     return entry->kind == ENTRY_LIVE ? entry->due : TIME_NEVER;
+}
+
+static inline bool entry_only_reads(const Entry *entry) { return entry->action.traits & TRAIT_READ_ONLY; }
+
+/* In a sum, the state is a signed number of two words, the low one first, and so are an action's `a` and `b`.
+ * A read needs the state to be its number, and any other action adds its own. Unless the problem is beyond
+ * its limit, the magnitudes of the start and of all the amounts sum to less than 2^63. */
+static inline int64_t sum_operand(const Entry *entry) {
+    return (int64_t)((uint64_t)entry->action.b << 32 | entry->action.a);
+}
+
+static inline int64_t sum_at_start(const Problem *problem) {
+    return (int64_t)((uint64_t)problem->start.items[1] << 32 | problem->start.items[0]);
 }
 
 /* Empties a problem, and keeps its memory. */

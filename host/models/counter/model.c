@@ -15,6 +15,7 @@ static void encode_counter(Encoder *encoder) {
     encoder_start(encoder, 2);
     if (encoder->no_memory)
         return;
+    encoder->problem->is_sum = true;
     encoder->problem->start.items[0] = (Word)start;
     encoder->problem->start.items[1] = (Word)((uint64_t)start >> 32);
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
