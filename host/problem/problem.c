@@ -13,6 +13,7 @@ void problem_clear(Problem *problem) {
     problem->joined_kernels = NULL;
     problem->monitor = MONITOR_NONE;
     problem->access_of = NULL;
+    problem->footprint_of = NULL;
     problem->impossible = TIME_NEVER;
 }
 

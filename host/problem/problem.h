@@ -7,6 +7,7 @@
 #include "layout.h"
 #include "monitors/monitor.h"
 
+typedef struct Footprint Footprint;
 typedef struct KernelSet KernelSet;
 
 typedef enum {
@@ -47,6 +48,8 @@ typedef struct Problem {
     bool beyond_limit;  /* a state could outgrow what the model can hold */
     Monitor monitor;    /* the monitor that may be able to decide it */
     Access (*access_of)(const struct Problem *problem, const Entry *entry); /* an entry, for that monitor */
+    /* Optional: appends an action's uses, as problem/footprint.h defines them. False without memory. */
+    bool (*footprint_of)(const struct Problem *problem, Action action, Footprint *footprint);
     Time impossible; /* the return of an operation that no order could explain, or TIME_NEVER */
 } Problem;
 
