@@ -16,9 +16,11 @@ typedef enum {
     EFFECT_AVOIDS, /* the cell holds any other value */
     EFFECT_WRITES,
     EFFECT_APPENDS, /* changes the cell without wiping out what it held */
-    /* Of a state that is items. The item is the value, and the cell is nil. */
+    /* Of a state that is items. The item is the value, and the cell is nil unless the item can be narrowed
+       away. */
     EFFECT_ADDS,
     EFFECT_REMOVES,
+    EFFECT_SEES,        /* the item is there, and stays */
     EFFECT_REMOVES_ANY, /* crashed, so the item is not known */
     EFFECT_COUNTS,      /* depends on every item that is there */
 } EffectKind;

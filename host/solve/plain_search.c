@@ -200,6 +200,7 @@ static bool add_first_configuration(PlainSearch *search) {
     bool ok = words_fill(level, DONE_BITS + search->operations.count / WORD_BITS + 1, 0);
     for (size_t i = 0; ok && i < search->stepper.problems.count; i++) {
         const Words *start = &search->stepper.problems.items[i].start;
+        search->atomic &= search->stepper.problems.items[i].atomic;
         ok = ARRAY_PUSH(search->state_offsets, (Word)level->count) &&
              words_append(level, start->items, start->count);
     }

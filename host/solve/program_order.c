@@ -99,6 +99,7 @@ static bool place_objects(ProjectionBuilder *builder) {
              words_append(&problem->pool, object->pool.items, object->pool.count);
         problem->kernels = object->joined_kernels ? object->joined_kernels : object->kernels;
         problem->progress_words = MAX(problem->progress_words, object->progress_words);
+        problem->atomic &= object->atomic;
         problem->finite &= object->finite;
         problem->beyond_limit |= object->beyond_limit;
     }
