@@ -139,9 +139,12 @@ static Time end_of_open_operations(const Problem *problem, Time time) {
     return end;
 }
 
+Time failing_time(const Problem *problem, Time wrong_by) {
+    return problem->looks_ahead ? end_of_open_operations(problem, wrong_by) : wrong_by;
+}
+
 static void decide_invalid(Ladder *ladder, const RungResult *result) {
-    const Problem *problem = ladder->context.problem;
-    Time time = problem->looks_ahead ? end_of_open_operations(problem, result->wrong_by) : result->wrong_by;
+    Time time = failing_time(ladder->context.problem, result->wrong_by);
     ladder->search->decision =
         (Decision){.verdict = ladder->is_known_valid ? LINSWEEP_ERROR : LINSWEEP_INVALID,
                    .time = time,

@@ -73,4 +73,7 @@ void ladder_search(Ladder *ladder, LadderTurn *turn);
 void ladder_end_turn(Ladder *ladder, LadderTurn *turn, Jobs *jobs);
 void ladder_drop_turn(LadderTurn *turn); /* frees one that has run, and is not to be ended */
 
+/* The completion to report for a proof that ended at `wrong_by`. */
+Time failing_time(const Problem *problem, Time wrong_by);
+
 #endif
