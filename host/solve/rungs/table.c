@@ -7,7 +7,7 @@ extern const RungMethods pieces_rung, lazy_beam_rung, beam_rung, reuse_all_rung,
 /* Most problems are valid, so the rungs that can show it weigh least. A tie goes to the earlier row. */
 const RungRow rung_table[] = {
     {&pieces_rung, WEIGHT_GOES_FIRST, RUNG_HANDS_OVER_TO_LOCAL},
-    {&bounds_rung, 1, 0},
+    {&bounds_rung, 1, RUNG_COMPLETE},
     {&matching_rung, 1, RUNG_COMPLETE},
     {&depth_first_rung, 1, RUNG_COMPLETE},
     {&lazy_beam_rung, 1, RUNG_DELAYS_LOCAL},
