@@ -14,6 +14,9 @@ void problem_clear(Problem *problem) {
     problem->monitor = MONITOR_NONE;
     problem->access_of = NULL;
     problem->footprint_of = NULL;
+    problem->elements = NULL;
+    problem->state_after = NULL;
+    problem->last_foreseen = NULL;
     problem->impossible = TIME_NEVER;
 }
 

@@ -7,6 +7,7 @@
 #include "layout.h"
 #include "monitors/monitor.h"
 
+typedef struct ElementView ElementView;
 typedef struct Footprint Footprint;
 typedef struct KernelSet KernelSet;
 
@@ -50,6 +51,12 @@ typedef struct Problem {
     Access (*access_of)(const struct Problem *problem, const Entry *entry); /* an entry, for that monitor */
     /* Optional: appends an action's uses, as problem/footprint.h defines them. False without memory. */
     bool (*footprint_of)(const struct Problem *problem, Action action, Footprint *footprint);
+    const ElementView *elements; /* of a set, or NULL: see problem/elements.h */
+    /* Optional: if the action can leave only one state, writes that and is true. */
+    bool (*state_after)(const struct Problem *problem, Action action, Word *state);
+    /* For steps that refuse what a later result rules out: the last return whose result a search can have
+     * used before it reached a time. NULL if there are none. */
+    Time (*last_foreseen)(const struct Problem *problem, Time reached);
     Time impossible; /* the return of an operation that no order could explain, or TIME_NEVER */
 } Problem;
 
