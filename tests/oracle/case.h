@@ -61,6 +61,7 @@ typedef enum {
     F_GET,
     F_PUT,
     F_APPEND,
+    F_DELETE,
     F_REMOVE,
     F_CONTAINS,
     F_ENQUEUE,

@@ -6,9 +6,9 @@
 
 const char *function_name(FunctionId f) {
     static const char *const names[] = {
-        "read",   "write",  "cas",      "acquire", "release",      "add",         "get", "put",
-        "append", "remove", "contains", "enqueue", "dequeue",      "push",        "pop", "txn",
-        "wr",     "wrr",    "exchange", "size",    "enqueue-bulk", "dequeue-bulk"};
+        "read",   "write",  "cas",    "acquire",  "release", "add",          "get",         "put",
+        "append", "delete", "remove", "contains", "enqueue", "dequeue",      "push",        "pop",
+        "txn",    "wr",     "wrr",    "exchange", "size",    "enqueue-bulk", "dequeue-bulk"};
     return names[f];
 }
 

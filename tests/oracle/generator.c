@@ -64,13 +64,13 @@ static bool may_overflow(const Run *run, const State *state) {
 static FunctionId new_function(Run *run, const State *state) {
     static const struct {
         int count;
-        FunctionId functions[7];
+        FunctionId functions[9];
     } mixes[MODEL_COUNT] = {
         [MODEL_REGISTER] = {2, {F_READ, F_WRITE}},
         [MODEL_CAS_REGISTER] = {3, {F_READ, F_WRITE, F_CAS}},
         [MODEL_MUTEX] = {2, {F_ACQUIRE, F_RELEASE}},
         [MODEL_COUNTER] = {2, {F_READ, F_ADD}},
-        [MODEL_KV] = {5, {F_GET, F_GET, F_PUT, F_APPEND, F_APPEND}},
+        [MODEL_KV] = {9, {F_GET, F_GET, F_GET, F_PUT, F_APPEND, F_APPEND, F_DELETE, F_CAS, F_CAS}},
         [MODEL_SET] = {6, {F_CONTAINS, F_CONTAINS, F_READ, F_ADD, F_ADD, F_REMOVE}},
         [MODEL_FIFO_QUEUE] = {2, {F_DEQUEUE, F_ENQUEUE}},
         [MODEL_UNORDERED_QUEUE] = {2, {F_DEQUEUE, F_ENQUEUE}},
@@ -98,6 +98,7 @@ static void choose_arguments(Run *run, Op *op) {
     switch (op->f) {
     case F_READ:
     case F_GET:
+    case F_DELETE:
     case F_ACQUIRE:
     case F_RELEASE:
     case F_DEQUEUE:
@@ -107,6 +108,8 @@ static void choose_arguments(Run *run, Op *op) {
     case F_CAS:
         op->in.items[op->in.count++] = random_below(random, 2) ? current : new_value(run);
         op->in.items[op->in.count++] = new_value(run);
+        if (run->rules.model == MODEL_KV && random_below(random, 4) == 0)
+            op->in.items[random_below(random, 2)] = NIL;
         break;
     case F_TXN:
         for (int steps = 1 + random_below(random, 3); op->in.count < steps; op->in.count++) {

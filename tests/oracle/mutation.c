@@ -10,7 +10,7 @@ static Datum plausible_datum(const TestCase *test, Random *random) {
     const Data *data = op->in.count && random_below(random, 4) ? &op->in : &op->out;
     Datum datum = data->count ? data->items[random_below(random, data->count)] : NIL;
     if (datum != NIL || test->rules.model == MODEL_KV)
-        return datum != NIL ? datum : EMPTY_STRING;
+        return datum != NIL || random_below(random, 3) == 0 ? datum : EMPTY_STRING;
     return test->rules.has_initial && random_below(random, 2) ? test->rules.initial : NIL;
 }
 

@@ -88,8 +88,10 @@ static bool finishes_by_substep_of(Search *search, const Position *position, int
         Position next = *position;
         Progress *progress = &next.progress[index];
         StepOutcome outcome;
+        const State *state = &next.states[op->key];
         if (is_observed_failed_cas(rules, op))
-            outcome = next.states[op->key].value != op->in.items[0] ? STEP_FINAL : STEP_BLOCKED;
+            outcome = state->value != operand_of_cas(rules.model, state, op->in.items[0]) ? STEP_FINAL
+                                                                                          : STEP_BLOCKED;
         else
             outcome = take_substep(rules.model, &next.states[op->key], op, progress, choice);
         if (outcome == STEP_BLOCKED || !agrees(rules, op, &progress->out, outcome == STEP_FINAL))

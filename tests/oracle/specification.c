@@ -32,6 +32,7 @@ State initial_state(Rules rules) {
         break;
     case MODEL_KV:
         state.value = rules.has_initial ? rules.initial : EMPTY_STRING;
+        state.items[0] = state.value == EMPTY_STRING ? EMPTY_STRING : NIL; /* what a missing key holds */
         break;
     case MODEL_SET:
         state.value = rules.has_initial ? 1 << rules.initial : 0;
@@ -78,10 +79,16 @@ static StepOutcome set_value(State *state, Datum value) {
 
 /* No history reads a longer string that begins with a negative one, so -1 can stand for them all. */
 static Datum concatenate(Datum string, Datum suffix) {
+    if (string == NIL)
+        return suffix;
     if (string < 0)
         return suffix == EMPTY_STRING ? string : -1;
     int letters = 31 - __builtin_clz((unsigned)suffix);
     return string << letters | (suffix ^ 1 << letters);
+}
+
+Datum operand_of_cas(ModelId model, const State *state, Datum datum) {
+    return model == MODEL_KV && datum == NIL ? state->items[0] : datum;
 }
 
 static Datum take_next(ModelId model, State *state, int choice) {
@@ -112,7 +119,11 @@ static StepOutcome atomic_step(ModelId model, State *state, const Op *op, Progre
     case F_PUT:
         return set_value(state, argument);
     case F_CAS:
-        return state->value == argument ? set_value(state, op->in.items[1]) : STEP_BLOCKED;
+        if (state->value != operand_of_cas(model, state, argument))
+            return STEP_BLOCKED;
+        return set_value(state, operand_of_cas(model, state, op->in.items[1]));
+    case F_DELETE:
+        return set_value(state, state->items[0]);
     case F_ACQUIRE:
         return state->value == NIL ? set_value(state, true) : STEP_BLOCKED;
     case F_RELEASE:

@@ -29,6 +29,7 @@ typedef struct {
 typedef enum { STEP_BLOCKED, STEP_TAKEN, STEP_FINAL } StepOutcome;
 
 State initial_state(Rules rules);
+Datum operand_of_cas(ModelId model, const State *state, Datum datum); /* in kv, nil is a missing key */
 
 /* A substep may have several outcomes, such as which item of an unordered queue to remove. Not every choice
  * need be possible. */
