@@ -64,6 +64,16 @@ class Kv(ProgramTest):
                     run = self.check("-m", "kv", "--verify", *flags, write(operations, form), status=status)
                     self.assertNotIn("warning", run.stdout + run.stderr)
 
+    def test_a_later_failed_cas_can_need_a_string_that_nothing_reads(self):
+        """Only "aba" will do, and that needs the append which returns last to take effect first."""
+        records = [
+            with_field("append", "ab") | {"call": 0, "return": 3},
+            with_field("append", "a") | {"call": 1, "return": 2},
+            with_field("cas", ["aab", "b"], "fail") | {"call": 4, "return": 5},
+        ]
+        text = "".join(json.dumps(record) + "\n" for record in records)
+        self.check("-m", "kv", *OBSERVE, "--tune", "only-sweeps", "-", input=text)
+
     def test_auto_finds_it(self):
         result = json.loads(self.check("-m", "auto", "--json", write([*DELETED, ("cas", [None, "b"])])).stdout)
         self.assertEqual(result["model"], "kv")

@@ -132,11 +132,12 @@ bool encode_appends_as_edges(KvCalls *calls) {
                          .most_edges = MIN(most_edges, encoder_bytes_left(encoder) / BYTES_PER_EDGE),
                          .most_steps = STEPS_PER_BYTE * (calls->bytes + most_edges)};
     bool found = find_edges(&search);
+    Word first_edge = (Word)encoder->problem->pool.count;
     if (found)
         put_edges(encoder, &search.edges);
     for (size_t i = search.edges.count; found && i-- > 0;) {
         Action *action = &calls->actions.items[search.edges.items[i].label];
-        action->a = 2 * (Word)i;
+        action->a = first_edge + 2 * (Word)i;
         action->b++;
     }
     ARRAY_FREE(search.appends.nodes);
@@ -176,8 +177,9 @@ static bool list_ways_on(const Trie *trie, Word *next_bytes, Edges *forks) {
 
 static void put_trie(Encoder *encoder, const Trie *trie) {
     Words *pool = &encoder->problem->pool;
-    Word *next_bytes =
-        encoder_put_many(encoder, KV_NEXT_BYTES, 0) ? put_blank_bytes(encoder, trie->prefix_limit) : NULL;
+    Word *next_bytes = encoder_put_many(encoder, KV_NEXT_BYTES - KV_FORKS, 0)
+                           ? put_blank_bytes(encoder, trie->prefix_limit)
+                           : NULL;
     if (!next_bytes)
         return;
     Edges forks = {0};
@@ -187,7 +189,7 @@ static void put_trie(Encoder *encoder, const Trie *trie) {
     for (Word byte = 0, fork = 0; byte <= KV_NO_BYTE; byte++) {
         while (fork < forks.count && forks.items[fork].label < byte)
             fork++;
-        pool->items[byte] = first_fork + 2 * fork;
+        pool->items[KV_FORKS + byte] = first_fork + 2 * fork;
     }
     ARRAY_FREE(forks);
 }

@@ -214,6 +214,7 @@ static void encode_kv(Encoder *encoder) {
     KvCalls calls = {.encoder = encoder};
     number_calls(&calls);
     encoder_start(encoder, 1);
+    encoder_put(encoder, calls.has_failed_cas);
     encoder->no_memory |= !trie_open(&calls.reads) || !ARRAY_RESIZE(calls.actions, encoder->ids.keys.count);
     if (encoder_works(encoder))
         encode_calls(&calls);

@@ -20,13 +20,13 @@ static inline Word byte_at(global const Word *bytes, Word index) {
 }
 
 static inline Word follow_bytes(Step step) {
-    global const Word *pool = step.pool;
+    global const Word *pool = step.pool, *forks = pool + KV_FORKS;
     Word state = step.state[0] == KV_NIL ? KV_EMPTY : step.state[0];
     for (Word i = 0; i < step.action.b && state != KV_UNREADABLE; i++) {
         Word c = byte_at(pool + step.action.a, i);
         state = byte_at(pool + KV_NEXT_BYTES, state) == c
                     ? state + 1
-                    : follow_edge(pool + pool[c], (pool[c + 1] - pool[c]) / 2, state);
+                    : follow_edge(pool + forks[c], (forks[c + 1] - forks[c]) / 2, state);
     }
     return state;
 }
@@ -52,6 +52,6 @@ static inline StepResult model_step(Step step) {
     return STEP_DONE;
 }
 
-/* An unreadable string is of use to a failed cas. Otherwise only a put can follow it to any purpose, and that
- * hides whatever led there. */
-#define MODEL_SERVES(step, other) ((other).f == KV_AVOID || string_after(step) != KV_UNREADABLE)
+/* An unreadable string is of use to a failed cas, even one that is called much later. Otherwise only a put can
+ * follow it to any purpose, and that hides whatever led there. */
+#define MODEL_SERVES(step, other) ((step).pool[KV_HAS_FAILED_CAS] || string_after(step) != KV_UNREADABLE)

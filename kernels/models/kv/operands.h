@@ -13,9 +13,12 @@
 enum { KV_GET, KV_PUT, KV_APPEND, KV_DELETE, KV_CAS, KV_AVOID, KV_APPEND_BYTES }; /* each :f, then two more */
 enum { KV_UNREADABLE, KV_NIL, KV_EMPTY }; /* nil is read as nil, and appended to as the empty string */
 
-/* For KV_APPEND_BYTES the pool begins with the trie. At KV_NEXT_BYTES, each state has the byte that leads to
- * the state numbered next, or KV_NO_BYTE. Any other way on is an edge: those of byte c lie between the
- * offsets in pool[c] and pool[c + 1]. Bytes are stored two to a word, the first in the low half. */
-enum { KV_NO_BYTE = 256, KV_NEXT_BYTES = 257, KV_BYTE_BITS = 16, KV_BYTE_MASK = 0xffff };
+/* The pool's first word says whether the object has a failed cas that counts.
+ *
+ * For KV_APPEND_BYTES the trie comes next. At KV_NEXT_BYTES, each state has the byte that leads to the state
+ * numbered next, or KV_NO_BYTE. Any other way on is an edge: those of byte c lie between the offsets in
+ * pool[KV_FORKS + c] and the word after. Bytes are stored two to a word, the first in the low half. */
+enum { KV_NO_BYTE = 256, KV_BYTE_BITS = 16, KV_BYTE_MASK = 0xffff };
+enum { KV_HAS_FAILED_CAS, KV_FORKS, KV_NEXT_BYTES = KV_FORKS + KV_NO_BYTE + 1 };
 
 #endif
