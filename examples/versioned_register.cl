@@ -6,6 +6,7 @@
  *     linsweep check --model examples/versioned_register.cl examples/versioned_register.edn */
 #pragma linsweep operations get put
 #pragma linsweep read-only get
+#pragma linsweep read-only-if put false
 #pragma linsweep state 2
 #pragma linsweep initial [0 nil]
 

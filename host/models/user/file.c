@@ -1,13 +1,14 @@
 /* Reading a user's model. The host understands only its "#pragma linsweep" lines; the rest goes to the OpenCL
  * compiler, under the file's own name and line numbers. */
 #include "base/status.h"
+#include "models/audit.h"
 #include "models/user/user.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <string.h>
 
-enum { MOST_PROGRESS_WORDS = 256, LARGEST_FILE = 1 << 20 };
+enum { MOST_PROGRESS_WORDS = 256, MOST_READ_RESULTS = 256, LARGEST_FILE = 1 << 20 };
 static const char blanks[] = " \t\r\n,";
 
 static Function *find_function(UserModel *user, const char *name) {
@@ -40,6 +41,41 @@ static const char *declare_functions(UserModel *user, char *rest, bool reads_onl
     return NULL;
 }
 
+static bool read_word(const char *text, Word *word) {
+    static const struct {
+        const char *name;
+        Word word;
+    } names[] = {{"nil", WORD_NIL}, {"false", WORD_FALSE}, {"true", WORD_TRUE}, {"_", ANY_WORD}};
+    for (size_t i = 0; i < LENGTH(names); i++)
+        if (strcmp(text, names[i].name) == 0) {
+            *word = names[i].word;
+            return true;
+        }
+    char *end;
+    long long number = strtoll(text, &end, 10);
+    *word = (Word)number;
+    return !*end && number >= LEAST_INTEGER && number <= INT32_MAX;
+}
+
+static const char *declare_read_result(UserModel *user, char *rest) {
+    static const char separators[] = " \t\r\n,[]";
+    static const char usage[] = "read-only-if takes an operation and a result of 1 to 16 words, each an "
+                                "integer, nil, true, false or _";
+    const char *name = strtok_r(NULL, separators, &rest);
+    const Function *function = name ? find_function(user, name + (*name == ':')) : NULL;
+    if (!function)
+        return name ? "read-only-if names an operation that has not been declared" : usage;
+    ReadResult result = {.function = (uint32_t)(function - user->functions)};
+    for (const char *word; (word = strtok_r(NULL, separators, &rest));)
+        if (result.count == LONGEST_READ_RESULT || !read_word(word, &result.words[result.count++]))
+            return usage;
+    if (!result.count)
+        return usage;
+    if (user->read_results.count == MOST_READ_RESULTS)
+        return "a model has at most 256 lines of read-only-if";
+    return ARRAY_PUSH(user->read_results, result) ? NULL : "out of memory";
+}
+
 static const char *declare_size(const char *rest, Word most, Word *words) {
     char *end;
     unsigned long number = strtoul(rest, &end, 10);
@@ -65,12 +101,14 @@ static const char *read_pragma(UserModel *user, char *line) {
         return NULL;
     if (strcmp(words[2], "operations") == 0 || strcmp(words[2], "read-only") == 0)
         return declare_functions(user, rest, words[2][0] == 'r');
+    if (strcmp(words[2], "read-only-if") == 0)
+        return declare_read_result(user, rest);
     if (strcmp(words[2], "state") == 0)
         return declare_size(rest, MOST_STATE_WORDS, &user->state_words);
     if (strcmp(words[2], "progress") == 0)
         return declare_size(rest, MOST_PROGRESS_WORDS, &user->progress_words);
     if (strcmp(words[2], "initial") != 0)
-        return "#pragma linsweep takes operations, read-only, state, progress or initial";
+        return "#pragma linsweep takes operations, read-only, read-only-if, state, progress or initial";
     user->initial = arena_copy(&user->arena, rest, strlen(rest));
     return user->initial ? NULL : "out of memory";
 }
@@ -105,6 +143,9 @@ static linsweep_status read_lines(UserModel *user, const char *path, Text *body,
 /* The operation :put-if becomes the constant OP_PUT_IF. */
 static void write_source(UserModel *user, const char *path, const Text *body) {
     Text *source = &user->source;
+    if (user->is_guarded)
+        text_format(source, "#define LINSWEEP_STATE_WORDS %uU\n#define LINSWEEP_PROGRESS_WORDS %uU\n",
+                    user->state_words, user->progress_words);
     text_add(source, user_source);
     text_add(source, "enum { ");
     for (uint32_t i = 0; i < user->function_count; i++) {
@@ -118,6 +159,29 @@ static void write_source(UserModel *user, const char *path, const Text *body) {
         text_format(source, "%s%c", *c == '"' || *c == '\\' ? "\\" : "",
                     iscntrl((unsigned char)*c) ? '?' : *c);
     text_format(source, "\"\n%s\n", text_string(body));
+    if (user->is_guarded)
+        text_add(source, "\n#define model_step linsweep_guarded_step\n");
+}
+
+/* The search tries only a read's first choice, and the guard needs room for a second state. */
+static bool can_use_read_results(const UserModel *user, const char *body) {
+    return user->read_results.count && !strstr(body, "MODEL_CHOICES") &&
+           2 * user->state_words <= MOST_STATE_WORDS;
+}
+
+static bool add_auditor(UserModel *user) {
+    UserModel *auditor = malloc(sizeof *auditor);
+    if (auditor) {
+        *auditor = *user;
+        auditor->audits = true;
+    }
+    user->auditor = auditor;
+    return auditor != NULL;
+}
+
+const Model *auditor_of(const Model *model) {
+    const UserModel *auditor = model->encode == encode_for_user ? ((const UserModel *)model)->auditor : NULL;
+    return auditor ? &auditor->model : NULL;
 }
 
 /* A step can get at an operation's values only through these functions of kernels/models/user.cl. */
@@ -136,6 +200,7 @@ linsweep_status model_read(const char *path, Model **model, linsweep_error *erro
     user->state_words = 1;
     Text body = {0};
     linsweep_status status = read_lines(user, path, &body, error);
+    user->is_guarded = can_use_read_results(user, text_string(&body));
     write_source(user, path, &body);
     const char *name = arena_copy(&user->arena, path, strlen(path));
     if (status == LINSWEEP_OK && (body.failed || user->source.failed || !name))
@@ -156,6 +221,8 @@ linsweep_status model_read(const char *path, Model **model, linsweep_error *erro
         .describe = describe_for_user,
         .explainer = &user_explainer,
     };
+    if (status == LINSWEEP_OK && user->is_guarded && !add_auditor(user))
+        status = FAIL_NO_MEMORY(error);
     if (status == LINSWEEP_OK)
         *model = &user->model;
     else
@@ -167,6 +234,8 @@ void model_free(Model *model) {
     UserModel *user = (UserModel *)model;
     if (!user)
         return;
+    free(user->auditor);
+    ARRAY_FREE(user->read_results);
     text_free(&user->source);
     text_free(&user->operations);
     arena_free(&user->arena);

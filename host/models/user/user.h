@@ -4,16 +4,31 @@
 
 #include "models/encoder.h"
 
+enum { LONGEST_READ_RESULT = 16 };
+#define ANY_WORD WORD_LAST_OPAQUE /* which no declaration can name */
+
+/* One read-only-if: the function only reads when its output begins with these words. */
 typedef struct {
+    uint32_t function, count;
+    Word words[LONGEST_READ_RESULT];
+} ReadResult;
+
+typedef struct UserModel {
     Model model; /* first, so that a pointer to it is one to the whole */
     KernelSet kernels;
     Function functions[MOST_FUNCTIONS + 1];
     uint32_t function_count;
     Word state_words, progress_words;
-    const char *initial; /* as EDN, or NULL */
+    ARRAY(ReadResult) read_results;
+    bool is_guarded; /* its read_results are heeded: see kernels/models/user.cl */
+    bool audits;
+    struct UserModel *auditor; /* a shallow copy that audits; or NULL */
+    const char *initial;       /* as EDN, or NULL */
     Text source, operations;
     Arena arena;
 } UserModel;
+
+#define LEAST_INTEGER (-(INT64_C(1) << 30))
 
 void encode_for_user(Encoder *encoder);
 void describe_for_user(const Problem *problem, const Values *values, const Word *state, Text *text);
