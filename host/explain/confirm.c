@@ -3,6 +3,7 @@
 #include "explain/confirm.h"
 
 #include "base/status.h"
+#include "explain/anomaly/counterexample.h"
 #include "explain/excerpt_task.h"
 #include "explain/failure.h"
 #include "explain/shrink/shrink.h"
@@ -26,15 +27,25 @@ static linsweep_verdict search(Rechecker *rechecker, const Task *task, uint64_t 
 }
 
 /* `guess` is the time at which the task was said to fail. */
+static void find_counterexample(Rechecker *rechecker, Time guess, Excerpt *excerpt) {
+    Anomaly anomaly = {0};
+    bool is_minimal;
+    if (find_anomaly_with_excerpt(rechecker, &anomaly, excerpt, &is_minimal)) {
+        anomaly_free(&anomaly);
+        return;
+    }
+    Failure failure;
+    if (excerpt_whole(rechecker, excerpt) && keeps_real_time(rechecker->rules.condition) &&
+        find_failure(rechecker, excerpt, guess, &failure))
+        excerpt_until(rechecker, excerpt, failure.time, excerpt);
+    if (excerpt->count && rechecker_can_go_on(rechecker))
+        shrink(rechecker, excerpt);
+}
+
 static linsweep_verdict search_counterexample(Rechecker *rechecker, Time guess, double deadline) {
     Excerpt excerpt = {0};
     ExcerptTask converted = {0};
-    Failure failure;
-    if (excerpt_whole(rechecker, &excerpt) && keeps_real_time(rechecker->rules.condition) &&
-        find_failure(rechecker, &excerpt, guess, &failure))
-        excerpt_until(rechecker, &excerpt, failure.time, &excerpt);
-    if (excerpt.count && rechecker_can_go_on(rechecker))
-        shrink(rechecker, &excerpt);
+    find_counterexample(rechecker, guess, &excerpt);
     linsweep_verdict verdict = LINSWEEP_UNKNOWN;
     if (rechecker->status == LINSWEEP_OK && excerpt_task_make(rechecker, &excerpt, &converted)) {
         Task counterexample = as_task(&converted);

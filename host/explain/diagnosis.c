@@ -1,5 +1,6 @@
 #include "explain/diagnosis.h"
 
+#include "explain/anomaly/counterexample.h"
 #include "explain/shrink/shrink.h"
 
 #define FINISHING_SHARE 0.1 /* of the time, for each of the two steps that follow shrinking */
@@ -8,10 +9,29 @@ static void recover(Rechecker *rechecker, Diagnosis *diagnosis) {
     diagnosis->lacked_memory |= rechecker_recover(rechecker);
 }
 
+/* An anomaly is blamed on the last completion that it rests on. */
+static bool diagnose_anomaly(Rechecker *rechecker, Diagnosis *diagnosis) {
+    const Anomaly *anomaly = &diagnosis->anomaly;
+    const Excerpt *excerpt = &diagnosis->minimal;
+    if (!find_anomaly_with_excerpt(rechecker, &diagnosis->anomaly, &diagnosis->minimal,
+                                   &diagnosis->is_minimal))
+        return false;
+    for (const ExcerptEntry *entry = excerpt->items; entry < excerpt->items + excerpt->count; entry++) {
+        bool may_be_blamed =
+            entry->operation.outcome == OUTCOME_OK && entry->operation.completion <= anomaly->time;
+        if (may_be_blamed && entry->operation.completion > diagnosis->failure.time)
+            diagnosis->failure = (Failure){entry->id, entry->operation.completion, false};
+    }
+    diagnosis->has_failure = true;
+    return true;
+}
+
 bool diagnose_failure(Rechecker *rechecker, Time guess, double seconds, Diagnosis *diagnosis) {
     Excerpt *prefix = &diagnosis->minimal;
     Failure *failure = &diagnosis->failure;
     rechecker_allow(rechecker, seconds);
+    if (diagnose_anomaly(rechecker, diagnosis))
+        return true;
     bool copied = excerpt_whole(rechecker, prefix);
     diagnosis->has_failure = copied && keeps_real_time(rechecker->rules.condition) &&
                              find_failure(rechecker, prefix, guess, failure);
@@ -39,6 +59,8 @@ static bool move_failure(Rechecker *rechecker, Diagnosis *diagnosis) {
 }
 
 bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) {
+    if (diagnosis->anomaly.name)
+        return true;
     Excerpt *minimal = &diagnosis->minimal;
     const Failure *failure = &diagnosis->failure;
     double deadline = clock_seconds() + (1 - 2 * FINISHING_SHARE) * seconds;
@@ -61,6 +83,7 @@ bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) 
 
 void diagnosis_free(Diagnosis *diagnosis) {
     ARRAY_FREE(diagnosis->minimal);
+    anomaly_free(&diagnosis->anomaly);
     text_free(&diagnosis->reasons.decisive);
     text_free(&diagnosis->reasons.candidates);
 }

@@ -1,10 +1,11 @@
 /* Why a task is invalid, found in two stages: where it first fails, and then the smallest excerpt that still
- * does.
+ * does. If the first stage finds an anomaly, that gives the excerpt, and there is no second.
  */
 #ifndef EXPLAIN_DIAGNOSIS_H
 #define EXPLAIN_DIAGNOSIS_H
 
 #include "explain/alternatives.h"
+#include "explain/anomaly/anomaly.h"
 #include "explain/failure.h"
 #include "explain/reasons.h"
 
@@ -14,6 +15,7 @@ typedef struct {
     bool has_failure;
     Failure failure;
     Alternatives alternatives;
+    Anomaly anomaly;
     /* The counterexample: all up to the failure, until the second stage shrinks it. It is empty if there was
      * no memory for it. */
     Excerpt minimal;

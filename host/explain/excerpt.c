@@ -21,7 +21,7 @@ static uint32_t find_busy_period(const Object *object, uint32_t first, Time *end
     return next;
 }
 
-static void add_object(const Rechecker *rechecker, uint32_t index, Excerpt *excerpt) {
+static void add_object(const Rechecker *rechecker, uint32_t index, const Index *chosen, Excerpt *excerpt) {
     const Rules *rules = &rechecker->rules;
     const Object *object = &rechecker->objects[index];
     Time begin = 0, end = 0;
@@ -37,7 +37,7 @@ static void add_object(const Rechecker *rechecker, uint32_t index, Excerpt *exce
             begin = operation->call;
             next_period = find_busy_period(object, i, &end);
         }
-        if (constrains(rules, operation))
+        if (chosen ? index_find(chosen, pair_key(index, i)) != INDEX_MISSING : constrains(rules, operation))
             excerpt->items[excerpt->count++] =
                 (ExcerptEntry){.operation = *operation,
                                .id = {index, i},
@@ -59,18 +59,27 @@ bool excerpt_reserve(Rechecker *rechecker, Excerpt *excerpt, size_t count) {
                                           rechecker_require(rechecker, ARRAY_RESERVE(*excerpt, count)));
 }
 
-bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt) {
-    size_t count = 1;
-    for (uint32_t i = 0; i < rechecker->object_count; i++)
-        count += rechecker->objects[i].count;
+/* `chosen` is NULL for every operation that constrains the task. There are at most `count`. */
+static bool fill(Rechecker *rechecker, const Index *chosen, size_t count, Excerpt *excerpt) {
     excerpt->count = 0;
     if (!excerpt_reserve(rechecker, excerpt, count))
         return false;
     for (uint32_t i = 0; i < rechecker->object_count; i++)
-        add_object(rechecker, i, excerpt);
+        add_object(rechecker, i, chosen, excerpt);
     if (rechecker->object_count > 1)
         qsort(excerpt->items, excerpt->count, sizeof(ExcerptEntry), by_call);
     return true;
+}
+
+bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt) {
+    size_t count = 1;
+    for (uint32_t i = 0; i < rechecker->object_count; i++)
+        count += rechecker->objects[i].count;
+    return fill(rechecker, NULL, count, excerpt);
+}
+
+bool excerpt_of(Rechecker *rechecker, const Index *chosen, Excerpt *excerpt) {
+    return fill(rechecker, chosen, chosen->keys.count, excerpt);
 }
 
 bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to) {

@@ -10,6 +10,8 @@ bool excerpt_reserve(Rechecker *rechecker, Excerpt *excerpt, size_t count);
 /* Every operation that constrains the task: so no failed operation, crashed read or read that matches
  * anything. */
 bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt);
+/* The chosen operations, each a pair_key of its id, whether or not they constrain it. */
+bool excerpt_of(Rechecker *rechecker, const Index *chosen, Excerpt *excerpt);
 bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to);
 
 /* What was known just after the event at `time`: operations that complete later count as crashed. `to` may be

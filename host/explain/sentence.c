@@ -1,9 +1,13 @@
 #include "explain/sentence.h"
 
+#include "explain/anomaly/words.h"
+
 enum { MOST_LISTED = 6 };
 /* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
  * --timeout. */
 #define STAGE_SECONDS 0.25
+/* Finding an anomaly repeats the check, so that stage also gets a few times as long as the check took. */
+#define ANOMALY_SEARCHES 4
 /* A wrong guess can be far harder to check than the history was, so each gets little more time than that
  * took. */
 static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HINT_SEARCHES = 4;
@@ -36,6 +40,10 @@ static void phrase_alternatives(const Values *values, const Alternatives *altern
 }
 
 bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Text *sentence) {
+    if (diagnosis->anomaly.name) {
+        phrase_anomaly(rechecker, &diagnosis->anomaly, sentence);
+        return false;
+    }
     const char *reason = strings_after(&diagnosis->reasons.decisive, NULL);
     phrase_failing(rechecker, diagnosis->failure.failing, sentence);
     if (alternatives_explain(&diagnosis->alternatives)) {
@@ -61,18 +69,22 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
 void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief) {
     Rechecker *rechecker = query.rechecker;
     double seconds = MIN(STAGE_SECONDS, timeout_or_for_ever(query.options) / 3);
+    double first_stage =
+        rechecker->rules.model->find_dependencies && task->decision.method == LINSWEEP_BY_MONITOR
+            ? MIN(seconds + ANOMALY_SEARCHES * task->seconds, timeout_or_for_ever(query.options))
+            : seconds;
     rechecker_limit_memory(rechecker);
     Diagnosis diagnosis = {0};
     bool ok =
-        diagnose_failure(rechecker, task->decision.time, seconds, &diagnosis) &&
+        diagnose_failure(rechecker, task->decision.time, first_stage, &diagnosis) &&
         (alternatives_explain(&diagnosis.alternatives) || diagnose_cause(rechecker, seconds, &diagnosis));
+    bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length ||
+                      diagnosis.anomaly.name;
     brief->time = TIME_NEVER;
-    if (ok && diagnosis.has_failure &&
-        (diagnosis.failure.is_first || diagnosis.is_minimal || diagnosis.reasons.decisive.length)) {
+    if (ok && diagnosis.has_failure && (diagnosis.failure.is_first || diagnosis.is_minimal || has_reason)) {
         phrase_diagnosis(rechecker, &diagnosis, &brief->sentence);
         brief->time = diagnosis.failure.time;
     }
-    bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length;
     if (rechecker->status == LINSWEEP_OK && !has_reason && !diagnosis.is_minimal) {
         text_add(&brief->hints,
                  diagnosis.lacked_memory
@@ -80,6 +92,7 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
                      : "explaining ran out of time; `linsweep explain` tries for longer, within --timeout");
         strings_end(&brief->hints);
     }
+    query.has_cycle = is_cycle(&diagnosis.anomaly);
     diagnosis_free(&diagnosis);
     query.failure = diagnosis.has_failure ? &diagnosis.failure : NULL;
     query.hints = &brief->hints;

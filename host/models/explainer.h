@@ -5,6 +5,7 @@
 #ifndef MODELS_EXPLAINER_H
 #define MODELS_EXPLAINER_H
 
+#include "models/dependencies.h"
 #include "models/guesses.h"
 #include "models/quote.h"
 #include "models/rewriter.h"
@@ -37,6 +38,13 @@ typedef struct {
     uint32_t stale;      /* the last write that would have met the need, but was overwritten; or NONE */
 } UnmetNeed;
 
+/* What stays of a counterexample that is projected. */
+typedef struct {
+    const Index *cells; /* each a pair_key of an object and a cell */
+    const Index
+        *values; /* each a pair_key of a cell's number among those, and a value that is written there */
+} Kept;
+
 struct Explainer {
     /* ---- Effects ---- */
     StateKind state;
@@ -63,6 +71,9 @@ struct Explainer {
     void (*word_unmet_need)(UnmetNeed unmet, ReasonSink *sink);
     /* Replaces the default search for reasons. Each that it adds must be enough to explain the failure. */
     void (*find_reasons)(const Effects *effects, uint32_t failing, ReasonSink *sink);
+    /* For a model with dependencies: a clause for each kind of edge from {0} to {1}, as in a DirectAnomaly.
+     */
+    const char *dependency_patterns[DEPENDENCY_ORDER];
 
     /* ---- Guesses, which are checked before they are shown ---- */
     /* Makes the failing operation one that can be tried with other results, to list those that were possible.
@@ -81,6 +92,8 @@ struct Explainer {
     /* Takes the rewriter's cells out of an entry. False if nothing is left of it. */
     bool (*narrow)(Rewriter *rewriter, ExcerptEntry *entry);
     bool (*must_keep_cell)(const Rules *rules, Value cell); /* from being narrowed away */
+    /* For a model with dependencies: takes all but what is kept out of an entry. */
+    void (*project)(Rewriter *rewriter, ExcerptEntry *entry, Kept kept);
 };
 
 /* Words for an unmet need, where an operation sees only writes that overlap it. */

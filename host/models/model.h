@@ -13,6 +13,7 @@
 #include "device/kernels.h"
 #include "problem/problem.h"
 
+typedef struct DependencyGraph DependencyGraph;
 typedef struct Encoder Encoder;
 typedef struct Explainer Explainer;
 typedef struct Rules Rules;
@@ -77,6 +78,12 @@ typedef struct Model {
     /* Optional, both or neither. They let the column kernels check a pack's rows without encoding each. */
     Transition (*transition)(const Rules *rules, const Operation *operation);
     Word (*first_state)(const Rules *rules);
+    /* Optional: adds an object's edges to a graph (dependencies.h) in which its operations are the nodes from
+     * `first` on. Unless it marks the graph as partial, the orders that keep the edges must be exactly those
+     * that give each operation its result. False if an operation is malformed, which `encode` will then
+     * report. */
+    bool (*find_dependencies)(const Rules *rules, const Operation *operations, Word count, Word first,
+                              DependencyGraph *graph);
     /* Appends a state of a problem that was encoded with FIDELITY_LITERAL; or nothing, if it would mean
      * nothing to a user. The text starts empty, and what follows its first LONGEST_DESCRIPTION bytes is never
      * shown. */

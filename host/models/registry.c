@@ -4,6 +4,7 @@
 #include "models/counter/counter.h"
 #include "models/exchanger/exchanger.h"
 #include "models/kv/kv.h"
+#include "models/list_append/list_append.h"
 #include "models/mutex/mutex.h"
 #include "models/register/register.h"
 #include "models/set/set.h"
@@ -24,6 +25,7 @@ static const Model *const models[] = {
     &model_priority_queue,
     &model_stack,
     &model_multi_register,
+    &model_list_append,
     &model_wr,
     &model_wrr,
     &model_exchanger,

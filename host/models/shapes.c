@@ -35,10 +35,17 @@ bool shapes_fit(const Rules *rules, const History *history, Keys keys, Fault *fa
     return fits;
 }
 
+static const char *text_of_name(const Values *values, Value name) {
+    ValueKind kind = value_kind(values, name);
+    return kind == KIND_KEYWORD || kind == KIND_STRING ? value_text(values, name, NULL) : "";
+}
+
+bool is_append_name(const Values *values, Value name) {
+    return strcasecmp(text_of_name(values, name), "append") == 0;
+}
+
 MicroOpKind micro_op_kind(const Values *values, Value name) {
-    if (value_kind(values, name) != KIND_KEYWORD && value_kind(values, name) != KIND_STRING)
-        return MICRO_OP_UNKNOWN;
-    const char *text = value_text(values, name, NULL);
+    const char *text = text_of_name(values, name);
     return strcasecmp(text, "r") == 0 || strcasecmp(text, "read") == 0    ? MICRO_OP_READ
            : strcasecmp(text, "w") == 0 || strcasecmp(text, "write") == 0 ? MICRO_OP_WRITE
                                                                           : MICRO_OP_UNKNOWN;
@@ -50,7 +57,8 @@ bool are_micro_ops(const Values *values, Value value) {
         return false;
     for (size_t i = 0; i < micro_ops.count; i++)
         if (!value_as_vector(values, micro_ops.items[i], &parts) || parts.count != 3 ||
-            micro_op_kind(values, parts.items[0]) == MICRO_OP_UNKNOWN)
+            (micro_op_kind(values, parts.items[0]) == MICRO_OP_UNKNOWN &&
+             !is_append_name(values, parts.items[0])))
             return false;
     return micro_ops.count > 0;
 }

@@ -12,6 +12,7 @@ typedef enum { MICRO_OP_READ, MICRO_OP_WRITE, MICRO_OP_UNKNOWN } MicroOpKind;
 
 /* A micro-op's name is r, read, w or write, as a keyword or a string, in any letter case. */
 MicroOpKind micro_op_kind(const Values *values, Value name);
+bool is_append_name(const Values *values, Value name); /* the same for append, which is none of those */
 
 /* Whether a value is one or more micro-ops, such as [[:r 0 nil] [:w 0 1]]. */
 bool are_micro_ops(const Values *values, Value value);

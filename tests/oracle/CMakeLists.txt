@@ -1,6 +1,6 @@
 # The oracle and the generator of random histories. They do not link the product.
 add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c generator.c mutation.c
-                         clock.c padding.c violations.c)
+                         clock.c lists.c padding.c violations.c)
 target_include_directories(oracle PUBLIC .)
 
 # What compares the product with the oracle.

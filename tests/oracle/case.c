@@ -2,10 +2,23 @@
 
 #include <stdlib.h>
 
-const char *const model_names[MODEL_COUNT] = {
-    "register",         "cas-register",      "mutex", "counter",        "kv", "set", "fifo-queue",
-    "unordered-queue",  "priority-queue",    "stack", "multi-register", "wr", "wrr", "exchanger",
-    "concurrent-queue", "snapshot-isolation"};
+const char *const model_names[MODEL_COUNT] = {"register",
+                                              "cas-register",
+                                              "mutex",
+                                              "counter",
+                                              "kv",
+                                              "set",
+                                              "fifo-queue",
+                                              "unordered-queue",
+                                              "priority-queue",
+                                              "stack",
+                                              "multi-register",
+                                              "list-append",
+                                              "wr",
+                                              "wrr",
+                                              "exchanger",
+                                              "concurrent-queue",
+                                              "snapshot-isolation"};
 const char *const condition_names[UNDER_COUNT] = {"linearizable", "substep",    "interval",    "set",
                                                   "quiescent",    "sequential", "serializable"};
 

@@ -12,7 +12,7 @@
 
 /* A value: a small integer, or NIL. A whole set has a bit for each member. A string of the letters a and b is
  * a leading 1 bit and then a bit for each letter; a negative number stands for a string that has other
- * letters. */
+ * letters. For a list, see lists.h. */
 typedef int Datum;
 enum { NIL = INT_MIN, EMPTY_STRING = 1, NEVER = INT_MAX };
 enum { MOST_KEYS = 2, MOST_CELLS = 3, MOST_DATA = 4, MOST_MEMBERS = 16 };
@@ -30,6 +30,7 @@ typedef enum {
     MODEL_PRIORITY_QUEUE,
     MODEL_STACK,
     MODEL_MULTI_REGISTER,
+    MODEL_LIST_APPEND,
     MODEL_WR,
     MODEL_WRR,
     MODEL_EXCHANGER,
@@ -93,7 +94,8 @@ typedef struct {
     Datum items[MOST_DATA];
 } Data;
 
-/* Step i of a transaction is on cells[i]: it writes in.items[i], or if that is NIL it reads out.items[i]. */
+/* Step i of a transaction is on cells[i]: it writes or appends in.items[i], or if that is NIL it reads
+ * out.items[i]. */
 typedef struct {
     int process;
     int call, end; /* positions of events; a crashed operation's end is its :info line, or NEVER */

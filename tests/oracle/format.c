@@ -1,5 +1,7 @@
 #include "format.h"
 
+#include "lists.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,12 +54,33 @@ static void add_set(ShortText *out, Datum members) {
     add(out, "}");
 }
 
-static void add_transaction(ShortText *out, const Op *op, bool answered) {
+static void add_elements(ShortText *out, Datum list) {
+    if (list_but_last(list) != NIL) {
+        add_elements(out, list_but_last(list));
+        add(out, " ");
+    }
+    add(out, "%d", list_last(list));
+}
+
+static void add_list(ShortText *out, Datum list) {
+    add(out, "[");
+    if (list != NIL)
+        add_elements(out, list);
+    add(out, "]");
+}
+
+/* An empty list is written in both ways. */
+static void add_transaction(ShortText *out, ModelId model, const Op *op, bool answered) {
+    bool of_lists = model == MODEL_LIST_APPEND;
     add(out, "[");
     for (int i = 0; i < op->in.count; i++) {
         bool reads = op->in.items[i] == NIL;
-        add(out, "%s[:%s %d ", i ? " " : "", reads ? "r" : "w", op->cells[i]);
-        add_datum(out, MODEL_MULTI_REGISTER, (reads && answered ? op->out : op->in).items[i]);
+        Datum datum = (reads && answered ? op->out : op->in).items[i];
+        add(out, "%s[:%s %d ", i ? " " : "", reads ? "r" : of_lists ? "append" : "w", op->cells[i]);
+        if (of_lists && reads && answered && (datum != NIL || op->process % 2))
+            add_list(out, datum);
+        else
+            add_datum(out, model, datum);
         add(out, "]");
     }
     add(out, "]");
@@ -69,7 +92,7 @@ ShortText format_value(ModelId model, CaseEvent event) {
     bool answered = event.ends && op->ending == ENDS_OK;
     const Data *data = answered && (op->out.count || op->f == F_DEQUEUE_BULK) ? &op->out : &op->in;
     if (op->f == F_TXN)
-        add_transaction(&out, op, answered);
+        add_transaction(&out, model, op, answered);
     else if (op->f == F_CONTAINS)
         add(&out, "[%d %s]", op->in.items[0], !answered ? "nil" : op->out.items[0] ? "true" : "false");
     else if (op->f == F_READ && model == MODEL_SET && answered)
@@ -87,6 +110,8 @@ ShortText format_initial(Rules rules) {
         add_set(&out, 1 << rules.initial);
     else if (rules.model == MODEL_MULTI_REGISTER || rules.model == MODEL_SNAPSHOT_ISOLATION)
         add(&out, "{0 %d}", rules.initial);
+    else if (rules.model == MODEL_LIST_APPEND)
+        add(&out, "{0 [%d]}", rules.initial);
     else if (rules.model >= MODEL_FIFO_QUEUE && rules.model <= MODEL_STACK)
         add(&out, "[%d]", rules.initial);
     else
@@ -127,7 +152,9 @@ static void print_as_json(ShortText edn, FILE *file) {
             fputs("null", file);
             letter += strlen("il");
         } else if (*letter == ':') {
-            fprintf(file, "\"%c\"", *++letter);
+            int length = (int)strcspn(letter + 1, " ");
+            fprintf(file, "\"%.*s\"", length, letter + 1);
+            letter += length;
         } else if (*letter != '#') {
             fputc(*letter == ' ' ? ',' : *letter == '{' ? '[' : *letter == '}' ? ']' : *letter, file);
         }

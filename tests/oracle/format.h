@@ -5,7 +5,7 @@
 #include "case.h"
 
 typedef struct {
-    char text[160];
+    char text[1024];
 } ShortText;
 
 const char *function_name(FunctionId f);

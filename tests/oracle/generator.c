@@ -77,6 +77,7 @@ static FunctionId new_function(Run *run, const State *state) {
         [MODEL_PRIORITY_QUEUE] = {2, {F_DEQUEUE, F_ENQUEUE}},
         [MODEL_STACK] = {2, {F_POP, F_PUSH}},
         [MODEL_MULTI_REGISTER] = {1, {F_TXN}},
+        [MODEL_LIST_APPEND] = {1, {F_TXN}},
         [MODEL_WR] = {1, {F_WR}},
         [MODEL_WRR] = {1, {F_WRR}},
         [MODEL_EXCHANGER] = {1, {F_EXCHANGE}},
@@ -90,6 +91,19 @@ static FunctionId new_function(Run *run, const State *state) {
     if (adds_items(f) && may_overflow(run, state))
         return mixes[model].functions[0];
     return f == F_APPEND && state->value > LONGEST_STRING ? F_PUT : f;
+}
+
+/* A long run goes through all the cells, and appends more rarely, so that its lists stay short. */
+static void choose_appends_and_reads(Run *run, Op *op) {
+    enum { SHORT_RUN = 60 };
+    Random *random = run->random;
+    int ops = run->workload.ops, called = run->op_count < ops ? run->op_count : ops;
+    int first_cell = ops > SHORT_RUN ? called * (MOST_HELD - MOST_CELLS) / ops : 0;
+    for (int steps = 1 + random_below(random, MOST_DATA); op->in.count < steps; op->in.count++) {
+        bool appends = random_below(random, 2 + ops / (2 * SHORT_RUN)) == 0;
+        op->cells[op->in.count] = first_cell + random_below(random, 2 + random_below(random, MOST_CELLS - 1));
+        op->in.items[op->in.count] = appends ? new_value(run) : NIL;
+    }
 }
 
 static void choose_arguments(Run *run, Op *op) {
@@ -134,7 +148,10 @@ static void invoke(Run *run, Client *client) {
     *op = (Op){
         .process = client->process, .call = run->now++, .key = random_below(run->random, run->workload.keys)};
     op->f = new_function(run, &run->states[op->key]);
-    choose_arguments(run, op);
+    if (run->rules.model == MODEL_LIST_APPEND)
+        choose_appends_and_reads(run, op);
+    else
+        choose_arguments(run, op);
     int draw = random_below(run->random, 1000);
     /* A cas never fails at random: under --failed-cas observe, its failure says that the value differed. */
     if (draw < run->workload.crashes)

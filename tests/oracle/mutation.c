@@ -1,5 +1,6 @@
 /* Random changes to a test case. Repeating them until the oracle's verdict flips gives a near miss. */
 #include "generator.h"
+#include "lists.h"
 #include "oracle.h"
 
 enum { MOST_MUTATIONS = 8, MOST_FRESH_STARTS = 4, SET_MEMBERS = 3, TICKS = 2 };
@@ -12,6 +13,27 @@ static Datum plausible_datum(const TestCase *test, Random *random) {
     if (datum != NIL || test->rules.model == MODEL_KV)
         return datum != NIL || random_below(random, 3) == 0 ? datum : EMPTY_STRING;
     return test->rules.has_initial && random_below(random, 2) ? test->rules.initial : NIL;
+}
+
+/* Gives a step the list that another had, or has its own lose, gain or swap elements. */
+static void change_list(const TestCase *test, Op *op, Random *random) {
+    int step = random_below(random, op->in.count);
+    for (int tries = 1; op->in.items[step] != NIL && tries < op->in.count; tries++)
+        step = (step + 1) % op->in.count;
+    const Op *other = &test->ops[random_below(random, test->count)];
+    int theirs = random_below(random, other->in.count), kind = random_below(random, 6);
+    Datum *list = &op->out.items[step], element = other->in.items[theirs];
+    Datum start = *list == NIL ? NIL : list_but_last(*list);
+    if (kind < 2 && other->cells[theirs] == op->cells[step] && other->ending == ENDS_OK)
+        *list = other->out.items[theirs];
+    else if (kind == 2 && start != NIL)
+        *list = list_with(list_with(list_but_last(start), list_last(*list)), list_last(start));
+    else if (kind == 3 && element != NIL)
+        *list = list_without(*list, element);
+    else if ((kind == 4 || *list == NIL) && element != NIL)
+        *list = list_with(*list, element);
+    else
+        *list = start;
 }
 
 static void change_result(const TestCase *test, Op *op, Random *random) {
@@ -73,7 +95,7 @@ TestCase make_mutant(const TestCase *test, Random *random) {
     if (kind == 0)
         delay_process(&changed, op, random);
     else if (can_be_falsified(op) && kind > 1)
-        change_result(&changed, op, random);
+        (test->rules.model == MODEL_LIST_APPEND ? change_list : change_result)(&changed, op, random);
     else
         change_ending(op, random);
     TestCase mutant = case_of(changed.rules, changed.keyed, changed.ops, changed.count);
@@ -98,6 +120,8 @@ static TestCase mutate_to_boundary(Rules rules, bool wrong, Random *random) {
     workload.clients = 2 + random_below(random, 4) - (random_below(random, 8) == 0);
     workload.keys = 1 + (random_below(random, 4) == 0);
     workload.values = random_below(random, 3) ? 2 + random_below(random, 2) : ALL_DISTINCT;
+    if (rules.model == MODEL_LIST_APPEND && random_below(random, 2))
+        workload.values = ALL_DISTINCT;
     workload.crashes = 200 * random_below(random, 3);
     workload.failures = 100 * random_below(random, 2);
     TestCase test = make_valid_case(rules, workload, random);

@@ -110,6 +110,7 @@ static Recipe recipe_for(Rules rules, int index) {
     case MODEL_STACK:
         return independent((Op){.f = F_POP, .out = {1, {NIL}}});
     case MODEL_MULTI_REGISTER:
+    case MODEL_LIST_APPEND:
         return independent((Op){.f = F_TXN, .in = {1, {NIL}}, .out = {1, {NIL}}});
     case MODEL_MUTEX:
         return mutex_recipe(rules.condition, index);

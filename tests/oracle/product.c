@@ -36,7 +36,7 @@ linsweep_checker *product_new(Rules rules, Setup setup) {
 static linsweep_value build(linsweep_batch *batch, const char **text) {
     const char *start = *text + (**text == ' ');
     if (*start == '[' || *start == '#') {
-        linsweep_value items[MOST_MEMBERS];
+        linsweep_value items[sizeof(ShortText) / 2];
         size_t count = 0;
         for (*text = start + (*start == '#' ? 2 : 1); **text != ']' && **text != '}';)
             items[count++] = build(batch, text);
@@ -51,7 +51,7 @@ static linsweep_value build(linsweep_batch *batch, const char **text) {
     case 'f':
         return linsweep_boolean(batch, *start == 't');
     case ':':
-        return linsweep_keyword(batch, start[1] == 'r' ? "r" : "w");
+        return linsweep_keyword(batch, start[1] == 'r' ? "r" : start[1] == 'a' ? "append" : "w");
     case '"':
         return linsweep_string(batch, start + 1, (size_t)(*text - start - 2));
     default:

@@ -2,6 +2,8 @@
  * Linearizability" (arXiv 2610.16099). */
 #include "specification.h"
 
+#include "lists.h"
+
 #include <stdlib.h>
 
 enum { EVERY_PRODUCER = (1 << MOST_PRODUCERS) - 1, PROPOSED = 1, ACCEPTED = 2 };
@@ -48,6 +50,10 @@ State initial_state(Rules rules) {
     case MODEL_SNAPSHOT_ISOLATION:
         for (int cell = 0; cell < MOST_CELLS; cell++)
             state.items[cell] = rules.has_initial && cell == 0 ? rules.initial : NIL;
+        break;
+    case MODEL_LIST_APPEND:
+        for (int cell = 0; cell < MOST_HELD; cell++)
+            state.items[cell] = rules.has_initial && cell == 0 ? list_with(NIL, rules.initial) : NIL;
         break;
     default:
         state.value = rules.has_initial ? rules.initial : NIL;
@@ -107,6 +113,16 @@ static void run_transaction(const Op *op, State *cells, Progress *progress) {
             cells->items[op->cells[i]] = op->in.items[i];
         add_result(progress, cells->items[op->cells[i]]);
     }
+}
+
+static StepOutcome append_and_read(const Op *op, State *lists, Progress *progress) {
+    for (int i = 0; i < op->in.count; i++) {
+        Datum *list = &lists->items[op->cells[i]];
+        if (op->in.items[i] != NIL)
+            *list = list_with(*list, op->in.items[i]);
+        add_result(progress, *list);
+    }
+    return STEP_FINAL;
 }
 
 static StepOutcome atomic_step(ModelId model, State *state, const Op *op, Progress *progress, int choice) {
@@ -242,6 +258,8 @@ StepOutcome take_substep(ModelId model, State *state, const Op *op, Progress *pr
         outcome = exchange(state, op, progress, choice == 0);
     else if (model == MODEL_CONCURRENT_QUEUE)
         outcome = concurrent_queue_step(state, op, progress, choice);
+    else if (model == MODEL_LIST_APPEND)
+        outcome = append_and_read(op, state, progress);
     else if (model == MODEL_SNAPSHOT_ISOLATION)
         outcome = snapshot_then_commit(state, op, progress);
     else

@@ -14,7 +14,7 @@ typedef struct {
     Datum value;
     int unfinished; /* steps taken of a sequence that must be atomic */
     int count;
-    Datum items[MOST_HELD]; /* oldest first; or the cells of a multi-register */
+    Datum items[MOST_HELD]; /* oldest first; or the cells of a model with transactions */
     int tags[MOST_HELD];    /* each item's producer, or each cell's version */
 } State;
 

@@ -4,6 +4,8 @@
  * crashed or not. */
 #include "violations.h"
 
+#include "lists.h"
+
 #include <stdlib.h>
 
 /* The clients write nothing below -1, and all that they add to a counter comes to far less than half of
@@ -15,6 +17,8 @@ typedef enum {
     KEEP,
     REPLACE_RESULT, /* its last result becomes `value` */
     SHIFT_RESULT,   /* `value` is added to its last result */
+    ADD_ELEMENT,    /* `value` is appended to its last result */
+    DROP_ELEMENT,   /* `value` is taken out of its last result, if it is there */
     REPORT_FAILED,
     REPORT_OK,
     REPORT_OK_IF_NEEDED /* a mutex's; see acquires_when_held */
@@ -96,6 +100,33 @@ static void fractured_read(Plan *plan) {
     run(plan, (Op){.f = F_TXN, .in = {2, {B, B}}, .cells = {0, 1}});
     run_returning(plan, (Op){.f = F_TXN, .in = {2, {NIL, NIL}}, .cells = {0, 1}}, A);
 }
+
+/* ---- Lists ---- */
+
+static void lost_append(Plan *plan) {
+    run(plan, op_with(F_TXN, A));
+    run_falsified(plan, op_with(F_TXN, NIL), DROP_ELEMENT, A);
+}
+
+static void future_append(Plan *plan) {
+    run_falsified(plan, op_with(F_TXN, NIL), ADD_ELEMENT, A);
+    run(plan, op_with(F_TXN, A));
+}
+
+/* The read is left as it is, with A. */
+static void aborted_append(Plan *plan) {
+    run_falsified(plan, op_with(F_TXN, A), REPORT_FAILED, 0);
+    run_falsified(plan, op_with(F_TXN, NIL), DROP_ELEMENT, B);
+}
+
+/* The reader sees the first of two appends that are made together, to one list or to two. */
+static void half_seen_appends(Plan *plan, int second_cell) {
+    run(plan, (Op){.f = F_TXN, .in = {2, {A, B}}, .cells = {0, second_cell}});
+    run_falsified(plan, (Op){.f = F_TXN, .in = {2, {NIL, NIL}}, .cells = {0, second_cell}}, DROP_ELEMENT, B);
+}
+
+static void intermediate_list(Plan *plan) { half_seen_appends(plan, 0); }
+static void fractured_lists(Plan *plan) { half_seen_appends(plan, 1); }
 
 /* ---- Mutex ---- */
 
@@ -213,6 +244,11 @@ static const struct {
     {aborted_read, SINGLE_VALUES},
     {double_cas, ONLY(CAS_REGISTER)},
     {fractured_read, TRANSACTIONS},
+    {lost_append, ONLY(LIST_APPEND)},
+    {future_append, ONLY(LIST_APPEND)},
+    {aborted_append, ONLY(LIST_APPEND)},
+    {intermediate_list, ONLY(LIST_APPEND)},
+    {fractured_lists, ONLY(LIST_APPEND)},
     {acquires_when_held, ONLY(MUTEX)},
     {releases_when_free, ONLY(MUTEX)},
     {lost_add, ONLY(COUNTER)},
@@ -255,6 +291,12 @@ static bool falsify(const TestCase *test, Op *op, int index, Falsehood falsehood
     case SHIFT_RESULT:
         op->out.items[op->out.count - 1] += falsehood.value;
         return true;
+    case ADD_ELEMENT:
+    case DROP_ELEMENT: {
+        Datum *list = &op->out.items[op->out.count - 1];
+        *list = (falsehood.kind == ADD_ELEMENT ? list_with : list_without)(*list, falsehood.value);
+        return true;
+    }
     case REPORT_OK_IF_NEEDED:
         if (index >= possible_opposites(test, op) + 2)
             return false;

@@ -2,6 +2,7 @@
 
 #include "base/decimal.h"
 #include "base/escape.h"
+#include "explain/anomaly/words.h"
 #include "explain/render/render.h"
 #include "explain/sentence.h"
 
@@ -11,16 +12,21 @@ static void add_string(Text *text, const char *before, const char *string) {
     text_add(text, "\"");
 }
 
-static void add_key(Text *text, const Values *values, Value key) {
-    if (key == VALUE_ABSENT) {
-        text_add(text, "{\"key\":null");
+/* As a string of EDN, or null for VALUE_ABSENT. */
+static void add_value(Text *text, const char *before, const Values *values, Value value) {
+    if (value == VALUE_ABSENT) {
+        text_format(text, "%snull", before);
         return;
     }
     Text edn = {0};
-    value_print(values, key, &edn);
-    add_string(text, "{\"key\":", text_string(&edn));
+    value_print(values, value, &edn);
+    add_string(text, before, text_string(&edn));
     text->failed |= edn.failed;
     text_free(&edn);
+}
+
+static void add_key(Text *text, const Values *values, Value key) {
+    add_value(text, "{\"key\":", values, key);
 }
 
 static void add_event(Text *text, bool first, const History *history, Time time) {
@@ -47,6 +53,33 @@ void render_witness(const Rechecker *rechecker, const Task *task, Text *list) {
     text_add(list, "]}");
 }
 
+static void add_edge(const Rechecker *rechecker, const Anomaly *anomaly, size_t edge, Text *text) {
+    DependencyReason reason = anomaly->reasons.items[edge];
+    OperationId from = id_at(&anomaly->named, edge),
+                to = id_at(&anomaly->named, (edge + 1) % anomaly->reasons.count);
+    text_add(text, edge ? ",{\"from\":" : "{\"from\":");
+    add_event(text, true, rechecker->history, rechecker_operation(rechecker, from)->call);
+    text_add(text, ",\"to\":");
+    add_event(text, true, rechecker->history, rechecker_operation(rechecker, to)->call);
+    add_string(text, ",\"kind\":", edge_kind_name(rechecker, reason.kind));
+    add_value(text, ",\"key\":", rechecker->values, reason.key);
+    add_value(text, ",\"earlier\":", rechecker->values, reason.earlier);
+    add_value(text, ",\"later\":", rechecker->values, reason.later);
+    Text words = {0};
+    phrase_edge(rechecker, anomaly, edge, false, &words);
+    add_string(text, ",\"reason\":", text_string(&words));
+    text_add(text, "}");
+    text->failed |= words.failed;
+    text_free(&words);
+}
+
+static void add_anomaly(const Rechecker *rechecker, const Anomaly *anomaly, Text *text) {
+    text_format(text, ",\"anomaly\":\"%s%s\",\"cycle\":[", anomaly->name, anomaly->suffix);
+    for (size_t i = 0; is_cycle(anomaly) && i < anomaly->reasons.count; i++)
+        add_edge(rechecker, anomaly, i, text);
+    text_add(text, "]");
+}
+
 static void add_counterexample(const Explanation *explanation, Text *text) {
     const Diagnosis *diagnosis = &explanation->diagnosis;
     const History *history = explanation->rechecker.history;
@@ -61,7 +94,10 @@ static void add_counterexample(const Explanation *explanation, Text *text) {
                 diagnosis->failure.is_first ? "true" : "false", diagnosis->is_minimal ? "true" : "false");
     for (size_t i = 0; i < diagnosis->minimal.count; i++)
         add_event(text, i == 0, history, diagnosis->minimal.items[i].operation.call);
-    text_add(text, "]}");
+    text_add(text, "]");
+    if (diagnosis->anomaly.name)
+        add_anomaly(&explanation->rechecker, &diagnosis->anomaly, text);
+    text_add(text, "}");
     text->failed |= sentence.failed;
     text_free(&sentence);
 }

@@ -1,10 +1,11 @@
 #include "explain/render/prose.h"
 
+#include "explain/anomaly/words.h"
 #include "explain/sentence.h"
 
 #include <inttypes.h>
 
-enum { MOST_KEYS_NAMED = 8, LONGEST_KEY = 40, MOST_STATES_NAMED = 4, LONGEST_STATE = 80 };
+enum { MOST_KEYS_NAMED = 8, LONGEST_KEY = 40, MOST_STATES_NAMED = 4, LONGEST_STATE = 80, MOST_EDGES = 24 };
 
 static bool begins_character(char byte) { return ((unsigned char)byte & 0xc0) != 0x80; }
 
@@ -29,6 +30,7 @@ void shorten(Text *text, size_t characters) {
 
 void phrase_label(const Explanation *explanation, OperationId id, const Operation *operation,
                   const char *arrow, Text *text) {
+    phrase_anomaly_label(&explanation->diagnosis.anomaly, id, text);
     if (explanation->rechecker.object_count > 1) {
         quote_value(explanation->rechecker.values, explanation->rechecker.objects[id.object].key, text);
         text_add(text, ": ");
@@ -37,6 +39,8 @@ void phrase_label(const Explanation *explanation, OperationId id, const Operatio
 }
 
 const char *phrase_note(const TimelineLayout *layout, const Bar *bar) {
+    if (layout->is_excerpt && bar->entry->changes == CHANGE_NARROWED && bar->operation->outcome != OUTCOME_OK)
+        return is_crashed(bar->entry) ? "crashed; only part of its value" : "failed; only part of its value";
     if (layout->is_excerpt && bar->entry->changes)
         return phrase_changes(bar->entry);
     return bar->operation->outcome == OUTCOME_INFO   ? "crashed"
@@ -131,6 +135,22 @@ static void write_valid(const Explanation *explanation, Prose *prose) {
     }
 }
 
+static void write_cycle(const Rechecker *rechecker, const Anomaly *anomaly, Prose *prose) {
+    size_t count = anomaly->reasons.count, shown = MIN(count, (size_t)MOST_EDGES);
+    phrase_cycle(anomaly, &prose->headline);
+    text_add(&prose->headline, ", each of which must come before the next");
+    for (size_t i = 0; i < shown; i++) {
+        text_format(&prose->reasons, "T%zu -> T%zu (%s): ", i + 1, (i + 1) % count + 1,
+                    edge_kind_name(rechecker, anomaly->reasons.items[i].kind));
+        phrase_edge(rechecker, anomaly, i, false, &prose->reasons);
+        strings_end(&prose->reasons);
+    }
+    if (shown < count) {
+        text_format(&prose->reasons, "and %zu more; --json lists them all", count - shown);
+        strings_end(&prose->reasons);
+    }
+}
+
 static void write_invalid(const Explanation *explanation, Prose *prose) {
     const Diagnosis *diagnosis = &explanation->diagnosis;
     const Reasons *reasons = &diagnosis->reasons;
@@ -141,6 +161,10 @@ static void write_invalid(const Explanation *explanation, Prose *prose) {
             text_add(&prose->headline, ", and has gone wrong by ");
             phrase_position(explanation->rechecker.history, explanation->time, &prose->headline);
         }
+        return;
+    }
+    if (is_cycle(&diagnosis->anomaly)) {
+        write_cycle(&explanation->rechecker, &diagnosis->anomaly, prose);
         return;
     }
     bool first_is_in_headline = phrase_diagnosis(&explanation->rechecker, diagnosis, &prose->headline);

@@ -1,0 +1,103 @@
+/* Every order that explains the task keeps each edge of the graph, so a cycle makes it invalid. Unless the
+ * graph is partial, the model also promises the converse: every order that keeps the edges gives each
+ * operation its result. The walk finishes a node only after all that must precede it, so that order is the
+ * witness. */
+#include "solve/by_dependencies.h"
+
+#include "base/status.h"
+#include "solve/dependency_graph.h"
+#include "solve/methods.h"
+
+#include <math.h>
+
+/* The completion by which an operation is known to have taken effect, or TIME_NEVER if it need not have. */
+static Time known_by(const TaskGraph *graph, Word node) {
+    const Operation *operation = node_operation(graph, node);
+    if (operation->outcome == OUTCOME_OK)
+        return operation->completion;
+    Word reader = graph->graph.sightings.items[node].reader;
+    return reader == NONE ? TIME_NEVER : node_operation(graph, reader)->completion;
+}
+
+/* The completion by which every operation and edge is known, of the cycle that closes at a node of the path.
+ */
+static Time cycle_known_by(const TaskGraph *graph, const GraphWalk *walk, Word node) {
+    Time time = 0;
+    for (const WalkFrame *frame = &walk->path[walk->depth - 1];; frame--) {
+        Word reader = graph->graph.edges.items[frame->edge].reader;
+        if (!is_junction(graph, frame->node))
+            time = MAX(time, known_by(graph, frame->node));
+        if (reader != NONE)
+            time = MAX(time, known_by(graph, reader));
+        if (frame->node == node)
+            return time;
+    }
+}
+
+/* TIME_NEVER if there is no cycle. `witness` may be NULL. */
+static Time sort_graph(TaskGraph *graph, Witness *witness) {
+    GraphWalk walk;
+    graph->graph.no_memory |= !graph_walk_begin(&walk, &graph->graph) ||
+                              (witness && !ARRAY_RESERVE(*witness, graph->graph.operation_count));
+    WalkEvent event = graph->graph.no_memory ? WALK_ENDED : WALK_ENTERED;
+    Word node = NONE;
+    while (event != WALK_ENDED && event != WALK_LOOPED) {
+        event = graph_walk_next(&walk, &node);
+        if (witness && event == WALK_FINISHED && !is_junction(graph, node) &&
+            known_by(graph, node) != TIME_NEVER) {
+            OperationId id = operation_of_node(graph, node);
+            witness->items[witness->count++] = (WitnessStep){id.object, id.operation, 0};
+        }
+    }
+    Time wrong_by = event == WALK_LOOPED ? cycle_known_by(graph, &walk, node) : TIME_NEVER;
+    graph_walk_free(&walk);
+    return wrong_by;
+}
+
+/* Other threads' use of memory is not counted, so that it cannot change a verdict. */
+static uint64_t room_beside_values(const Options *options, const Rules *rules) {
+    return options->memory - MIN(values_bytes(rules->values), options->memory / 2);
+}
+
+/* As with an encoding, even a brief try has the whole timeout. False if the task is left to other methods. */
+static bool try_graph(Solver *solver, const Rules *rules, Task *task, bool wants_witness) {
+    const Options *options = solver->session.options;
+    double began = clock_seconds();
+    TaskGraph task_graph = {.task = task,
+                            .graph = {.most_bytes = room_beside_values(options, rules),
+                                      .deadline = options->timeout > 0 ? began + options->timeout : INFINITY,
+                                      .stop = &solver->session.resources->stop}};
+    const DependencyGraph *graph = &task_graph.graph;
+    bool is_filled = task_graph_fill(&task_graph, rules);
+    Time wrong_by = !is_filled            ? TIME_NEVER
+                    : graph->anomaly.name ? graph->anomaly.time
+                                          : sort_graph(&task_graph, wants_witness ? &task->witness : NULL);
+    bool is_decided = !graph_works(graph) || wrong_by != TIME_NEVER || (is_filled && !graph->is_partial);
+    if (!graph_works(graph))
+        task->decision = unknown_for(graph->out_of_time ? REASON_TIMEOUT : REASON_MEMORY);
+    else if (is_decided)
+        task->decision = (Decision){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
+                                    .time = splits_by_object(rules->condition) ? wrong_by : TIME_NEVER,
+                                    .method = LINSWEEP_BY_MONITOR};
+    if (is_decided)
+        task->warnings = graph->warnings;
+    if (!is_decided || task->decision.verdict != LINSWEEP_VALID)
+        ARRAY_FREE(task->witness);
+    task->seconds += clock_seconds() - began;
+    task_graph_free(&task_graph);
+    return is_decided;
+}
+
+linsweep_status decide_by_dependencies(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                                       Request request, DecideTasks *otherwise) {
+    if (!rules->model->find_dependencies || tuned(solver->session.options, TUNE_NO_MONITORS))
+        return otherwise(solver, rules, tasks, count, request);
+    linsweep_status status = LINSWEEP_OK;
+    for (size_t first = 0, end = 0; first < count && status == LINSWEEP_OK; first = ++end) {
+        while (end < count && !try_graph(solver, rules, &tasks[end], request.witness))
+            end++;
+        status = first < end ? otherwise(solver, rules, tasks + first, end - first, request) : LINSWEEP_OK;
+    }
+    /* A graph that was stopped has left its task unknown, which is not a result. */
+    return status == LINSWEEP_OK ? session_check_stop(&solver->session) : status;
+}
