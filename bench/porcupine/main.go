@@ -1,9 +1,10 @@
 // Command porcupine checks benchmark histories with Porcupine, the peer that linsweep is measured against.
 //
-//	porcupine [-timeout SECONDS] [-model cas-register|kv] [-list] FILE...
+//	porcupine [-timeout SECONDS] [-model NAME] [-list] FILE...
 //
 // It prints one line of JSON. Porcupine gets its best shot: objects are checked on all cores, models have a
-// Hash hook and do not allocate, and operations that cannot matter are removed before the clock starts.
+// Hash hook and allocate only what a new state needs, values are numbered while they are read, and
+// operations that cannot matter are removed before the clock starts.
 package main
 
 import (
@@ -19,7 +20,7 @@ import (
 	"github.com/anishathalye/porcupine"
 )
 
-// An object is one register or key. History and Key are named as linsweep names them.
+// An object is one instance of the model. History and Key are named as linsweep names them.
 type object struct {
 	History    string  `json:"history"`
 	Key        *string `json:"key"`
@@ -87,7 +88,7 @@ func run(model model, paths []string, timeout time.Duration, list bool) error {
 
 func main() {
 	timeout := flag.Float64("timeout", 0, "seconds of search per object; 0 is none")
-	name := flag.String("model", "cas-register", "cas-register or kv")
+	name := flag.String("model", "cas-register", "as linsweep names it")
 	list := flag.Bool("list", false, "also list each object's verdict")
 	flag.Parse()
 	model, known := models[*name]

@@ -1,100 +1,38 @@
 package main
 
-import (
-	"fmt"
-	"hash/maphash"
-	"strconv"
-	"strings"
-
-	"github.com/anishathalye/porcupine"
-)
+import "github.com/anishathalye/porcupine"
 
 // A model turns an operation's function and EDN value into an input for its specification. The input is nil
 // for an operation that every state accepts and none is changed by.
+//
+// A crashed operation returns at the end of time and accepts every state. Placed last, it is as good as one
+// that never took effect.
 type model struct {
 	specification porcupine.Model
 	encode        func(f, value string, crashed bool) (any, error)
 }
 
+// Substeps are the inputs of an operation that is not atomic. Each becomes an operation of its own over the
+// same interval, and the specification keeps them in order.
+type substeps []any
+
 var models = map[string]model{
-	"cas-register": {registerSpecification, encodeRegister},
-	"kv":           {kvSpecification, encodeKv},
+	"cas-register":       {registerSpecification, encodeRegister},
+	"kv":                 {kvSpecification, encodeKv},
+	"counter":            {counterSpecification, encodeCounter},
+	"fifo-queue":         {queueSpecification(stepFifo), encodeContainer},
+	"unordered-queue":    {queueSpecification(stepUnordered), encodeContainer},
+	"priority-queue":     {queueSpecification(stepPriority), encodeContainer},
+	"stack":              {stackSpecification, encodeContainer},
+	"multi-register":     {registersSpecification, encodeAtomic},
+	"snapshot-isolation": {registersSpecification, encodeIsolated},
+	"list-append":        {listsSpecification, encodeListTransaction},
 }
 
-const unwritten = -1 // the benchmarks' values are not negative
+const golden = 0x9e3779b97f4a7c15
 
-type registerInput struct {
-	conditional bool // needs the state to be `expected`
-	crashed     bool
-	expected    int
-	next        any // boxed once here, and not at every step
-}
-
-var registerSpecification = porcupine.Model{
-	Init: func() any { return unwritten },
-	Step: func(state, input, _ any) (bool, any) {
-		in := input.(*registerInput)
-		if in.conditional && state.(int) != in.expected {
-			return in.crashed, state // a crashed cas may have been refused
-		}
-		return true, in.next
-	},
-	Equal: func(a, b any) bool { return a.(int) == b.(int) },
-	Hash:  func(state any) uint64 { return uint64(state.(int)) * 0x9e3779b97f4a7c15 },
-}
-
-func encodeRegister(f, value string, crashed bool) (any, error) {
-	switch f {
-	case ":read":
-		if crashed || value == "nil" { // Jepsen's rule: a read of nil matches every state
-			return nil, nil
-		}
-		seen, err := strconv.Atoi(value)
-		return &registerInput{conditional: true, expected: seen, next: seen}, err
-	case ":write":
-		written, err := strconv.Atoi(value)
-		return &registerInput{next: written}, err
-	case ":cas":
-		first, second := splitPair(value)
-		expected, err := strconv.Atoi(first)
-		if err != nil {
-			return nil, err
-		}
-		written, err := strconv.Atoi(second)
-		return &registerInput{conditional: true, crashed: crashed, expected: expected, next: written}, err
-	}
-	return nil, fmt.Errorf("cas-register has no %s", f)
-}
-
-type kvInput struct {
-	get, put bool // else it appends
-	text     string
-}
-
-var kvSeed = maphash.MakeSeed()
-
-var kvSpecification = porcupine.Model{
-	Init: func() any { return "" },
-	Step: func(state, input, _ any) (bool, any) {
-		in := input.(*kvInput)
-		switch {
-		case in.get:
-			return state.(string) == in.text, state
-		case in.put:
-			return true, in.text
-		}
-		return true, state.(string) + in.text
-	},
-	Equal: func(a, b any) bool { return a.(string) == b.(string) },
-	Hash:  func(state any) uint64 { return maphash.String(kvSeed, state.(string)) },
-}
-
-func encodeKv(f, value string, crashed bool) (any, error) {
-	if f != ":get" && f != ":put" && f != ":append" {
-		return nil, fmt.Errorf("kv has no %s", f)
-	}
-	if f == ":get" && crashed {
-		return nil, nil
-	}
-	return &kvInput{get: f == ":get", put: f == ":put", text: strings.Trim(value, `"`)}, nil
+// mix is the hash of a sequence, given that of all but its last word.
+func mix(hash uint64, word int) uint64 {
+	hash = (hash + uint64(word) + 1) * golden
+	return hash ^ hash>>32
 }

@@ -41,7 +41,7 @@ func parseMap(line string) (e event) {
 			e.value = text
 		}
 	}
-	isPair := strings.HasPrefix(e.value, "[") && (e.f != ":cas" || strings.HasSuffix(e.value, "]]"))
+	isPair := strings.HasPrefix(e.value, "[") && e.f != ":txn" && (e.f != ":cas" || strings.HasSuffix(e.value, "]]"))
 	if e.key == "" && isPair {
 		e.key, e.value = splitPair(e.value)
 	}
@@ -97,7 +97,11 @@ func (r *reader) objectOf(e event) *object {
 
 func (r *reader) add(call invocation, value string, returned int64) error {
 	input, err := r.model.encode(call.f, value, returned == never)
-	if input != nil {
+	steps, hasSubsteps := input.(substeps)
+	if !hasSubsteps && input != nil {
+		steps = substeps{input}
+	}
+	for _, input := range steps {
 		operation := porcupine.Operation{Input: input, Call: call.time, Return: returned}
 		call.object.operations = append(call.object.operations, operation)
 	}
