@@ -55,13 +55,24 @@ function(build_for_host name definition exported)
   set(embedded "${embedded}extern const HostKernels ${name};\n" PARENT_SCOPE)
 endfunction()
 
+# build_steps_for_host(NAME MODEL) writes a translation unit whose model's step is exported as NAME.
+function(build_steps_for_host name model)
+  set(text "#define HOST_STEPS ${name}\n")
+  foreach(file prelude.cl ${model} host_steps.h)
+    string(APPEND text "#include \"${file}\"\n")
+  endforeach()
+  file(CONFIGURE OUTPUT ${generated}/${name}.c CONTENT "${text}" @ONLY)
+  set(kernel_sources ${kernel_sources} ${generated}/${name}.c PARENT_SCOPE)
+  set(embedded "${embedded}extern const HostSteps ${name};\n" PARENT_SCOPE)
+endfunction()
+
 embed(const prelude_source prelude.cl)
 embed(const search_source search.cl)
 embed(const user_source models/user.cl)
 
 embed("static const" text_columns columns.cl)
 build_for_host(host_columns "BITMAP_CELLS BITMAP_CPU_CELLS" "${column_kernels}" columns.cl)
-string(APPEND embedded "const KernelSet kernels_columns = {\"\", text_columns, {&host_columns, NULL}};\n")
+string(APPEND embedded "const KernelSet kernels_columns = {\"\", text_columns, {&host_columns, NULL}, NULL};\n")
 
 file(GLOB models RELATIVE ${kernels} CONFIGURE_DEPENDS ${kernels}/models/*/*.cl)
 foreach(model IN LISTS models)
@@ -70,8 +81,9 @@ foreach(model IN LISTS models)
   foreach(words 1 4)
     build_for_host(host_${name}_${words} "SLOT_WORDS ${words}" "${search_kernels}" ${model} search.cl)
   endforeach()
-  string(APPEND embedded
-         "const KernelSet kernels_${name} = {text_${name}, search_source, {&host_${name}_1, &host_${name}_4}};\n")
+  build_steps_for_host(steps_${name} ${model})
+  string(APPEND embedded "const KernelSet kernels_${name} = {text_${name}, search_source, "
+                         "{&host_${name}_1, &host_${name}_4}, &steps_${name}};\n")
 endforeach()
 
 file(CONFIGURE OUTPUT ${generated}/embedded.c CONTENT "${embedded}" @ONLY)

@@ -27,11 +27,30 @@ typedef struct {
     HostKernel run[KERNEL_COUNT];
 } HostKernels;
 
+/* The Step of kernels/model.h. */
+typedef struct {
+    Action action;
+    Word *state, *progress;
+    const Word *pool;
+    Word choice;
+} HostStep;
+
+/* A model's step and the hooks of kernels/hooks.cl, for searches on the host. A hook that the model does not
+ * define is NULL. */
+typedef struct {
+    StepResult (*take)(const HostStep *step);
+    Word (*choices)(const HostStep *step);
+    bool (*glances)(const HostStep *step);
+    bool (*serves)(const HostStep *step, const Action *other);
+    bool (*dooms)(const HostStep *step, const Action *other);
+} HostSteps;
+
 /* All the kernels for one model. An OpenCL program's text is prelude_source, `model` and `search`, in that
  * order. */
 typedef struct KernelSet {
     const char *model, *search;
     const HostKernels *host[2]; /* indexed by `many_slots`; NULL for a user's model */
+    const HostSteps *steps;     /* NULL for a user's model */
 } KernelSet;
 
 extern const char prelude_source[], search_source[], user_source[];
