@@ -31,6 +31,8 @@ struct Encoder {
     Fidelity fidelity;
     Problem *problem;
 
+    bool may_look_ahead; /* the caller's to set: a pruned step may refuse what a later result rules out */
+
     EncodingBudget budget; /* the caller's to set */
     uint64_t steps;        /* since the budget was last checked */
     double began;          /* when it was first checked, or 0: a short encoding never reads the clock */

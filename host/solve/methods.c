@@ -58,6 +58,7 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
     if (task->objects->count > options->memory / BYTES_PER_OPERATION)
         return false;
     Fidelity fidelity = tuned(options, TUNE_NO_UNOBSERVED) ? FIDELITY_WHOLE : FIDELITY_PRUNED;
+    encoder->may_look_ahead = !tuned(options, TUNE_NO_LOOKAHEAD);
     encoder->budget = budget_for_encoding(solver, rules, task->objects);
     linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &solver->problem);
     task->warnings = encoder->warnings;
