@@ -97,14 +97,14 @@ class SilentFaults(ProgramTest):
         self.fail_each((*ON_CPU, "--jobs", 1, "h.lsw"))
 
     def test_in_a_sweep(self):
-        self.fail_each((*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(15000)))
+        self.fail_each((*ON_CPU, "--jobs", 1, "--tune", "no-dense,only-sweeps", self.stream(15000)))
 
     def test_in_each_pass_of_the_wide_kernel(self):
         arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense,no-monitors,wide", self.stream(8))
         self.fail_each(arguments, functions=["clEnqueueNDRangeKernel"])
 
     def test_cancelling_frees_nothing_that_a_write_still_reads(self):
-        arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense", self.stream(9000, bug_rate=0))
+        arguments = (*ON_CPU, "--jobs", 1, "--tune", "no-dense,only-sweeps", self.stream(9000, bug_rate=0))
         self.linsweep(*arguments)
         for call in (1, 2, 3):
             run = self.linsweep(
@@ -153,7 +153,7 @@ class OverlappingLaunches(ProgramTest):
         for size in range(10, 70):
             shape = ("--histories", 4 * size, "--operations", 10000 // size, "--bug-rate", 0)
             self.linsweep("generate", *shape, "-o", f"growing/{size}.lsw")
-        for tune in [(), ("--tune", "no-dense,no-monitors")] * 6:
+        for tune in [(), ("--tune", "no-dense,no-monitors,only-sweeps")] * 6:
             run = self.linsweep(*ON_CPU, "--jobs", 5, *tune, "growing")
             self.assertIn("9,480 valid", run.stderr)
 

@@ -27,11 +27,11 @@ class Threads(ProgramTest):
 
     def test_many_small_sweeps(self):
         self.linsweep("generate", "--histories", 1000, "--operations", 30, "--bug-rate", 0.3, "-o", "h.lsw")
-        self.compare("--tune", "no-dense,no-monitors", "h.lsw", devices=("gpu",))
+        self.compare("--tune", "no-dense,no-monitors,only-sweeps", "h.lsw", devices=("gpu",))
 
     def test_the_rungs_and_rounds_of_hard_objects(self):
         keys = self.generate("keys.edn", "keys", 3, 150, 12, 0.05, 0.7, 1)
-        self.compare("--tune", "no-dense,tiny", keys, devices=("host", "gpu"))
+        self.compare("--tune", "no-dense,tiny,only-sweeps", keys, devices=("host", "gpu"))
 
     def test_sentences_and_counts_in_text(self):
         self.linsweep("generate", "--histories", 6000, "--bug-rate", 0.01, "-o", "h.lsw")
