@@ -13,6 +13,8 @@ typedef struct {
     Time last_nil_read; /* the call of the last TRANSITION_NIL_READ, or TIME_NEVER */
 } TransitionSummary;
 
+bool transition_footprint(const Problem *problem, Action action, Footprint *footprint);
+
 /* Fills the first state and the entries. This runs for every operation of a bulk check, so it is inlined,
  * which lets `transition_of` be inlined into its loop. */
 static inline __attribute__((always_inline)) TransitionSummary
@@ -28,6 +30,7 @@ encode_transitions(Encoder *encoder, Word start,
     problem->start.items[0] = start;
     problem->finite = true;
     problem->joined_kernels = &kernels_register_unindexed;
+    problem->footprint_of = transition_footprint;
     size_t count = 0;
     for (uint32_t i = 0; i < object->count; i++) {
         const Operation *operation = &object->operations[i];

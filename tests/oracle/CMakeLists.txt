@@ -4,7 +4,7 @@ add_library(oracle STATIC case.c format.c specification.c oracle.c intervals.c g
 target_include_directories(oracle PUBLIC .)
 
 # What compares the product with the oracle.
-add_library(oracle_harness STATIC product.c case_set.c tunings.c)
+add_library(oracle_harness STATIC product.c case_set.c reference.c tunings.c)
 target_link_libraries(oracle_harness PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
 
 foreach(suite random traps ties properties padded long agreement kernels)

@@ -1,58 +1,14 @@
 /* Registers that are too long for the oracle, with many crashes and random mutations. Every way of running
  * the checker must agree with its simplest, the exact sweep on the host, and an unmutated history must be
  * valid. */
+#include "reference.h"
 #include "tunings.h"
 
-enum {
-    CASES = 12,
-    FEWEST_OPS = 100,
-    MOST_OPS = 2000,
-    FEW_CRASHES = 4,
-    MANY_CRASHES = 14,
-    MOST_MUTATIONS = 6
-};
-
-static Answer ask(linsweep_checker *checker, const TestCase *test) {
-    Answer answer;
-    assert_true(product_check(checker, false, test, 1, &answer));
-    assert_in_range(answer.verdict, LINSWEEP_VALID, LINSWEEP_INVALID);
-    return answer;
-}
-
-static Expectation expect_the_same_as(Answer answer) {
-    Expectation expected = {.valid = answer.verdict == LINSWEEP_VALID};
-    for (int key = 0; key < MOST_KEYS; key++)
-        expected.first_failure[key] = answer.failed[key] ? 0 : NEVER;
-    return expected;
-}
+enum { CASES = 12, FEW_CRASHES = 4, MANY_CRASHES = 14 };
 
 static TestSet long_set(Rules rules, int crashes) {
-    TestSet set = {.rules = rules};
-    Random random = random_for(rules);
-    linsweep_checker *reference = product_new(rules, (Setup){.device = "host", .tune = EXACT_SWEEP});
-    assert_non_null(reference);
-    while (set.count < scaled(CASES)) {
-        Workload workload = {.failures = 50};
-        workload.ops = FEWEST_OPS + random_below(&random, 1 + random_below(&random, MOST_OPS - FEWEST_OPS));
-        workload.clients = 2 + random_below(&random, 5);
-        workload.keys = 1 + (random_below(&random, 4) == 0);
-        workload.values = random_below(&random, 4) ? 3 + random_below(&random, 4) : ALL_DISTINCT;
-        workload.crashes = 1000 * crashes / workload.ops;
-        TestCase test = make_valid_case(rules, workload, &random);
-        Answer answer = ask(reference, &test);
-        assert_int_equal(answer.verdict, LINSWEEP_VALID);
-        bool wrong = 2 * set.valid_count > set.count;
-        for (int left = wrong ? MOST_MUTATIONS : 0; left > 0 && answer.verdict == LINSWEEP_VALID; left--) {
-            TestCase mutant = make_mutant(&test, &random);
-            case_free(&test);
-            test = mutant;
-            answer = ask(reference, &test);
-        }
-        set_add_expecting(&set, test, expect_the_same_as(answer));
-    }
-    linsweep_checker_free(reference);
-    assert_true(set.count < CASES || (set.valid_count < set.count && set.valid_count > 0));
-    return set;
+    Sizes sizes = {.fewest_ops = 100, .most_ops = 2000, .most_clients = 6, .crashes = crashes};
+    return set_of_mutated_runs(rules, sizes, scaled(CASES));
 }
 
 static const Rules registers[] = {

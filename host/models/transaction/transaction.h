@@ -9,4 +9,8 @@ extern const Model model_multi_register, model_snapshot_isolation;
 extern const Explainer transaction_explainer;
 extern const Simulator multi_register_simulator, snapshot_isolation_simulator;
 
+/* Each model's `footprint_of`. */
+bool transaction_footprint(const Problem *problem, Action action, Footprint *footprint);
+bool snapshot_footprint(const Problem *problem, Action action, Footprint *footprint);
+
 #endif

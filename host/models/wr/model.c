@@ -2,6 +2,7 @@
 #include "models/encoder.h"
 #include "models/wr/operands.h"
 #include "models/wr/wr.h"
+#include "problem/footprint.h"
 
 extern const KernelSet kernels_wr, kernels_wr_interval, kernels_wrr, kernels_wrr_interval;
 
@@ -28,6 +29,17 @@ static Action action_of(Encoder *encoder, Visit visit) {
     return (Action){WRITE_AND_READ, written, offset, TRAIT_SUBSTEPS};
 }
 
+static bool wr_footprint(const Problem *problem, Action action, Footprint *footprint) {
+    bool reads_twice = problem->kernels == &kernels_wrr;
+    footprint->steps = action.f == WRITE_AND_CRASH ? 1 : reads_twice ? 3 : 2;
+    bool ok = footprint_add(footprint, (CellUse){0, USE_WRITE, 0, action.a});
+    for (Word step = 1; ok && step < footprint->steps; step++)
+        ok = footprint_add(
+            footprint,
+            (CellUse){step, USE_READ, 0, reads_twice ? problem->pool.items[action.b + step - 1] : action.b});
+    return ok;
+}
+
 static void encode_wr(Encoder *encoder) {
     index_add(&encoder->ids, VALUE_NIL);
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
@@ -45,6 +57,7 @@ static void encode_wr(Encoder *encoder) {
     encoder_start(encoder, is_register ? 1 : WR_INTERVAL_STATE_WORDS);
     problem->progress_words = 1;
     problem->finite = true;
+    problem->footprint_of = is_register ? wr_footprint : NULL;
     if (is_register && encoder->rules->initial != VALUE_ABSENT && !encoder->no_memory)
         problem->start.items[0] = index_add(&encoder->ids, encoder->rules->initial);
     encoder_name_ids(encoder);

@@ -1,13 +1,14 @@
-#include "solve/rungs/rung.h"
+/* Ordering: a search that repairs one guess at the order, and learns from its mistakes. It is exact, and
+ * solve/ordering/search.h says how it works. */
+#include "solve/ordering/cell_rules.h"
 
 static bool applies(const Problem *problem, const Options *options) {
-    (void)problem;
-    return !tuned(options, TUNE_NO_ORDERING) && false;
+    return problem->footprint_of && !tuned(options, TUNE_NO_ORDERING);
 }
 
-static RungResult search(void *state, SearchTurn *turn) {
-    (void)state, (void)turn;
-    return result_without_proof(false);
-}
+static RungResult search(void *state, SearchTurn *turn) { return ordering_search(state, &cell_rules, turn); }
 
-const RungMethods ordering_rung = {.applies = applies, .state_size = 1, .search = search};
+static void release(void *state) { ordering_close(state); }
+
+const RungMethods ordering_rung = {
+    .applies = applies, .state_size = sizeof(Ordering), .search = search, .release = release};

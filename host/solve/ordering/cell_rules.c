@@ -1,0 +1,206 @@
+/* In a valid order each read has a source: the last write of its cell before it, whose value it accepts. A
+ * variable says that a write is a read's source. These clauses are given when the walk finds them broken:
+ *
+ *   - A read has a source, unless it crashed and lies after the end.
+ *   - The source comes before the read.
+ *   - Any other write of the cell comes before the source, or after the read.
+ *   - Of two operations that lock a cell, one ends before the other locks it.
+ *
+ * Where written values are distinct a read has one possible source, and the rest is the polygraph of
+ * Papadimitriou (The Serializability of Concurrent Database Updates, 1979). */
+#include "solve/ordering/cell_rules.h"
+
+#include "solve/ordering/cell_uses.h"
+
+/* The possible sources of a read, once the walk has found it wrong. */
+typedef struct {
+    Word first, count; /* in `sources` */
+    Literal literal;   /* of the first, or 0 before they are listed; the others' variables follow */
+    Word chosen;
+} Choice;
+
+typedef struct {
+    CellUses uses;
+    ARRAY(Choice) choices; /* by use */
+    Words sources;
+
+    /* As far as the walk has come. */
+    Words latest, lockers; /* by cell: the use that last wrote it, and the event that has it locked or NONE */
+    Words replaced;        /* by use: what it replaced in one of those */
+} Cells;
+
+static Literal literal_of_source(const Choice *choice, Word index) { return choice->literal + 2 * index; }
+
+/* ---- Choosing a source ---- */
+
+static uint64_t distance(const EventOrder *order, Word first, Word second) {
+    uint64_t one = order->nodes.items[first].label, other = order->nodes.items[second].label;
+    return MAX(one, other) - MIN(one, other);
+}
+
+/* The nearest is best. A crashed write is a last resort, since some later read may have no other. */
+static uint64_t cost_of_source(const Ordering *ordering, Word read, Word source) {
+    const EventOrder *order = &ordering->order;
+    if (!event_is_optional(ordering, source))
+        return distance(order, read, source) / 4;
+    if (comes_before(order, EVENT_OF_END, source))
+        return 1ULL << 61;
+    return (1ULL << 62) + distance(order, read, source) / 4;
+}
+
+/* The source that is assigned, or else the best that is not ruled out; or NONE. */
+static Word best_source(const Cells *cells, Ordering *ordering, Word read, const Choice *choice) {
+    Word best = NONE;
+    uint64_t least = UINT64_MAX;
+    ordering->order.work += choice->count;
+    for (Word i = 0; i < choice->count; i++) {
+        int value = literal_value(&ordering->clauses, literal_of_source(choice, i));
+        if (value > 0)
+            return i;
+        uint64_t cost =
+            value ? UINT64_MAX : cost_of_source(ordering, read, cells->sources.items[choice->first + i]);
+        if (cost < least) {
+            least = cost;
+            best = i;
+        }
+    }
+    return best;
+}
+
+static void require_some_source(Cells *cells, Ordering *ordering, const EventUse *read, Choice *choice) {
+    Clauses *clauses = &ordering->clauses;
+    choice->first = (Word)cells->sources.count;
+    clauses->no_memory |= !cell_uses_list_sources(&cells->uses, &ordering->order, read, &cells->sources);
+    choice->count = (Word)cells->sources.count - choice->first;
+    choice->literal = clauses_add_variables(clauses, choice->count);
+    if (clauses->no_memory)
+        return;
+    Word best = best_source(cells, ordering, read->event, choice);
+    for (Word i = 0; i < choice->count; i++)
+        ordering_allow(ordering, literal_of_source(choice, (best + i) % choice->count));
+    if (event_is_optional(ordering, read->event))
+        ordering_allow_order(ordering, EVENT_OF_END, read->event);
+    else
+        ordering_rely_on(ordering, read->event);
+    ordering_require(ordering);
+}
+
+/* ---- Repairs ---- */
+
+/* The write lies between the read and its source. It had better go the shorter way. */
+static void require_write_elsewhere(Ordering *ordering, Word source, Word write, Word read) {
+    bool goes_first = distance(&ordering->order, source, write) < distance(&ordering->order, write, read);
+    if (goes_first)
+        ordering_allow_order(ordering, write, source);
+    ordering_allow_order(ordering, read, write);
+    if (!goes_first)
+        ordering_allow_order(ordering, write, source);
+}
+
+static void repair_read(Cells *cells, Ordering *ordering, Word use) {
+    const EventUse *read = &cells->uses.uses.items[use];
+    Word seen = cells->uses.uses.items[cells->latest.items[read->cell]].event;
+    if (ordering_try_dropping(ordering, read->event) || ordering_try_dropping(ordering, seen))
+        return;
+    Choice *choice = &cells->choices.items[use];
+    if (!choice->literal) {
+        require_some_source(cells, ordering, read, choice);
+        return;
+    }
+    Word best = best_source(cells, ordering, read->event, choice);
+    assert(best != NONE);
+    Literal is_source = literal_of_source(choice, best);
+    if (!literal_value(&ordering->clauses, is_source)) {
+        clauses_decide(&ordering->clauses, is_source);
+        return;
+    }
+    Word source = cells->sources.items[choice->first + best];
+    ordering_allow(ordering, negated(is_source));
+    if (comes_before(&ordering->order, read->event, source))
+        ordering_allow_order(ordering, source, read->event);
+    else
+        require_write_elsewhere(ordering, source, seen, read->event);
+    ordering_require(ordering);
+}
+
+static void repair_lock(Ordering *ordering, Word holder, Word event) {
+    if (ordering_try_dropping(ordering, event))
+        return;
+    ordering_allow_order(ordering, last_event_of(ordering, holder), event);
+    ordering_allow_order(ordering, last_event_of(ordering, event), holder);
+    ordering_require(ordering);
+}
+
+/* ---- The walk ---- */
+
+/* What a use other than a read changes. */
+static Word *target_of(const Cells *cells, const EventUse *use) {
+    return &(use->kind == USE_WRITE ? cells->latest : cells->lockers).items[use->cell];
+}
+
+static bool take(void *state, Ordering *ordering, Word event) {
+    Cells *cells = state;
+    const EventUse *uses = cells->uses.uses.items;
+    Word first = cells->uses.firsts.items[event], end = cells->uses.firsts.items[event + 1];
+    ordering->order.work += end - first;
+    for (Word i = first; i < end; i++) {
+        if (uses[i].kind < USE_WRITE &&
+            !read_accepts(&uses[i], uses[cells->latest.items[uses[i].cell]].value)) {
+            repair_read(cells, ordering, i);
+            return false;
+        }
+        if (uses[i].kind == USE_LOCK && *target_of(cells, &uses[i]) != NONE) {
+            repair_lock(ordering, *target_of(cells, &uses[i]), event);
+            return false;
+        }
+    }
+    for (Word i = first; i < end; i++)
+        if (uses[i].kind >= USE_WRITE) {
+            cells->replaced.items[i] = *target_of(cells, &uses[i]);
+            *target_of(cells, &uses[i]) = uses[i].kind == USE_WRITE  ? i
+                                          : uses[i].kind == USE_LOCK ? event
+                                                                     : NONE;
+        }
+    return true;
+}
+
+static void undo(void *state, Word event) {
+    Cells *cells = state;
+    for (Word i = cells->uses.firsts.items[event + 1]; i-- > cells->uses.firsts.items[event];)
+        if (cells->uses.uses.items[i].kind >= USE_WRITE)
+            *target_of(cells, &cells->uses.uses.items[i]) = cells->replaced.items[i];
+}
+
+static bool open_cells(void *state, Ordering *ordering) {
+    Cells *cells = state;
+    if (!cell_uses_open(&cells->uses, ordering))
+        return false;
+    size_t count = cells->uses.uses.count;
+    if (!ARRAY_RESIZE(cells->choices, count) || !ARRAY_RESIZE(cells->replaced, count) ||
+        !ARRAY_RESIZE(cells->latest, cells->uses.cell_count) ||
+        !words_fill(&cells->lockers, cells->uses.cell_count, NONE))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        cells->choices.items[i] = (Choice){0};
+    for (Word cell = 0; cell < cells->uses.cell_count; cell++)
+        cells->latest.items[cell] = cell;
+    return true;
+}
+
+static uint64_t bytes_of(const void *state) {
+    const Cells *cells = state;
+    return cell_uses_bytes(&cells->uses) + cells->choices.count * (sizeof(Choice) + sizeof(Word)) +
+           cells->sources.capacity * sizeof(Word);
+}
+
+static void close_cells(void *state) {
+    Cells *cells = state;
+    cell_uses_close(&cells->uses);
+    ARRAY_FREE(cells->choices);
+    ARRAY_FREE(cells->sources);
+    ARRAY_FREE(cells->latest);
+    ARRAY_FREE(cells->lockers);
+    ARRAY_FREE(cells->replaced);
+}
+
+const OrderingRules cell_rules = {sizeof(Cells), open_cells, take, undo, bytes_of, close_cells};
