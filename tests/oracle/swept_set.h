@@ -5,7 +5,7 @@
 #include "tunings.h"
 
 /* The sweep that assumes least. Except for transactions, it dies at the first completion that is wrong. */
-#define PLAIN_SWEEP EXACT_SWEEP ",no-lookahead,no-split"
+#define PLAIN_SWEEP EXACT_SWEEP ",no-lookahead,no-split,no-unobserved"
 
 /* Makes a valid case, of whatever kind a test needs. */
 typedef TestCase MakeCase(Rules rules, Random *random);

@@ -34,6 +34,8 @@ static void encode_counter(Encoder *encoder) {
                 __builtin_add_overflow(total_magnitude, magnitude(number), &total_magnitude) ||
                 total_magnitude > INT64_MAX;
         }
+        if (!reads && number == 0 && encoder->fidelity == FIDELITY_PRUNED)
+            continue; /* nothing could observe it */
         encoder_add(encoder, visit,
                     (Action){visit.function, (Word)number, (Word)((uint64_t)number >> 32),
                              reads ? TRAIT_READ_ONLY : 0});

@@ -2,6 +2,7 @@
 #include "models/encoder.h"
 #include "models/set/operands.h"
 #include "models/set/set.h"
+#include "problem/elements.h"
 
 extern const KernelSet kernels_set;
 
@@ -104,6 +105,18 @@ static void add_read(Encoder *encoder, const ReadResults *results, Visit visit) 
                 (Action){SET_READ, results->offsets->items[id], (Word)results->bits->count, TRAIT_READ_ONLY});
 }
 
+static Membership membership_of(const Problem *problem, Action action) {
+    return action.f == SET_READ ? (Membership){NONE, false, problem->pool.items + action.a}
+                                : (Membership){action.a, action.b, NULL};
+}
+
+static Action on_first_element(bool only_reads, bool is_in) {
+    return only_reads ? (Action){SET_CONTAINS, 0, is_in, TRAIT_READ_ONLY}
+                      : (Action){SET_UPDATE, 0, is_in, TRAIT_OVERWRITE | TRAIT_HIDEABLE};
+}
+
+static const ElementView element_view = {membership_of, on_first_element};
+
 static void encode_set(Encoder *encoder) {
     Value initial = initial_or_nil(encoder->rules);
     number_items(encoder, initial, NULL);
@@ -116,6 +129,7 @@ static void encode_set(Encoder *encoder) {
         return;
     set_bits(encoder, initial, encoder->problem->start.items);
     encoder->problem->finite = true;
+    encoder->problem->elements = &element_view;
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
         Value element, answer;
         if (visit.function == SET_F_ADD || visit.function == SET_F_REMOVE) {
