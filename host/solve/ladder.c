@@ -140,6 +140,8 @@ static Time end_of_open_operations(const Problem *problem, Time time) {
 }
 
 Time failing_time(const Problem *problem, Time wrong_by) {
+    if (problem->last_foreseen)
+        return problem->last_foreseen(problem, wrong_by);
     return problem->looks_ahead ? end_of_open_operations(problem, wrong_by) : wrong_by;
 }
 

@@ -13,6 +13,7 @@ static const char *const tunings[] = {
     SWEEP ",no-twins",
     SWEEP ",no-wanted",
     SWEEP ",no-unobserved",
+    SWEEP ",no-lookahead",
     SWEEP ",no-dominance,no-eager,no-hiding,no-twins,no-wanted,no-unobserved",
     "tiny",
     SWEEP ",tiny",

@@ -5,9 +5,9 @@
 #include "case_set.h"
 
 /* Leaves the work to the general sweep. */
-#define SWEEP "no-monitors,no-dense,no-shortcuts,only-sweeps"
+#define SWEEP "no-monitors,no-dense,no-shortcuts,no-split,only-sweeps"
 /* Also switches off every rung of the ladder but one, which sweeps the whole object and drops nothing. */
-#define EXACT_SWEEP SWEEP ",no-narrow,no-loose,no-relaxed,no-refinement,no-windows,no-pieces"
+#define EXACT_SWEEP SWEEP ",no-narrow,no-loose,no-relaxed,no-refinement,no-windows,no-pieces,no-lookahead"
 /* Leaves the work to the searches on the host. */
 #define SEARCHES "no-monitors,no-dense,no-shortcuts,no-sweeps"
 

@@ -31,7 +31,7 @@ typedef struct {
     unsigned traits; /* RungTraits */
 } RungRow;
 
-enum { MOST_RUNGS = 12 };
+enum { MOST_RUNGS = 14 };
 extern const RungRow rung_table[];
 extern const size_t rung_count;
 
