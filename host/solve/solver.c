@@ -1,5 +1,6 @@
 #include "solve/solver.h"
 
+#include "solve/audit.h"
 #include "solve/conditions.h"
 #include "solve/plain_search.h"
 #include "solve/replay.h"
@@ -46,9 +47,10 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
                             linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, request.delay, error);
-    linsweep_status status = keeps_real_time(rules->condition)
-                                 ? decide_objects(solver, rules, tasks, count, request)
-                                 : decide_weakly(solver, rules, tasks, count, request);
+    Decide decide = keeps_real_time(rules->condition) ? decide_objects : decide_weakly;
+    linsweep_status status = decide(solver, rules, tasks, count, request);
+    if (status == LINSWEEP_OK)
+        status = audit_invalid(solver, decide, rules, tasks, count, request);
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
         if (task->decision.verdict == LINSWEEP_VALID && request.witness)
             status = replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0});
