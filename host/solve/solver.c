@@ -1,6 +1,7 @@
 #include "solve/solver.h"
 
 #include "solve/audit.h"
+#include "solve/by_dependencies.h"
 #include "solve/conditions.h"
 #include "solve/plain_search.h"
 #include "solve/replay.h"
@@ -48,7 +49,7 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
     DeviceSession *session = &solver->session;
     session_begin_call(session, request.delay, error);
     Decide decide = keeps_real_time(rules->condition) ? decide_objects : decide_weakly;
-    linsweep_status status = decide(solver, rules, tasks, count, request);
+    linsweep_status status = decide_by_dependencies(solver, rules, tasks, count, request, decide);
     if (status == LINSWEEP_OK)
         status = audit_invalid(solver, decide, rules, tasks, count, request);
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
