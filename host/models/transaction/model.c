@@ -248,6 +248,8 @@ static void encode_transactions(Encoder *encoder) {
         complete_transaction(&reduction, encoder->problem->entries.items[i]);
     encoder->problem->finite = encoder->problem->looks_ahead = true;
     encoder->problem->progress_words = encoder->rules->model->has_substeps;
+    encoder->problem->footprint_of =
+        encoder->rules->model->has_substeps ? snapshot_footprint : transaction_footprint;
     encoder->problem->beyond_limit = encoder->ids.keys.count >= VALUE_UNIQUE;
     if (encoder->fidelity == FIDELITY_LITERAL)
         name_versions(encoder);
