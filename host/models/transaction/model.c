@@ -120,6 +120,20 @@ static bool changes_write(Reduction *reduction, const Vector *asked, size_t inde
                                                  op.writes && op.key == done.key && op.value == done.value));
 }
 
+/* To write back what was read changes nothing, so an atomic transaction may leave that write out, and is a
+ * read if it has no other. Under snapshot isolation such a write still conflicts. */
+static void drop_write_backs(Reduction *reduction, const Word *read_pairs, Word reads) {
+    Words *writes = reduction->writes;
+    Word *place_of = reduction->latest->items;
+    for (Word i = 0; i < reads; i++) {
+        Word place = place_of[read_pairs[2 * i]];
+        if (place >= writes->count || writes->items[place] != read_pairs[2 * i + 1])
+            continue;
+        writes->items[place] = writes->items[--writes->count];
+        place_of[key_of(reduction->encoder, writes->items[place])] = place;
+    }
+}
+
 /* The first pass. Adds an entry with no traits, whose pairs in the pool are keys and versions. False if the
  * value is not a transaction. */
 static bool reduce(Reduction *reduction, Visit visit) {
@@ -148,6 +162,9 @@ static bool reduce(Reduction *reduction, Visit visit) {
     encoder->warnings.changed_writes += changed;
     problem->pool.items[action.a + TRANSACTION_READS] =
         (Word)(problem->pool.count - action.a - TRANSACTION_PAIRS) / 2;
+    if (!encoder->rules->model->has_substeps)
+        drop_write_backs(reduction, problem->pool.items + action.a + TRANSACTION_PAIRS,
+                         problem->pool.items[action.a + TRANSACTION_READS]);
     problem->pool.items[action.a + TRANSACTION_WRITES] = (Word)reduction->writes->count;
     for (size_t i = 0; i < reduction->writes->count; i++) {
         put_version(encoder, reduction->writes->items[i]);
