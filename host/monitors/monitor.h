@@ -20,6 +20,9 @@ typedef enum {
     ACCESS_ADD,    /* added `value` */
     ACCESS_REMOVE, /* removed `value`; if it crashed, `value` means nothing */
     ACCESS_EMPTY,  /* found the container empty */
+    /* The last two are not for monitor_check: see solve/container_history.h. */
+    ACCESS_PEEK,  /* saw `value` come next */
+    ACCESS_DRAIN, /* took the `expected` values in its problem's pool at `value`, or any if it crashed */
 } AccessKind;
 
 /* An operation, as a monitor reads it. */

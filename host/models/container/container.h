@@ -6,7 +6,7 @@
 #include "models/model.h"
 
 /* Indices in its list of functions: one for each :f. */
-enum { CONTAINER_F_ADD, CONTAINER_F_REMOVE };
+enum { CONTAINER_F_ADD, CONTAINER_F_REMOVE, CONTAINER_F_PEEK, CONTAINER_F_DRAIN };
 
 extern const Model model_fifo_queue, model_unordered_queue, model_priority_queue, model_stack;
 extern const Explainer container_explainer;

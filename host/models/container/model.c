@@ -1,8 +1,7 @@
-/* A container's state is its items, as numbers. All the values that never come out can be one item,
+/* A container's state is its items, as numbers. All the values that no result shows can be one item,
  * UNSEEN_ITEM, since nothing tells them apart; that makes many states equal.
  *
- * An action's `a` is its item. Its `b` is the value's own number, for the monitors, which need distinct
- * values. `prepare` clears that, so that to the sweep actions on the same item are equal. */
+ * A drain is not atomic under any condition, since no client can make it so. */
 #include "models/container/container.h"
 #include "models/container/operands.h"
 #include "models/encoder.h"
@@ -40,30 +39,65 @@ static void rank_values(Encoder *encoder) {
     free(priorities);
 }
 
-static bool names_item(Visit visit) {
-    return visit.function == CONTAINER_F_ADD || (!visit.crashed && visit.value != VALUE_NIL);
+/* The items that an operation is known to have added, removed or seen. */
+static size_t count_items(const Encoder *encoder, Visit visit) {
+    if (visit.function == CONTAINER_F_ADD)
+        return 1;
+    if (visit.crashed || visit.value == VALUE_NIL)
+        return 0;
+    return visit.function == CONTAINER_F_DRAIN ? value_count(encoder->values, visit.value) : 1;
 }
 
-static bool adds_nil(Visit visit) { return visit.function == CONTAINER_F_ADD && visit.value == VALUE_NIL; }
+static Value item_at(const Encoder *encoder, Visit visit, size_t index) {
+    return visit.function == CONTAINER_F_DRAIN ? value_item(encoder->values, visit.value, index)
+                                               : visit.value;
+}
+
+static bool is_vector_of_items(const Values *values, Value value) {
+    for (size_t i = 0; i < value_count(values, value); i++)
+        if (value_item(values, value, i) == VALUE_NIL)
+            return false;
+    return value_kind(values, value) == KIND_VECTOR;
+}
+
+static bool is_vector_of_integers(const Values *values, Value value) {
+    for (size_t i = 0; i < value_count(values, value); i++)
+        if (value_kind(values, value_item(values, value, i)) != KIND_INTEGER)
+            return false;
+    return value_kind(values, value) == KIND_VECTOR;
+}
+
+/* If the value is not one that the operation may have, makes that the encoder's fault. */
+static bool check_value(Encoder *encoder, Visit visit, bool ranked) {
+    const char *expected = NULL;
+    if (visit.function == CONTAINER_F_ADD && visit.value == VALUE_NIL)
+        encoder_nil_added(encoder, visit);
+    else if (visit.function != CONTAINER_F_ADD && (visit.crashed || visit.value == VALUE_NIL))
+        return true;
+    else if (visit.function != CONTAINER_F_DRAIN)
+        expected =
+            ranked && !is_kind(encoder, visit.value, KIND_INTEGER) ? "an integer of at most 64 bits" : NULL;
+    else if (!(ranked ? is_vector_of_integers : is_vector_of_items)(encoder->values, visit.value))
+        expected = ranked ? "a vector of the integers that it took, in order"
+                          : "a vector of the items that it took, in order and without nil";
+    if (expected)
+        encoder_bad_value(encoder, visit.operation, false, expected);
+    return encoder_works(encoder);
+}
 
 static void number_values(Encoder *encoder, Value initial, bool ranked) {
     for (size_t i = 0; i < value_count(encoder->values, initial); i++)
         index_add(&encoder->ids, value_item(encoder->values, initial, i));
-    for (Visit visit = {0}; ranked && encoder_next(encoder, &visit);) {
-        if (adds_nil(visit))
-            encoder_nil_added(encoder, visit);
-        else if (names_item(visit) && !is_kind(encoder, visit.value, KIND_INTEGER))
-            encoder_bad_value(encoder, visit.operation, false, "an integer of at most 64 bits");
-        else if (names_item(visit))
-            index_add(&encoder->ids, visit.value);
-    }
+    for (Visit visit = {0}; ranked && encoder_next(encoder, &visit) && check_value(encoder, visit, true);)
+        for (size_t i = 0; i < count_items(encoder, visit) && encoder_spend(encoder, 1); i++)
+            index_add(&encoder->ids, item_at(encoder, visit, i));
     if (ranked && encoder_works(encoder))
         rank_values(encoder);
-    for (Visit visit = {0}; encoder_next(encoder, &visit);)
-        if (adds_nil(visit))
-            encoder_nil_added(encoder, visit);
-        else if (visit.function == CONTAINER_F_REMOVE && names_item(visit))
-            encoder_see(encoder, index_add(&encoder->ids, visit.value), visit);
+    for (Visit visit = {0}; encoder_next(encoder, &visit) && check_value(encoder, visit, ranked);) {
+        size_t count = visit.function == CONTAINER_F_ADD ? 0 : count_items(encoder, visit);
+        for (size_t i = 0; i < count && encoder_spend(encoder, 1); i++)
+            encoder_see(encoder, index_add(&encoder->ids, item_at(encoder, visit, i)), visit);
+    }
 }
 
 /* A priority queue never merges the unseen values, since their order still matters. An unordered queue always
@@ -91,12 +125,62 @@ static void encode_start(Encoder *encoder, Value initial) {
 }
 
 static Access access_of(const Problem *problem, const Entry *entry) {
-    static const AccessKind kinds[] = {[CONTAINER_ADD] = ACCESS_ADD,
-                                       [CONTAINER_REMOVE] = ACCESS_REMOVE,
-                                       [CONTAINER_REMOVE_ANY] = ACCESS_REMOVE,
-                                       [CONTAINER_EMPTY] = ACCESS_EMPTY};
+    static const AccessKind kinds[] = {
+        [CONTAINER_ADD] = ACCESS_ADD,           [CONTAINER_REMOVE] = ACCESS_REMOVE,
+        [CONTAINER_REMOVE_ANY] = ACCESS_REMOVE, [CONTAINER_EMPTY] = ACCESS_EMPTY,
+        [CONTAINER_PEEK] = ACCESS_PEEK,         [CONTAINER_DRAIN] = ACCESS_DRAIN,
+        [CONTAINER_DRAIN_ANY] = ACCESS_DRAIN};
     (void)problem;
-    return (Access){entry->call, entry_completion(entry), kinds[entry->action.f], entry->action.b, 0};
+    Action action = entry->action;
+    return (Access){entry->call, entry_completion(entry), kinds[action.f], action.a, action.b};
+}
+
+static void encode_drain(Encoder *encoder, Visit visit) {
+    Problem *problem = encoder->problem;
+    Action action = {CONTAINER_DRAIN_ANY, 0, 0, TRAIT_SUBSTEPS};
+    if (!visit.crashed)
+        action = (Action){CONTAINER_DRAIN, (Word)problem->pool.count, (Word)count_items(encoder, visit),
+                          TRAIT_SUBSTEPS};
+    for (size_t i = 0; i < action.b && encoder_spend(encoder, 1); i++)
+        encoder_put(encoder, item_of(encoder, index_find(&encoder->ids, item_at(encoder, visit, i))));
+    problem->atomic = false;
+    problem->progress_words = 1;
+    encoder_add(encoder, visit, action);
+}
+
+/* Any operation but a drain that took, or may have taken, an item. */
+static void encode_single(Encoder *encoder, Visit visit) {
+    static const Action actions[] = {[CONTAINER_F_ADD] = {.f = CONTAINER_ADD},
+                                     [CONTAINER_F_REMOVE] = {.f = CONTAINER_REMOVE},
+                                     [CONTAINER_F_PEEK] = {.f = CONTAINER_PEEK, .traits = TRAIT_READ_ONLY}};
+    if (!count_items(encoder, visit)) {
+        bool removes = visit.crashed && visit.function == CONTAINER_F_REMOVE;
+        encoder_add(encoder, visit,
+                    removes ? (Action){CONTAINER_REMOVE_ANY, 0, 0, 0}
+                            : (Action){CONTAINER_EMPTY, 0, 0, TRAIT_READ_ONLY});
+        return;
+    }
+    uint32_t id = index_add(&encoder->ids, visit.value);
+    Action action = actions[visit.function];
+    action.a = item_of(encoder, id);
+    if (visit.function == CONTAINER_F_ADD)
+        encoder_note_write(encoder, visit);
+    encoder_add_until(encoder, visit, action, encoder_seen_until(encoder, id));
+}
+
+/* A crashed drain can do all that any later removal or drain that crashed could. */
+static void encode_operations(Encoder *encoder) {
+    bool may_take_all = false;
+    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
+        bool drains = visit.function == CONTAINER_F_DRAIN;
+        if (may_take_all && visit.crashed && visit.function != CONTAINER_F_ADD)
+            continue;
+        if (drains && (visit.crashed || count_items(encoder, visit)))
+            encode_drain(encoder, visit);
+        else
+            encode_single(encoder, visit);
+        may_take_all |= drains && visit.crashed && encoder->fidelity == FIDELITY_PRUNED;
+    }
 }
 
 static void encode_container(Encoder *encoder) {
@@ -106,41 +190,26 @@ static void encode_container(Encoder *encoder) {
                                        [DISCIPLINE_UNORDERED] = MONITOR_UNORDERED_QUEUE};
     Word discipline = encoder->rules->model->variant;
     Value initial = initial_or_nil(encoder->rules);
-    if (value_count(encoder->values, initial) == 0)
-        encoder->problem->monitor = monitors[discipline];
+    encoder->problem->monitor = monitors[discipline];
     encoder->problem->access_of = access_of;
     encoder_put(encoder, discipline);
     encoder_put(encoder, 0); /* the capacity, which size_state fills in */
     number_values(encoder, initial, discipline == DISCIPLINE_PRIORITY);
     encode_start(encoder, initial);
-    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
-        if (!names_item(visit)) {
-            encoder_add(encoder, visit,
-                        visit.crashed ? (Action){CONTAINER_REMOVE_ANY, 0, 0, 0}
-                                      : (Action){CONTAINER_EMPTY, 0, 0, TRAIT_READ_ONLY});
-            continue;
-        }
-        uint32_t id = index_add(&encoder->ids, visit.value);
-        bool adds = visit.function == CONTAINER_F_ADD;
-        if (adds)
-            encoder_note_write(encoder, visit);
-        encoder_add_until(encoder, visit,
-                          (Action){adds ? CONTAINER_ADD : CONTAINER_REMOVE, item_of(encoder, id), id, 0},
-                          encoder_seen_until(encoder, id));
-    }
+    encode_operations(encoder);
     encoder_name_ids(encoder);
 }
 
 static int64_t change_of(const Problem *problem, Action action) {
     (void)problem;
+    if (action.f == CONTAINER_DRAIN)
+        return -(int64_t)action.b;
     return (action.f == CONTAINER_ADD) - (action.f == CONTAINER_REMOVE);
 }
 
 /* Gives the state a word for the most items that any order can hold. */
 static bool size_state(Problem *problem, bool may_prune) {
     (void)may_prune;
-    for (size_t i = 0; i < problem->entries.count; i++)
-        problem->entries.items[i].action.b = 0;
     Word more = most_held(problem, change_of);
     if (more == NONE)
         return false;
@@ -149,20 +218,6 @@ static bool size_state(Problem *problem, bool may_prune) {
         if (!ARRAY_PUSH(problem->start, 0))
             return false;
     return true;
-}
-
-static bool is_vector_of_items(const Values *values, Value value) {
-    for (size_t i = 0; i < value_count(values, value); i++)
-        if (value_item(values, value, i) == VALUE_NIL)
-            return false;
-    return value_kind(values, value) == KIND_VECTOR;
-}
-
-static bool is_vector_of_integers(const Values *values, Value value) {
-    for (size_t i = 0; i < value_count(values, value); i++)
-        if (value_kind(values, value_item(values, value, i)) != KIND_INTEGER)
-            return false;
-    return value_kind(values, value) == KIND_VECTOR;
 }
 
 static void describe_container(const Problem *problem, const Values *values, const Word *state, Text *text) {
@@ -179,9 +234,12 @@ static void describe_container(const Problem *problem, const Values *values, con
 
 static const Function queue_functions[] = {[CONTAINER_F_ADD] = {"enqueue", .adds_items = true},
                                            [CONTAINER_F_REMOVE] = {"dequeue", .argument = ARGUMENT_NONE},
+                                           [CONTAINER_F_PEEK] = {"peek", ARGUMENT_NONE, .reads_only = true},
+                                           [CONTAINER_F_DRAIN] = {"drain", .argument = ARGUMENT_NONE},
                                            {0}};
 static const Function stack_functions[] = {[CONTAINER_F_ADD] = {"push", .adds_items = true},
                                            [CONTAINER_F_REMOVE] = {"pop", .argument = ARGUMENT_NONE},
+                                           [CONTAINER_F_PEEK] = {"peek", ARGUMENT_NONE, .reads_only = true},
                                            {0}};
 
 #define SHARED_BY_CONTAINERS                                                                                 \

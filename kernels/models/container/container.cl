@@ -16,39 +16,65 @@ static inline Word first_not_less(global const Word *items, Word count, Word ite
     return low;
 }
 
-static inline Word place_to_remove(Step step) {
-    Word discipline = step.pool[CONTAINER_DISCIPLINE], count = step.state[0];
-    if (discipline != DISCIPLINE_UNORDERED)
-        return discipline == DISCIPLINE_STACK ? count - 1 : 0;
-    return step.action.f == CONTAINER_REMOVE ? first_not_less(step.state + 1, count, step.action.a)
-                                             : step.choice;
+static inline bool is_unordered(Step step) { return step.pool[CONTAINER_DISCIPLINE] == DISCIPLINE_UNORDERED; }
+
+/* The place of an item that may come out next, or NONE. If `item` is zero, any will do. */
+static inline Word place_of_next(Step step, Word item) {
+    Word count = step.state[0];
+    global const Word *items = step.state + 1;
+    Word place = step.pool[CONTAINER_DISCIPLINE] == DISCIPLINE_STACK ? count - 1 : 0;
+    if (is_unordered(step))
+        place = item ? first_not_less(items, count, item) : step.choice;
+    return place < count && (!item || items[place] == item) ? place : NONE;
+}
+
+static inline bool remove_next(Step step, Word item) {
+    Word place = place_of_next(step, item);
+    if (place == NONE)
+        return false;
+    delete_item(step.state + 1, step.state[0], place);
+    step.state[0]--;
+    return true;
+}
+
+static inline bool add_item(Step step, Word item) {
+    Word count = step.state[0];
+    if (count == step.pool[CONTAINER_CAPACITY])
+        return false;
+    bool sorted = step.pool[CONTAINER_DISCIPLINE] >= DISCIPLINE_PRIORITY;
+    insert_item(step.state + 1, count, sorted ? first_not_less(step.state + 1, count, item) : count, item);
+    step.state[0]++;
+    return true;
+}
+
+/* A drain is a loop of removals, which ends when one finds nothing. One that crashed may stop anywhere. */
+static inline StepResult step_of_drain(Step step) {
+    if (step.action.f == CONTAINER_DRAIN_ANY)
+        return remove_next(step, 0) ? STEP_MORE : STEP_REFUSED;
+    if (step.progress[0] == step.action.b)
+        return done_if(step.state[0] == 0);
+    return remove_next(step, step.pool[step.action.a + step.progress[0]++]) ? STEP_MORE : STEP_REFUSED;
 }
 
 static inline StepResult model_step(Step step) {
-    Word count = step.state[0], item = step.action.a;
-    global Word *items = step.state + 1;
-    if (step.action.f == CONTAINER_EMPTY)
-        return done_if(count == 0);
-    if (step.action.f == CONTAINER_ADD) {
-        if (count == step.pool[CONTAINER_CAPACITY])
-            return STEP_REFUSED;
-        bool sorted = step.pool[CONTAINER_DISCIPLINE] >= DISCIPLINE_PRIORITY;
-        insert_item(items, count, sorted ? first_not_less(items, count, item) : count, item);
-        step.state[0]++;
-        return STEP_DONE;
+    switch (step.action.f) {
+    case CONTAINER_ADD:
+        return done_if(add_item(step, step.action.a));
+    case CONTAINER_REMOVE:
+    case CONTAINER_REMOVE_ANY:
+        return done_if(remove_next(step, step.action.a));
+    case CONTAINER_EMPTY:
+        return done_if(step.state[0] == 0);
+    case CONTAINER_PEEK:
+        return done_if(place_of_next(step, step.action.a) != NONE);
+    default:
+        return step_of_drain(step);
     }
-    Word place = place_to_remove(step);
-    if (place >= count || (step.action.f == CONTAINER_REMOVE && items[place] != item))
-        return STEP_REFUSED;
-    delete_item(items, count, place);
-    step.state[0]--;
-    return STEP_DONE;
 }
 
 static inline Word count_candidates(Step step) {
-    bool any =
-        step.action.f == CONTAINER_REMOVE_ANY && step.pool[CONTAINER_DISCIPLINE] == DISCIPLINE_UNORDERED;
-    return any ? step.state[0] : 1;
+    bool takes_any = step.action.f == CONTAINER_REMOVE_ANY || step.action.f == CONTAINER_DRAIN_ANY;
+    return takes_any && is_unordered(step) ? step.state[0] : 1;
 }
 
 #define MODEL_CHOICES(step) count_candidates(step)

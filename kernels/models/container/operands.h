@@ -2,8 +2,17 @@
 #ifndef KERNELS_MODELS_CONTAINER_OPERANDS_H
 #define KERNELS_MODELS_CONTAINER_OPERANDS_H
 
-/* The pool holds the discipline and the capacity. `a` is an item; zero is none. */
-enum { CONTAINER_ADD, CONTAINER_REMOVE, CONTAINER_REMOVE_ANY, CONTAINER_EMPTY };
+/* `a` is an item, or zero for none. The two that take any item are what crashed operations become. */
+enum {
+    CONTAINER_ADD,
+    CONTAINER_REMOVE,
+    CONTAINER_REMOVE_ANY,
+    CONTAINER_EMPTY,
+    CONTAINER_PEEK,
+    CONTAINER_DRAIN, /* its `b` items are in the pool at `a`. Its progress counts those that it has taken */
+    CONTAINER_DRAIN_ANY
+};
+/* The start of the pool. */
 enum { CONTAINER_DISCIPLINE, CONTAINER_CAPACITY, CONTAINER_PARAMETERS };
 enum { DISCIPLINE_FIFO, DISCIPLINE_STACK, DISCIPLINE_PRIORITY, DISCIPLINE_UNORDERED };
 
