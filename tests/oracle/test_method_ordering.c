@@ -11,6 +11,11 @@ static bool is_transaction(ModelId model) {
     return model == MODEL_MULTI_REGISTER || model == MODEL_SNAPSHOT_ISOLATION;
 }
 
+static bool is_container(ModelId model) {
+    return model == MODEL_FIFO_QUEUE || model == MODEL_UNORDERED_QUEUE || model == MODEL_PRIORITY_QUEUE ||
+           model == MODEL_STACK;
+}
+
 static bool has_cells(Rules rules) {
     ModelId model = rules.model;
     bool is_wr = (model == MODEL_WR || model == MODEL_WRR) && rules.condition != UNDER_INTERVAL;
@@ -25,6 +30,8 @@ static void check_rules(Rules rules) {
     set_free(&set);
 
     Sizes sizes = {30, 300, 7, 6, !is_transaction(rules.model)};
+    if (is_container(rules.model))
+        sizes = (Sizes){15, 50, 4, 2, true};
     if (!keeps_real_time(rules.condition))
         sizes = (Sizes){10, 18, 4, 1, false};
     set = set_of_mutated_runs(rules, sizes, scaled(LONGER_CASES));
@@ -35,7 +42,7 @@ static void check_rules(Rules rules) {
 
 static void gets_the_same_verdicts(void **state) {
     Rules rules = *(Rules *)*state;
-    if (!has_cells(rules) || is_alias_of_linearizable(rules))
+    if (!(has_cells(rules) || is_container(rules.model)) || is_alias_of_linearizable(rules))
         skip();
     check_rules(rules);
     rules = takes_initial(rules.model) ? with_initial(rules) : rules;

@@ -11,85 +11,46 @@
 #include "solve/ordering/cell_rules.h"
 
 #include "solve/ordering/cell_uses.h"
-
-/* The possible sources of a read, once the walk has found it wrong. */
-typedef struct {
-    Word first, count; /* in `sources` */
-    Literal literal;   /* of the first, or 0 before they are listed; the others' variables follow */
-    Word chosen;
-} Choice;
+#include "solve/ordering/choice.h"
 
 typedef struct {
     CellUses uses;
-    ARRAY(Choice) choices; /* by use */
-    Words sources;
+    ARRAY(Choice) sources; /* by use, for a read: among events */
 
     /* As far as the walk has come. */
     Words latest, lockers; /* by cell: the use that last wrote it, and the event that has it locked or NONE */
     Words replaced;        /* by use: what it replaced in one of those */
 } Cells;
 
-static Literal literal_of_source(const Choice *choice, Word index) { return choice->literal + 2 * index; }
-
 /* ---- Choosing a source ---- */
 
-static uint64_t distance(const EventOrder *order, Word first, Word second) {
-    uint64_t one = order->nodes.items[first].label, other = order->nodes.items[second].label;
-    return MAX(one, other) - MIN(one, other);
-}
-
-/* The nearest is best. A crashed write is a last resort, since some later read may have no other. */
-static uint64_t cost_of_source(const Ordering *ordering, Word read, Word source) {
-    const EventOrder *order = &ordering->order;
-    if (!event_is_optional(ordering, source))
-        return distance(order, read, source) / 4;
-    if (comes_before(order, EVENT_OF_END, source))
-        return 1ULL << 61;
-    return (1ULL << 62) + distance(order, read, source) / 4;
-}
-
-/* The source that is assigned, or else the best that is not ruled out; or NONE. */
-static Word best_source(const Cells *cells, Ordering *ordering, Word read, const Choice *choice) {
-    Word best = NONE;
-    uint64_t least = UINT64_MAX;
-    ordering->order.work += choice->count;
-    for (Word i = 0; i < choice->count; i++) {
-        int value = literal_value(&ordering->clauses, literal_of_source(choice, i));
-        if (value > 0)
-            return i;
-        uint64_t cost =
-            value ? UINT64_MAX : cost_of_source(ordering, read, cells->sources.items[choice->first + i]);
-        if (cost < least) {
-            least = cost;
-            best = i;
-        }
-    }
-    return best;
-}
-
-static void require_some_source(Cells *cells, Ordering *ordering, const EventUse *read, Choice *choice) {
-    Clauses *clauses = &ordering->clauses;
-    choice->first = (Word)cells->sources.count;
-    clauses->no_memory |= !cell_uses_list_sources(&cells->uses, &ordering->order, read, &cells->sources);
-    choice->count = (Word)cells->sources.count - choice->first;
-    choice->literal = clauses_add_variables(clauses, choice->count);
-    if (clauses->no_memory)
-        return;
-    Word best = best_source(cells, ordering, read->event, choice);
-    for (Word i = 0; i < choice->count; i++)
-        ordering_allow(ordering, literal_of_source(choice, (best + i) % choice->count));
+static bool list_sources(void *state, Ordering *ordering, Word use) {
+    const CellUses *uses = &((Cells *)state)->uses;
+    const EventUse *read = &uses->uses.items[use];
     if (event_is_optional(ordering, read->event))
         ordering_allow_order(ordering, EVENT_OF_END, read->event);
     else
         ordering_rely_on(ordering, read->event);
-    ordering_require(ordering);
+    return cell_uses_list_sources(uses, &ordering->order, read, &ordering->options);
 }
+
+/* The nearest is best. A crashed write is a last resort, since some later read may have no other, and one
+ * that is already in use somewhere comes last of all. */
+static uint64_t cost_of_source(const void *state, const Ordering *ordering, Word use, Word source) {
+    uint64_t distance =
+        distance_between(ordering, ((const Cells *)state)->uses.uses.items[use].event, source);
+    if (!event_is_optional(ordering, source))
+        return distance;
+    return comes_before(&ordering->order, EVENT_OF_END, source) ? COST_RANK : 2 * COST_RANK + distance;
+}
+
+static const Chooser source_chooser = {list_sources, cost_of_source};
 
 /* ---- Repairs ---- */
 
 /* The write lies between the read and its source. It had better go the shorter way. */
 static void require_write_elsewhere(Ordering *ordering, Word source, Word write, Word read) {
-    bool goes_first = distance(&ordering->order, source, write) < distance(&ordering->order, write, read);
+    bool goes_first = distance_between(ordering, source, write) < distance_between(ordering, write, read);
     if (goes_first)
         ordering_allow_order(ordering, write, source);
     ordering_allow_order(ordering, read, write);
@@ -102,24 +63,14 @@ static void repair_read(Cells *cells, Ordering *ordering, Word use) {
     Word seen = cells->uses.uses.items[cells->latest.items[read->cell]].event;
     if (ordering_try_dropping(ordering, read->event) || ordering_try_dropping(ordering, seen))
         return;
-    Choice *choice = &cells->choices.items[use];
-    if (!choice->literal) {
-        require_some_source(cells, ordering, read, choice);
+    Chosen source;
+    if (!choice_find(ordering, &cells->sources.items[use], &source_chooser, use, &source))
         return;
-    }
-    Word best = best_source(cells, ordering, read->event, choice);
-    assert(best != NONE);
-    Literal is_source = literal_of_source(choice, best);
-    if (!literal_value(&ordering->clauses, is_source)) {
-        clauses_decide(&ordering->clauses, is_source);
-        return;
-    }
-    Word source = cells->sources.items[choice->first + best];
-    ordering_allow(ordering, negated(is_source));
-    if (comes_before(&ordering->order, read->event, source))
-        ordering_allow_order(ordering, source, read->event);
+    ordering_allow(ordering, negated(source.literal));
+    if (comes_before(&ordering->order, read->event, source.option))
+        ordering_allow_order(ordering, source.option, read->event);
     else
-        require_write_elsewhere(ordering, source, seen, read->event);
+        require_write_elsewhere(ordering, source.option, seen, read->event);
     ordering_require(ordering);
 }
 
@@ -176,12 +127,12 @@ static bool open_cells(void *state, Ordering *ordering) {
     if (!cell_uses_open(&cells->uses, ordering))
         return false;
     size_t count = cells->uses.uses.count;
-    if (!ARRAY_RESIZE(cells->choices, count) || !ARRAY_RESIZE(cells->replaced, count) ||
+    if (!ARRAY_RESIZE(cells->sources, count) || !ARRAY_RESIZE(cells->replaced, count) ||
         !ARRAY_RESIZE(cells->latest, cells->uses.cell_count) ||
         !words_fill(&cells->lockers, cells->uses.cell_count, NONE))
         return false;
     for (size_t i = 0; i < count; i++)
-        cells->choices.items[i] = (Choice){0};
+        cells->sources.items[i] = (Choice){0};
     for (Word cell = 0; cell < cells->uses.cell_count; cell++)
         cells->latest.items[cell] = cell;
     return true;
@@ -189,14 +140,12 @@ static bool open_cells(void *state, Ordering *ordering) {
 
 static uint64_t bytes_of(const void *state) {
     const Cells *cells = state;
-    return cell_uses_bytes(&cells->uses) + cells->choices.count * (sizeof(Choice) + sizeof(Word)) +
-           cells->sources.capacity * sizeof(Word);
+    return cell_uses_bytes(&cells->uses) + cells->sources.count * (sizeof(Choice) + sizeof(Word));
 }
 
 static void close_cells(void *state) {
     Cells *cells = state;
     cell_uses_close(&cells->uses);
-    ARRAY_FREE(cells->choices);
     ARRAY_FREE(cells->sources);
     ARRAY_FREE(cells->latest);
     ARRAY_FREE(cells->lockers);

@@ -83,6 +83,11 @@ static inline Word event_order_peek(const EventOrder *order) {
                           : mark_of(order, 0);
 }
 
+/* Has the walk go back to a node that it has passed. */
+static inline void event_order_return_to(EventOrder *order, Word node) {
+    order->unmoved = MIN(order->unmoved, order->nodes.items[node].rank);
+}
+
 static inline void event_order_pass(EventOrder *order, Word node) {
     order->nodes.items[node].rank = order->unmoved++;
     order->walked.items[order->walked.count++] = node;

@@ -11,7 +11,7 @@ bool ordering_add_item(Ordering *ordering, Word steps, bool only_reads) {
     bool ok = true;
     Word per_event = ordering->agenda->objects[item->object].atomic ? steps : 1;
     for (Word step = 0; ok && step < steps; step += per_event)
-        ok = ARRAY_PUSH(ordering->events, (OrderEvent){index, item->due, weight, per_event});
+        ok = ARRAY_PUSH(ordering->events, (OrderEvent){index, item->due, weight, per_event, 0});
     return ok && ARRAY_PUSH(ordering->first_events, (Word)ordering->events.count);
 }
 
@@ -99,7 +99,7 @@ static bool open_search(Ordering *ordering, const OrderingRules *rules, const Ag
     bool ok =
         ordering->state && !ordering->clauses.no_memory && ARRAY_PUSH(ordering->first_events, FIRST_EVENT);
     for (Word event = 0; ok && event < FIRST_EVENT; event++)
-        ok = ARRAY_PUSH(ordering->events, (OrderEvent){NONE, 0, WEIGHT_FIXED, 0});
+        ok = ARRAY_PUSH(ordering->events, (OrderEvent){NONE, 0, WEIGHT_FIXED, 0, 0});
     return ok && rules->open(ordering->state, ordering);
 }
 
@@ -114,13 +114,15 @@ void ordering_close(Ordering *ordering) {
     index_free(&ordering->pairs);
     ARRAY_FREE(ordering->variables);
     ARRAY_FREE(ordering->pair_of);
+    ARRAY_FREE(ordering->options);
     ARRAY_FREE(ordering->clause);
 }
 
 static uint64_t bytes_held(const Ordering *ordering) {
     return ordering->events.capacity * (sizeof(OrderEvent) + sizeof(Word)) +
            event_order_bytes(&ordering->order) + clauses_bytes(&ordering->clauses) +
-           ordering->pairs.keys.capacity * BYTES_PER_PAIR + ordering->rules->bytes(ordering->state);
+           ordering->pairs.keys.capacity * BYTES_PER_PAIR + ordering->options.capacity * sizeof(Word) +
+           ordering->rules->bytes(ordering->state);
 }
 
 /* ---- Writing clauses ---- */
@@ -158,8 +160,10 @@ void ordering_allow_order(Ordering *ordering, Word first, Word second) {
 
 void ordering_rely_on(Ordering *ordering, Word event) {
     assert(!event_is_optional(ordering, event));
-    ordering->premise = MAX(ordering->premise, ordering->events.items[event].due);
+    ordering_rely_until(ordering, ordering->events.items[event].due);
 }
+
+void ordering_rely_until(Ordering *ordering, Time time) { ordering->premise = MAX(ordering->premise, time); }
 
 void ordering_require(Ordering *ordering) {
     clauses_require(&ordering->clauses, ordering->clause.items, (Word)ordering->clause.count,
@@ -252,7 +256,7 @@ static bool add_to_path(const Ordering *ordering, Word event, Path *path) {
     Word origin = ordering->agenda->items.items[own->item].origin;
     bool ok = true, is_last = event == last_event_of(ordering, event);
     for (Word left = own->steps; ok && left > 0; left--)
-        ok = ARRAY_PUSH(*path, (PathStep){origin, 0, is_last && left == 1 ? STEP_DONE : STEP_MORE});
+        ok = ARRAY_PUSH(*path, (PathStep){origin, own->choice, is_last && left == 1 ? STEP_DONE : STEP_MORE});
     return ok;
 }
 

@@ -25,7 +25,8 @@ typedef struct {
     Word item; /* in the agenda */
     Time due;  /* its operation's */
     EventWeight weight;
-    Word steps; /* more than one if they run back to back */
+    Word steps;  /* more than one if they run back to back */
+    Word choice; /* among the model's successors; the rules may set it when they take the event */
 } OrderEvent;
 
 typedef struct Ordering Ordering;
@@ -37,7 +38,7 @@ typedef struct {
      * problem is not for these rules. */
     bool (*open)(void *state, Ordering *ordering);
     /* Takes the walk's next event. If the model refuses it, this changes nothing of its own, calls
-     * ordering_require or decides a literal, and returns false. */
+     * ordering_require, decides a literal or sends the walk back, and returns false. */
     bool (*take)(void *state, Ordering *ordering, Word event);
     void (*undo)(void *state, Word event); /* the last that was taken */
     uint64_t (*bytes)(const void *state);
@@ -60,7 +61,8 @@ struct Ordering {
     Words pair_of;   /* by variable, or NONE */
     Word ordered;    /* the trail up to here has its edges in the order */
 
-    Words clause; /* the one that is being written */
+    Words options; /* of the choices in choice.h */
+    Words clause;  /* the one that is being written */
     Time premise;
     uint64_t next_restart, most_learned;
 };
@@ -88,8 +90,10 @@ static inline Word last_event_of(const Ordering *ordering, Word event) {
  * present order. The second says that one event comes before another. */
 void ordering_allow(Ordering *ordering, Literal literal);
 void ordering_allow_order(Ordering *ordering, Word first, Word second);
-/* Notes that the clause holds only because this event's operation completed. */
+/* Notes that the clause holds only because this event's operation completed, or because of the history up
+ * to some time. */
 void ordering_rely_on(Ordering *ordering, Word event);
+void ordering_rely_until(Ordering *ordering, Time time);
 /* Ends the clause, as clauses_require. */
 void ordering_require(Ordering *ordering);
 
