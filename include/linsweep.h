@@ -242,6 +242,21 @@ typedef struct {
 linsweep_status linsweep_generate(const linsweep_workload *workload, const char *output,
                                   linsweep_error *error);
 
+typedef struct {
+    const char *kinds; /* names with commas between, such as "stale-read,lost-write"; "any" or NULL for all */
+    void *context;
+    /* May be NULL. Once all are written, it hears of each history that has a bug, in order and on the calling
+     * thread. Histories count from 0, and `kind` lives as long as the process. */
+    void (*planted)(void *context, uint64_t history, const char *kind);
+} linsweep_planting;
+
+/* The same, but each history with a bug gets a violation of one of these kinds, which makes it certainly
+ * invalid under the model's default condition. A kind that the model lacks is LINSWEEP_BAD_USAGE, and the
+ * message lists those that it has. With no planting, this is linsweep_generate. */
+linsweep_status linsweep_generate_planted(const linsweep_workload *workload,
+                                          const linsweep_planting *planting, const char *output,
+                                          linsweep_error *error);
+
 /* ---- What is available ---- */
 
 typedef struct {

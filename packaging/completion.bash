@@ -9,6 +9,7 @@ _linsweep() {
     --keys) choices="auto none tuple field" ;;
     --nil-reads) choices="any exact" ;;
     --failed-cas) choices="ignore observe" ;;
+    --plant) choices=any ;;
     --device) choices="auto gpu cpu host" ;;
     *)
         if ((COMP_CWORD == 1)); then

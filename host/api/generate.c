@@ -2,17 +2,18 @@
 #include "base/options.h"
 #include "base/status.h"
 #include "input/pack/writer.h"
-#include "models/simulation.h"
+#include "models/bugs.h"
 
 #include <inttypes.h>
 #include <string.h>
 #include <strings.h>
 
-enum { BATCH_OPERATIONS = 1 << 16, MOST_OPERATIONS = 100000000 };
+enum { BATCH_OPERATIONS = 1 << 16 };
 
 typedef struct {
     const linsweep_workload *workload;
     const Model *model;
+    BugList bugs;
     const char *output;
     atomic_uint_fast64_t sequence;
     atomic_bool stop, out_of_memory;
@@ -29,7 +30,7 @@ static bool next_batch(void *context, Batch *batch) {
     bool has_memory = batch_clear(batch);
     for (uint64_t ordinal = first; has_memory && ordinal < end; ordinal++) {
         const char *name = arena_format(&batch->arena, "%s#%" PRIu64, generator->output, ordinal);
-        has_memory = name && simulate(generator->model, workload, ordinal, name, batch);
+        has_memory = name && simulate(generator->model, workload, &generator->bugs, ordinal, name, batch);
     }
     batch_seal(batch);
     batch->sequence = sequence;
@@ -91,29 +92,114 @@ static bool names_pack(const char *path) {
     return dot && strcasecmp(dot, ".lsw") == 0;
 }
 
-linsweep_status linsweep_generate(const linsweep_workload *workload, const char *output,
-                                  linsweep_error *error) {
+static linsweep_status check_workload(const linsweep_workload *workload, Generator *generator,
+                                      linsweep_error *error) {
     const char *model = workload->model ? workload->model : "cas-register";
-    Generator generator = {.workload = workload, .model = model_named(model), .output = output};
-    if (!generator.model)
+    generator->model = model_named(model);
+    if (!generator->model)
         return FAIL(error, LINSWEEP_BAD_USAGE, "only a built-in model can be generated; not '%s'", model);
-    if (!generator.model->simulator)
+    if (!generator->model->simulator)
         return FAIL(error, LINSWEEP_BAD_USAGE, "the model %s has no simulator", model);
     if (!workload->histories || !workload->operations || !workload->clients)
         return FAIL(error, LINSWEEP_BAD_USAGE, "--histories, --operations and --clients must be at least 1");
-    if (workload->operations > MOST_OPERATIONS)
-        return FAIL(error, LINSWEEP_BAD_USAGE, "--operations is past the limit of %d", MOST_OPERATIONS);
+    if (workload->operations > MOST_SIMULATED_OPERATIONS)
+        return FAIL(error, LINSWEEP_BAD_USAGE, "--operations is past the limit of %d",
+                    MOST_SIMULATED_OPERATIONS);
     if (!is_share(workload->crash_rate) || !is_share(workload->bug_rate))
         return FAIL(error, LINSWEEP_BAD_USAGE, "--crash-rate and --bug-rate must be from 0 to 1");
+    return LINSWEEP_OK;
+}
+
+/* ---- Kinds of bug ---- */
+
+/* Whether the first name of a list with commas is this one. */
+static bool begins_with_name(const char *list, const char *name) {
+    size_t length = strcspn(list, ",");
+    return strlen(name) == length && strncmp(list, name, length) == 0;
+}
+
+/* The rest of such a list, or NULL. */
+static const char *after_first_name(const char *list) {
+    const char *comma = strchr(list, ',');
+    return comma ? comma + 1 : NULL;
+}
+
+static bool asks_for(const char *list, const Bug *bug) {
+    return begins_with_name(list, bug->name) || begins_with_name(list, "any");
+}
+
+static linsweep_status refuse_kind(const Model *model, const char *list, linsweep_error *error) {
+    Text names = {0};
+    for (const Bug *const *bug = model->simulator->bugs; *bug; bug++)
+        text_format(&names, "%s, ", (*bug)->name);
+    linsweep_status status =
+        FAIL(error, LINSWEEP_BAD_USAGE, "for the model %s, --plant takes %sor any; not '%.*s'",
+             model->info.name, text_string(&names), (int)strcspn(list, ","), list);
+    text_free(&names);
+    return status;
+}
+
+/* The bugs are in the model's order, so the histories do not depend on that of the names. */
+static linsweep_status choose_bugs(Generator *generator, const char *kinds, linsweep_error *error) {
+    const Model *model = generator->model;
+    const Bug *const *bugs = model->simulator->bugs;
+    if (!bugs)
+        return FAIL(error, LINSWEEP_BAD_USAGE, "the model %s has no bugs to plant", model->info.name);
+    for (const char *rest = kinds; rest; rest = after_first_name(rest)) {
+        const Bug *const *bug = bugs;
+        while (*bug && !asks_for(rest, *bug))
+            bug++;
+        if (!*bug)
+            return refuse_kind(model, rest, error);
+    }
+    if (generator->workload->operations < LONGEST_SCRIPT)
+        return FAIL(error, LINSWEEP_BAD_USAGE, "--plant needs --operations of at least %d", LONGEST_SCRIPT);
+    for (; *bugs; bugs++) {
+        const char *rest = kinds;
+        while (rest && !asks_for(rest, *bugs))
+            rest = after_first_name(rest);
+        if (rest && !ARRAY_PUSH(generator->bugs, *bugs))
+            return FAIL_NO_MEMORY(error);
+    }
+    return LINSWEEP_OK;
+}
+
+/* ---- Writing ---- */
+
+static linsweep_status write_histories(Generator *generator, linsweep_error *error) {
     Options *defaults = linsweep_options_new();
     if (!defaults)
         return FAIL_NO_MEMORY(error);
-    BatchProducer producer = {.context = &generator,
+    BatchProducer producer = {.context = generator,
                               .next = next_batch,
                               .finish = finish,
-                              .print = names_pack(output) ? NULL : print_batch,
-                              .stop = &generator.stop,
+                              .print = names_pack(generator->output) ? NULL : print_batch,
+                              .stop = &generator->stop,
                               .jobs = defaults->jobs};
     linsweep_options_free(defaults);
-    return write_batches(&producer, output, error);
+    return write_batches(&producer, generator->output, error);
+}
+
+linsweep_status linsweep_generate_planted(const linsweep_workload *workload,
+                                          const linsweep_planting *planting, const char *output,
+                                          linsweep_error *error) {
+    Generator generator = {.workload = workload, .output = output};
+    linsweep_status status = check_workload(workload, &generator, error);
+    if (status == LINSWEEP_OK && planting)
+        status = choose_bugs(&generator, planting->kinds ? planting->kinds : "any", error);
+    if (status == LINSWEEP_OK)
+        status = write_histories(&generator, error);
+    bool reports = status == LINSWEEP_OK && planting && planting->planted;
+    for (uint64_t ordinal = 0; reports && ordinal < workload->histories; ordinal++) {
+        const Bug *bug = bug_planted_in(workload, &generator.bugs, ordinal);
+        if (bug)
+            planting->planted(planting->context, ordinal, bug->name);
+    }
+    ARRAY_FREE(generator.bugs);
+    return status;
+}
+
+linsweep_status linsweep_generate(const linsweep_workload *workload, const char *output,
+                                  linsweep_error *error) {
+    return linsweep_generate_planted(workload, NULL, output, error);
 }

@@ -1,9 +1,12 @@
 /* Synthetic histories. A model's simulator is a correct object, which gives one wrong result when it is told
- * to; simulate() runs clients against it. */
+ * to; simulate() runs clients against it. Overlap may excuse such a result, but not a planted bug: see
+ * bugs.h. */
 #ifndef MODELS_SIMULATION_H
 #define MODELS_SIMULATION_H
 
 #include "models/model.h"
+
+enum { MOST_SIMULATED_OPERATIONS = 100000000 }; /* in one history */
 
 /* One operation in progress. */
 typedef struct {
@@ -24,23 +27,61 @@ typedef struct {
     void *object;    /* the simulator's `object_size` bytes, zeroed at the start */
 } Simulation;
 
+typedef struct Bug Bug;
+typedef enum { NO_MARK, MARK_1, MARK_2, MARK_3 } Mark; /* a value that only a planted bug uses */
+
 struct Simulator {
     size_t object_size, progress_size;
     /* Picks the call's function and input. */
     void (*choose)(Simulation *simulation, SimulatedCall *call);
     /* Takes one indivisible step, and says whether it was the last. The output starts as the input. */
     bool (*step)(Simulation *simulation, SimulatedCall *call);
+
+    /* ---- For planted bugs. All are optional. ---- */
+    const Bug *const *bugs; /* ends with NULL */
+    /* Fills in a call and its result for one step of a script, without changing the object. */
+    void (*act)(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call);
+    /* Records the operations that must come before a script, to give its marks the object to themselves. */
+    void (*clear)(Simulation *simulation);
+    /* Changes the object to hold what a script leaves. */
+    void (*settle)(Simulation *simulation, Mark remains);
+    /* A bug may take one more operation for each that was called before it. */
+    bool has_long_scripts;
 };
+
+/* The kinds of bug to plant. If there are none, a history with a bug gets one wrong result in their place. */
+typedef ARRAY(const Bug *) BugList;
+
+/* The bug that the workload's history of this ordinal gets from the list, or NULL. */
+const Bug *bug_planted_in(const linsweep_workload *workload, const BugList *bugs, uint64_t ordinal);
 
 /* Adds the workload's history of this ordinal to the batch, which is then to be sealed. No history depends on
  * another, so threads can make them side by side. The name must last as long as the batch. False without
  * memory. */
-bool simulate(const Model *model, const linsweep_workload *workload, uint64_t ordinal, const char *name,
-              Batch *batch);
+bool simulate(const Model *model, const linsweep_workload *workload, const BugList *bugs, uint64_t ordinal,
+              const char *name, Batch *batch);
 
 /* ---- For the simulators ---- */
 
 enum { FEW_VALUES = 5 }; /* as in Jepsen's register tests */
+
+static inline SimulatedCall planted_call(uint32_t function, Value input, Value output) {
+    return (SimulatedCall){.function = function,
+                           .input = input,
+                           .output = output,
+                           .key = VALUE_ABSENT,
+                           .producer = VALUE_ABSENT};
+}
+
+/* Adds an operation of a script to the history. It returns as soon as it is called. */
+void record_planted(Simulation *simulation, SimulatedCall call);
+
+/* Of the calls so far of one function: how many must have taken effect by now, and how many may have. */
+typedef struct {
+    uint32_t certain, possible;
+} CallCounts;
+
+CallCounts count_calls(const Simulation *simulation, uint32_t function);
 
 /* SplitMix64. */
 static inline uint64_t random_bits(Simulation *simulation) {

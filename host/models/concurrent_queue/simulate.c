@@ -1,5 +1,6 @@
 /* Each client is a producer of distinct values, and a bulk operation moves one item a step. The bug is to
  * take a producer's newest item in place of its oldest. */
+#include "models/bugs.h"
 #include "models/concurrent_queue/concurrent_queue.h"
 #include "models/simulated_items.h"
 
@@ -81,7 +82,20 @@ static bool step(Simulation *simulation, SimulatedCall *call) {
     return true;
 }
 
+/* ---- Planted bugs ---- */
+
+/* Marks have a producer of their own, and so a sub-queue. */
+static void act(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    Value item = value_of_mark(simulation, gives ? gives : gets);
+    *call = planted_call(gives ? QUEUE_F_ENQUEUE : QUEUE_F_DEQUEUE, gives ? item : VALUE_NIL, item);
+    call->producer = gives ? value_of_mark(simulation, MARK_1) : VALUE_ABSENT;
+}
+
+static const Bug *const bugs[] = {BUGS_OF_ITEMS, &bug_reordered_items, NULL};
+
 const Simulator concurrent_queue_simulator = {.object_size = sizeof(SimulatedItems),
                                               .progress_size = sizeof(MovedItems),
                                               .choose = choose,
-                                              .step = step};
+                                              .step = step,
+                                              .bugs = bugs,
+                                              .act = act};

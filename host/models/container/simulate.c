@@ -1,5 +1,6 @@
 /* Containers of distinct values. The bug is to remove the wrong item, or where any item would do, to claim
  * that there is none. */
+#include "models/bugs.h"
 #include "models/container/container.h"
 #include "models/simulated_items.h"
 
@@ -58,11 +59,51 @@ static bool step_unordered(Simulation *simulation, SimulatedCall *call) {
     return step_at(simulation, call, index, index);
 }
 
-const Simulator fifo_queue_simulator = {
-    .object_size = sizeof(SimulatedItems), .choose = choose_in_order, .step = step_fifo};
-const Simulator unordered_queue_simulator = {
-    .object_size = sizeof(SimulatedItems), .choose = choose_in_order, .step = step_unordered};
-const Simulator priority_queue_simulator = {
-    .object_size = sizeof(SimulatedItems), .choose = choose_scattered, .step = step_priority};
-const Simulator stack_simulator = {
-    .object_size = sizeof(SimulatedItems), .choose = choose_in_order, .step = step_stack};
+/* ---- Planted bugs ---- */
+
+/* Marks are less than all other items, so a priority queue gives them first. */
+static void act(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    call->function = gives ? CONTAINER_F_ADD : CONTAINER_F_REMOVE;
+    call->input = value_of_mark(simulation, gives);
+    call->output = value_of_mark(simulation, gives ? gives : gets);
+}
+
+/* A FIFO queue gives them first only if it is empty. */
+static void dequeue_all(Simulation *simulation) {
+    SimulatedItems *contents = simulation->object;
+    while (contents->held)
+        record_planted(simulation, planted_call(CONTAINER_F_REMOVE, VALUE_NIL, take_item(contents, 0)));
+}
+
+/* The last pop shows that mark 2 was still on top of mark 1. */
+static const Bug reordered_pops = {
+    .name = "reordered",
+    .length = 4,
+    .steps = {{.gives = MARK_1}, {.gives = MARK_2}, {.gets = MARK_1}, {.gets = MARK_2}}};
+
+static const Bug *const unordered_bugs[] = {BUGS_OF_ITEMS, NULL};
+static const Bug *const queue_bugs[] = {BUGS_OF_ITEMS, &bug_reordered_items, NULL};
+static const Bug *const stack_bugs[] = {BUGS_OF_ITEMS, &reordered_pops, NULL};
+
+const Simulator fifo_queue_simulator = {.object_size = sizeof(SimulatedItems),
+                                        .choose = choose_in_order,
+                                        .step = step_fifo,
+                                        .bugs = queue_bugs,
+                                        .act = act,
+                                        .clear = dequeue_all,
+                                        .has_long_scripts = true};
+const Simulator unordered_queue_simulator = {.object_size = sizeof(SimulatedItems),
+                                             .choose = choose_in_order,
+                                             .step = step_unordered,
+                                             .bugs = unordered_bugs,
+                                             .act = act};
+const Simulator priority_queue_simulator = {.object_size = sizeof(SimulatedItems),
+                                            .choose = choose_scattered,
+                                            .step = step_priority,
+                                            .bugs = queue_bugs,
+                                            .act = act};
+const Simulator stack_simulator = {.object_size = sizeof(SimulatedItems),
+                                   .choose = choose_in_order,
+                                   .step = step_stack,
+                                   .bugs = stack_bugs,
+                                   .act = act};

@@ -1,7 +1,7 @@
 /* The object is the call that waits for a partner, if any. The bug is to tell one partner that there was
  * none. */
+#include "models/bugs.h"
 #include "models/exchanger/exchanger.h"
-#include "models/simulation.h"
 
 static void choose(Simulation *simulation, SimulatedCall *call) { call->input = next_distinct(simulation); }
 
@@ -25,5 +25,15 @@ static bool step(Simulation *simulation, SimulatedCall *call) {
     return true;
 }
 
-const Simulator exchanger_simulator = {
-    .object_size = sizeof(SimulatedCall *), .choose = choose, .step = step};
+/* ---- Planted bugs ---- */
+
+static void act(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    call->input = value_of_mark(simulation, gives);
+    call->output = value_of_mark(simulation, gets);
+}
+
+const Simulator exchanger_simulator = {.object_size = sizeof(SimulatedCall *),
+                                       .choose = choose,
+                                       .step = step,
+                                       .bugs = bugs_of_swaps,
+                                       .act = act};

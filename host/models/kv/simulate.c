@@ -1,6 +1,8 @@
 /* A few keys, to which distinct words are appended. The bug is a get of the string before the current one. */
+#include "models/bugs.h"
 #include "models/kv/kv.h"
-#include "models/simulation.h"
+
+#include <string.h>
 
 enum { KEYS = 4, CALLS_PER_PUT = 8 };
 
@@ -49,4 +51,49 @@ static bool step(Simulation *simulation, SimulatedCall *call) {
     return true;
 }
 
-const Simulator kv_simulator = {.object_size = sizeof(SimulatedStrings), .choose = choose, .step = step};
+/* ---- Planted bugs ---- */
+
+/* Marks are letters, which no other word has. All go to the first key. */
+static Value string_of(Simulation *simulation, const char *text) {
+    return value_of_text(simulation->values, KIND_STRING, text, strlen(text));
+}
+
+static SimulatedCall call_with(Simulation *simulation, uint32_t function, const char *text) {
+    Value string = string_of(simulation, text);
+    SimulatedCall call = planted_call(function, function == KV_GET ? VALUE_NIL : string, string);
+    call.key = value_natural(0);
+    return call;
+}
+
+static const char *const marks[] = {[MARK_1] = "a;", [MARK_2] = "b;", [MARK_3] = "c;"};
+
+static void act(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    *call = call_with(simulation, gives ? KV_PUT : KV_GET, marks[gives ? gives : gets]);
+}
+
+static void hold(Simulation *simulation, const char *text) {
+    ((SimulatedStrings *)simulation->object)->current[0] = string_of(simulation, text);
+}
+
+static void settle(Simulation *simulation, Mark remains) { hold(simulation, marks[remains]); }
+
+/* A string can have each of these marks only once, and only in this order. */
+static void append_and_misread(Simulation *simulation, const char *text) {
+    for (Mark mark = MARK_1; mark <= MARK_3; mark++)
+        record_planted(simulation, call_with(simulation, mark == MARK_1 ? KV_PUT : KV_APPEND, marks[mark]));
+    record_planted(simulation, call_with(simulation, KV_GET, text));
+    hold(simulation, "a;b;c;");
+}
+
+static void plant_duplicate(Simulation *simulation) { append_and_misread(simulation, "a;b;c;c;"); }
+static void plant_reordered(Simulation *simulation) { append_and_misread(simulation, "a;c;b;"); }
+
+static const Bug *const bugs[] = {BUGS_OF_CELLS, &(const Bug){"duplicate", .plant = plant_duplicate},
+                                  &(const Bug){"reordered", .plant = plant_reordered}, NULL};
+
+const Simulator kv_simulator = {.object_size = sizeof(SimulatedStrings),
+                                .choose = choose,
+                                .step = step,
+                                .bugs = bugs,
+                                .act = act,
+                                .settle = settle};

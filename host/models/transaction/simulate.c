@@ -1,5 +1,5 @@
 /* Short transactions over a few keys, which write distinct values. The bug is a stale read. */
-#include "models/simulation.h"
+#include "models/bugs.h"
 #include "models/transaction/transaction.h"
 
 #include <string.h>
@@ -90,11 +90,63 @@ static bool step_in_isolation(Simulation *simulation, SimulatedCall *call) {
     return true;
 }
 
+/* ---- Planted bugs ---- */
+
+static SimulatedMicroOp marked(Simulation *simulation, bool writes, uint32_t key, Mark mark) {
+    return (SimulatedMicroOp){.writes = writes, .key = key, .value = value_of_mark(simulation, mark)};
+}
+
+static SimulatedCall call_of(Simulation *simulation, SimulatedTransaction transaction) {
+    Value output = as_value(simulation->values, &transaction);
+    for (uint32_t i = 0; i < transaction.count; i++)
+        if (!transaction.ops[i].writes)
+            transaction.ops[i].value = VALUE_NIL;
+    return planted_call(0, as_value(simulation->values, &transaction), output);
+}
+
+/* The shared scripts run on the first key. */
+static void act(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    SimulatedTransaction transaction = {0};
+    if (gets)
+        transaction.ops[transaction.count++] = marked(simulation, false, 0, gets);
+    if (gives)
+        transaction.ops[transaction.count++] = marked(simulation, true, 0, gives);
+    *call = call_of(simulation, transaction);
+}
+
+static void settle(Simulation *simulation, Mark remains) {
+    ((SimulatedKeys *)simulation->object)->current[0] = value_of_mark(simulation, remains);
+}
+
+static void record_on_two_keys(Simulation *simulation, bool writes, Mark first, Mark second) {
+    SimulatedTransaction transaction = {
+        {marked(simulation, writes, 0, first), marked(simulation, writes, 1, second)}, 2};
+    record_planted(simulation, call_of(simulation, transaction));
+}
+
+/* A read sees half of the second transaction, whose other half had replaced mark 1. */
+static void plant_fractured_read(Simulation *simulation) {
+    SimulatedKeys *keys = simulation->object;
+    record_on_two_keys(simulation, true, MARK_1, MARK_1);
+    record_on_two_keys(simulation, true, MARK_2, MARK_2);
+    record_on_two_keys(simulation, false, MARK_2, MARK_1);
+    keys->current[0] = keys->current[1] = value_of_mark(simulation, MARK_2);
+}
+
+static const Bug *const bugs[] = {BUGS_OF_CELLS, &bug_lost_update,
+                                  &(const Bug){"fractured-read", .plant = plant_fractured_read}, NULL};
+
 const Simulator multi_register_simulator = {.object_size = sizeof(SimulatedKeys),
                                             .progress_size = sizeof(SimulatedTransaction),
                                             .choose = choose,
-                                            .step = step_atomically};
+                                            .step = step_atomically,
+                                            .bugs = bugs,
+                                            .act = act,
+                                            .settle = settle};
 const Simulator snapshot_isolation_simulator = {.object_size = sizeof(SimulatedKeys),
                                                 .progress_size = sizeof(SimulatedTransaction),
                                                 .choose = choose,
-                                                .step = step_in_isolation};
+                                                .step = step_in_isolation,
+                                                .bugs = bugs,
+                                                .act = act,
+                                                .settle = settle};

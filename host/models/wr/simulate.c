@@ -1,5 +1,5 @@
 /* The object is the value that the register holds. The bug is a read of some other value. */
-#include "models/simulation.h"
+#include "models/bugs.h"
 #include "models/wr/wr.h"
 
 static void choose(Simulation *simulation, SimulatedCall *call) { call->input = one_of_few(simulation); }
@@ -22,5 +22,31 @@ static bool step_wrr(Simulation *simulation, SimulatedCall *call) {
     return write_then_read(simulation, call, 2);
 }
 
-const Simulator wr_simulator = {.object_size = sizeof(Value), .choose = choose, .step = step_wr};
-const Simulator wrr_simulator = {.object_size = sizeof(Value), .choose = choose, .step = step_wrr};
+/* ---- Planted bugs ---- */
+
+static void act_wr(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    call->input = value_of_mark(simulation, gives);
+    call->output = value_of_mark(simulation, gets ? gets : gives);
+}
+
+static void act_wrr(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    act_wr(simulation, gives, gets, call);
+    call->output = pair_of(simulation, call->input, call->output);
+}
+
+static void settle(Simulation *simulation, Mark remains) {
+    *(Value *)simulation->object = value_of_mark(simulation, remains);
+}
+
+const Simulator wr_simulator = {.object_size = sizeof(Value),
+                                .choose = choose,
+                                .step = step_wr,
+                                .bugs = bugs_of_swaps,
+                                .act = act_wr,
+                                .settle = settle};
+const Simulator wrr_simulator = {.object_size = sizeof(Value),
+                                 .choose = choose,
+                                 .step = step_wrr,
+                                 .bugs = bugs_of_swaps,
+                                 .act = act_wrr,
+                                 .settle = settle};
