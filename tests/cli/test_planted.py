@@ -8,8 +8,24 @@ from pathlib import Path
 
 from support import ProgramTest, parse_lines
 
-RELEASED_MODELS = """register cas-register mutex counter kv set fifo-queue unordered-queue priority-queue stack
-    multi-register wr wrr exchanger concurrent-queue snapshot-isolation""".split()
+RELEASED_MODELS = [
+    "register",
+    "cas-register",
+    "mutex",
+    "counter",
+    "kv",
+    "set",
+    "fifo-queue",
+    "unordered-queue",
+    "priority-queue",
+    "stack",
+    "multi-register",
+    "wr",
+    "wrr",
+    "exchanger",
+    "concurrent-queue",
+    "snapshot-isolation",
+]
 TOO_WIDE_TO_DECIDE = {"multi-register", "wr", "wrr", "exchanger", "concurrent-queue", "snapshot-isolation"}
 
 
@@ -40,7 +56,9 @@ class Planted(ProgramTest):
             for kind in self.kinds_of(model):
                 for operations, crash_rate in ((4, 0), (10, 0.3), (8, 1)):
                     with self.subTest(model=model, kind=kind, crash_rate=crash_rate):
-                        planted = self.plant(model, kind, histories=20, operations=operations, crash_rate=crash_rate)
+                        planted = self.plant(
+                            model, kind, histories=20, operations=operations, crash_rate=crash_rate
+                        )
                         self.assertEqual(planted, dict.fromkeys(range(20), kind))
                         run = self.check("-m", model, "--verify", "--json", "--stats", "h.lsw", status=1)
                         self.assertEqual(parse_lines(run.stderr.splitlines()[-1])[0]["confirmed"], 20)
@@ -48,7 +66,9 @@ class Planted(ProgramTest):
     def test_only_the_histories_that_are_named_are_invalid(self):
         for model in self.models():
             with self.subTest(model):
-                planted = self.plant(model, histories=120, operations=60, clients=3, crash_rate=0.03, bug_rate=0.5)
+                planted = self.plant(
+                    model, histories=120, operations=60, clients=3, crash_rate=0.03, bug_rate=0.5
+                )
                 self.assertEqual(set(planted.values()), set(self.kinds_of(model)))
                 expected = ["invalid" if history in planted else "valid" for history in range(120)]
                 self.assertEqual(self.verdicts(model), expected)
@@ -59,7 +79,9 @@ class Planted(ProgramTest):
                 with self.subTest(model=model, crash_rate=crash_rate):
                     self.plant(model, histories=12, clients=50, crash_rate=crash_rate)
                     if model in TOO_WIDE_TO_DECIDE:
-                        self.assertLessEqual(set(self.verdicts(model, "--timeout", 0.05)), {"invalid", "unknown"})
+                        self.assertLessEqual(
+                            set(self.verdicts(model, "--timeout", 0.05)), {"invalid", "unknown"}
+                        )
                     else:
                         self.assertEqual(self.verdicts(model), ["invalid"] * 12)
 
@@ -87,7 +109,9 @@ class Planted(ProgramTest):
 
     def test_mistakes_are_refused(self):
         for kinds in ("stale-read", "", "two-holders,", "two"):
-            self.refused("takes two-holders, extra-release, or any", "generate", "-m", "mutex", "--plant", kinds)
+            self.refused(
+                "takes two-holders, extra-release, or any", "generate", "-m", "mutex", "--plant", kinds
+            )
         self.refused("at least 4", "generate", "--plant", "any", "--operations", 3)
 
     def test_without_it_the_histories_are_as_released(self):

@@ -1,4 +1,4 @@
-"""#pragma linsweep read-only-if: it changes no verdict, shrinks the search, and is an error where it is false."""
+"""#pragma linsweep read-only-if: it changes no verdict, shrinks the search, and is an error if false."""
 
 import json
 import random

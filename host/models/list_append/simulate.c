@@ -1,7 +1,7 @@
 /* Short transactions that append distinct values, as in Elle's workload: a few keys are in use at a time, and
  * one whose list is full gives way to a new one. The bug is a read that lacks its last element. */
+#include "models/bugs.h"
 #include "models/list_append/list_append.h"
-#include "models/simulation.h"
 
 #include <string.h>
 
@@ -26,9 +26,9 @@ typedef struct {
     Value elements[MOST_MICRO_OPS]; /* nil for a read */
 } SimulatedAppends;
 
-static Value micro_op(Values *values, bool appends, uint32_t key, Value value) {
+static Value micro_op(Values *values, bool appends, Value key, Value value) {
     const char *name = appends ? "append" : "r";
-    Value items[] = {value_of_text(values, KIND_KEYWORD, name, strlen(name)), value_natural(key), value};
+    Value items[] = {value_of_text(values, KIND_KEYWORD, name, strlen(name)), key, value};
     return value_of_items(values, KIND_VECTOR, items, LENGTH(items));
 }
 
@@ -46,7 +46,8 @@ static void choose(Simulation *simulation, SimulatedCall *call) {
         }
         transaction->keys[i] = object->generation[active] * ACTIVE_KEYS + active;
         transaction->elements[i] = appends ? value_natural(++object->appends[active]) : VALUE_NIL;
-        ops[i] = micro_op(simulation->values, appends, transaction->keys[i], transaction->elements[i]);
+        ops[i] = micro_op(simulation->values, appends, value_natural(transaction->keys[i]),
+                          transaction->elements[i]);
     }
     call->input = value_of_items(simulation->values, KIND_VECTOR, ops, transaction->count);
 }
@@ -74,13 +75,93 @@ static bool step(Simulation *simulation, SimulatedCall *call) {
             uint32_t length = list->length - injects_bug(simulation, call);
             value = value_of_items(values, KIND_VECTOR, list->elements, length);
         }
-        ops[i] = micro_op(values, transaction->elements[i] != VALUE_NIL, list->key, value);
+        ops[i] = micro_op(values, transaction->elements[i] != VALUE_NIL, value_natural(list->key), value);
     }
     call->output = value_of_items(values, KIND_VECTOR, ops, transaction->count);
     return true;
 }
 
+/* ---- Planted bugs ---- */
+
+/* Marks are appended to keys of their own, which are also marks, so the object need not hold them. */
+typedef struct {
+    Value asked[2], done[2];
+    uint32_t count;
+} PlantedTransaction;
+
+static void add_append(Simulation *simulation, PlantedTransaction *transaction, Mark key, Mark element) {
+    Value op = micro_op(simulation->values, true, value_of_mark(simulation, key),
+                        value_of_mark(simulation, element));
+    transaction->asked[transaction->count] = op;
+    transaction->done[transaction->count++] = op;
+}
+
+/* The list has these two elements, less any that is NO_MARK. */
+static void add_read(Simulation *simulation, PlantedTransaction *transaction, Mark key, Mark first,
+                     Mark second) {
+    Values *values = simulation->values;
+    Value elements[] = {value_of_mark(simulation, first), value_of_mark(simulation, second)};
+    Value list = value_of_items(values, KIND_VECTOR, elements, second ? 2 : first ? 1 : 0);
+    transaction->asked[transaction->count] =
+        micro_op(values, false, value_of_mark(simulation, key), VALUE_NIL);
+    transaction->done[transaction->count++] = micro_op(values, false, value_of_mark(simulation, key), list);
+}
+
+static SimulatedCall call_of(Simulation *simulation, const PlantedTransaction *transaction) {
+    return planted_call(
+        0, value_of_items(simulation->values, KIND_VECTOR, transaction->asked, transaction->count),
+        value_of_items(simulation->values, KIND_VECTOR, transaction->done, transaction->count));
+}
+
+static void act(Simulation *simulation, Mark gives, Mark gets, SimulatedCall *call) {
+    PlantedTransaction transaction = {0};
+    if (gets)
+        add_read(simulation, &transaction, MARK_1, MARK_1, gets == MARK_2 ? MARK_2 : NO_MARK);
+    if (gives)
+        add_append(simulation, &transaction, MARK_1, gives);
+    *call = call_of(simulation, &transaction);
+}
+
+/* The list can only be the marks up to `appended`, each once and in order. */
+static void append_and_misread(Simulation *simulation, Mark appended, Mark first, Mark second) {
+    for (Mark mark = MARK_1; mark <= appended; mark++) {
+        PlantedTransaction append = {0};
+        add_append(simulation, &append, MARK_1, mark);
+        record_planted(simulation, call_of(simulation, &append));
+    }
+    PlantedTransaction read = {0};
+    add_read(simulation, &read, MARK_1, first, second);
+    record_planted(simulation, call_of(simulation, &read));
+}
+
+static void plant_duplicate(Simulation *simulation) {
+    append_and_misread(simulation, MARK_1, MARK_1, MARK_1);
+}
+static void plant_reordered(Simulation *simulation) {
+    append_and_misread(simulation, MARK_2, MARK_2, MARK_1);
+}
+
+/* A read sees one of a transaction's two appends. */
+static void plant_fractured_read(Simulation *simulation) {
+    PlantedTransaction append = {0}, read = {0};
+    add_append(simulation, &append, MARK_1, MARK_1);
+    add_append(simulation, &append, MARK_2, MARK_1);
+    add_read(simulation, &read, MARK_1, MARK_1, NO_MARK);
+    add_read(simulation, &read, MARK_2, NO_MARK, NO_MARK);
+    record_planted(simulation, call_of(simulation, &append));
+    record_planted(simulation, call_of(simulation, &read));
+}
+
+static const Bug *const bugs[] = {BUGS_OF_CELLS,
+                                  &bug_lost_update,
+                                  &(const Bug){"fractured-read", .plant = plant_fractured_read},
+                                  &(const Bug){"duplicate", .plant = plant_duplicate},
+                                  &(const Bug){"reordered", .plant = plant_reordered},
+                                  NULL};
+
 const Simulator list_append_simulator = {.object_size = sizeof(SimulatedLists),
                                          .progress_size = sizeof(SimulatedAppends),
                                          .choose = choose,
-                                         .step = step};
+                                         .step = step,
+                                         .bugs = bugs,
+                                         .act = act};
