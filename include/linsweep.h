@@ -276,6 +276,10 @@ typedef struct {
 const linsweep_model_info *linsweep_model_at(size_t index);
 const linsweep_device_info *linsweep_device_at(size_t index);
 
+/* A model's `operations` never change. This writes those, and then any that the model has gained, as snprintf
+ * does. It returns the whole length, which is 0 past the last model or without memory. */
+size_t linsweep_model_operations(size_t index, char *buffer, size_t size);
+
 #ifdef __GNUC__
 #pragma GCC visibility pop
 #endif
