@@ -158,19 +158,36 @@ static void reason_about_removal(ReasonFinder *finder, Effect removal) {
         add_reason(finder, true, "$, from @, was also taken by @", removal, (uint32_t[]){adder, remover});
 }
 
+static void reason_about_sighting(ReasonFinder *finder, Effect sighting) {
+    uint32_t adder = NONE, remover = NONE;
+    size_t added = count_effects(finder, EFFECT_ADDS, sighting.value, &adder);
+    size_t removed = count_effects(finder, EFFECT_REMOVES, sighting.value, &remover);
+    if (starts_with_item(&finder->rechecker->rules, sighting.value))
+        return;
+    if (!added)
+        add_reason(finder, true, "nothing had put $ in", sighting, NULL);
+    else if (added == 1 && removed == 1 &&
+             precedes(&finder->effects.excerpt->items[remover], failing_entry(finder)))
+        add_reason(finder, true, "$, from @, had been taken by @", sighting, (uint32_t[]){adder, remover});
+}
+
 /* An item that went in earlier and never came out is decisive if the failing operation found nothing, or if
  * it is the only item besides the one that was taken. */
 static void reason_about_leftovers(ReasonFinder *finder) {
     const Effects *effects = &finder->effects;
     Word first = effects->starts.items[finder->failing], end = effects->starts.items[finder->failing + 1];
     bool found_nothing = first == end;
-    bool one_of_two = end == first + 1 && effects->list.items[first].kind == EFFECT_REMOVES &&
-                      effects->list.count == 3 && !effects->rules->model->has_substeps;
+    bool one_of_two = end == first + 1 &&
+                      (effects->list.items[first].kind == EFFECT_REMOVES ||
+                       effects->list.items[first].kind == EFFECT_SEES) &&
+                      effects->list.count == 3 && !effects->rules->model->has_substeps &&
+                      failing_entry(finder)->operation.output == effects->list.items[first].value;
     const char *pattern = one_of_two ? "$, from @, had to come out first" : "$, from @, was still there";
     for (size_t i = 0; i < effects->list.count && rechecker_can_go_on(finder->rechecker); i++) {
         Effect item = effects->list.items[i];
         uint32_t remover;
-        if (item.kind == EFFECT_ADDS && is_on_failing_object(finder, item) &&
+        bool is_result = !found_nothing && item.value == failing_entry(finder)->operation.output;
+        if (item.kind == EFFECT_ADDS && !is_result && is_on_failing_object(finder, item) &&
             precedes(entry_of(effects, item), failing_entry(finder)) &&
             !count_effects(finder, EFFECT_REMOVES, item.value, &remover))
             add_reason(finder, found_nothing || one_of_two, pattern, item, &item.entry);
@@ -183,6 +200,8 @@ static void reason_about_items(ReasonFinder *finder) {
          i < effects->starts.items[finder->failing + 1] && rechecker_can_go_on(finder->rechecker); i++)
         if (effects->list.items[i].kind == EFFECT_REMOVES)
             reason_about_removal(finder, effects->list.items[i]);
+        else if (effects->list.items[i].kind == EFFECT_SEES)
+            reason_about_sighting(finder, effects->list.items[i]);
     uint32_t crashed_removal;
     if (!finder->decisive_count && !count_effects(finder, EFFECT_REMOVES_ANY, VALUE_ABSENT, &crashed_removal))
         reason_about_leftovers(finder);

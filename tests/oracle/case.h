@@ -69,6 +69,8 @@ typedef enum {
     F_DEQUEUE,
     F_PUSH,
     F_POP,
+    F_PEEK,
+    F_DRAIN,
     F_TXN,
     F_WR,
     F_WRR,

@@ -7,10 +7,11 @@
 #include <string.h>
 
 const char *function_name(FunctionId f) {
-    static const char *const names[] = {
-        "read",   "write",  "cas",    "acquire",  "release", "add",          "get",         "put",
-        "append", "delete", "remove", "contains", "enqueue", "dequeue",      "push",        "pop",
-        "txn",    "wr",     "wrr",    "exchange", "size",    "enqueue-bulk", "dequeue-bulk"};
+    static const char *const names[] = {"read",   "write",    "cas",     "acquire",      "release",
+                                        "add",    "get",      "put",     "append",       "delete",
+                                        "remove", "contains", "enqueue", "dequeue",      "push",
+                                        "pop",    "peek",     "drain",   "txn",          "wr",
+                                        "wrr",    "exchange", "size",    "enqueue-bulk", "dequeue-bulk"};
     return names[f];
 }
 
@@ -90,14 +91,15 @@ ShortText format_value(ModelId model, CaseEvent event) {
     ShortText out = {""};
     const Op *op = event.op;
     bool answered = event.ends && op->ending == ENDS_OK;
-    const Data *data = answered && (op->out.count || op->f == F_DEQUEUE_BULK) ? &op->out : &op->in;
+    bool lists_items = answered && (op->f == F_DEQUEUE_BULK || op->f == F_DRAIN);
+    const Data *data = lists_items || (answered && op->out.count) ? &op->out : &op->in;
     if (op->f == F_TXN)
         add_transaction(&out, model, op, answered);
     else if (op->f == F_CONTAINS)
         add(&out, "[%d %s]", op->in.items[0], !answered ? "nil" : op->out.items[0] ? "true" : "false");
     else if (op->f == F_READ && model == MODEL_SET && answered)
         add_set(&out, op->out.items[0]);
-    else if (data->count > 1 || op->f == F_ENQUEUE_BULK || (op->f == F_DEQUEUE_BULK && answered))
+    else if (data->count > 1 || op->f == F_ENQUEUE_BULK || lists_items)
         add_vector(&out, model, data);
     else
         add_datum(&out, model, data->count ? data->items[0] : NIL);

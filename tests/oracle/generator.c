@@ -87,6 +87,14 @@ static FunctionId new_function(Run *run, const State *state) {
         [MODEL_SNAPSHOT_ISOLATION] = {1, {F_TXN}},
     };
     ModelId model = run->rules.model;
+    if (model >= MODEL_FIFO_QUEUE && model <= MODEL_STACK && run->workload.peeks + run->workload.drains) {
+        int draw = random_below(run->random, 1000);
+        if (draw < run->workload.peeks)
+            return F_PEEK;
+        if (draw < run->workload.peeks + run->workload.drains && model != MODEL_STACK &&
+            state->count < MOST_DATA)
+            return F_DRAIN;
+    }
     FunctionId f = mixes[model].functions[random_below(run->random, mixes[model].count)];
     if (adds_items(f) && may_overflow(run, state))
         return mixes[model].functions[0];
@@ -117,6 +125,8 @@ static void choose_arguments(Run *run, Op *op) {
     case F_RELEASE:
     case F_DEQUEUE:
     case F_POP:
+    case F_PEEK:
+    case F_DRAIN:
     case F_SIZE:
         break;
     case F_CAS:
@@ -187,7 +197,7 @@ static void exchange(Run *run, Client *client) {
 }
 
 /* Takes a substep by the first choice that is possible, counting round from `first`. If there is none, the
- * operation fails. */
+ * operation fails; or if it is a drain with no room for more results, it crashes. */
 static void take_first_choice(Run *run, Client *client, int first) {
     int choices = choice_count(run->rules.model, &run->states[client->op->key]);
     for (int i = 0; i < choices; i++)
@@ -195,7 +205,7 @@ static void take_first_choice(Run *run, Client *client, int first) {
             return;
     client->finished = true;
     if (client->op->ending == ENDS_OK)
-        client->op->ending = ENDS_FAILED;
+        client->op->ending = client->op->f == F_DRAIN ? ENDS_CRASHED : ENDS_FAILED;
 }
 
 static void advance(Run *run, Client *client) {

@@ -20,6 +20,7 @@ typedef struct {
     int values;            /* how many there are to write, or ALL_DISTINCT */
     int crashes, failures; /* per thousand operations */
     bool atomic;           /* an operation takes all its substeps at once, so the history is linearizable */
+    int peeks, drains;     /* per thousand operations on a container that has them */
 } Workload;
 
 /* Runs clients against the specification, so the history is valid under the model's default condition. */

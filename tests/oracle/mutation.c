@@ -43,10 +43,15 @@ static void change_result(const TestCase *test, Op *op, Random *random) {
         op->in.items[0] = datum;
     } else if (op->f == F_ACQUIRE || op->f == F_RELEASE) {
         op->f = op->f == F_ACQUIRE ? F_RELEASE : F_ACQUIRE;
-    } else if (op->f == F_DEQUEUE_BULK) {
+    } else if (op->f == F_DRAIN && op->out.count > 1 && random_below(random, 2)) {
+        datum = op->out.items[0];
+        op->out.items[0] = *result;
+        *result = datum;
+    } else if (op->f == F_DEQUEUE_BULK || op->f == F_DRAIN) {
+        int most = op->f == F_DRAIN ? MOST_DATA : op->in.items[0];
         if (datum == NIL)
             op->out.count -= op->out.count > 0;
-        else if (op->out.count == 0 || (op->out.count < op->in.items[0] && random_below(random, 2)))
+        else if (op->out.count == 0 || (op->out.count < most && random_below(random, 2)))
             op->out.items[op->out.count++] = datum;
         else
             *result = datum;
@@ -83,7 +88,7 @@ static void delay_process(TestCase *test, const Op *first, Random *random) {
 
 static bool can_be_falsified(const Op *op) {
     return op->ending == ENDS_OK && (op->out.count || op->f == F_CAS || op->f == F_ACQUIRE ||
-                                     op->f == F_RELEASE || op->f == F_DEQUEUE_BULK);
+                                     op->f == F_RELEASE || op->f == F_DEQUEUE_BULK || op->f == F_DRAIN);
 }
 
 TestCase make_mutant(const TestCase *test, Random *random) {
@@ -124,6 +129,10 @@ static TestCase mutate_to_boundary(Rules rules, bool wrong, Random *random) {
         workload.values = ALL_DISTINCT;
     workload.crashes = 200 * random_below(random, 3);
     workload.failures = 100 * random_below(random, 2);
+    if (rules.model >= MODEL_FIFO_QUEUE && rules.model <= MODEL_STACK) {
+        workload.peeks = 200 * random_below(random, 2);
+        workload.drains = 200 * random_below(random, 2);
+    }
     TestCase test = make_valid_case(rules, workload, random);
     bool correct = oracle_accepts(&test);
     for (int left = wrong ? MOST_MUTATIONS : random_below(random, MOST_MUTATIONS / 2); correct && left > 0;

@@ -107,9 +107,17 @@ static bool finishes_by_substep_of(Search *search, const Position *position, int
     return false;
 }
 
+/* The operations that have begun, and must end before any other takes a step. A drain is never atomic. */
+static OpSet unfinished_atomic_ops(const Search *search, const Position *position) {
+    OpSet atomic = 0;
+    for (int i = 0; search->test->rules.condition != UNDER_SUBSTEP && i < search->test->count; i++)
+        atomic |= (OpSet)(search->test->ops[i].f != F_DRAIN) << i;
+    return atomic & position->begun & ~position->done;
+}
+
 static bool finishes_by_substep(Search *search, const Position *position) {
     OpSet movers = position->begun & ~position->done;
-    if (!movers || search->test->rules.condition == UNDER_SUBSTEP)
+    if (!unfinished_atomic_ops(search, position))
         movers |= ready_ops(search, position);
     for (int i = 0; i < search->test->count; i++)
         if (has_op(movers, i) && finishes_by_substep_of(search, position, i))
@@ -149,14 +157,14 @@ static bool is_first_visit(Search *search, const Position *position) {
     return true;
 }
 
-/* Only under substeps may a crashed operation stop half way, and even then not within an atomic sequence. */
+/* A crashed operation may stop half way only if it is not atomic, and not within an atomic sequence. */
 static bool is_finished(const Search *search, const Position *position) {
     bool finished = !(search->required & ~position->done);
     for (int key = 0; key < MOST_KEYS; key++)
         finished &= !position->states[key].unfinished;
-    for (int i = 0; search->test->rules.condition != UNDER_SUBSTEP && i < search->test->count; i++)
-        finished &=
-            !has_op(position->begun & ~position->done, i) || search->test->ops[i].ending != ENDS_CRASHED;
+    OpSet unfinished = unfinished_atomic_ops(search, position);
+    for (int i = 0; i < search->test->count; i++)
+        finished &= !has_op(unfinished, i) || search->test->ops[i].ending != ENDS_CRASHED;
     return finished;
 }
 

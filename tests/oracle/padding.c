@@ -212,7 +212,7 @@ static bool may_take_slot(const Writer *writer, const Op *op) {
     if (!sequential && op->key != writer->key)
         return false;
     if (op->ending == ENDS_CRASHED)
-        return has_substeps(rules.model);
+        return has_substeps(rules.model) || op->f == F_DRAIN;
     for (const Op *earlier = writer->test->ops; sequential && earlier < op; earlier++)
         if (earlier->process == op->process && is_live(rules, earlier))
             return false;

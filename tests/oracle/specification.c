@@ -107,6 +107,21 @@ static Datum take_next(ModelId model, State *state, int choice) {
     return remove_item(state, position);
 }
 
+static Datum peek(ModelId model, State state, int choice) { return take_next(model, &state, choice); }
+
+/* One dequeue of a drain. A crashed one has no results, and so no limit on their number. */
+static StepOutcome drain(ModelId model, State *state, const Op *op, Progress *progress, int choice) {
+    if (state->count == 0)
+        return STEP_FINAL;
+    Datum item = take_next(model, state, choice);
+    if (op->ending == ENDS_CRASHED)
+        return STEP_TAKEN;
+    if (progress->out.count == MOST_DATA)
+        return STEP_BLOCKED;
+    add_result(progress, item);
+    return STEP_TAKEN;
+}
+
 static void run_transaction(const Op *op, State *cells, Progress *progress) {
     for (int i = 0; i < op->in.count; i++) {
         if (op->in.items[i] != NIL)
@@ -159,6 +174,10 @@ static StepOutcome atomic_step(ModelId model, State *state, const Op *op, Progre
     case F_DEQUEUE:
     case F_POP:
         return finish_with(progress, take_next(model, state, choice));
+    case F_PEEK:
+        return finish_with(progress, peek(model, *state, choice));
+    case F_DRAIN:
+        return drain(model, state, op, progress, choice);
     case F_TXN:
         run_transaction(op, state, progress);
         return STEP_FINAL;

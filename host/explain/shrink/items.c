@@ -3,18 +3,22 @@
  * are items for them to have taken. */
 #include "explain/shrink/support.h"
 
-static bool names_item(Effect effect) { return effect.kind == EFFECT_ADDS || effect.kind == EFFECT_REMOVES; }
+static bool names_item(Effect effect) {
+    return effect.kind == EFFECT_ADDS || effect.kind == EFFECT_REMOVES || effect.kind == EFFECT_SEES;
+}
 
 static bool is_over_before(const Support *support, const ItemLifetime *lifetime, const ExcerptEntry *entry) {
     return has_one_group(&support->rechecker->rules) && lifetime->balance == 0 &&
            lifetime->end < entry->begin;
 }
 
-/* `current` is the item's latest lifetime. An item that is there from the start has only one. */
+/* `current` is the item's latest lifetime. An item that is there from the start has only one. To see an item
+ * begins none, unless it is the first. */
 static bool join_lifetime(Support *support, Word index, Word *current) {
     Effect effect = support->effects.list.items[index];
     const ExcerptEntry *entry = &support->excerpt->items[effect.entry];
-    if (*current == NONE || is_over_before(support, &support->lifetimes.items[*current], entry)) {
+    if (*current == NONE ||
+        (effect.kind != EFFECT_SEES && is_over_before(support, &support->lifetimes.items[*current], entry))) {
         bool initial = starts_with_item(&support->rechecker->rules, effect.value);
         ItemLifetime fresh = {.object = entry->id.object,
                               .last_effect = NONE,
@@ -26,9 +30,11 @@ static bool join_lifetime(Support *support, Word index, Word *current) {
             return false;
     }
     ItemLifetime *lifetime = &support->lifetimes.items[*current];
-    lifetime->balance += effect.kind == EFFECT_ADDS ? 1 : -1;
+    lifetime->balance += (effect.kind == EFFECT_ADDS) - (effect.kind == EFFECT_REMOVES);
     lifetime->end = MAX(lifetime->end, entry->end);
     support->lifetime_of.items[index] = *current;
+    if (effect.kind == EFFECT_SEES)
+        return true; /* it needs the lifetime, which does not need it */
     support->earlier_effect.items[index] = lifetime->last_effect;
     lifetime->last_effect = index;
     return true;
@@ -111,7 +117,7 @@ void support_by_items(Support *support) {
         support->lifetimes.items[i].kept = false;
     for (Word i = 0; left && i < support->effects.list.count; i++) {
         Effect effect = support->effects.list.items[i];
-        if (names_item(effect) && starts_with_item(rules, effect.value))
+        if (names_item(effect) && effect.kind != EFFECT_SEES && starts_with_item(rules, effect.value))
             support_keep(support, effect.entry);
     }
     do {
