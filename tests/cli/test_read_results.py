@@ -103,7 +103,18 @@ class ReadResults(ProgramTest):
         for path in (HISTORY, long):
             run = self.check_with(declaring("read-only-if :put [_]"), path, status=3)
             self.assertIn("where mine.cl declares it read-only", json.loads(run.stdout)["error"]["message"])
+        for condition in ("quiescent", "sequential", "serializable"):
+            self.assertNotEqual(self.verdicts("mine.cl", "--condition", condition, HISTORY), ["invalid"])
         self.check_with("mine.cl", "--tune", "no-unobserved", HISTORY)
+
+    def test_a_read_may_not_take_substeps(self):
+        source = MODEL.read_text().replace(
+            "#pragma linsweep state", "#pragma linsweep progress 1\n#pragma linsweep state"
+        )
+        for waits, status in (("returned(step, 0, TRUE)", 0), ("true", 3)):
+            first_step = f"if ({waits} && !step.progress[0]++)\n        return STEP_MORE;\n    if (current)"
+            Path("mine.cl").write_text(source.replace("if (current)", first_step))
+            self.check_with("mine.cl", "--verify", HISTORY, status=status)
 
     def test_mistakes_are_named(self):
         line = MODEL.read_text().splitlines().index(DECLARATION.strip()) + 1
