@@ -16,6 +16,7 @@ void problem_clear(Problem *problem) {
     problem->footprint_of = NULL;
     problem->elements = NULL;
     problem->state_after = NULL;
+    problem->is_unlikely = NULL;
     problem->last_foreseen = NULL;
     problem->impossible = TIME_NEVER;
 }

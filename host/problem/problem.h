@@ -57,6 +57,8 @@ typedef struct Problem {
     /* For steps that refuse what a later result rules out: the last return whose result a search can have
      * used before it reached a time. NULL if there are none. */
     Time (*last_foreseen)(const struct Problem *problem, Time reached);
+    /* Optional, and only a guess: whether the entry has crashed, and few orders have any use for it. */
+    bool (*is_unlikely)(const struct Problem *problem, const Entry *entry);
     Time impossible; /* the return of an operation that no order could explain, or TIME_NEVER */
 } Problem;
 

@@ -1,6 +1,7 @@
 /* The encoder's `ids` numbers the values, and an item is its value's number plus one. `other_ids` numbers the
  * producers. */
 #include "models/concurrent_queue/concurrent_queue.h"
+#include "models/concurrent_queue/lookahead.h"
 #include "models/concurrent_queue/operands.h"
 #include "models/encoder.h"
 
@@ -31,7 +32,8 @@ static void add_enqueue(Encoder *encoder, Visit visit) {
     Word producer = index_add(&encoder->other_ids,
                               operation->producer == VALUE_ABSENT ? operation->process : operation->producer);
     encoder_note_write(encoder, visit);
-    encoder_add(encoder, visit, (Action){QUEUE_ENQUEUE, producer, items, count > 1 ? TRAIT_SUBSTEPS : 0});
+    Word traits = count == 0 ? TRAIT_READ_ONLY : count > 1 ? TRAIT_SUBSTEPS : 0;
+    encoder_add(encoder, visit, (Action){QUEUE_ENQUEUE, producer, items, traits});
 }
 
 /* Unless operations are atomic, a crashed bulk dequeue may stop after any item. It is then the same as that
@@ -61,7 +63,8 @@ static void add_dequeue(Encoder *encoder, Visit visit, ItemCounts *counts) {
     } else {
         size_t count;
         Word items = put_items(encoder, visit.value, bulk || visit.value == VALUE_NIL, &count);
-        Action action = {QUEUE_DEQUEUE, count < (uint64_t)most, items, TRAIT_SUBSTEPS};
+        Action action = {QUEUE_DEQUEUE, count < (uint64_t)most, items,
+                         most ? TRAIT_SUBSTEPS : TRAIT_READ_ONLY};
         encoder_add(encoder, visit,
                     count > (uint64_t)most ? (Action){QUEUE_SIZE, IMPOSSIBLE_SIZE, 0, TRAIT_SUBSTEPS}
                                            : action);
@@ -131,7 +134,7 @@ static void encode_queue(Encoder *encoder) {
     problem->pool.items[QUEUE_CAPACITY] = capacity;
     problem->progress_words = 1 + producers;
     problem->beyond_limit = capacity >= QUEUE_RANGE_MASK;
-    encoder_start(encoder, (size_t)producers + capacity);
+    encoder_start(encoder, (size_t)producers + capacity + foresee_dequeues(encoder));
     encoder_name_ids(encoder);
 }
 

@@ -1,5 +1,6 @@
 /* concurrent-queue (Hackett et al., "Substep Linearizability", section 6): a sub-queue for each producer. The
- * state is their sizes, then their items end to end.
+ * state is their sizes, then their items end to end. For a search with crashes, counters follow: of the claimed
+ * items that each producer has enqueued, and of the items that each crashed bulk enqueue has.
  *
  * The paper's scans look at each sub-queue once, at any moment. Guessing those moments would branch wildly,
  * so a scan here watches all along, and keeps the least and the greatest size that it has seen of each
@@ -21,26 +22,61 @@ static inline Word items_before(Step step, Word producer) {
     return count;
 }
 
+static inline global Word *counters(Step step) { return step.state + producers(step) + step.pool[QUEUE_CAPACITY]; }
+
+static inline QueueClaim claim_on(Step step, Word item) {
+    QueueClaim none = {0, NONE, 0};
+    Word claims = step.pool[QUEUE_CLAIMS];
+    return claims ? ((global const QueueClaim *)(step.pool + claims))[item] : none;
+}
+
+/* Counts an item that is about to join its sub-queue. False if it could never leave in time from there. */
+static inline bool meets_claim(Step step, Word item) {
+    QueueClaim claim = claim_on(step, item);
+    if (claim.leaves_by == NONE)
+        return true;
+    Word producer = step.action.a;
+    global const Word *ahead = step.state + producers(step) + items_before(step, producer);
+    for (Word i = 0; i < step.state[producer]; i++)
+        if (claim_on(step, ahead[i]).leaves_from > claim.leaves_by)
+            return false;
+    return counters(step)[producer]++ >= claim.preceded_by;
+}
+
+static inline bool add_item(Step step, Word item) {
+    Word held = items_before(step, producers(step));
+    if (held == step.pool[QUEUE_CAPACITY] || !meets_claim(step, item))
+        return false;
+    insert_item(step.state + producers(step), held, items_before(step, step.action.a + 1), item);
+    step.state[step.action.a]++;
+    return true;
+}
+
 static inline StepResult enqueue(Step step) {
     global const Word *items = step.pool + step.action.b;
-    Word moved = items[0] > 1 ? step.progress[0] : 0, held = items_before(step, producers(step));
+    Word moved = items[0] > 1 ? step.progress[0] : 0;
     if (items[0] == 0)
         return STEP_DONE;
-    if (held == step.pool[QUEUE_CAPACITY])
+    if (!add_item(step, items[1 + moved]))
         return STEP_REFUSED;
-    insert_item(step.state + producers(step), held, items_before(step, step.action.a + 1), items[1 + moved]);
-    step.state[step.action.a]++;
     if (moved + 1 == items[0])
         return STEP_DONE;
     step.progress[0]++;
     return STEP_MORE;
 }
 
-/* Takes the head of the chosen sub-queue, if it is `wanted` or that is NONE. */
+static inline StepResult enqueue_next(Step step) {
+    global const Word *items = step.pool + step.action.b;
+    global Word *moved = counters(step) + producers(step) + items[-1];
+    return done_if(*moved < items[0] && add_item(step, items[++*moved]));
+}
+
+/* Takes the head of the chosen sub-queue, if it is `wanted`, or that is NONE and it is not claimed. */
 static inline bool take_head(Step step, Word wanted) {
     global Word *held = step.state + producers(step);
     Word place = items_before(step, step.choice);
-    if (step.state[step.choice] == 0 || (wanted != NONE && held[place] != wanted))
+    if (step.state[step.choice] == 0 ||
+        (wanted == NONE ? claim_on(step, held[place]).leaves_by != NONE : held[place] != wanted))
         return false;
     delete_item(held, items_before(step, producers(step)), place);
     step.state[step.choice]--;
@@ -116,10 +152,12 @@ static inline StepResult dequeue_some(Step step) {
 static inline StepResult model_step(Step step) {
     if (step.action.f == QUEUE_ENQUEUE)
         return enqueue(step);
+    if (step.action.f == QUEUE_ENQUEUE_NEXT)
+        return enqueue_next(step);
     if (step.action.f == QUEUE_DEQUEUE_SOME)
         return dequeue_some(step);
     return scans(step) ? scan(step) : dequeue(step);
 }
 
 #define MODEL_GLANCES(step) scans(step)
-#define MODEL_CHOICES(step) ((step).action.f == QUEUE_ENQUEUE || scans(step) ? 1U : producers(step))
+#define MODEL_CHOICES(step) ((step).action.f <= QUEUE_ENQUEUE_NEXT || scans(step) ? 1U : producers(step))
