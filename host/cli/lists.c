@@ -33,18 +33,20 @@ int run_devices(const Arguments *arguments) {
 }
 
 int run_models(const Arguments *arguments) {
+    enum { LONGEST_OPERATIONS = 512 };
     static const char row[] = "%-19s %-13s %-10s %s\n";
     bool as_json = arguments->values[OPTION_JSON];
     if (!as_json)
         printf(row, "MODEL", "CONDITION", "STARTS AS", "OPERATIONS");
     const linsweep_model_info *model;
     for (size_t i = 0; (model = linsweep_model_at(i)); i++) {
+        char operations[LONGEST_OPERATIONS];
+        linsweep_model_operations(i, operations, sizeof operations);
         if (!as_json)
-            printf(row, model->name, model->condition, model->initial ? model->initial : "",
-                   model->operations);
-        else if (!print_json_line(json_pack("{s:s,s:s,s:s?,s:s}", "name", model->name, "condition",
+            printf(row, model->name, model->condition, model->initial ? model->initial : "", operations);
+        else if (!print_json_line(json_pack("{s:s,s:s,s:s?,s:s,s:s}", "name", model->name, "condition",
                                             model->condition, "initial", model->initial, "operations",
-                                            model->operations),
+                                            model->operations, "all_operations", operations),
                                   stdout))
             return EXIT_ERROR;
     }

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "models/audit.h"
+#include "solve/methods.h"
 
 static void apply_audit(const Rules *rules, const Task *audit, Task *task) {
     if (audit->decision.verdict != LINSWEEP_VALID)
@@ -15,8 +16,8 @@ static void apply_audit(const Rules *rules, const Task *audit, Task *task) {
         rules->model->info.name);
 }
 
-linsweep_status audit_invalid(Solver *solver, Decide decide, const Rules *rules, Task *tasks, size_t count,
-                              Request request) {
+linsweep_status audit_invalid(Solver *solver, DecideTasks *decide, const Rules *rules, Task *tasks,
+                              size_t count, Request request) {
     Rules audited = *rules;
     audited.model = auditor_of(rules->model);
     if (!audited.model)

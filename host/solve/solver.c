@@ -48,7 +48,7 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
                             linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, request.delay, error);
-    Decide decide = keeps_real_time(rules->condition) ? decide_objects : decide_weakly;
+    DecideTasks *decide = keeps_real_time(rules->condition) ? decide_objects : decide_weakly;
     linsweep_status status = decide_by_dependencies(solver, rules, tasks, count, request, decide);
     if (status == LINSWEEP_OK)
         status = audit_invalid(solver, decide, rules, tasks, count, request);

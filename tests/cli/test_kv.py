@@ -1,4 +1,4 @@
-"""kv's delete and cas: what a missing key holds, the forms that they are recorded in, and their explanations."""
+"""kv's delete and cas: what a missing key holds, the forms that they come in, and their explanations."""
 
 import json
 import unittest
@@ -51,7 +51,9 @@ def with_output(f, value, kind="ok"):
 
 
 def write(operations, form=with_field):
-    records = [form(*op) | {"process": i, "call": 2 * i, "return": 2 * i + 1} for i, op in enumerate(operations)]
+    records = [
+        form(*op) | {"process": i, "call": 2 * i, "return": 2 * i + 1} for i, op in enumerate(operations)
+    ]
     Path("h.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     return "h.jsonl"
 
@@ -74,8 +76,15 @@ class Kv(ProgramTest):
         text = "".join(json.dumps(record) + "\n" for record in records)
         self.check("-m", "kv", *OBSERVE, "--tune", "only-sweeps", "-", input=text)
 
+    def test_its_operations_are_listed(self):
+        listed = ":get, :put s, :append s, :delete, :cas [old new]"
+        self.assertIn(listed, self.linsweep("models").stdout)
+        self.assertIn(f'"all_operations":"{listed}"', self.linsweep("models", "--json").stdout)
+
     def test_auto_finds_it(self):
-        result = json.loads(self.check("-m", "auto", "--json", write([*DELETED, ("cas", [None, "b"])])).stdout)
+        result = json.loads(
+            self.check("-m", "auto", "--json", write([*DELETED, ("cas", [None, "b"])])).stdout
+        )
         self.assertEqual(result["model"], "kv")
 
     def test_a_cas_takes_strings(self):
