@@ -20,6 +20,19 @@ static inline Word output(Step step, Word i) {
 /* Whether the operation may have returned this word: a crashed one's result matches anything. */
 static inline bool returned(Step step, Word i, Word word) { return crashed(step) || output(step, i) == word; }
 
+/* The search tries only the first choice of a read. All leave the same state, so for a model with choices it calls
+ * this in place of model_step. It is a macro because MODEL_CHOICES is not defined yet. */
+#define LINSWEEP_DEFINE_CHOOSING_STEP \
+    static inline StepResult linsweep_choosing_step(Step step) { \
+        if (!(step.action.traits & TRAIT_READ_ONLY)) \
+            return model_step(step); \
+        step.choice = 0; \
+        for (Word choices = MODEL_CHOICES(step); step.choice < choices; step.choice++) \
+            if (model_step(step) != STEP_REFUSED) \
+                return STEP_DONE; \
+        return STEP_REFUSED; \
+    }
+
 #ifdef LINSWEEP_STATE_WORDS
 /* For a model with read-only-if, the search calls linsweep_guarded_step in place of model_step. The pool's first
  * word says whether this object is guarded.

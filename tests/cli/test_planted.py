@@ -26,7 +26,7 @@ RELEASED_MODELS = [
     "concurrent-queue",
     "snapshot-isolation",
 ]
-TOO_WIDE_TO_DECIDE = {"multi-register", "wr", "wrr", "exchanger", "concurrent-queue", "snapshot-isolation"}
+TOO_WIDE_TO_DECIDE = {"concurrent-queue"}
 
 
 class Planted(ProgramTest):

@@ -12,6 +12,13 @@ HISTORY = MODEL.with_suffix(".edn")
 DECLARATION = "#pragma linsweep read-only-if put false\n"
 NEVER = 10**9
 
+COIN = """
+#pragma linsweep operations toss
+#pragma linsweep read-only toss
+static StepResult model_step(Step step) { return done_if(returned(step, 0, step.choice)); }
+#define MODEL_CHOICES(step) 2U
+"""
+
 
 def step(state, f, argument):
     """The versioned register, as the next state and the result."""
@@ -115,6 +122,13 @@ class ReadResults(ProgramTest):
             first_step = f"if ({waits} && !step.progress[0]++)\n        return STEP_MORE;\n    if (current)"
             Path("mine.cl").write_text(source.replace("if (current)", first_step))
             self.check_with("mine.cl", "--verify", HISTORY, status=status)
+
+    def test_every_choice_of_a_read_is_tried(self):
+        Path("coin.cl").write_text(COIN)
+        path = write(
+            [[{"f": "toss", "input": None, "output": side, "call": 0, "return": 1}] for side in range(3)]
+        )
+        self.assertEqual(self.verdicts("coin.cl", "--verify", path), ["valid", "valid", "invalid"])
 
     def test_mistakes_are_named(self):
         line = MODEL.read_text().splitlines().index(DECLARATION.strip()) + 1

@@ -161,9 +161,12 @@ static void write_source(UserModel *user, const char *path, const Text *body) {
     text_format(source, "\"\n%s\n", text_string(body));
     if (user->is_guarded)
         text_add(source, "\n#define model_step linsweep_guarded_step\n");
+    else
+        text_add(source, "\n#ifdef MODEL_CHOICES\nLINSWEEP_DEFINE_CHOOSING_STEP\n"
+                         "#define model_step linsweep_choosing_step\n#endif\n");
 }
 
-/* The search tries only a read's first choice, and the guard needs room for a second state. */
+/* The guard tries only a read's first choice, and needs room for a second state. */
 static bool can_use_read_results(const UserModel *user, const char *body) {
     return user->read_results.count && !strstr(body, "MODEL_CHOICES") &&
            2 * user->state_words <= MOST_STATE_WORDS;
