@@ -183,12 +183,29 @@ static linsweep_verdict verdict_until(Rechecker *rechecker, const Excerpt *excer
     return verdict;
 }
 
+/* An anomaly is the shortest, which need not be the first, and it keeps its evidence. */
+static const char *find_fault_of_anomaly(Rechecker *rechecker, const Excerpt *whole,
+                                         const Diagnosis *diagnosis) {
+    const Excerpt *minimal = &diagnosis->minimal;
+    Time time = diagnosis->failure.time;
+    if (!diagnosis->is_minimal)
+        return "it is not minimal";
+    if (minimal->items[index_in_excerpt(minimal, diagnosis->failure.failing)].operation.completion != time)
+        return "it lacks the blamed operation";
+    if (verdict_until(rechecker, minimal, time) != LINSWEEP_INVALID ||
+        verdict_until(rechecker, whole, time) != LINSWEEP_INVALID)
+        return "it has not failed by the blamed operation";
+    return NULL;
+}
+
 static const char *find_fault(Rechecker *rechecker, const Excerpt *whole, Diagnosis *diagnosis) {
     Time time = diagnosis->failure.time;
     if (solve_excerpt(rechecker, &diagnosis->minimal, 1) != LINSWEEP_INVALID)
         return "it is not invalid";
     if (!is_sub_history(rechecker, &diagnosis->minimal))
         return "it is not a sub-history";
+    if (diagnosis->anomaly.name)
+        return find_fault_of_anomaly(rechecker, whole, diagnosis);
     if (!diagnosis->is_minimal || can_lose_a_part(rechecker, &diagnosis->minimal))
         return "it is not minimal";
     if (verdict_until(rechecker, &diagnosis->minimal, time) != LINSWEEP_INVALID)

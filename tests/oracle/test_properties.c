@@ -37,7 +37,12 @@ static void what_a_model_really_does_is_valid(void **state) {
         TestSet set = {.rules = default_rules(model)};
         Random random = random_for(set.rules);
         while (set.count < scaled(CASES))
-            set_add(&set, make_valid_case(set.rules, (Workload){8, 3, 2, 3, 200, 100, false}, &random));
+            set_add(&set,
+                    make_valid_case(
+                        set.rules,
+                        (Workload){
+                            .ops = 8, .clients = 3, .keys = 2, .values = 3, .crashes = 200, .failures = 100},
+                        &random));
         assert_int_equal(set.valid_count, set.count);
         check_tuned(&set, "");
         set_free(&set);
