@@ -48,6 +48,7 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX
     ROW(TUNE_NO_PIECES, "no-pieces")                                                                         \
     ROW(TUNE_NO_DEPTH_FIRST, "no-depth-first")                                                               \
     ROW(TUNE_NO_ORDERING, "no-ordering")                                                                     \
+    ROW(TUNE_NO_NEARBY, "no-nearby")                                                                         \
     ROW(TUNE_NO_MATCHING, "no-matching")                                                                     \
     ROW(TUNE_NO_BOUNDS, "no-bounds")                                                                         \
     ROW(TUNE_NO_SPLIT, "no-split")       /* a set is not split by element */                                 \

@@ -6,7 +6,7 @@ static bool add_entries(Agenda *agenda, const Problem *problem) {
     for (size_t i = 0; i < problem->entries.count; i++) {
         const Entry *entry = &problem->entries.items[i];
         agenda->items.items[i] =
-            (AgendaItem){entry, 0, entry->origin, entry->call, entry_completion(entry), NONE};
+            (AgendaItem){entry, 0, entry->origin, entry->call, entry_completion(entry), entry->due, NONE};
     }
     return true;
 }
@@ -29,6 +29,7 @@ static bool add_processes(Agenda *agenda, const ProgramOrder *program) {
                                               .object = operation->object,
                                               .origin = (Word)by_call[i],
                                               .due = is_live ? 1 : TIME_NEVER,
+                                              .ended = operation->completion,
                                               .follows = latest.items[operation->process]};
         if (is_live)
             latest.items[operation->process] = i;

@@ -13,6 +13,7 @@ typedef struct {
     Word origin;  /* its name in a PathStep */
     Time call;    /* the same for all under sequential consistency */
     Time due;     /* TIME_NEVER if it need not take effect */
+    Time ended;   /* for guessing only: these are in the order of the real completions */
     Word follows; /* the index of its process's completed operation before it, or NONE */
 } AgendaItem;
 

@@ -43,6 +43,7 @@ static linsweep_status try_widened(Solver *solver, const Rules *rules, Task *par
     Task *widened = calloc(count, sizeof *widened);
     bool ok = retimed && widened;
     size_t open = 0;
+    request.is_widened = true;
     for (size_t i = 0; ok && i < count; i++)
         if (!is_final(&parts[i])) {
             ok = retime(&retimed[open], parts[i].objects, rules->condition);

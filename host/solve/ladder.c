@@ -38,11 +38,12 @@ static size_t next_rung(const Ladder *ladder) {
     return next;
 }
 
-static size_t count_open_and_complete(const Ladder *ladder) {
-    size_t count = 0;
+/* A rung that is not complete is not worth going on with once memory has exhausted all those that are. */
+static bool has_nothing_left(const Ladder *ladder) {
     for (size_t i = 0; i < rung_count; i++)
-        count += ladder->rungs[i].is_open && has_trait(i, RUNG_COMPLETE);
-    return count;
+        if (ladder->rungs[i].is_open && (ladder->met_limit || has_trait(i, RUNG_COMPLETE)))
+            return false;
+    return true;
 }
 
 static bool is_last_complete_sweep(const Ladder *ladder, size_t rung) {
@@ -199,9 +200,10 @@ static void open_rungs(Ladder *ladder) {
     const Problem *first_object = search->program ? search->program->objects.items : &search->problem;
     bool searches = may_search_on_host(ladder), sweeps = !tuned(options, TUNE_NO_SWEEPS);
     for (size_t i = 0; i < rung_count; i++)
-        ladder->rungs[i].is_open = is_search(i)
-                                       ? searches && rung_table[i].methods->applies(first_object, options)
-                                       : sweeps && rung_table[i].methods->applies(&search->problem, options);
+        if (search->is_weak || !has_trait(i, RUNG_WEAK_ONLY))
+            ladder->rungs[i].is_open =
+                is_search(i) ? searches && rung_table[i].methods->applies(first_object, options)
+                             : sweeps && rung_table[i].methods->applies(&search->problem, options);
     ladder->met_limit = !sweeps;
 }
 
@@ -277,7 +279,7 @@ LadderTurn ladder_begin_turn(Ladder *ladder, TimeBudget *budget, Jobs *jobs) {
     double began = clock_seconds();
     if (!budget_is_open(budget)) {
         decide_unknown(ladder, REASON_TIMEOUT);
-    } else if (count_open_and_complete(ladder) == 0) {
+    } else if (has_nothing_left(ladder)) {
         decide_unknown(ladder, ladder->met_limit ? REASON_LIMIT : REASON_MEMORY);
     } else {
         turn.rung = next_rung(ladder);

@@ -50,8 +50,9 @@ bool program_order_read(ProgramOrder *order, Encoder *encoder, const Rules *rule
         for (size_t i = 0; ok && i < problem->entries.count; i++) {
             const Entry *entry = &problem->entries.items[i];
             const Operation *original = &task->objects[object].operations[entry->origin];
-            ok = ARRAY_PUSH(order->operations, (ProcessOperation){index_add(&processes, original->process),
-                                                                  object, original->call, entry, NONE});
+            ok = ARRAY_PUSH(order->operations,
+                            (ProcessOperation){index_add(&processes, original->process), object,
+                                               original->call, original->completion, entry, NONE});
         }
     }
     ok = ok && !processes.failed && number_actions(order);

@@ -13,7 +13,7 @@
 /* An operation of a process, as an entry of its object's problem. */
 typedef struct {
     Word process, object;
-    Time call; /* in real time */
+    Time call, completion; /* in real time */
     const Entry *entry;
     Word action; /* a number, which equal actions on one object share */
 } ProcessOperation;

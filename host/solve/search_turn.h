@@ -36,7 +36,7 @@ static inline bool turn_spend(SearchTurn *turn, uint64_t work) {
 
 /* Declares how many bytes the search holds, or is about to. False if it may not have so many. */
 static inline bool turn_hold(SearchTurn *turn, uint64_t bytes) {
-    return memory_hold(turn->memory, turn->held, bytes);
+    return bytes == *turn->held || memory_hold(turn->memory, turn->held, bytes);
 }
 
 #endif

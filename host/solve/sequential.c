@@ -29,7 +29,8 @@ static linsweep_status try_projection(Solver *solver, const ProgramOrder *order,
     Projection projection = attempt->projection;
     bool whole = projection.process == NONE && projection.object == NONE && projection.most_uses == NONE;
     double began = clock_seconds();
-    LadderSearch search = {.wants_path = whole && request.witness, .program = whole ? order : NULL};
+    LadderSearch search = {
+        .wants_path = whole && request.witness, .is_weak = true, .program = whole ? order : NULL};
     bool ok = program_order_project(order, projection, &search.problem);
     search.budget = budget_of(task->seconds + clock_seconds() - began, request.timeout);
     linsweep_status status = ok ? run_ladders(&solver->session, &search, 1) : LINSWEEP_OK;

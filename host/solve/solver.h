@@ -17,6 +17,7 @@ typedef struct {
     double timeout; /* seconds for each task; 0 is none */
     bool witness;   /* each valid task gets a witness, which has been checked by replaying it */
     double delay;   /* seconds of --timeout that the tasks have already lost waiting for an OpenCL compiler */
+    bool is_widened; /* for decide_objects: the objects are as retime.h makes them */
 } Request;
 
 /* Gives every task its decision. The rules may be any model's. Running out of time or memory gives the

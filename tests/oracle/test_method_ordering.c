@@ -3,7 +3,7 @@
 #include "reference.h"
 #include "tunings.h"
 
-#define ORDERING SEARCHES ",no-depth-first,no-matching,no-bounds"
+#define ORDERING SEARCHES ",no-depth-first,no-nearby,no-matching,no-bounds"
 
 enum { SHORT_CASES = 300, LONGER_CASES = 60 };
 

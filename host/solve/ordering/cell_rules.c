@@ -8,10 +8,9 @@
  *
  * Where written values are distinct a read has one possible source, and the rest is the polygraph of
  * Papadimitriou (The Serializability of Concurrent Database Updates, 1979). */
-#include "solve/ordering/cell_rules.h"
-
 #include "solve/ordering/cell_uses.h"
 #include "solve/ordering/choice.h"
+#include "solve/ordering/rules.h"
 
 typedef struct {
     CellUses uses;
@@ -48,16 +47,7 @@ static const Chooser source_chooser = {list_sources, cost_of_source};
 
 /* ---- Repairs ---- */
 
-/* The write lies between the read and its source. It had better go the shorter way. */
-static void require_write_elsewhere(Ordering *ordering, Word source, Word write, Word read) {
-    bool goes_first = distance_between(ordering, source, write) < distance_between(ordering, write, read);
-    if (goes_first)
-        ordering_allow_order(ordering, write, source);
-    ordering_allow_order(ordering, read, write);
-    if (!goes_first)
-        ordering_allow_order(ordering, write, source);
-}
-
+/* A write in the way is first tried after the read, where it disturbs nothing that the walk has passed. */
 static void repair_read(Cells *cells, Ordering *ordering, Word use) {
     const EventUse *read = &cells->uses.uses.items[use];
     Word seen = cells->uses.uses.items[cells->latest.items[read->cell]].event;
@@ -67,10 +57,12 @@ static void repair_read(Cells *cells, Ordering *ordering, Word use) {
     if (!choice_find(ordering, &cells->sources.items[use], &source_chooser, use, &source))
         return;
     ordering_allow(ordering, negated(source.literal));
-    if (comes_before(&ordering->order, read->event, source.option))
+    if (comes_before(&ordering->order, read->event, source.option)) {
         ordering_allow_order(ordering, source.option, read->event);
-    else
-        require_write_elsewhere(ordering, source.option, seen, read->event);
+    } else {
+        ordering_allow_order(ordering, read->event, seen);
+        ordering_allow_order(ordering, seen, source.option);
+    }
     ordering_require(ordering);
 }
 

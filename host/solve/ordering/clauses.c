@@ -169,7 +169,6 @@ static Time resolve(Clauses *clauses, Word conflict) {
             if (own->is_marked || own->level == 0)
                 continue;
             mark(clauses, clause->literals[i]);
-            own->conflicts++;
             if (own->level == clauses->levels.count)
                 pending++;
             else
@@ -209,7 +208,6 @@ static Word glue_of(const Clauses *clauses, const Literal *literals, size_t coun
 
 /* The clause is all false, and has a literal of the current level. */
 static void learn(Clauses *clauses, Word conflict) {
-    clauses->conflicts++;
     if (clauses->levels.count == 0) {
         clauses->is_contradictory = true;
         clauses->premise = premise_at_level_0(clauses, clause_at(clauses, conflict), 0);
@@ -321,7 +319,6 @@ static void add(Clauses *clauses, Literal *literals, Word count, Time premise, W
     if (highest == second) {
         learn(clauses, place);
     } else {
-        clauses->conflicts += highest != NONE;
         assign(clauses, literals[0], place);
     }
 }
@@ -351,7 +348,8 @@ static Word median_glue(const Clauses *clauses, uint64_t *surplus) {
 }
 
 /* At level 0 no reason is needed again, so clauses can move. Of those with equal glue, the older go. */
-static void forget(Clauses *clauses) {
+void clauses_forget(Clauses *clauses) {
+    backjump(clauses, 0);
     uint64_t surplus;
     Word median = median_glue(clauses, &surplus), end = 0;
     for (size_t i = 0; i < clauses->variables.count; i++)
@@ -370,10 +368,4 @@ static void forget(Clauses *clauses) {
     }
     clauses->work += clauses->store.count + clauses->variables.count;
     clauses->store.count = end;
-}
-
-void clauses_restart(Clauses *clauses, bool forgets) {
-    backjump(clauses, 0);
-    if (forgets)
-        forget(clauses);
 }

@@ -16,10 +16,9 @@ static inline Word variable_of(Literal literal) { return literal >> 1; }
 typedef struct {
     Word watchers[2]; /* by sign: the first clause that watches that literal, or NONE */
     Word level;
-    Word reason;    /* the clause that implied it, or NONE */
-    Time premise;   /* at level 0: as for a clause */
-    Word conflicts; /* how many it has had a part in */
-    int8_t value;   /* 1, -1, or 0 if it is unassigned */
+    Word reason;  /* the clause that implied it, or NONE */
+    Time premise; /* at level 0: as for a clause */
+    int8_t value; /* 1, -1, or 0 if it is unassigned */
     bool is_marked;
 } Variable;
 
@@ -35,7 +34,7 @@ typedef struct {
     Word kept; /* the trail has not changed below this since the caller last raised it */
 
     Words learning, marked;
-    uint64_t conflicts, learned_count, work;
+    uint64_t learned_count, work;
     bool no_memory;        /* nothing else means anything once this is set */
     bool is_contradictory; /* the clauses cannot all hold, and */
     Time premise;          /* this is the premise of that */
@@ -63,7 +62,7 @@ void clauses_decide(Clauses *clauses, Literal literal);
 
 /* Assigns what the clauses imply, and learns from each conflict on the way. */
 void clauses_propagate(Clauses *clauses);
-/* Undoes every decision. With `forgets`, it also drops the less useful half of the learned clauses. */
-void clauses_restart(Clauses *clauses, bool forgets);
+/* Undoes every decision, and drops the less useful half of the learned clauses. */
+void clauses_forget(Clauses *clauses);
 
 #endif

@@ -8,10 +8,9 @@
  *     Then it is added after the result or removed before it, or else the two additions trade places.
  *
  * Until a result is found wrong it has no source, and takes whichever item with its value comes next. */
-#include "solve/ordering/item_rules.h"
-
 #include "solve/ordering/choice.h"
 #include "solve/ordering/item_uses.h"
+#include "solve/ordering/rules.h"
 
 /* There is one for each use, and then one for each object, which is both ends of its list of items. */
 typedef struct {

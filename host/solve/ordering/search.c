@@ -1,6 +1,8 @@
 #include "solve/ordering/search.h"
 
-enum { CONFLICTS_PER_RESTART = 100, FIRST_MOST_LEARNED = 4000, BYTES_PER_PAIR = 24 };
+#include "solve/ordering/rules.h"
+
+enum { FIRST_MOST_LEARNED = 4000, BYTES_PER_PAIR = 24, LEAST_BYTES_PER_ITEM = 256 };
 
 /* ---- Events ---- */
 
@@ -89,11 +91,11 @@ bool ordering_start(Ordering *ordering) {
     return true;
 }
 
-static bool open_search(Ordering *ordering, const OrderingRules *rules, const Agenda *agenda) {
+static bool open_search(Ordering *ordering, const Agenda *agenda) {
+    const OrderingRules *rules = ordering_rules_for(agenda->objects);
     *ordering = (Ordering){.agenda = agenda,
                            .rules = rules,
                            .state = calloc(1, rules->state_size),
-                           .next_restart = CONFLICTS_PER_RESTART,
                            .most_learned = FIRST_MOST_LEARNED};
     clauses_open(&ordering->clauses);
     bool ok =
@@ -271,15 +273,12 @@ static RungResult result_of_walk(const Ordering *ordering, bool wants_path) {
     return result_of_order(path);
 }
 
-/* A restart keeps the order, and so all that has been repaired. It frees the search from old decisions. */
-static void restart_if_due(Ordering *ordering) {
-    Clauses *clauses = &ordering->clauses;
-    if (clauses->conflicts < ordering->next_restart)
+/* Forgetting undoes every decision, but the order keeps what has been repaired. */
+static void forget_if_due(Ordering *ordering) {
+    if (ordering->clauses.learned_count <= ordering->most_learned)
         return;
-    bool forgets = clauses->learned_count > ordering->most_learned;
-    ordering->most_learned += forgets ? ordering->most_learned / 8 : 0;
-    ordering->next_restart = clauses->conflicts + CONFLICTS_PER_RESTART;
-    clauses_restart(clauses, forgets);
+    ordering->most_learned += ordering->most_learned / 8;
+    clauses_forget(&ordering->clauses);
 }
 
 static uint64_t collect_work(Ordering *ordering) {
@@ -288,14 +287,15 @@ static uint64_t collect_work(Ordering *ordering) {
     return work;
 }
 
-RungResult ordering_search(Ordering *ordering, const OrderingRules *rules, SearchTurn *turn) {
+RungResult ordering_search(Ordering *ordering, SearchTurn *turn) {
     Clauses *clauses = &ordering->clauses;
-    if (!ordering->rules && !open_search(ordering, rules, turn->agenda))
+    if (!ordering->rules && !(turn_hold(turn, LEAST_BYTES_PER_ITEM * turn->agenda->items.count) &&
+                              open_search(ordering, turn->agenda)))
         return result_without_proof(false);
     do {
-        restart_if_due(ordering);
+        forget_if_due(ordering);
         clauses_propagate(clauses);
-        if (clauses->no_memory)
+        if (clauses->no_memory || !turn_hold(turn, bytes_held(ordering)))
             return result_without_proof(false);
         if (clauses->is_contradictory)
             return result_of_no_order(clauses->premise);
@@ -303,5 +303,5 @@ RungResult ordering_search(Ordering *ordering, const OrderingRules *rules, Searc
         if (add_new_edges(ordering) && walk(ordering, turn))
             return result_of_walk(ordering, turn->wants_path);
     } while (turn_spend(turn, collect_work(ordering)));
-    return result_without_proof(turn_hold(turn, bytes_held(ordering)));
+    return result_without_proof(true);
 }

@@ -64,11 +64,11 @@ struct Ordering {
     Words options; /* of the choices in choice.h */
     Words clause;  /* the one that is being written */
     Time premise;
-    uint64_t next_restart, most_learned;
+    uint64_t most_learned;
 };
 
-/* Runs a turn. The first opens the search, with these rules. */
-RungResult ordering_search(Ordering *ordering, const OrderingRules *rules, SearchTurn *turn);
+/* Runs a turn, on a problem for which rules.h has rules. The first opens the search. */
+RungResult ordering_search(Ordering *ordering, SearchTurn *turn);
 void ordering_close(Ordering *ordering);
 
 /* ---- For the rules ---- */

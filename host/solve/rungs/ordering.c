@@ -1,16 +1,12 @@
 /* Ordering: a search that repairs one guess at the order, and learns from its mistakes. It is exact, and
  * solve/ordering/search.h says how it works. */
-#include "solve/container_history.h"
-#include "solve/ordering/cell_rules.h"
-#include "solve/ordering/item_rules.h"
+#include "solve/ordering/rules.h"
 
 static bool applies(const Problem *problem, const Options *options) {
-    return (problem->footprint_of || is_container(problem)) && !tuned(options, TUNE_NO_ORDERING);
+    return ordering_rules_for(problem) && !tuned(options, TUNE_NO_ORDERING);
 }
 
-static RungResult search(void *state, SearchTurn *turn) {
-    return ordering_search(state, turn->agenda->objects->footprint_of ? &cell_rules : &item_rules, turn);
-}
+static RungResult search(void *state, SearchTurn *turn) { return ordering_search(state, turn); }
 
 static void release(void *state) { ordering_close(state); }
 

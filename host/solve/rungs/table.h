@@ -23,6 +23,9 @@ typedef enum {
     /* Its failure has cost a pass over the whole problem, which a local rung can spare the others from
      * repeating. So local rungs go next. */
     RUNG_HANDS_OVER_TO_LOCAL = 1 << 5,
+
+    /* It is of use only where the condition has set real time aside. */
+    RUNG_WEAK_ONLY = 1 << 6,
 } RungTrait;
 
 typedef struct {
