@@ -47,6 +47,7 @@ typedef enum { DEVICE_AUTO, DEVICE_GPU, DEVICE_CPU, DEVICE_HOST, DEVICE_BY_INDEX
     ROW(TUNE_NO_WINDOWS, "no-windows")                                                                       \
     ROW(TUNE_NO_PIECES, "no-pieces")                                                                         \
     ROW(TUNE_NO_DEPTH_FIRST, "no-depth-first")                                                               \
+    ROW(TUNE_NO_SPARING, "no-sparing")                                                                       \
     ROW(TUNE_NO_ORDERING, "no-ordering")                                                                     \
     ROW(TUNE_NO_NEARBY, "no-nearby")                                                                         \
     ROW(TUNE_NO_MATCHING, "no-matching")                                                                     \

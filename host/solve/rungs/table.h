@@ -34,7 +34,7 @@ typedef struct {
     unsigned traits; /* RungTraits */
 } RungRow;
 
-enum { MOST_RUNGS = 14 };
+enum { MOST_RUNGS = 16 };
 extern const RungRow rung_table[];
 extern const size_t rung_count;
 
