@@ -4,6 +4,7 @@
 #include "tunings.h"
 
 #define ORDERING SEARCHES ",no-depth-first,no-nearby,no-matching,no-bounds"
+#define NEARBY SEARCHES ",no-depth-first,no-ordering,no-matching,no-bounds"
 
 enum { SHORT_CASES = 300, LONGER_CASES = 60 };
 
@@ -23,10 +24,24 @@ static bool has_cells(Rules rules) {
            is_transaction(model) || is_wr;
 }
 
+/* Its bounds widen until they allow every order, but it never calls a history invalid. Inspection may. */
+static void check_nearby(const TestSet *set) {
+    linsweep_checker *checker = product_new(set->rules, (Setup){.device = "host", .tune = NEARBY});
+    assert_non_null(checker);
+    for (int i = 0; i < set->count; i++) {
+        Answer answer;
+        assert_true(product_check(checker, false, &set->cases[i], 1, &answer));
+        assert_int_equal(answer.verdict == LINSWEEP_VALID, set->expected[i].valid);
+    }
+    linsweep_checker_free(checker);
+}
+
 static void check_rules(Rules rules) {
     TestSet set = set_of_near_misses(rules, scaled(SHORT_CASES));
     check_tuned(&set, ORDERING);
     check_unverified(&set, ORDERING ",tiny,no-unobserved");
+    if (!keeps_real_time(rules.condition))
+        check_nearby(&set);
     set_free(&set);
 
     Sizes sizes = {30, 300, 7, 6, !is_transaction(rules.model)};
