@@ -1,20 +1,40 @@
 #include "solve/ordering/item_uses.h"
 
+enum { MOST_USES_PER_ITEM = 16 };
+
 static bool add_use(ItemUses *uses, Word event, AccessKind kind, Word object, Word value) {
     Word group = index_add(&uses->group_keys, pair_key(object, value));
     return ARRAY_PUSH(uses->uses, (ItemUse){event, kind, object, value, group, NONE});
 }
 
-static bool add_item(ItemUses *uses, Ordering *ordering, const AgendaItem *item) {
-    const Problem *problem = &ordering->agenda->objects[item->object];
-    Access access = problem->access_of(problem, item->entry);
+static Access access_of_item(const Agenda *agenda, const AgendaItem *item) {
+    const Problem *problem = &agenda->objects[item->object];
+    return problem->access_of(problem, item->entry);
+}
+
+/* A crashed drain is as many crashed removals as its object has items. */
+static bool add_crashed_drain(ItemUses *uses, Ordering *ordering, Word object, Word items) {
+    Word event = (Word)ordering->events.count, steps = MAX(items, 1U);
+    bool ok = uses->uses.count + steps <=
+              MOST_USES_PER_ITEM * (ordering->agenda->items.count + uses->initial_count);
+    for (Word i = 0; ok && i < steps; i++)
+        ok = add_use(uses, event + i, ACCESS_REMOVE, object, ANY_ITEM);
+    return ok && ordering_add_item(ordering, steps, false);
+}
+
+/* `items` is how many its object starts with or may be given. */
+static bool add_item(ItemUses *uses, Ordering *ordering, const AgendaItem *item, Word items) {
+    Access access = access_of_item(ordering->agenda, item);
     Word event = (Word)ordering->events.count;
     if (access.kind != ACCESS_DRAIN)
         return add_use(uses, event, access.kind, item->object, access.value) &&
                ordering_add_item(ordering, 1, access.kind == ACCESS_EMPTY || access.kind == ACCESS_PEEK);
-    bool ok = !item_is_optional(item);
+    if (item_is_optional(item))
+        return add_crashed_drain(uses, ordering, item->object, items);
+    const Word *taken = ordering->agenda->objects[item->object].pool.items + access.value;
+    bool ok = true;
     for (Word i = 0; ok && i < access.expected; i++)
-        ok = add_use(uses, event++, ACCESS_REMOVE, item->object, problem->pool.items[access.value + i]);
+        ok = add_use(uses, event++, ACCESS_REMOVE, item->object, taken[i]);
     return ok && add_use(uses, event, ACCESS_EMPTY, item->object, ANY_ITEM) &&
            ordering_add_item(ordering, access.expected + 1, false);
 }
@@ -37,23 +57,36 @@ static bool link_groups(ItemUses *uses) {
     return true;
 }
 
-bool item_uses_open(ItemUses *uses, Ordering *ordering) {
-    const Agenda *agenda = ordering->agenda;
+/* Also counts each object's items, as add_item needs. */
+static bool add_initial_items(ItemUses *uses, const Agenda *agenda, Words *counts) {
     bool ok = true;
     for (Word object = 0; object < agenda->object_count; object++)
         index_add(&uses->group_keys, pair_key(object, ANY_ITEM));
-    for (Word object = 0; object < agenda->object_count; object++) {
+    for (Word object = 0; ok && object < agenda->object_count; object++) {
         const Word *start = agenda->objects[object].start.items;
+        ok = ARRAY_PUSH(*counts, start[0]);
         for (Word i = 1; ok && i <= start[0]; i++)
             ok = add_use(uses, EVENT_OF_START, ACCESS_ADD, object, start[i]);
     }
     uses->initial_count = (Word)uses->uses.count;
+    for (const AgendaItem *item = agenda->items.items; ok && item < agenda->items.items + agenda->items.count;
+         item++)
+        counts->items[item->object] += access_of_item(agenda, item).kind == ACCESS_ADD;
+    return ok;
+}
+
+bool item_uses_open(ItemUses *uses, Ordering *ordering) {
+    const Agenda *agenda = ordering->agenda;
+    Words counts = {0};
+    bool ok = add_initial_items(uses, agenda, &counts);
     Time latest = 0;
     for (const AgendaItem *item = agenda->items.items; ok && item < agenda->items.items + agenda->items.count;
          item++) {
         latest = item_is_optional(item) ? latest : MAX(latest, item->due);
-        ok = add_item(uses, ordering, item) && ARRAY_PUSH(uses->latest_due, latest);
+        ok = add_item(uses, ordering, item, counts.items[item->object]) &&
+             ARRAY_PUSH(uses->latest_due, latest);
     }
+    ARRAY_FREE(counts);
     ordering->order.work += 60 * uses->uses.count;
     return ok && link_groups(uses) && ordering_start(ordering);
 }

@@ -30,8 +30,8 @@ typedef struct {
     ARRAY(Time) latest_due; /* by item of the agenda: of the completed ones up to it */
 } ItemUses;
 
-/* Does what the `open` of OrderingRules must. It needs closing even if it fails, as it does if a drain has
- * crashed. */
+/* Does what the `open` of OrderingRules must. It needs closing even if it fails, as it does if many drains
+ * have crashed. */
 bool item_uses_open(ItemUses *uses, Ordering *ordering);
 void item_uses_close(ItemUses *uses);
 
