@@ -77,11 +77,11 @@ static Evidence evidence_without_argument(const Function *function, bool inputs_
     return rest == VALUE_NIL ? EVIDENCE_STRONG : EVIDENCE_WEAK;
 }
 
-static Evidence evidence_of(const Rules *rules, bool inputs_copied, const Operation *operation) {
+static Evidence evidence_of_pair(const Rules *rules, bool inputs_copied, const Operation *operation) {
     const Values *values = rules->values;
     Value key, rest;
     Vector micro_ops;
-    if (!value_as_pair(values, operation->input, &key, &rest) || is_two_micro_ops(values, operation->input))
+    if (!value_as_pair(values, operation->input, &key, &rest))
         return EVIDENCE_NONE;
     switch (argument_of(rules, operation)) {
     case ARGUMENT_NONE:
@@ -98,6 +98,12 @@ static Evidence evidence_of(const Rules *rules, bool inputs_copied, const Operat
     default:
         return EVIDENCE_NONE;
     }
+}
+
+/* The names of micro-ops are slow to recognise, so they are looked at last. */
+static Evidence evidence_of(const Rules *rules, bool inputs_copied, const Operation *operation) {
+    Evidence evidence = evidence_of_pair(rules, inputs_copied, operation);
+    return evidence && is_two_micro_ops(rules->values, operation->input) ? EVIDENCE_NONE : evidence;
 }
 
 /* Whether the operation makes no sense with --keys tuple, as far as that is quick to see. */

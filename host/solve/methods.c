@@ -1,7 +1,7 @@
-/* The methods, from the cheapest: inspection of the encoded problem, the column kernels, a monitor, and the
- * ladder. Inspection and monitors answer at once. The other two are given all their problems first and then
- * run once, so that a launch holds many: the column kernels first, and then the ladder with what they
- * left. */
+/* The methods, from the cheapest: inspection of the encoded problem, the column kernels, a monitor, a brief
+ * depth-first search, and the ladder. The column kernels and the ladder are given all their problems first
+ * and then run once, so that a launch holds many: the column kernels first, and then the ladder with what
+ * they left. The others answer at once. */
 #include "solve/methods.h"
 
 #include "base/status.h"
@@ -90,19 +90,38 @@ static linsweep_status conclude(const MethodContext *context, Task *task, Decisi
 
 static void add_to_ladder(const MethodContext *context, Task *task) {
     Solver *solver = context->solver;
-    const Model *model = context->rules->model;
-    bool may_prune = !tuned(solver->session.options, TUNE_NO_UNOBSERVED);
     LadderSearch search = {.budget = budget_of(task->seconds, context->request.timeout),
                            .wants_path = context->request.witness,
                            .is_weak = !keeps_real_time(context->rules->condition),
                            .task = (size_t)(task - context->tasks)};
-    if ((model->prepare && !model->prepare(&solver->problem, may_prune)) ||
-        !problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {
+    if (!problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {
         problem_free(&search.problem);
         task->decision = unknown_for(REASON_MEMORY);
         return;
     }
     solver->waiting_bytes += (search.problem.pool.count + search.problem.start.count) * sizeof(Word);
+}
+
+/* Searches the solver's problem briefly, and leaves it to the ladder if that is not enough. */
+static linsweep_status try_search(const MethodContext *context, Task *task) {
+    Solver *solver = context->solver;
+    const Model *model = context->rules->model;
+    if (model->prepare &&
+        !model->prepare(&solver->problem, !tuned(solver->session.options, TUNE_NO_UNOBSERVED))) {
+        task->decision = unknown_for(REASON_MEMORY);
+        return LINSWEEP_OK;
+    }
+    RungResult result =
+        first_try_search(&solver->first_try, &solver->problem, &solver->session, context->request.witness);
+    if (result.outcome != RUNG_VALID && result.outcome != RUNG_INVALID) {
+        add_to_ladder(context, task);
+        return LINSWEEP_OK;
+    }
+    Time wrong_by =
+        result.outcome == RUNG_VALID ? TIME_NEVER : failing_time(&solver->problem, result.wrong_by);
+    linsweep_status status = conclude(context, task, decided_by(result.method, wrong_by), &result.path);
+    ARRAY_FREE(result.path);
+    return status;
 }
 
 /* Puts the solver's problem to its monitor. `*is_decided` says whether that was enough. */
@@ -121,12 +140,10 @@ static linsweep_status try_monitor(const MethodContext *context, Task *task, boo
     return status;
 }
 
-static linsweep_status try_monitor_or_ladder(const MethodContext *context, Task *task) {
+static linsweep_status try_monitor_or_search(const MethodContext *context, Task *task) {
     bool is_decided;
     linsweep_status status = try_monitor(context, task, &is_decided);
-    if (!is_decided)
-        add_to_ladder(context, task);
-    return status;
+    return is_decided ? status : try_search(context, task);
 }
 
 /* False if the column kernels cannot take the solver's problem. */
@@ -150,12 +167,10 @@ static linsweep_status choose_method(const MethodContext *context, Task *task) {
     if (!problem->entries.count || problem->impossible != TIME_NEVER)
         return conclude(context, task, decided_by(LINSWEEP_BY_INSPECTION, problem->impossible), &(Path){0});
     if (problem->state_count <= FEW_STATES)
-        return add_to_columns(solver, task) ? LINSWEEP_OK : try_monitor_or_ladder(context, task);
+        return add_to_columns(solver, task) ? LINSWEEP_OK : try_monitor_or_search(context, task);
     bool is_decided;
     linsweep_status status = try_monitor(context, task, &is_decided);
-    if (!is_decided && !add_to_columns(solver, task))
-        add_to_ladder(context, task);
-    return status;
+    return is_decided || add_to_columns(solver, task) ? status : try_search(context, task);
 }
 
 /* The column kernels give no witness, and the problem was not kept. So a task that needs a witness, or that
@@ -172,7 +187,7 @@ static linsweep_status read_record(const MethodContext *context, ColumnTask entr
         return LINSWEEP_OK;
     if (is_valid)
         entry.task->decision = decided_by(LINSWEEP_BY_DENSE, TIME_NEVER);
-    return try_monitor_or_ladder(context, entry.task);
+    return try_monitor_or_search(context, entry.task);
 }
 
 static linsweep_status run_columns(const MethodContext *context) {

@@ -3,6 +3,7 @@
 #define SOLVE_METHODS_H
 
 #include "models/encoder.h"
+#include "solve/depth/first_try.h"
 #include "solve/ladder_runner.h"
 #include "solve/solver.h"
 #include "sweep/columns.h"
@@ -21,6 +22,7 @@ struct Solver {
     ColumnBatch columns;
     ARRAY(ColumnTask) column_tasks; /* by record */
     Index block_states, block_keys; /* packed.c's, for the block that it is translating */
+    FirstTry first_try;
     ARRAY(LadderSearch) searches;
     uint64_t waiting_bytes; /* in the pools and first states of those */
 };

@@ -23,6 +23,7 @@ void solver_free(Solver *solver) {
     problem_free(&solver->problem);
     columns_free(&solver->columns);
     ARRAY_FREE(solver->column_tasks);
+    first_try_free(&solver->first_try);
     ARRAY_FREE(solver->searches);
     index_free(&solver->block_states);
     index_free(&solver->block_keys);

@@ -42,7 +42,9 @@ static inline bool read_micro_op(Reduction *reduction, Value micro_op, MicroOp *
     if (!value_as_vector(reduction->encoder->values, micro_op, &parts) || parts.count != 3)
         return false;
     Value name = parts.items[0];
-    if (name != reduction->read_name && name != reduction->write_name && !learn_name(reduction, name))
+    /* Reads and writes come in no order that a CPU can predict, so both names take one branch. */
+    bool is_known = MIN(name ^ reduction->read_name, name ^ reduction->write_name) == 0;
+    if (!is_known && !learn_name(reduction, name))
         return false;
     *op = (MicroOp){name == reduction->write_name, parts.items[1], parts.items[2]};
     return true;
@@ -90,9 +92,9 @@ static void put_version(Encoder *encoder, Word version) {
  * read that contradicts the transaction's own write. */
 static inline bool add_micro_op(Reduction *reduction, MicroOp op, Visit visit) {
     Encoder *encoder = reduction->encoder;
-    bool may_excuse = !op.writes && op.value == VALUE_NIL && encoder->rules->model->excuses_nil_reads;
-    encoder->depends_on_nil_read |= may_excuse && !visit.crashed;
-    if ((!op.writes && visit.crashed) || (may_excuse && !encoder->rules->exact_nil_reads))
+    bool may_excuse = !op.writes & (op.value == VALUE_NIL) & encoder->rules->model->excuses_nil_reads;
+    encoder->depends_on_nil_read |= may_excuse & !visit.crashed;
+    if ((visit.crashed && !op.writes) || (may_excuse && !encoder->rules->exact_nil_reads))
         return true;
     Word key = index_add(&encoder->other_ids, op.key);
     Word version = index_add(&encoder->ids, pair_key(key, op.value));
@@ -178,9 +180,8 @@ static bool reduce(Reduction *reduction, Visit visit) {
 /* A version as the step sees it. */
 static Word word_of(const Reduction *reduction, Word version) {
     const Encoder *encoder = reduction->encoder;
-    if (encoder->fidelity == FIDELITY_PRUNED && !encoder->seen.items[version])
-        return 0;
-    return (version + 1) | (reduction->writers->items[version] == 1 ? VALUE_UNIQUE : 0);
+    bool matters = (encoder->fidelity != FIDELITY_PRUNED) | (encoder->seen.items[version] != 0);
+    return matters * ((version + 1) | (reduction->writers->items[version] == 1 ? VALUE_UNIQUE : 0));
 }
 
 static void encode_start(Reduction *reduction) {

@@ -3,39 +3,24 @@
 #ifndef SOLVE_DEPTH_SEARCH_H
 #define SOLVE_DEPTH_SEARCH_H
 
-#include "solve/depth/dead_ends.h"
+#include "solve/depth/descent.h"
 #include "solve/rungs/rung.h"
-
-/* A move that is yet to be tried. The open updates come first, by rank, and then the classes. */
-typedef struct {
-    Word item;        /* an open update; or the head of their list, once they have all been tried */
-    Word crash_class; /* and from then on, a class */
-    Word choice;
-} Candidate;
 
 /* Start with it zeroed. It keeps its memory from one agenda to the next. */
 typedef struct {
-    const HostSteps *steps;
-    const Options *options;
-    Position position;
-    Candidate next; /* from that position */
-    DeadEnds dead_ends;
-    uint64_t work; /* not yet spent from the turn */
-    bool has_begun, lacks_memory;
-
-    Time reached;              /* the latest deadline of any position */
-    Word most_done;            /* in any position */
-    Word done_when_emptied;    /* the same, when the dead ends were last forgotten for want of memory */
-    uint64_t work_when_deeper; /* `all_work` when the search last got further, or started again */
-    uint64_t all_work, patience;
-    Word longest_run; /* of optional moves, that this pass allows */
-    bool was_cut;     /* this pass has left out a move for that */
+    bool has_begun;
+    Descent descent;
+    DescentLimits limits;
+    uint64_t work_in_vain;  /* since the descent last got further */
+    uint64_t patience;      /* how much of that a descent that was cut is allowed */
+    Word done_when_emptied; /* the descent's `most_done`, when its dead ends were last forgotten */
+    Time wrong_by;          /* once the agenda is known to have no order; until then TIME_NEVER */
 } DepthSearch;
 
 /* Goes on with the turn's agenda, as a rung's `search` does, or starts on it. */
 RungResult depth_search(DepthSearch *search, SearchTurn *turn);
 /* Makes the next turn start on a new agenda. */
 static inline void depth_search_reset(DepthSearch *search) { search->has_begun = false; }
-void depth_search_free(DepthSearch *search);
+static inline void depth_search_free(DepthSearch *search) { descent_free(&search->descent); }
 
 #endif

@@ -1,0 +1,45 @@
+#include "solve/depth/first_try.h"
+
+#include <math.h>
+
+/* About 5 microseconds an operation, so the whole try is too short to need a clock. */
+enum { WORK_PER_ENTRY = 1 << 10 };
+
+/* A larger problem may have more operations open than the limit, which the ladder finds out. Under --tune
+ * tiny small problems are to reach every rung. */
+static bool is_worth_trying(const Problem *problem, const Options *options) {
+    return problem->entries.count <= MOST_SLOTS && problem->kernels->steps && !problem->beyond_limit &&
+           problem->start.count <= MOST_STATE_WORDS && !tuned(options, TUNE_NO_DEPTH_FIRST) &&
+           !tuned(options, TUNE_ONLY_SWEEPS) && !tuned(options, TUNE_TINY) && !forces_a_kernel(options);
+}
+
+RungResult first_try_search(FirstTry *first, const Problem *problem, DeviceSession *session,
+                            bool wants_path) {
+    Resources *resources = session->resources;
+    if (!is_worth_trying(problem, resources->options) || !agenda_fill(&first->agenda, problem, NULL))
+        return result_without_proof(false);
+    uint64_t held = 0, allowance = WORK_PER_ENTRY * problem->entries.count;
+    SearchTurn turn = {.agenda = &first->agenda,
+                       .options = resources->options,
+                       .wants_path = wants_path,
+                       .stuck = TIME_NEVER,
+                       .allowance = allowance,
+                       .next_check = allowance,
+                       .budget = {.allowed = INFINITY},
+                       .memory = &resources->memory,
+                       .held = &held};
+    session_lap(session, &session->counts.encoding_seconds);
+    depth_search_reset(&first->search);
+    RungResult result = depth_search(&first->search, &turn);
+    session_lap(session, &session->counts.kernel_seconds);
+    if (held) {
+        turn_hold(&turn, 0);
+        depth_search_free(&first->search);
+    }
+    return result;
+}
+
+void first_try_free(FirstTry *first) {
+    agenda_free(&first->agenda);
+    depth_search_free(&first->search);
+}
