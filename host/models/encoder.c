@@ -1,6 +1,7 @@
 #include "models/encoder.h"
 
 #include "base/clock.h"
+#include "models/listing.h"
 
 #include <assert.h>
 
@@ -121,7 +122,9 @@ void encoder_unknown_function(Encoder *encoder, const Operation *operation) {
     encoder->fault.time = operation->call;
     text_format(message, "the model %s has no operation ", model->name);
     quote_value(encoder->values, operation->f, message);
-    text_format(message, "; it has %s (see --model)", model->operations);
+    text_add(message, "; it has ");
+    list_model_operations(encoder->rules->model, message);
+    text_add(message, " (see --model)");
 }
 
 void encoder_bad_value(Encoder *encoder, const Operation *operation, bool of_invocation,
