@@ -5,8 +5,9 @@
  * failing. Once it has failed or been stuck for long, the next descent allows twice as many.
  *
  * A descent that looks ahead proves only that the object has gone wrong by the last reader that it looked at,
- * which may be long after the failure. So one more descent looks no further than the reader that seems to
- * blame. It can only make the failing time earlier, and gets no more than what is left of the turn. */
+ * which may be long after the failure. So the next stops looking just before the reader that seems to blame,
+ * until one has itself got as far as it looked. These can only make the failing time earlier, and get no more
+ * than what is left of the turn. */
 #include "solve/depth/search.h"
 
 enum { FIRST_PATIENCE = 1 << 20, PATIENCE_GROWTH = 4 };
@@ -39,9 +40,8 @@ static void allow_longer_runs(DepthSearch *search, const SearchTurn *turn) {
 static void note_refutation(DepthSearch *search, const SearchTurn *turn) {
     const Descent *descent = &search->descent;
     search->wrong_by = MIN(search->wrong_by, MAX(descent->reached, descent->foreseen));
-    Time horizon = MAX(descent->reached, descent->blamed);
-    if (search->limits.horizon == TIME_NEVER && horizon < search->wrong_by) {
-        search->limits.horizon = horizon;
+    if (descent->reached < search->wrong_by && !turn->agenda->has_program_order) {
+        search->limits.horizon = MAX(descent->reached, descent->blamed - 1);
         start_descent(search, turn);
     }
 }
