@@ -88,4 +88,5 @@ class ProgramTest(unittest.TestCase):
     def hopeless(self):
         """Arguments for a valid history whose search does not end: it is wide, and pruning is off."""
         path = self.generate("hopeless.edn", "keys", 1, 2000, 100, 0, 0, 1)
-        return "--tune", "no-dominance,no-eager,no-hiding,no-twins,no-narrow,no-loose,no-relaxed", path
+        tune = "only-sweeps,no-dominance,no-eager,no-hiding,no-twins,no-narrow,no-loose,no-relaxed"
+        return "--tune", tune, path
