@@ -9,7 +9,7 @@ enum { WORK_PER_ENTRY = 1 << 10 };
  * tiny small problems are to reach every rung. */
 static bool is_worth_trying(const Problem *problem, const Options *options) {
     return problem->entries.count <= MOST_SLOTS && problem->kernels->steps && !problem->beyond_limit &&
-           problem->start.count <= MOST_STATE_WORDS && !tuned(options, TUNE_NO_DEPTH_FIRST) &&
+           problem->start.count <= MOST_STATE_WORDS && depth_search_is_on(options) &&
            !tuned(options, TUNE_ONLY_SWEEPS) && !tuned(options, TUNE_TINY) && !forces_a_kernel(options);
 }
 

@@ -17,6 +17,11 @@ typedef struct {
     Time wrong_by;          /* once the agenda is known to have no order; until then TIME_NEVER */
 } DepthSearch;
 
+/* It is the narrowest of searches, so the beams' switch covers it too. */
+static inline bool depth_search_is_on(const Options *options) {
+    return !tuned(options, TUNE_NO_DEPTH_FIRST) && !tuned(options, TUNE_NO_NARROW);
+}
+
 /* Goes on with the turn's agenda, as a rung's `search` does, or starts on it. */
 RungResult depth_search(DepthSearch *search, SearchTurn *turn);
 /* Makes the next turn start on a new agenda. */

@@ -6,7 +6,7 @@
 #include "solve/depth/search.h"
 
 static bool applies(const Problem *problem, const Options *options) {
-    return problem->kernels->steps && !tuned(options, TUNE_NO_DEPTH_FIRST);
+    return problem->kernels->steps && depth_search_is_on(options);
 }
 
 static RungResult search(void *state, SearchTurn *turn) { return depth_search(state, turn); }
