@@ -21,7 +21,7 @@ static inline Value transfer_value(Transfer *transfer, Value value) {
     if (value <= VALUE_TRUE || value_tag(value) != TAG_TABLE)
         return value;
     if (!transfer->known[value]) {
-        transfer->known[value] = value_import(transfer->to, transfer->from, value);
+        transfer->known[value] = value_import_once(transfer->to, transfer->from, value, transfer->known);
         transfer->failed |= transfer->known[value] == VALUE_ABSENT;
     }
     return transfer->known[value];

@@ -1,5 +1,9 @@
 /* Hash consing. A value is a kind and a payload of bytes: a number, a text, or the words of its items. Items
- * are interned first and unordered ones are sorted, so equal values have equal payloads. */
+ * are interned first and unordered ones are sorted, so equal values have equal payloads.
+ *
+ * In a long history of transactions most collections are new, and hold an item that is new too. To look each
+ * up in a large hash table would miss the cache. So the first collection that has a value as its newest item
+ * is found through that value, as its holder, and only the others are hashed. */
 #include "history/value.h"
 
 #include "base/array.h"
@@ -7,6 +11,7 @@
 
 #include <assert.h>
 #include <string.h>
+#include <sys/mman.h>
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -14,6 +19,7 @@ enum {
     FIRST_ENTRY = VALUE_TRUE + 1,
     FIRST_CELLS = 64,
     KEPT_CELLS = 1 << 16,
+    HUGE_PAGE = 1 << 21,
     FEW_ITEMS = 16,
     RECENT_BITS = 5
 };
@@ -22,6 +28,7 @@ typedef struct {
     uint32_t start;  /* of the payload, in words */
     uint32_t length; /* in bytes; a NUL follows */
     uint32_t weight; /* how many parts it has when it is written out */
+    Value holder;    /* or nil */
     uint16_t kind, depth;
 } ValueEntry;
 
@@ -42,6 +49,7 @@ struct Values {
     ARRAY(uint32_t) words;
     HashCell *cells;
     size_t cell_count; /* 0 or a power of two */
+    size_t hashed;     /* cells in use */
 };
 
 Values *values_new(void) { return calloc(1, sizeof(Values)); }
@@ -54,7 +62,7 @@ void values_clear(Values *values) {
     } else if (values->cells) {
         memset(values->cells, 0, values->cell_count * sizeof(HashCell));
     }
-    values->entries.count = values->words.count = 0;
+    values->entries.count = values->words.count = values->hashed = 0;
     memset(values->recent, 0, sizeof values->recent);
 }
 
@@ -70,7 +78,7 @@ void values_free(Values *values) {
 size_t values_size(const Values *values) { return FIRST_ENTRY + values->entries.count; }
 
 size_t values_bytes(const Values *values) {
-    return values->entries.count * (sizeof(ValueEntry) + 2 * sizeof(HashCell)) +
+    return values->entries.count * sizeof(ValueEntry) + values->hashed * 2 * sizeof(HashCell) +
            values->words.count * sizeof(uint32_t);
 }
 
@@ -89,9 +97,21 @@ static const uint32_t *payload_of(const Values *values, Value value) {
     return values->words.items + entry_of(values, value)->start;
 }
 
+/* Cells are read at random, so a large table is much faster on huge pages. */
+static HashCell *allocate_cells(size_t count) {
+    size_t bytes = count * sizeof(HashCell);
+    if (bytes < HUGE_PAGE)
+        return calloc(count, sizeof(HashCell));
+    HashCell *cells = aligned_alloc(HUGE_PAGE, bytes);
+    if (!cells)
+        return NULL;
+    madvise(cells, bytes, MADV_HUGEPAGE);
+    return memset(cells, 0, bytes);
+}
+
 static bool grow_cells(Values *values) {
     size_t count = values->cell_count ? 2 * values->cell_count : FIRST_CELLS;
-    HashCell *cells = calloc(count, sizeof *cells);
+    HashCell *cells = allocate_cells(count);
     if (!cells)
         return false;
     for (size_t i = 0; i < values->cell_count; i++) {
@@ -124,28 +144,61 @@ static uint32_t *stage(Values *values, const void *payload, size_t length) {
     return staged;
 }
 
-/* Returns the value whose payload has just been staged, and adds it to the table if it is new. */
-static Value intern(Values *values, ValueEntry entry) {
-    if (2 * values->entries.count >= values->cell_count && !grow_cells(values))
-        return VALUE_ABSENT;
-    entry.start = (uint32_t)values->words.count;
-    char *payload = (char *)(values->words.items + entry.start);
-    uint32_t hash = (uint32_t)XXH3_64bits(payload, entry.length) + entry.kind;
-    size_t mask = values->cell_count - 1, place = hash & mask;
-    for (; values->cells[place].value; place = (place + 1) & mask) {
-        Value other = values->cells[place].value;
-        if (values->cells[place].hash == hash && entry_of(values, other)->kind == entry.kind &&
-            entry_of(values, other)->length == entry.length &&
-            memcmp(payload_of(values, other), payload, entry.length) == 0)
-            return other;
-    }
+static uint32_t hash_of(const void *payload, size_t length, ValueKind kind) {
+    return (uint32_t)XXH3_64bits(payload, length) + kind;
+}
+
+bool values_are_many(const Values *values) { return values->cell_count > KEPT_CELLS; }
+
+void values_expect_vector(const Values *values, const Value *items, size_t count) {
+    __builtin_prefetch(
+        &values->cells[hash_of(items, count * sizeof *items, KIND_VECTOR) & (values->cell_count - 1)]);
+}
+
+/* In these three, the entry's payload has just been staged. */
+static inline bool is_staged(const Values *values, Value value, ValueEntry entry) {
+    return entry_of(values, value)->kind == entry.kind && entry_of(values, value)->length == entry.length &&
+           memcmp(payload_of(values, value), values->words.items + values->words.count, entry.length) == 0;
+}
+
+static inline Value add_staged(Values *values, ValueEntry entry) {
     Value value = (Value)values_size(values);
+    entry.start = (uint32_t)values->words.count;
     if (value > PAYLOAD_MASK || !ARRAY_PUSH(values->entries, entry))
         return VALUE_ABSENT;
-    payload[entry.length] = '\0';
+    ((char *)(values->words.items + entry.start))[entry.length] = '\0';
     values->words.count += words_for(entry.length);
-    values->cells[place] = (HashCell){hash, value};
     return value;
+}
+
+/* Returns its value, which is added to the table if it is new. */
+static Value intern(Values *values, ValueEntry entry) {
+    if (2 * values->hashed >= values->cell_count && !grow_cells(values))
+        return VALUE_ABSENT;
+    uint32_t hash = hash_of(values->words.items + values->words.count, entry.length, entry.kind);
+    size_t mask = values->cell_count - 1, place = hash & mask;
+    for (; values->cells[place].value; place = (place + 1) & mask)
+        if (values->cells[place].hash == hash && is_staged(values, values->cells[place].value, entry))
+            return values->cells[place].value;
+    Value value = add_staged(values, entry);
+    if (value != VALUE_ABSENT) {
+        values->cells[place] = (HashCell){hash, value};
+        values->hashed++;
+    }
+    return value;
+}
+
+/* The same for a collection. `newest` is the greatest of its items that are in the table, or nil. */
+static Value intern_collection(Values *values, ValueEntry entry, Value newest) {
+    if (newest == VALUE_NIL)
+        return intern(values, entry);
+    Value holder = entry_of(values, newest)->holder;
+    if (holder != VALUE_NIL)
+        return is_staged(values, holder, entry) ? holder : intern(values, entry);
+    holder = add_staged(values, entry);
+    if (holder != VALUE_ABSENT)
+        values->entries.items[newest - FIRST_ENTRY].holder = holder;
+    return holder;
 }
 
 static Value intern_text(Values *values, ValueKind kind, const char *text, size_t length) {
@@ -271,15 +324,31 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
         return VALUE_ABSENT;
     if (kind == KIND_SET || kind == KIND_MAP)
         count = sort_unique(staged, count, kind == KIND_MAP ? 2 : 1);
-    return intern(values, (ValueEntry){.length = (uint32_t)(count * sizeof *items),
-                                       .weight = (uint32_t)weight,
-                                       .kind = (uint16_t)kind,
-                                       .depth = (uint16_t)(depth + 1)});
+    Value newest = VALUE_NIL;
+    for (size_t i = 0; i < count; i++)
+        newest = has_entry(staged[i]) ? MAX(newest, staged[i]) : newest;
+    ValueEntry entry = {.length = (uint32_t)(count * sizeof *items),
+                        .weight = (uint32_t)weight,
+                        .kind = (uint16_t)kind,
+                        .depth = (uint16_t)(depth + 1)};
+    return intern_collection(values, entry, newest);
 }
 
-Value value_import(Values *values, const Values *from, Value value) {
-    if (!has_entry(value) || values == from)
-        return value;
+/* Values are imported in about the order in which they were made. */
+static void expect_import(const Values *values, const Values *from, Value value, const Value *known) {
+    const ValueEntry *entry = value < values_size(from) ? entry_of(from, value) : NULL;
+    if (!entry || entry->kind != KIND_VECTOR || entry->depth > 1 ||
+        entry->length > sizeof(Value[LONGEST_EXPECTED]))
+        return;
+    Value items[LONGEST_EXPECTED];
+    size_t count = entry->length / sizeof(Value);
+    const Value *payload = payload_of(from, value);
+    for (size_t i = 0; i < count; i++)
+        items[i] = has_entry(payload[i]) ? known[payload[i]] : payload[i];
+    values_expect_vector(values, items, count);
+}
+
+static Value import_entry(Values *values, const Values *from, Value value, Value *known) {
     const ValueEntry *entry = entry_of(from, value);
     const uint32_t *payload = payload_of(from, value);
     if (entry->kind < KIND_VECTOR)
@@ -289,11 +358,27 @@ Value value_import(Values *values, const Values *from, Value value) {
     if (!items)
         return VALUE_ABSENT;
     for (size_t i = 0; i < count; i++)
-        items[i] = value_import(values, from, payload[i]);
+        items[i] = value_import_once(values, from, payload[i], known);
     Value imported = value_of_items(values, entry->kind, items, count);
     if (items != few)
         free(items);
     return imported;
+}
+
+Value value_import_once(Values *values, const Values *from, Value value, Value *known) {
+    if (!has_entry(value) || values == from)
+        return value;
+    if (!known)
+        return import_entry(values, from, value, NULL);
+    if (known[value] != VALUE_NIL)
+        return known[value];
+    if (values_are_many(values))
+        expect_import(values, from, value + EXPECTED_AHEAD, known);
+    return known[value] = import_entry(values, from, value, known);
+}
+
+Value value_import(Values *values, const Values *from, Value value) {
+    return value_import_once(values, from, value, NULL);
 }
 
 ValueKind value_kind(const Values *values, Value value) {

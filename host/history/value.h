@@ -62,7 +62,16 @@ Value value_integer(Values *values, int64_t number);
 Value value_of_text(Values *values, ValueKind kind, const char *text, size_t length); /* keywords: no colon */
 Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t count);
 Value value_import(Values *values, const Values *from, Value value);
+/* The same, but each value and item is imported only once. `known` is by word of `from`, and starts as nil.
+ */
+Value value_import_once(Values *values, const Values *from, Value value, Value *known);
 Value value_of_double(Values *values, double number);
+
+/* A table of many values no longer fits the cache. It then helps to name a vector of scalars some values
+ * before it is made, which changes nothing. */
+enum { EXPECTED_AHEAD = 16, LONGEST_EXPECTED = 64 };
+bool values_are_many(const Values *values);
+void values_expect_vector(const Values *values, const Value *items, size_t count); /* only if they are many */
 
 /* Of a number as Clojure writes it: 7, 7N, 0x1f, 2r101, 1/3, 1.5e3, 1.5M. False if the text is not one. */
 bool value_of_numeral(Values *values, const char *text, size_t length, Value *value);

@@ -78,13 +78,31 @@ static Value read_collection(Unpacker *unpacker, Values *values, ValueKind kind,
     return value_of_items(values, kind, unpacker->items.items, length);
 }
 
+/* Names the value of a later row, unless it holds one that has yet to be read. Returns where the items of the
+ * row after it begin. */
+static uint64_t expect_row(const Unpacker *unpacker, const Values *values, uint64_t row, uint64_t first) {
+    const Column *columns = unpacker->block.columns;
+    uint64_t kind = cell(unpacker, COLUMN_VALUE_KIND, row), length = cell(unpacker, COLUMN_VALUE_LENGTH, row);
+    Value items[LONGEST_EXPECTED];
+    bool is_known = kind == KIND_VECTOR && length <= LONGEST_EXPECTED &&
+                    first < columns[COLUMN_VALUE_ITEMS].count &&
+                    length <= columns[COLUMN_VALUE_ITEMS].count - first && values_are_many(values);
+    for (uint64_t i = 0; is_known && i < length; i++)
+        is_known = (items[i] = value_at(unpacker, COLUMN_VALUE_ITEMS, first + i)) != VALUE_ABSENT;
+    if (is_known)
+        values_expect_vector(values, items, length);
+    return kind < KIND_VECTOR ? first : first + length;
+}
+
 static bool read_values(Unpacker *unpacker, Values *values) {
     uint64_t count = unpacker->block.columns[COLUMN_VALUE_KIND].count, bytes = 0, items = 0;
     if (!has_memory(unpacker, ARRAY_RESERVE(unpacker->values, count + VALUE_TRUE + 1)))
         return false;
     for (unpacker->values.count = 0; unpacker->values.count <= VALUE_TRUE; unpacker->values.count++)
         unpacker->values.items[unpacker->values.count] = (Value)unpacker->values.count;
-    for (uint64_t row = 0; row < count; row++) {
+    for (uint64_t row = 0, ahead = 0, items_ahead = 0; row < count; row++) {
+        for (; ahead < MIN(count, row + EXPECTED_AHEAD); ahead++)
+            items_ahead = expect_row(unpacker, values, ahead, items_ahead);
         uint64_t kind = cell(unpacker, COLUMN_VALUE_KIND, row),
                  length = cell(unpacker, COLUMN_VALUE_LENGTH, row);
         if (kind < KIND_INTEGER || kind > KIND_TAGGED)
