@@ -59,6 +59,7 @@ static linsweep_verdict search_counterexample(Rechecker *rechecker, Time guess, 
 
 linsweep_status confirm_invalid(Rechecker *rechecker, double timeout, Task *task) {
     assert(task->decision.verdict == LINSWEEP_INVALID);
+    rechecker->graph = task->graph;
     double allowed = timeout > 0 ? timeout : INFINITY, deadline = clock_seconds() + allowed;
     linsweep_verdict verdict = search(rechecker, task, WORK_FOR_WHOLE, deadline);
     rechecker_allow(rechecker, MIN(SHRINKING_SECONDS + SEARCHES_ALLOWED * task->seconds,

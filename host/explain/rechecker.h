@@ -19,6 +19,7 @@ typedef struct {
     const History *history;
     const Object *objects; /* of the task */
     uint32_t object_count;
+    TaskGraph *graph;       /* the task's, if its check has left one */
     double deadline;        /* by clock_seconds */
     double longest_check;   /* seconds, for each task; 0 is no limit */
     uint64_t ceiling;       /* for memory_in_use; 0 is none */

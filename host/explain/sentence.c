@@ -6,8 +6,6 @@ enum { MOST_LISTED = 6 };
 /* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
  * --timeout. */
 #define STAGE_SECONDS 0.25
-/* Finding an anomaly repeats the check, so that stage also gets a few times as long as the check took. */
-#define ANOMALY_SEARCHES 4
 /* A wrong guess can be far harder to check than the history was, so each gets little more time than that
  * took. */
 static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HINT_SEARCHES = 4;
@@ -69,14 +67,11 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
 void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief) {
     Rechecker *rechecker = query.rechecker;
     double seconds = MIN(STAGE_SECONDS, timeout_or_for_ever(query.options) / 3);
-    double first_stage =
-        rechecker->rules.model->find_dependencies && task->decision.method == LINSWEEP_BY_MONITOR
-            ? MIN(seconds + ANOMALY_SEARCHES * task->seconds, timeout_or_for_ever(query.options))
-            : seconds;
+    rechecker->graph = task->graph;
     rechecker_limit_memory(rechecker);
     Diagnosis diagnosis = {0};
     bool ok =
-        diagnose_failure(rechecker, task->decision.time, first_stage, &diagnosis) &&
+        diagnose_failure(rechecker, task->decision.time, seconds, &diagnosis) &&
         (alternatives_explain(&diagnosis.alternatives) || diagnose_cause(rechecker, seconds, &diagnosis));
     bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length ||
                       diagnosis.anomaly.name;

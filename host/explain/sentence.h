@@ -12,8 +12,9 @@ typedef struct {
     StringList hints; /* if it stopped short of a reason, the first says so */
 } BriefExplanation;
 
-/* Takes less than a second. Of `task` it uses the decision and the seconds. The query's `failure` and
- * `hints` are left for this to set. It adds to the table of values, so no other thread may be using that. */
+/* Takes less than a second. Of `task` it uses the decision, the seconds and the graph. The query's `failure`
+ * and `hints` are left for this to set. It adds to the table of values, so no other thread may be using that.
+ */
 void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief);
 
 /* Appends the sentence for a diagnosis. Returns whether it used the first of the decisive reasons. */

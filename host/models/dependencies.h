@@ -52,7 +52,6 @@ typedef struct {
 /* Zeroed, but for the fields that are the caller's. */
 struct DependencyGraph {
     /* The caller's. */
-    bool keeps_reasons;
     uint64_t most_bytes;
     double deadline;         /* by clock_seconds */
     const atomic_bool *stop; /* once it is set, there is no time left */
@@ -94,7 +93,7 @@ static inline void graph_add_dependency(DependencyGraph *graph, Word from, Word 
     if (from == to)
         return;
     graph_add_edge(graph, from, to, reader);
-    graph->no_memory |= graph->keeps_reasons && !ARRAY_PUSH(graph->reasons, reason);
+    graph->no_memory |= !ARRAY_PUSH(graph->reasons, reason);
 }
 
 void graph_free(DependencyGraph *graph);

@@ -10,6 +10,8 @@
 
 #include <math.h>
 
+enum { FEWEST_OPERATIONS_TO_KEEP = 1 << 14 }; /* a smaller graph is built again in a few milliseconds */
+
 /* The completion by which an operation is known to have taken effect, or TIME_NEVER if it need not have. */
 static Time known_by(const TaskGraph *graph, Word node) {
     const Operation *operation = node_operation(graph, node);
@@ -84,7 +86,12 @@ static bool try_graph(Solver *solver, const Rules *rules, Task *task, bool wants
     if (!is_decided || task->decision.verdict != LINSWEEP_VALID)
         ARRAY_FREE(task->witness);
     task->seconds += clock_seconds() - began;
-    task_graph_free(&task_graph);
+    if (wrong_by != TIME_NEVER && graph->operation_count >= FEWEST_OPERATIONS_TO_KEEP)
+        task->graph = malloc(sizeof task_graph);
+    if (task->graph)
+        *task->graph = task_graph;
+    else
+        task_graph_free(&task_graph);
     return is_decided;
 }
 

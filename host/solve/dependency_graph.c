@@ -117,6 +117,11 @@ void task_graph_free(TaskGraph *graph) {
     ARRAY_FREE(graph->firsts);
 }
 
+void task_graph_delete(TaskGraph *graph) {
+    task_graph_free(graph);
+    free(graph);
+}
+
 OperationId operation_of_node(const TaskGraph *graph, Word node) {
     assert(!is_junction(graph, node));
     uint32_t low = 0, high = (uint32_t)graph->firsts.count;

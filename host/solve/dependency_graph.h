@@ -6,11 +6,11 @@
 #include "models/excerpt.h"
 #include "solve/task.h"
 
-typedef struct {
+struct TaskGraph {
     DependencyGraph graph;
     const Task *task;
     Words firsts; /* by object: the node of its first operation */
-} TaskGraph;
+};
 
 /* The caller sets the task and the graph's limits, and zeroes the rest. The model must have
  * `find_dependencies`. False if an operation is malformed, or if the graph no longer works. */

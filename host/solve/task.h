@@ -29,6 +29,9 @@ typedef struct {
 
 typedef ARRAY(WitnessStep) Witness;
 
+typedef struct TaskGraph TaskGraph; /* see dependency_graph.h */
+void task_graph_delete(TaskGraph *graph);
+
 /* One object; or all of a history's, under a condition that does not split by object. The caller sets the
  * first three fields and zeroes the rest. */
 typedef struct {
@@ -43,6 +46,7 @@ typedef struct {
     bool depends_on_nil_read; /* as in an Encoder; nil_reads.h narrows it to the tasks that need a warning */
     double seconds;           /* spent on the ladder */
     Witness witness;          /* if it is valid, and one was asked for */
+    TaskGraph *graph; /* if that showed it invalid, and would take long to build again for explaining */
 } Task;
 
 /* Most tasks own no memory, and there are millions of them, so the tests save two calls for each. */
@@ -51,6 +55,9 @@ static inline void task_free(Task *task) {
         text_free(&task->fault.message);
     if (task->witness.items)
         ARRAY_FREE(task->witness);
+    if (task->graph)
+        task_graph_delete(task->graph);
+    task->graph = NULL;
 }
 
 #endif

@@ -107,20 +107,26 @@ static bool take_direct(const TaskGraph *graph, Anomaly *anomaly) {
     return ARRAY_PUSH(anomaly->reasons, direct->reason);
 }
 
-bool find_anomaly(Rechecker *rechecker, const Task *task, Anomaly *anomaly) {
-    if (!rechecker->rules.model->find_dependencies)
-        return false;
-    TaskGraph graph = {.task = task,
-                       .graph = {.keeps_reasons = true,
-                                 .most_bytes = rechecker_room(rechecker),
-                                 .deadline = rechecker->deadline}};
+static void read_graph(const Rechecker *rechecker, const TaskGraph *graph, Anomaly *anomaly) {
     *anomaly = (Anomaly){.suffix = "", .time = TIME_NEVER};
-    bool ok =
-        task_graph_fill(&graph, &rechecker->rules) &&
-        (graph.graph.anomaly.name ? take_direct(&graph, anomaly) : find_cycle(rechecker, &graph, anomaly));
+    bool ok = graph->graph.anomaly.name ? take_direct(graph, anomaly) : find_cycle(rechecker, graph, anomaly);
     if (!ok || anomaly->named.failed || anomaly->evidence.failed || anomaly->cells.failed)
         anomaly_free(anomaly);
-    task_graph_free(&graph);
+}
+
+bool find_anomaly(Rechecker *rechecker, const Task *task, Anomaly *anomaly) {
+    if (task->graph) {
+        TaskGraph kept = *task->graph;
+        kept.task = task;
+        read_graph(rechecker, &kept, anomaly);
+    } else if (rechecker->rules.model->find_dependencies) {
+        TaskGraph graph = {
+            .task = task,
+            .graph = {.most_bytes = rechecker_room(rechecker), .deadline = rechecker->deadline}};
+        if (task_graph_fill(&graph, &rechecker->rules))
+            read_graph(rechecker, &graph, anomaly);
+        task_graph_free(&graph);
+    }
     return anomaly->name;
 }
 

@@ -92,7 +92,8 @@ static void allow_to_finish(Rechecker *rechecker) {
 }
 
 bool find_anomaly_with_excerpt(Rechecker *rechecker, Anomaly *anomaly, Excerpt *excerpt, bool *is_minimal) {
-    Task task = {.objects = rechecker->objects, .object_count = rechecker->object_count};
+    Task task = {
+        .objects = rechecker->objects, .object_count = rechecker->object_count, .graph = rechecker->graph};
     if (!find_anomaly(rechecker, &task, anomaly))
         return false;
     allow_to_finish(rechecker);

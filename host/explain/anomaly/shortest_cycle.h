@@ -16,7 +16,7 @@ typedef struct {
     bool is_shortest;       /* or else time ran out */
 } Cycle;
 
-/* The graph must have kept its reasons. If it has a cycle this finds one, even after the deadline. False
+/* If the graph has a cycle this finds one, even after the deadline. False
  * without memory. */
 bool find_shortest_cycle(const TaskGraph *graph, double deadline, Cycle *cycle);
 
