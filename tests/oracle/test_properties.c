@@ -58,7 +58,11 @@ static void splitting_by_object_keeps_the_verdict(void **state) {
             TestSet set = {.rules = {.model = model, .condition = condition}};
             Random random = random_for(set.rules);
             while (set.count < scaled(CASES / 2)) {
-                TestCase truth = make_valid_case(set.rules, (Workload){6, 3, 2, 2, 100, 50, false}, &random);
+                TestCase truth = make_valid_case(
+                    set.rules,
+                    (Workload){
+                        .ops = 6, .clients = 3, .keys = 2, .values = 2, .crashes = 100, .failures = 50},
+                    &random);
                 set_add(&set, make_mutant(&truth, &random));
                 case_free(&truth);
                 Expectation whole = set.expected[set.count - 1];
