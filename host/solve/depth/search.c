@@ -21,6 +21,7 @@ static void start_descent(DepthSearch *search, const SearchTurn *turn) {
 
 static void begin(DepthSearch *search, SearchTurn *turn) {
     search->has_begun = true;
+    search->reached = 0;
     search->limits = (DescentLimits){.longest_run = 1, .horizon = TIME_NEVER};
     search->patience = tuned(turn->options, TUNE_TINY) ? 1 : FIRST_PATIENCE;
     search->wrong_by = TIME_NEVER;
@@ -65,6 +66,7 @@ static bool go_on(DepthSearch *search, SearchTurn *turn) {
     Descent *descent = &search->descent;
     Word most_done = descent->most_done;
     uint64_t work = descent_go_on(descent, MIN(turn->allowance, (uint64_t)WORK_BETWEEN_WEIGHINGS));
+    search->reached = MAX(search->reached, descent->reached);
     search->work_in_vain = descent->most_done > most_done ? 0 : search->work_in_vain + work;
     if (descent->lacks_memory || descent_has_passed(descent))
         return turn_spend(turn, work);
@@ -96,6 +98,6 @@ RungResult depth_search(DepthSearch *search, SearchTurn *turn) {
     if (descent_has_passed(descent))
         return result_of_passing(descent, turn);
     if (!descent->lacks_memory && !turn->agenda->has_program_order)
-        turn->stuck = descent->reached;
+        turn->stuck = search->reached;
     return result_without_proof(!descent->lacks_memory);
 }

@@ -11,6 +11,7 @@ typedef struct {
     bool has_begun;
     Descent descent;
     DescentLimits limits;
+    Time reached;           /* the latest deadline of any descent so far */
     uint64_t work_in_vain;  /* since the descent last got further */
     uint64_t patience;      /* how much of that a descent that was cut is allowed */
     Word done_when_emptied; /* the descent's `most_done`, when its dead ends were last forgotten */

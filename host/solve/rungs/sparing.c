@@ -98,9 +98,8 @@ static RungResult search_briefly(SparingRung *rung, SearchTurn *turn, uint64_t w
     brief.allowance = MIN(turn->allowance, turn->work + work);
     brief.next_check = 0;
     RungResult result = depth_search(&rung->search, &brief);
-    rung->work_stuck =
-        rung->search.descent.reached > rung->reached ? 0 : rung->work_stuck + brief.work - turn->work;
-    rung->reached = rung->search.descent.reached;
+    rung->work_stuck = rung->search.reached > rung->reached ? 0 : rung->work_stuck + brief.work - turn->work;
+    rung->reached = rung->search.reached;
     turn_spend(turn, brief.work - turn->work + 1);
     return result;
 }
