@@ -1,9 +1,9 @@
 /* What the monitors of containers share: a history as the lifetimes of its values.
  *
  * A value occupies the gaps after its add has completed and before its removal is called, since it is
- * certainly inside then. An add is unmatched if it certainly took effect and no completed removal returned
- * its value. That value stays until the end, unless it is matched with a crashed removal, which may have
- * taken it. */
+ * certainly inside then. A peek at it narrows both, as the add precedes the peek and the removal follows it.
+ * An add is unmatched if it certainly took effect and no completed removal returned its value. That value
+ * stays until the end, unless it is matched with a crashed removal, which may have taken it. */
 #ifndef MONITORS_CONTAINER_H
 #define MONITORS_CONTAINER_H
 
@@ -17,13 +17,23 @@ typedef struct {
      * The value occupies those strictly between add.last and removal.first. */
     GapRange add, removal;
     uint32_t adder, remover; /* accesses, or NO_INDEX */
+    uint32_t last_peek;      /* an index among the container's, or NO_INDEX */
+    Gap stays_until;         /* the first gap in which its add and its peeks can all have happened */
     bool is_unmatched;       /* it stays so when it is given a crashed removal */
     Gap deadline;            /* if unmatched: the gap by which the latest check needed it gone */
 } Lifetime;
 
 typedef struct {
+    GapRange range;
+    uint32_t access, lifetime;
+    uint32_t previous; /* peek of the same value, or NO_INDEX */
+} Peek;
+
+typedef struct {
     Lifetime *lifetimes; /* in order of value, and then the empty results in order of call */
     uint32_t lifetime_count;
+    Peek *peeks;
+    uint32_t peek_count;
     Keyed *unmatched_adds; /* their lifetimes, keyed and sorted by add.last */
     uint32_t unmatched_count;
     /* The earliest crashed removals, as many as there are unmatched adds, keyed and sorted by first gap. If
@@ -48,7 +58,7 @@ static inline Lifetime *unmatched_add(const Container *container, uint32_t index
 
 static inline void match_removal(Lifetime *lifetime, Keyed crashed_removal) {
     assert(lifetime->is_unmatched);
-    lifetime->removal.first = MAX(key_of(crashed_removal), lifetime->add.first);
+    lifetime->removal.first = MAX(key_of(crashed_removal), lifetime->stays_until);
     lifetime->remover = index_of(crashed_removal);
 }
 

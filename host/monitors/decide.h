@@ -10,6 +10,10 @@ static inline bool has_value(const Access *access) {
     return access->kind == ACCESS_REMOVE ? access->completion != TIME_NEVER : access->kind != ACCESS_EMPTY;
 }
 
+static inline bool only_looks(const Access *access) {
+    return access->kind == ACCESS_READ || access->kind == ACCESS_PEEK;
+}
+
 /* Clears `scratch` and works in it. The last two are as for monitor_container. */
 static inline MonitorVerdict decide_accesses(Arena *scratch, Monitor monitor, Accesses accesses,
                                              unsigned rounds, Order *witness) {

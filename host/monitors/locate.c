@@ -56,7 +56,7 @@ static Accesses forget_before(Bisection *bisection, Accesses object, Time from) 
         if (has_value(&access))
             access.value = bisection->names[access.value];
         if (access.completion < from) {
-            if (access.kind == ACCESS_READ || access.kind == ACCESS_EMPTY || access.value == NO_INDEX)
+            if (only_looks(&access) || access.kind == ACCESS_EMPTY || access.value == NO_INDEX)
                 continue;
             if (access.kind == ACCESS_CAS)
                 access.kind = ACCESS_WRITE;
@@ -74,7 +74,7 @@ static Accesses cut_after(Accesses object, Time until, Access *buffer) {
     for (uint32_t i = 0; i < object.count && object.accesses[i].call < until; i++) {
         Access access = object.accesses[i];
         if (access.completion > until) {
-            if (access.kind == ACCESS_READ)
+            if (only_looks(&access))
                 continue;
             access.completion = TIME_NEVER;
             access.kind = access.kind == ACCESS_EMPTY ? ACCESS_REMOVE : access.kind;

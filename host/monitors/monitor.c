@@ -15,7 +15,8 @@ static bool is_well_formed(Monitor monitor, Accesses accesses) {
         bool is_of_register =
             access->kind == ACCESS_READ || access->kind == ACCESS_WRITE || access->kind == ACCESS_CAS;
         if ((i > 0 && access[-1].call >= access->call) || access->completion <= access->call ||
-            is_of_register != (monitor == MONITOR_REGISTER) || (crashed && access->kind == ACCESS_READ) ||
+            is_of_register != (monitor == MONITOR_REGISTER) || (crashed && only_looks(access)) ||
+            access->kind == ACCESS_DRAIN || (access->kind == ACCESS_PEEK && monitor != MONITOR_STACK) ||
             (has_value(access) && access->value >= accesses.value_count) ||
             (access->kind == ACCESS_CAS && access->expected >= accesses.value_count))
             return false;

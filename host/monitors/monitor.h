@@ -20,8 +20,8 @@ typedef enum {
     ACCESS_ADD,    /* added `value` */
     ACCESS_REMOVE, /* removed `value`; if it crashed, `value` means nothing */
     ACCESS_EMPTY,  /* found the container empty */
-    /* The last two are not for monitor_check: see solve/container_history.h. */
-    ACCESS_PEEK,  /* saw `value` come next */
+    ACCESS_PEEK,   /* saw `value` come next. Only the monitor of stacks takes it */
+    /* No monitor takes this: see solve/container_history.h. */
     ACCESS_DRAIN, /* took the `expected` values in its problem's pool at `value`, or any if it crashed */
 } AccessKind;
 

@@ -58,8 +58,8 @@ void occupancy_remove(Occupancy *occupancy, const Lifetime *lifetime) {
     assert(occupancy->excess[1] >= 0);
 }
 
-Gap occupancy_take_free(Occupancy *occupancy) {
-    if (occupancy->excess[1] != 0)
+Gap occupancy_take(Occupancy *occupancy, int32_t most) {
+    if (occupancy->excess[1] > most)
         return NO_INDEX;
     size_t node = 1;
     while (node < occupancy->leaves)

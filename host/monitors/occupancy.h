@@ -14,7 +14,8 @@ typedef struct {
 /* False without memory. */
 bool occupancy_init(Occupancy *occupancy, Arena *arena, const Container *container);
 void occupancy_remove(Occupancy *occupancy, const Lifetime *lifetime);
-/* Returns the last gap that no value occupies and that has not been returned before, or NO_INDEX. */
-Gap occupancy_take_free(Occupancy *occupancy);
+/* Of the gaps that at most so many values occupy and that have not been returned before, returns the last of
+ * the least occupied; or NO_INDEX. */
+Gap occupancy_take(Occupancy *occupancy, int32_t most);
 
 #endif

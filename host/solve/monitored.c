@@ -66,18 +66,18 @@ static uint32_t number_values(const ContainerHistory *history, ValueUse *uses) {
     return count;
 }
 
-/* Leaves what a monitor can take: no peeks, no repeated values, and no order within a drain that its times do
- * not give. Leaving all of a value out of a linearization leaves a linearization, in which the crashed
- * removals that took it did not happen. So if the rest is invalid, so was the whole. Returns whether nothing
- * was left out. */
-static bool keep_distinct_values(ContainerHistory *history, ValueUse *uses) {
+/* Leaves what a monitor can take: no repeated values, no peeks unless `keeps_peeks`, and no order within a
+ * drain that its times do not give. Leaving all of a value out of a linearization leaves a linearization, in
+ * which the crashed removals that took it did not happen. So if the rest is invalid, so was the whole.
+ * Returns whether nothing was left out. */
+static bool keep_distinct_values(ContainerHistory *history, ValueUse *uses, bool keeps_peeks) {
     bool is_whole = true;
     size_t count = 0;
     history->value_count = number_values(history, uses);
     for (size_t i = 0; i < history->accesses.count; i++) {
         Access access = history->accesses.items[i];
         ValueUse *use = &uses[access.value];
-        bool stays = access.kind != ACCESS_PEEK && !is_repeated(use);
+        bool stays = (keeps_peeks || access.kind != ACCESS_PEEK) && !is_repeated(use);
         is_whole &= stays && !precedes_next(history, i);
         if (!stays)
             continue;
@@ -91,7 +91,7 @@ static bool keep_distinct_values(ContainerHistory *history, ValueUse *uses) {
 
 static MonitorVerdict ask_about_distinct_values(const Problem *problem, ContainerHistory *history,
                                                 ValueUse *uses, Time *wrong_by, Path *path) {
-    bool is_whole = keep_distinct_values(history, uses);
+    bool is_whole = keep_distinct_values(history, uses, problem->monitor == MONITOR_STACK);
     if (!is_whole && history->value_count == 1)
         return MONITOR_UNDECIDED;
     Accesses accesses = {history->accesses.items, (uint32_t)history->accesses.count, history->value_count};

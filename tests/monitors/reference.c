@@ -74,6 +74,8 @@ static bool apply(Object *object, const Access *access, uint32_t choice) {
         return true;
     case ACCESS_EMPTY:
         return size_of(object) == 0;
+    case ACCESS_PEEK:
+        return size_of(object) > 0 && object->items[object->tail - 1] == access->value;
     default:
         if (size_of(object) == 0)
             return false;
@@ -92,8 +94,10 @@ static void take_effect(Object *object, Access *access, uint64_t *random) {
         access->value = object->value;
     if (access->kind == ACCESS_CAS)
         access->expected = object->value;
-    if (access->kind == ACCESS_REMOVE && size_of(object) == 0)
+    if ((access->kind == ACCESS_REMOVE || access->kind == ACCESS_PEEK) && size_of(object) == 0)
         access->kind = ACCESS_EMPTY;
+    if (access->kind == ACCESS_PEEK)
+        access->value = object->items[object->tail - 1];
     if (access->kind == ACCESS_REMOVE)
         access->value = take(object, pick(random, size_of(object)));
     else
@@ -112,7 +116,8 @@ Accesses cut_after(Accesses history, Time time, Access *accesses) {
         accesses[count] = history.accesses[i];
         if (accesses[count].completion > time)
             crash(&accesses[count]);
-        count += accesses[count].kind != ACCESS_READ || accesses[count].completion != TIME_NEVER;
+        count += (accesses[count].kind != ACCESS_READ && accesses[count].kind != ACCESS_PEEK) ||
+                 accesses[count].completion != TIME_NEVER;
     }
     return (Accesses){accesses, count, history.value_count};
 }
@@ -131,6 +136,8 @@ Accesses run_clients(Monitor monitor, Workload workload, uint64_t *random, Acces
         uint32_t client = pick(random, workload.clients);
         if (!open[client] && called < workload.operations) {
             uint32_t kind = pick(random, 100) < workload.adds ? ACCESS_ADD : ACCESS_REMOVE;
+            if (monitor == MONITOR_STACK && pick(random, 100) < workload.peeks)
+                kind = ACCESS_PEEK;
             accesses[called] = (Access){now, 0, monitor == MONITOR_REGISTER ? pick(random, 3) : kind,
                                         values[called], values[pick(random, called + 1)]};
             open[client] = &accesses[called++];

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t adds;      /* of operations on a container */
     uint32_t crashes;   /* of operations */
     uint32_t effective; /* of crashed operations: those that take effect */
+    uint32_t peeks;     /* of operations on a stack */
 } Workload;
 
 /* Fills `accesses` with a valid history of distinct values, by running the object. */

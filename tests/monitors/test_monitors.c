@@ -13,7 +13,7 @@ enum { SMALL_HISTORIES = 12000, LONG_HISTORIES = 40, LONG_OPERATIONS = 4000, HUG
 static uint32_t effort = 1;
 
 static void expect(bool truth, const char *claim, Accesses history) {
-    static const char *const kinds[] = {"read", "write", "cas", "add", "remove", "empty"};
+    static const char *const kinds[] = {"read", "write", "cas", "add", "remove", "empty", "peek"};
     if (truth)
         return;
     for (uint32_t i = 0; i < history.count && history.count <= MOST_SEARCHED; i++) {
@@ -55,7 +55,8 @@ static void small_histories_get_the_exhaustive_verdict(void **state) {
     for (uint32_t round = 0; round < histories; round++) {
         Access accesses[MOST_SEARCHED];
         Access cut[MOST_SEARCHED];
-        Workload workload = {pick(&random, 12), 1 + pick(&random, 5), 55, 15 * pick(&random, 3), 70};
+        Workload workload = {pick(&random, 12), 1 + pick(&random, 5), 55, 15 * pick(&random, 3), 70,
+                             30 * (round % 2)};
         Accesses history = run_clients(monitor, workload, &random, accesses);
         for (uint32_t falsehoods = pick(&random, 4); falsehoods > 0; falsehoods--)
             falsify(monitor, history, accesses, pick(&random, history.count), &random);
@@ -103,14 +104,16 @@ static void long_histories_with_many_crashes_are_decided(void **state) {
     uint64_t random = monitor;
     uint32_t invalid = 0;
     for (uint32_t round = 0; round < LONG_HISTORIES * effort; round++) {
-        Workload workload = {LONG_OPERATIONS, 2 + pick(&random, 31), 45 + 5 * pick(&random, 3),
-                             pick(&random, 20), round % 2 ? 100 : 50};
+        Workload workload = {LONG_OPERATIONS,   2 + pick(&random, 31), 45 + 5 * pick(&random, 3),
+                             pick(&random, 20), round % 2 ? 100 : 50,  0};
+        if (monitor == MONITOR_STACK && workload.crashes < 4)
+            workload.peeks = 20;
         MonitorVerdict verdict = check_long(monitor, workload, &random);
         assert_int_not_equal(verdict, MONITOR_UNDECIDED);
         invalid += verdict == MONITOR_INVALID;
     }
     assert_true(invalid > LONG_HISTORIES * effort / 4);
-    assert_int_not_equal(check_long(monitor, (Workload){HUGE_OPERATIONS, 32, 50, 1, 50}, &random),
+    assert_int_not_equal(check_long(monitor, (Workload){HUGE_OPERATIONS, 32, 50, 1, 50, 5}, &random),
                          MONITOR_UNDECIDED);
 }
 

@@ -7,7 +7,8 @@
  *
  * Whatever explains the history up to a completion leads a pass that drops nothing to a state whose next
  * result is due later. So if such a pass dies, the history has gone wrong by the latest time at which a
- * state's next result was due. */
+ * state's next result was due, or the latest result
+ * that it looked ahead to. */
 #include "solve/rungs/matching/pass.h"
 #include "solve/rungs/rung.h"
 
@@ -85,7 +86,8 @@ static RungResult advance(Matching *matching, Series *series, SearchTurn *turn) 
     if (outcome == PASS_DIED) {
         turn->stuck = container_history_time(history, problem, pass->reached);
         if (pass->is_exact || !series->is_beam)
-            return result_of_no_order(turn->stuck);
+            return result_of_no_order(
+                container_history_time(history, problem, MAX(pass->reached, pass->looked_until)));
     }
     if (outcome == PASS_FINISHED && (pass->is_exact || series->is_beam)) {
         if (pass->plan.records_trail || !turn->wants_path)

@@ -95,12 +95,29 @@ static void enqueue(Pass *pass, const State *state, const Move *add, bool may_be
         offer_without_head(pass, draft);
 }
 
-/* An item that is added once and removed once, and all of whose operations can go next, is in nobody's way if
- * they do. */
-static bool is_safe(Pass *pass, const State *state, Word item) {
-    const ValueFacts *facts = facts_of(pass, item);
-    return facts->adds == 1 && facts->removals == 1 && facts->last_peek < result_due(pass, state) &&
-           moves_find(&pass->results, ACCESS_REMOVE, item) && may_go_early(pass, state, facts->last_result);
+/* Whether no other enqueue of its item, completed or crashed, could serve a dequeue that is due at this time.
+ */
+static bool is_only_source(Pass *pass, const State *state, const Move *add, Time due) {
+    const Schedule *adds = &pass->inventory->adds;
+    return adds->operations.items[add->operation].next_equal_call > due &&
+           schedule_is_next_of_value(adds, add_position(pass, state), add->operation) &&
+           pass_next_crashed_addition(pass, state, add->value, due) == NONE;
+}
+
+/* An enqueue and a dequeue that must belong together, and that can both go next with every peek at their
+ * item, are in nobody's way if they do. */
+static bool is_safe(Pass *pass, const State *state, const Move *add) {
+    const Move *dequeue = moves_find(&pass->results, ACCESS_REMOVE, add->value);
+    Time last_peek = facts_of(pass, add->value)->last_peek;
+    if (!dequeue || last_peek > result_due(pass, state))
+        return false;
+    Time due = pass->inventory->results.operations.items[dequeue->operation].due;
+    if (!is_only_source(pass, state, add, due) || !may_go_early(pass, state, MAX(dequeue->call, last_peek)))
+        return false;
+    if (facts_of(pass, add->value)->removals >
+        1) /* until that dequeue is due, another may have had the item */
+        pass->looked_until = MAX(pass->looked_until, due);
+    return true;
 }
 
 static bool can_be_empty(const Pass *pass, const State *state, const Move *result) {
@@ -114,7 +131,7 @@ static bool take_safe_move(Pass *pass, const State *state) {
             return true;
         }
     for (size_t i = 0; i < pass->adds.list.count; i++)
-        if (is_safe(pass, state, pass->adds.list.items[i].value)) {
+        if (is_safe(pass, state, &pass->adds.list.items[i])) {
             enqueue(pass, state, &pass->adds.list.items[i], false);
             return true;
         }

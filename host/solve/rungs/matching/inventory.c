@@ -19,7 +19,7 @@ static bool survey_values(Inventory *inventory) {
         } else if (access->kind != ACCESS_ADD) {
             facts->removals += access->kind == ACCESS_REMOVE;
             facts->last_peek = access->kind == ACCESS_PEEK ? access->call : facts->last_peek;
-            facts->last_result = access->call;
+            facts->last_due = MAX(facts->last_due, access->completion);
             facts->is_drained |= precedes_next(history, i);
         }
     }

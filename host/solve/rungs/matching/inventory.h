@@ -9,7 +9,8 @@ typedef struct {
     Word adds;                         /* completed or crashed */
     Word removals;                     /* completed */
     Word first_crashed, crashed_count; /* its part of the inventory's `crashed` */
-    Time last_peek, last_result;       /* the latest calls of those that show it, or 0 */
+    Time last_peek;                    /* the latest call of a peek at it, or 0 */
+    Time last_due;                     /* the latest completion of a result that shows it */
     bool is_drained;                   /* by a drain whose steps only the schedule keeps in order */
 } ValueFacts;
 

@@ -59,11 +59,15 @@ static bool spend(Pass *pass, State *state, Word access, Word key) {
     return true;
 }
 
-bool pass_spend_addition(Pass *pass, State *state, Word item, Time horizon) {
+Word pass_next_crashed_addition(Pass *pass, const State *state, Word item, Time horizon) {
     if (!facts_of(pass, item)->crashed_count)
-        return false;
-    Word used = tally_count(&pass->tallies, state->spent, spent_addition(item));
-    return spend(pass, state, next_crashed(pass->inventory, item, used, horizon), spent_addition(item));
+        return NONE;
+    return next_crashed(pass->inventory, item,
+                        tally_count(&pass->tallies, state->spent, spent_addition(item)), horizon);
+}
+
+bool pass_spend_addition(Pass *pass, State *state, Word item, Time horizon) {
+    return spend(pass, state, pass_next_crashed_addition(pass, state, item, horizon), spent_addition(item));
 }
 
 bool pass_spend_removal(Pass *pass, State *state, Word item, Time horizon) {
@@ -75,9 +79,10 @@ bool pass_keeps_item(Pass *pass, Word item, Time horizon, bool by_crashed_remova
     const ValueFacts *facts = facts_of(pass, item);
     bool is_needed = (by_crashed_removal && facts->adds <= facts->removals) ||
                      (facts->adds == 1 && facts->last_peek > horizon);
-    bool keeps = is_needed && pass->plan.is_beam && !tuned(pass->options, TUNE_NO_LOOKAHEAD);
-    pass->is_exact &= !keeps;
-    return keeps;
+    if (!is_needed || tuned(pass->options, TUNE_NO_LOOKAHEAD))
+        return false;
+    pass->looked_until = MAX(pass->looked_until, facts->last_due);
+    return true;
 }
 
 /* ---- Candidates ---- */

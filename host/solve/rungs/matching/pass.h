@@ -82,7 +82,8 @@ struct Pass {
 
     bool is_exact; /* so far */
     bool no_memory;
-    Time reached; /* the latest time at which a state's next result was due */
+    Time reached;      /* the latest time at which a state's next result was due */
+    Time looked_until; /* the latest completion of a result for whose sake a move was left out */
     uint64_t work;
 
     /* For the discipline. */
@@ -144,6 +145,9 @@ static inline bool takes_safe_moves(const Pass *pass) { return !tuned(pass->opti
 /* Lists the moves of a state, of operations that were called before these times. */
 void pass_list_moves(Pass *pass, const State *state, Time adds_before, Time results_before);
 
+/* As next_crashed, for what the state has left. */
+Word pass_next_crashed_addition(Pass *pass, const State *state, Word item, Time horizon);
+
 /* Copies a state into one of the drafts, which the next three can change. They leave its contents alone. */
 State *pass_draft(Pass *pass, unsigned draft, const State *state);
 void pass_take(Pass *pass, State *state, const Move *move);
@@ -152,8 +156,8 @@ void pass_take(Pass *pass, State *state, const Move *move);
 bool pass_spend_addition(Pass *pass, State *state, Word item, Time horizon);
 bool pass_spend_removal(Pass *pass, State *state, Word item, Time horizon);
 
-/* Whether a beam leaves out a move that takes away an item too early. Such a move leads nowhere, but a pass
- * that can refute must take it, to learn how far the history can be explained. */
+/* Whether to leave out a move that takes an item away at `horizon`, because a later result would then lack
+ * it. */
 bool pass_keeps_item(Pass *pass, Word item, Time horizon, bool by_crashed_removal);
 
 void pass_offer(Pass *pass, const State *state);

@@ -28,8 +28,14 @@ static bool gather(Schedule *schedule, const ContainerHistory *history, bool of_
     for (Word first = 0, last = 0; first < history->accesses.count; first = ++last) {
         while (precedes_next(history, last))
             last++;
-        Scheduled operation = {
-            accesses[first].call, accesses[last].completion, first, last - first + 1, NONE, NONE, NONE};
+        Scheduled operation = {accesses[first].call,
+                               accesses[last].completion,
+                               first,
+                               last - first + 1,
+                               NONE,
+                               NONE,
+                               NONE,
+                               TIME_NEVER};
         if (operation.due != TIME_NEVER && (accesses[first].kind == ACCESS_ADD) == of_additions &&
             !ARRAY_PUSH(schedule->operations, operation))
             return false;
@@ -50,6 +56,12 @@ static bool link_equals(Schedule *schedule, Word value_count) {
             operation->previous_equal = latest.items[access->value];
             latest.items[access->value] = i;
         }
+    }
+    for (size_t i = schedule->operations.count; i-- > 0;) {
+        const Scheduled *operation = &schedule->operations.items[i];
+        if (operation->previous_equal != NONE)
+            schedule->operations.items[operation->previous_equal].next_equal_call =
+                MIN(operation->call, operation->next_equal_call);
     }
     ARRAY_FREE(latest);
     return true;

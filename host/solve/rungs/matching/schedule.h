@@ -13,9 +13,10 @@ typedef struct {
     Time call, due;
     Word access, steps; /* its accesses are consecutive. Only a drain has more than one */
     Word slot;
-    Word progress;       /* with several steps: which of the position's words counts them */
-    Word previous_equal; /* the last one due before it that adds or removes the same value in one step; or
-                            NONE */
+    Word progress;        /* with several steps: which of the position's words counts them */
+    Word previous_equal;  /* the last one due before it that adds or removes the same value in one step; or
+                             NONE */
+    Time next_equal_call; /* the earliest call of one that is due after it and does the same; or TIME_NEVER */
 } Scheduled;
 
 typedef struct {
