@@ -106,7 +106,7 @@ static void long_histories_with_many_crashes_are_decided(void **state) {
     for (uint32_t round = 0; round < LONG_HISTORIES * effort; round++) {
         Workload workload = {LONG_OPERATIONS,   2 + pick(&random, 31), 45 + 5 * pick(&random, 3),
                              pick(&random, 20), round % 2 ? 100 : 50,  0};
-        if (monitor == MONITOR_STACK && workload.crashes < 4)
+        if (monitor == MONITOR_STACK && workload.effective < 100 && workload.crashes < 7)
             workload.peeks = 20;
         MonitorVerdict verdict = check_long(monitor, workload, &random);
         assert_int_not_equal(verdict, MONITOR_UNDECIDED);
