@@ -94,6 +94,12 @@ static inline bool forces_a_kernel(const Options *options) {
     return tuned(options, TUNE_LANE) || tuned(options, TUNE_GROUP) || tuned(options, TUNE_WIDE);
 }
 
+/* Whether the searches on the host are off. Like the beams they follow few orders at a time, so no-narrow
+ * covers them too. */
+static inline bool only_sweeps(const Options *options) {
+    return tuned(options, TUNE_ONLY_SWEEPS) || tuned(options, TUNE_NO_NARROW) || forces_a_kernel(options);
+}
+
 const char *condition_name(Condition condition);
 
 #endif

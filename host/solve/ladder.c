@@ -15,7 +15,7 @@
 enum { ALLOWANCE_PER_SHARE = 4, ALLOWANCE_PER_CHARGE = 2 };
 /* A search on the host loses nothing by a pause, so its turns are short. The first is enough for a problem
  * that needs little backtracking, and each later one adds a part of its charge. */
-enum { FIRST_SEARCH_WORK = 1 << 12, FIRST_SEARCH_WORK_PER_ITEM = 1 << 8, CHARGE_PER_SEARCH_TURN = 2 };
+enum { FIRST_SEARCH_WORK = 1 << 12, FIRST_SEARCH_WORK_PER_ITEM = 1 << 9, CHARGE_PER_SEARCH_TURN = 2 };
 
 static bool has_trait(size_t rung, RungTrait trait) { return rung_table[rung].traits & trait; }
 static bool is_search(size_t rung) { return rung_table[rung].methods->search != NULL; }
@@ -44,6 +44,13 @@ static bool has_nothing_left(const Ladder *ladder) {
         if (ladder->rungs[i].is_open && (ladder->met_limit || has_trait(i, RUNG_COMPLETE)))
             return false;
     return true;
+}
+
+static bool has_open_search(const Ladder *ladder) {
+    for (size_t i = 0; i < rung_count; i++)
+        if (ladder->rungs[i].is_open && is_search(i))
+            return true;
+    return false;
 }
 
 static bool is_last_complete_sweep(const Ladder *ladder, size_t rung) {
@@ -184,7 +191,7 @@ static void close_sweeps(Ladder *ladder) {
 /* In real time, the limit on open operations holds for every rung. */
 static bool may_search_on_host(Ladder *ladder) {
     const Options *options = ladder->context.options;
-    if (tuned(options, TUNE_ONLY_SWEEPS) || forces_a_kernel(options))
+    if (only_sweeps(options))
         return false;
     if (ladder->context.problem->has_processes)
         return ladder->search->program != NULL;
@@ -243,6 +250,7 @@ static RungTurn terms_of(Ladder *ladder, const LadderTurn *turn) {
                       .budget = turn->budget,
                       .records_path = ladder->records_path,
                       .work_allowance = work_allowance(ladder, turn->rung),
+                      .has_searches = has_open_search(ladder),
                       .is_last_resort = is_last_complete_sweep(ladder, turn->rung)};
 }
 

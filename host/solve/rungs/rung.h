@@ -30,8 +30,16 @@ typedef struct {
     TimeBudget *budget;      /* for each of the turn's jobs */
     bool records_path;       /* a proof of validity must come with its path */
     uint64_t work_allowance; /* the work after which a turn with no natural end should give way */
-    bool is_last_resort; /* no other sweep that is left can decide every problem, so it need not give way */
+    bool has_searches;       /* on the host, which wait for their turns */
+    bool is_last_resort;     /* no other sweep that is left can decide every problem */
 } RungTurn;
+
+/* The work limit for each of so many sweeps of a stream in one turn. */
+static inline uint64_t work_limit_of(const RungTurn *turn, const EventStream *stream, size_t job_count) {
+    enum { LEAST_WORK_LIMIT = 1 << 16, WORK_LIMIT_PER_EVENT = 256 };
+    uint64_t least = LEAST_WORK_LIMIT + (uint64_t)WORK_LIMIT_PER_EVENT * stream->shape.event_count;
+    return MAX(least, turn->work_allowance / job_count);
+}
 
 typedef enum {
     RUNG_GOES_ON,     /* it has proved nothing, and wants another turn */

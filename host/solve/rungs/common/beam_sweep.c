@@ -11,6 +11,7 @@ bool beam_begin_turn(const BeamGrowth *growth, bool lazy_crashes, const RungTurn
                      tuned(turn->context->options, TUNE_TINY)};
     Job job = {.plan = beam_plan(stream, size, turn->records_path ? SWEEP_TRACE : 0),
                .budget = turn->budget,
+               .work_limit = turn->has_searches ? work_limit_of(turn, stream, 1) : 0,
                .refutes = true};
     return ARRAY_PUSH(*jobs, job);
 }
@@ -21,6 +22,8 @@ RungResult beam_end_turn(BeamGrowth *growth, const RungTurn *turn, Job *job) {
     note_progress(turn->context, job);
     if (job->status == SWEEP_PASSED)
         return result_of_pass(turn->context, job);
+    if (job->status == SWEEP_ABANDONED)
+        return result_without_proof(true); /* the same beam again, with more work */
     /* Either way the next sweep's table is four times as large. */
     if (job->loss == LOSS_NO_ROOM) {
         growth->level++;

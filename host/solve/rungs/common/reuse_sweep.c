@@ -3,7 +3,6 @@
 #include "solve/rungs/common/whole_sweep.h"
 
 enum { FIRST_CAPACITY = 256, TINY_CAPACITY = 2, LAST_LEVEL = 14 };
-enum { LEAST_WORK_LIMIT = 1 << 16, WORK_LIMIT_PER_EVENT = 256 };
 
 void reuse_release(void *state) {
     ReuseState *reuse = state;
@@ -18,14 +17,14 @@ bool may_reuse(const Problem *problem, const Options *options) {
 Job reuse_job(const ReuseState *reuse, const RungTurn *turn, const EventStream *stream, size_t job_count) {
     assert(!reuse->counted.items || reuse->counted.count > stream->shape.count_words);
     uint64_t first_capacity = tuned(turn->context->options, TUNE_TINY) ? TINY_CAPACITY : FIRST_CAPACITY;
-    uint64_t least_limit = LEAST_WORK_LIMIT + (uint64_t)WORK_LIMIT_PER_EVENT * stream->shape.event_count;
     return (Job){.plan = {.stream = stream,
                           .counted = reuse->counted.items,
                           .flags = SWEEP_LOSSLESS,
                           .width = NONE,
                           .capacity = first_capacity << 2 * MIN(reuse->level, (Word)LAST_LEVEL)},
                  .budget = turn->budget,
-                 .work_limit = turn->is_last_resort ? 0 : MAX(least_limit, turn->work_allowance / job_count),
+                 .work_limit =
+                     turn->is_last_resort && !turn->has_searches ? 0 : work_limit_of(turn, stream, job_count),
                  .refutes = true};
 }
 
