@@ -2,7 +2,8 @@ linsweep_test_program(test_shrinking test_shrinking.c shrinker.c)
 target_link_libraries(test_shrinking PRIVATE oracle_harness)
 add_test(NAME explain_shrinking COMMAND test_shrinking)
 
-foreach(name budgets citations counterexamples hints output page)
+foreach(name anomalies budgets citations counterexamples hints output page)
   linsweep_python_test(explain_${name} test_${name}.py)
 endforeach()
-set_tests_properties(explain_citations explain_counterexamples explain_hints explain_output PROPERTIES LABELS sanitize)
+set_tests_properties(explain_anomalies explain_citations explain_counterexamples explain_hints explain_output
+                     PROPERTIES LABELS sanitize)

@@ -85,6 +85,7 @@ STARTS = [
         does(0, "txn", "[[:r :x 5] [:w :y 1]]") + does(0, "txn", "[[:r :y 1] [:r :z 6]]"),
         "'{:x 5, :z 6}'",
     ),
+    ("list-append", does(0, "txn", "[[:append :x 3]]") + does(0, "txn", "[[:r :x [1 2 3]]]"), "'{:x [1 2]}'"),
     ("snapshot-isolation", does(0, "txn", "[[:r :x 5]]"), "'{:x 5}'"),
 ]
 

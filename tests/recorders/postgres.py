@@ -1,7 +1,7 @@
 """usage: postgres.py FOLDER
 
-Records transactions on a table of registers, at each of PostgreSQL's isolation levels. The server is this
-script's own child, and listens only on a socket in a temporary folder."""
+Records transactions on a table of registers, and on one of lists, at each of PostgreSQL's isolation levels.
+The server is this script's own child, and listens only on a socket in a temporary folder."""
 
 import contextlib
 import itertools
@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 import psycopg
@@ -20,7 +21,7 @@ from recording import History, Keyword, await_server
 
 CLIENTS, TRANSACTIONS_EACH, KEYS, MOST_STEPS = 5, 60, 8, 4
 LEVELS = ("serializable", "repeatable read", "read committed")
-READ, WRITE = Keyword("r"), Keyword("w")
+READ, WRITE, APPEND = Keyword("r"), Keyword("w"), Keyword("append")
 USER = "recorder"
 
 
@@ -56,26 +57,40 @@ def server():
                 process.send_signal(signal.SIGINT)
 
 
-def execute(connection, f, key, value):
+@dataclass(frozen=True)
+class Workload:
+    prefix: str  # of its files' names
+    change: Keyword
+    column: str  # the type of a row's value
+    update: str  # the row's new value
+
+
+WORKLOADS = (
+    Workload("postgres", WRITE, "int", "%s"),
+    Workload("postgres-list-append", APPEND, "int[]", "array_append(value, %s::int)"),
+)
+
+
+def execute(connection, workload, f, key, value):
     if f == READ:
-        (value,) = connection.execute("SELECT value FROM registers WHERE key = %s", [key]).fetchone()
+        (value,) = connection.execute("SELECT value FROM cells WHERE key = %s", [key]).fetchone()
     else:
-        connection.execute("UPDATE registers SET value = %s WHERE key = %s", [value, key])
+        connection.execute(f"UPDATE cells SET value = {workload.update} WHERE key = %s", [value, key])
     return [f, key, value]
 
 
-def client(history, process, folder, level):
+def client(history, process, folder, workload, level):
     fresh_values = itertools.count(process, CLIENTS)
     with connect(folder) as connection:
         for _ in range(TRANSACTIONS_EACH):
             steps = [
-                [f, random.randrange(KEYS), next(fresh_values) if f == WRITE else None]
-                for f in random.choices([READ, WRITE], [2, 1], k=random.randint(1, MOST_STEPS))
+                [f, random.randrange(KEYS), None if f == READ else next(fresh_values)]
+                for f in random.choices([READ, workload.change], [2, 1], k=random.randint(1, MOST_STEPS))
             ]
             history.record(process, "invoke", "txn", steps)
             try:
                 connection.execute(f"BEGIN ISOLATION LEVEL {level}")
-                results = [execute(connection, *step) for step in steps]
+                results = [execute(connection, workload, *step) for step in steps]
                 connection.execute("COMMIT")
             except (psycopg.errors.SerializationFailure, psycopg.errors.DeadlockDetected):
                 connection.rollback()
@@ -84,14 +99,14 @@ def client(history, process, folder, level):
                 history.record(process, "ok", "txn", results)
 
 
-def record(folder, level):
+def record(folder, workload, level):
     with connect(folder) as connection:
-        connection.execute("DROP TABLE IF EXISTS registers")
-        connection.execute("CREATE TABLE registers (key int PRIMARY KEY, value int)")
-        connection.execute(f"INSERT INTO registers SELECT generate_series(0, {KEYS - 1})")
+        connection.execute("DROP TABLE IF EXISTS cells")
+        connection.execute(f"CREATE TABLE cells (key int PRIMARY KEY, value {workload.column})")
+        connection.execute(f"INSERT INTO cells SELECT generate_series(0, {KEYS - 1})")
     history = History()
     with ThreadPoolExecutor(CLIENTS) as pool:
-        list(pool.map(lambda process: client(history, process, folder, level), range(CLIENTS)))
+        list(pool.map(lambda process: client(history, process, folder, workload, level), range(CLIENTS)))
     return history
 
 
@@ -101,5 +116,6 @@ if __name__ == "__main__":
     for variable in [name for name in os.environ if name.startswith("PG")]:
         del os.environ[variable]  # PGHOSTADDR, for one, would send us to somebody's real database
     with server() as folder:
-        for level in LEVELS:
-            record(folder, level).save(Path(sys.argv[1], f"postgres-{level.replace(' ', '-')}.edn"))
+        for workload, level in itertools.product(WORKLOADS, LEVELS):
+            name = f"{workload.prefix}-{level.replace(' ', '-')}.edn"
+            record(folder, workload, level).save(Path(sys.argv[1], name))

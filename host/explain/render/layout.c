@@ -68,6 +68,7 @@ static void add_bar(const Explanation *explanation, OperationId id, const Excerp
 void layout_of_counterexample(const Explanation *explanation, size_t most, TimelineLayout *layout) {
     const Excerpt *minimal = &explanation->diagnosis.minimal;
     layout->is_excerpt = true;
+    layout->is_anomaly = explanation->diagnosis.anomaly.name;
     layout->to = TIME_NEVER;
     for (size_t i = 0; i < minimal->count; i++)
         if (i + most >= minimal->count || minimal->items[i].operation.completion == explanation->time)

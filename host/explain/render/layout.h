@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     ARRAY(Bar) bars;                   /* in order of call */
     bool is_excerpt;                   /* it shows the counterexample */
+    bool is_anomaly;                   /* which is that of an anomaly */
     Time from, to;                     /* the events that have columns */
     size_t first_step, end_step;       /* of the explanation's order */
     size_t first_nemesis, end_nemesis; /* of the history */

@@ -38,10 +38,9 @@ void phrase_label(const Explanation *explanation, OperationId id, const Operatio
     phrase_operation(&explanation->rechecker.rules, operation, arrow, text);
 }
 
+/* The caption says what has been taken out of an anomaly's operations. */
 const char *phrase_note(const TimelineLayout *layout, const Bar *bar) {
-    if (layout->is_excerpt && bar->entry->changes == CHANGE_NARROWED && bar->operation->outcome != OUTCOME_OK)
-        return is_crashed(bar->entry) ? "crashed; only part of its value" : "failed; only part of its value";
-    if (layout->is_excerpt && bar->entry->changes)
+    if (layout->is_excerpt && bar->entry->changes && !layout->is_anomaly)
         return phrase_changes(bar->entry);
     return bar->operation->outcome == OUTCOME_INFO   ? "crashed"
            : bar->operation->outcome == OUTCOME_FAIL ? "failed"
@@ -181,6 +180,13 @@ static void write_invalid(const Explanation *explanation, Prose *prose) {
         strings_end(&prose->reasons);
 }
 
+static bool is_changed(const Excerpt *excerpt) {
+    for (size_t i = 0; i < excerpt->count; i++)
+        if (excerpt->items[i].changes)
+            return true;
+    return false;
+}
+
 static void introduce_counterexample(const Diagnosis *diagnosis, Text *caption) {
     size_t count = diagnosis->minimal.count;
     if (!count) {
@@ -193,6 +199,8 @@ static void introduce_counterexample(const Diagnosis *diagnosis, Text *caption) 
         text_add(caption, "This operation fails on its own");
     else
         text_format(caption, "These %zu operations fail on their own", count);
+    if (diagnosis->anomaly.name && is_changed(&diagnosis->minimal))
+        text_add(caption, ", shown without other keys or what other operations wrote");
     if (!diagnosis->is_minimal)
         text_format(caption, " (shrinking ran out of %s, so fewer may do)",
                     diagnosis->lacked_memory ? "memory" : "time");

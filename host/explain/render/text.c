@@ -47,7 +47,7 @@ static void add_operation(TextTable *table, const Explanation *explanation, Oper
         quote_value(explanation->rechecker.values, shown->process, &table->cell);
     end_cell(table, LONGEST_CELL);
     phrase_label(explanation, id, shown, "->", &table->cell);
-    end_cell(table, LONGEST_CELL);
+    end_cell(table, explanation->diagnosis.anomaly.name ? 2 * LONGEST_CELL : LONGEST_CELL);
 }
 
 static void finish_table(TextTable *table, Text *text) {
