@@ -8,8 +8,6 @@
  * This file names no rung. All that it knows of each is its row in rungs/table.c. */
 #include "solve/ladder.h"
 
-#include "solve/rungs/common/whole_sweep.h"
-
 /* A rung's work allowance is the greater of these two multiples: of its share beside the rung that sets the
  * pace, and of its own charge. The second keeps abandoned turns from costing more than the one that ends. */
 enum { ALLOWANCE_PER_SHARE = 4, ALLOWANCE_PER_CHARGE = 2 };
@@ -188,17 +186,32 @@ static void close_sweeps(Ladder *ladder) {
 
 /* ---- Turns ---- */
 
+/* Whether more completed operations are open at once than the sweep has slots. */
+static bool has_too_many_open(const Problem *problem) {
+    Time dues[MOST_SLOTS];
+    size_t count = 0;
+    for (size_t i = 0; i < problem->entries.count; i++) {
+        const Entry *entry = &problem->entries.items[i];
+        if (entry->kind != ENTRY_LIVE)
+            continue;
+        for (size_t left = count == MOST_SLOTS ? count : 0; left > 0; left--)
+            if (dues[left - 1] < entry->call)
+                dues[left - 1] = dues[--count];
+        if (count == MOST_SLOTS)
+            return true;
+        dues[count++] = entry->due;
+    }
+    return false;
+}
+
 /* In real time, the limit on open operations holds for every rung. */
-static bool may_search_on_host(Ladder *ladder) {
+static bool may_search_on_host(const Ladder *ladder) {
     const Options *options = ladder->context.options;
     if (only_sweeps(options))
         return false;
     if (ladder->context.problem->has_processes)
         return ladder->search->program != NULL;
-    if (ladder->search->is_weak || ladder->context.problem->entries.count <= MOST_SLOTS)
-        return true;
-    const EventStream *stream = whole_stream(&ladder->context);
-    return stream && stream->cut == TIME_NEVER;
+    return ladder->search->is_weak || !has_too_many_open(ladder->context.problem);
 }
 
 static void open_rungs(Ladder *ladder) {

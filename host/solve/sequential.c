@@ -6,8 +6,8 @@
 
 #include "solve/program_order.h"
 
-/* In the last round an attempt gets an equal part of the time, or as much as if there were only MOST_PARTS
- * attempts. The first round's turns are FIRST_DIVISOR times shorter. */
+/* In the last round the whole gets half of the time. A projection gets an equal part of the other half, or as
+ * much as if there were only MOST_PARTS. The first round's turns are FIRST_DIVISOR times shorter. */
 enum { MOST_PARTS = 32, FIRST_DIVISOR = 64, TURN_GROWTH = 4 };
 static const double PROJECTIONS_FRACTION = 0.125;
 
@@ -22,12 +22,16 @@ typedef ARRAY(Attempt) Attempts;
 
 static const Projection WHOLE = {NONE, NONE, NONE};
 
+static bool is_whole(Projection projection) {
+    return projection.process == NONE && projection.object == NONE && projection.most_uses == NONE;
+}
+
 /* Searches one projection, and adds the time to the task's. The task gets the search's decision if that is
  * invalid, or if the projection is the whole. */
 static linsweep_status try_projection(Solver *solver, const ProgramOrder *order, Attempt *attempt, Task *task,
                                       Request request) {
     Projection projection = attempt->projection;
-    bool whole = projection.process == NONE && projection.object == NONE && projection.most_uses == NONE;
+    bool whole = is_whole(projection);
     double began = clock_seconds();
     LadderSearch search = {
         .wants_path = whole && request.witness, .is_weak = true, .program = whole ? order : NULL};
@@ -43,10 +47,10 @@ static linsweep_status try_projection(Solver *solver, const ProgramOrder *order,
     return status;
 }
 
-/* Each object, each process, ever more of the rarer actions, and the whole. An object whose part is valid
+/* The whole, each object, each process, and ever more of the rarer actions. An object whose part is valid
  * has passed already. False without memory. */
 static bool list_attempts(const ProgramOrder *order, const Task *parts, Attempts *list) {
-    bool ok = true;
+    bool ok = ARRAY_PUSH(*list, (Attempt){WHOLE, false});
     for (Word i = 0; ok && order->objects.count > 1 && i < order->objects.count; i++)
         ok = ARRAY_PUSH(*list, (Attempt){{NONE, i, NONE}, parts[i].decision.verdict == LINSWEEP_VALID});
     for (Word i = 0; ok && order->process_count > 1 && i < order->process_count; i++)
@@ -58,7 +62,7 @@ static bool list_attempts(const ProgramOrder *order, const Task *parts, Attempts
             ok = ARRAY_PUSH(*list, (Attempt){rare, false});
         fewer = ordered;
     }
-    return ok && ARRAY_PUSH(*list, (Attempt){WHOLE, false});
+    return ok;
 }
 
 static linsweep_status try_projections(Solver *solver, const ProgramOrder *order, Task *task,
@@ -70,7 +74,8 @@ static linsweep_status try_projections(Solver *solver, const ProgramOrder *order
     for (size_t divisor = FIRST_DIVISOR; divisor; divisor /= TURN_GROWTH)
         for (size_t i = 0; i < count && task->seconds < until && status == LINSWEEP_OK && !is_decided(task);
              i++) {
-            double turn = budget / (double)(divisor * MIN(count, (size_t)MOST_PARTS));
+            size_t parts_of_half = is_whole(list.items[i].projection) ? 1 : MIN(count, (size_t)MOST_PARTS);
+            double turn = budget / (double)(2 * divisor * parts_of_half);
             Request brief = {.timeout = task->seconds + turn, .witness = request.witness};
             if (!list.items[i].passed)
                 status = try_projection(solver, order, &list.items[i], task, brief);

@@ -7,9 +7,9 @@ extern const RungMethods pieces_rung, lazy_beam_rung, beam_rung, reuse_all_rung,
 
 /* Most problems are valid, so the rungs that can show it weigh least. A tie goes to the earlier row. */
 const RungRow rung_table[] = {
-    {&growing_set_rung, WEIGHT_GOES_FIRST, RUNG_COMPLETE},
+    {&growing_set_rung, WEIGHT_GOES_FIRST, 0},
     {&pieces_rung, WEIGHT_GOES_FIRST, RUNG_HANDS_OVER_TO_LOCAL},
-    {&bounds_rung, 1, RUNG_COMPLETE},
+    {&bounds_rung, 1, 0},
     {&matching_rung, 1, RUNG_COMPLETE},
     {&elements_rung, 1, 0},
     {&ordering_rung, 1, RUNG_COMPLETE},
