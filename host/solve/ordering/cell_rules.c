@@ -11,6 +11,7 @@
 #include "solve/ordering/cell_uses.h"
 #include "solve/ordering/choice.h"
 #include "solve/ordering/rules.h"
+#include "solve/ordering/tally.h"
 
 typedef struct {
     CellUses uses;
@@ -114,6 +115,26 @@ static void undo(void *state, Word event) {
             *target_of(cells, &cells->uses.uses.items[i]) = cells->replaced.items[i];
 }
 
+/* A write supplies its value. An event that reads a value and writes another to that cell uses it up. */
+static void count_versions(const void *state, const Ordering *ordering, Tally *tally) {
+    const CellUses *all = &((const Cells *)state)->uses;
+    const EventUse *uses = all->uses.items;
+    Words reads = {0}; /* by cell: the latest use that read it */
+    tally->no_memory = !words_fill(&reads, all->cell_count, NONE);
+    for (Word i = 0; i < all->uses.count && !tally->no_memory; i++) {
+        Word read = reads.items[uses[i].cell];
+        if (uses[i].kind == USE_READ)
+            reads.items[uses[i].cell] = i;
+        if (uses[i].kind != USE_WRITE)
+            continue;
+        tally_supply(tally, ordering, pair_key(uses[i].cell, uses[i].value), uses[i].event);
+        if (read != NONE && uses[read].event == uses[i].event && uses[read].value != uses[i].value &&
+            !event_is_optional(ordering, uses[i].event))
+            tally_use_up(tally, ordering, pair_key(uses[i].cell, uses[read].value), uses[i].event);
+    }
+    ARRAY_FREE(reads);
+}
+
 static bool open_cells(void *state, Ordering *ordering) {
     Cells *cells = state;
     if (!cell_uses_open(&cells->uses, ordering))
@@ -144,4 +165,5 @@ static void close_cells(void *state) {
     ARRAY_FREE(cells->replaced);
 }
 
-const OrderingRules cell_rules = {sizeof(Cells), open_cells, take, undo, bytes_of, close_cells};
+const OrderingRules cell_rules = {sizeof(Cells),  open_cells, take,       undo,
+                                  count_versions, bytes_of,   close_cells};

@@ -11,6 +11,7 @@
 #include "solve/ordering/choice.h"
 #include "solve/ordering/item_uses.h"
 #include "solve/ordering/rules.h"
+#include "solve/ordering/tally.h"
 
 /* There is one for each use, and then one for each object, which is both ends of its list of items. */
 typedef struct {
@@ -257,6 +258,17 @@ static void undo(void *state, Word event) {
     }
 }
 
+static void count_items(const void *state, const Ordering *ordering, Tally *tally) {
+    const Items *items = state;
+    for (Word i = 0; i < items->uses.uses.count; i++) {
+        const ItemUse *use = use_at(items, i);
+        if (use->kind == ACCESS_ADD)
+            tally_supply(tally, ordering, use->group, use->event);
+        else if (use->kind == ACCESS_REMOVE && use->value != ANY_ITEM)
+            tally_use_up(tally, ordering, use->group, use->event);
+    }
+}
+
 static bool open_items(void *state, Ordering *ordering) {
     Items *items = state;
     items->discipline = ordering->agenda->objects->monitor;
@@ -281,4 +293,4 @@ static void close_items(void *state) {
     ARRAY_FREE(items->matches);
 }
 
-const OrderingRules item_rules = {sizeof(Items), open_items, take, undo, bytes_of, close_items};
+const OrderingRules item_rules = {sizeof(Items), open_items, take, undo, count_items, bytes_of, close_items};

@@ -1,6 +1,7 @@
 #include "solve/ordering/search.h"
 
 #include "solve/ordering/rules.h"
+#include "solve/ordering/tally.h"
 
 enum { FIRST_MOST_LEARNED = 4000, BYTES_PER_PAIR = 24, LEAST_BYTES_PER_ITEM = 256 };
 
@@ -91,18 +92,22 @@ bool ordering_start(Ordering *ordering) {
     return true;
 }
 
-static bool open_search(Ordering *ordering, const Agenda *agenda) {
+static bool open_search(Ordering *ordering, SearchTurn *turn) {
+    const Agenda *agenda = turn->agenda;
+    bool is_tiny = tuned(turn->options, TUNE_TINY);
     const OrderingRules *rules = ordering_rules_for(agenda->objects);
     *ordering = (Ordering){.agenda = agenda,
                            .rules = rules,
                            .state = calloc(1, rules->state_size),
-                           .most_learned = FIRST_MOST_LEARNED};
+                           .most_learned = is_tiny ? 0 : FIRST_MOST_LEARNED,
+                           .is_hard = is_tiny};
     clauses_open(&ordering->clauses);
     bool ok =
         ordering->state && !ordering->clauses.no_memory && ARRAY_PUSH(ordering->first_events, FIRST_EVENT);
     for (Word event = 0; ok && event < FIRST_EVENT; event++)
         ok = ARRAY_PUSH(ordering->events, (OrderEvent){NONE, 0, WEIGHT_FIXED, 0, 0});
-    return ok && rules->open(ordering->state, ordering);
+    return ok && turn_hold(turn, LEAST_BYTES_PER_ITEM * agenda->items.count) &&
+           rules->open(ordering->state, ordering);
 }
 
 void ordering_close(Ordering *ordering) {
@@ -277,8 +282,22 @@ static RungResult result_of_walk(const Ordering *ordering, bool wants_path) {
 static void forget_if_due(Ordering *ordering) {
     if (ordering->clauses.learned_count <= ordering->most_learned)
         return;
-    ordering->most_learned += ordering->most_learned / 8;
+    ordering->most_learned += 1 + ordering->most_learned / 8;
+    ordering->is_hard = true;
     clauses_forget(&ordering->clauses);
+}
+
+/* This waits until the search has proved hard, since clauses find an earlier time for most failures. */
+static void count_if_due(Ordering *ordering) {
+    if (ordering->has_counted || !ordering->is_hard)
+        return;
+    ordering->has_counted = true;
+    Tally tally = {0};
+    ordering->rules->count(ordering->state, ordering, &tally);
+    ordering->order.work += 30 * tally.marks.count;
+    Time wrong_by = tally_finish(&tally);
+    if (wrong_by != TIME_NEVER)
+        clauses_require(&ordering->clauses, &(Literal){LITERAL_FALSE}, 1, wrong_by);
 }
 
 static uint64_t collect_work(Ordering *ordering) {
@@ -289,11 +308,11 @@ static uint64_t collect_work(Ordering *ordering) {
 
 RungResult ordering_search(Ordering *ordering, SearchTurn *turn) {
     Clauses *clauses = &ordering->clauses;
-    if (!ordering->rules && !(turn_hold(turn, LEAST_BYTES_PER_ITEM * turn->agenda->items.count) &&
-                              open_search(ordering, turn->agenda)))
+    if (!ordering->rules && !open_search(ordering, turn))
         return result_without_proof(false);
     do {
         forget_if_due(ordering);
+        count_if_due(ordering);
         clauses_propagate(clauses);
         if (clauses->no_memory || !turn_hold(turn, bytes_held(ordering)))
             return result_without_proof(false);

@@ -30,6 +30,7 @@ typedef struct {
 } OrderEvent;
 
 typedef struct Ordering Ordering;
+typedef struct Tally Tally;
 
 /* What a model demands of an order. Each function is given the rules' own state. */
 typedef struct {
@@ -40,7 +41,8 @@ typedef struct {
     /* Takes the walk's next event. If the model refuses it, this changes nothing of its own, calls
      * ordering_require, decides a literal or sends the walk back, and returns false. */
     bool (*take)(void *state, Ordering *ordering, Word event);
-    void (*undo)(void *state, Word event); /* the last that was taken */
+    void (*undo)(void *state, Word event);                                    /* the last that was taken */
+    void (*count)(const void *state, const Ordering *ordering, Tally *tally); /* see tally.h */
     uint64_t (*bytes)(const void *state);
     void (*close)(void *state);
 } OrderingRules;
@@ -65,6 +67,8 @@ struct Ordering {
     Words clause;  /* the one that is being written */
     Time premise;
     uint64_t most_learned;
+    bool is_hard; /* it has had to forget clauses */
+    bool has_counted;
 };
 
 /* Runs a turn, on a problem for which rules.h has rules. The first opens the search. */
