@@ -182,7 +182,6 @@ linsweep_status explanation_find(Explanation *explanation, const char *key) {
                      .options = explanation->options,
                      .verdict = explanation->verdict,
                      .failure = explanation->diagnosis.has_failure ? &explanation->diagnosis.failure : NULL,
-                     .has_cycle = is_cycle(&explanation->diagnosis.anomaly),
                      .keys = explanation->task_list.keys,
                      .is_only_task = explanation->task_list.task_count == 1,
                      .is_all_valid = explanation->result->verdict == LINSWEEP_VALID,

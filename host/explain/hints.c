@@ -220,12 +220,10 @@ void find_hints(const HintQuery *query) {
     } else if (query->verdict == LINSWEEP_ERROR) {
         guess_reading(query);
     } else if (query->verdict == LINSWEEP_INVALID) {
-        if (!query->has_cycle)
-            hint_at_initial(query);
+        hint_at_initial(query);
         if (!query->only_for_task)
             guess_reading(query);
-        if (!query->has_cycle)
-            guess_records(query);
+        guess_records(query);
         guess_strictness(query);
     }
     rechecker_require(query->rechecker, !query->hints->failed);

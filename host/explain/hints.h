@@ -11,7 +11,6 @@ typedef struct {
     const Options *options;
     linsweep_verdict verdict;
     const Failure *failure; /* of an invalid task; NULL if it was not found */
-    bool has_cycle;         /* of dependencies, so each value that is read was written, and did not fail */
     Keys keys;              /* as detected */
     bool is_only_task;
     bool is_all_valid;  /* the history's other tasks are valid too */

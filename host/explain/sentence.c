@@ -8,7 +8,8 @@ enum { MOST_LISTED = 6 };
 #define STAGE_SECONDS 0.25
 /* A wrong guess can be far harder to check than the history was, so each gets little more time than that
  * took. */
-static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HINT_SEARCHES = 4;
+static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HINT_SEARCHES = 4,
+                    HINT_GRAPHS = 2;
 
 static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sentence) {
     const Operation *failing = rechecker_operation(rechecker, id);
@@ -87,8 +88,10 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
                      : "explaining ran out of time; `linsweep explain` tries for longer, within --timeout");
         strings_end(&brief->hints);
     }
-    query.has_cycle = is_cycle(&diagnosis.anomaly);
     diagnosis_free(&diagnosis);
+    /* Each hint would build a graph like this one, and that is not cut short. */
+    if (task->graph && HINT_GRAPHS * task->seconds > seconds)
+        return;
     query.failure = diagnosis.has_failure ? &diagnosis.failure : NULL;
     query.hints = &brief->hints;
     rechecker_allow(rechecker, seconds);

@@ -36,7 +36,7 @@ typedef struct {
     Value key;
 } Sighting;
 
-enum { ANOMALY_PARTS = 4 };
+enum { ANOMALY_PARTS = 4, MOST_EDGES = INT32_MAX };
 
 /* A violation that no cycle is needed to show, such as a read of what a failed transaction wrote. */
 typedef struct {
@@ -80,7 +80,7 @@ bool graph_spend(DependencyGraph *graph, uint64_t steps, uint64_t bytes);
 Word graph_add_nodes(DependencyGraph *graph, size_t count);
 
 static inline void graph_add_edge(DependencyGraph *graph, Word from, Word to, Word reader) {
-    if (graph->no_memory || graph->edges.count == NONE ||
+    if (graph->no_memory || graph->edges.count == MOST_EDGES ||
         !ARRAY_PUSH(graph->edges, (DependencyEdge){from, graph->last_edge.items[to], reader}))
         graph->no_memory = true;
     else

@@ -2,8 +2,6 @@
 
 #include "models/encoder.h"
 
-#include <strings.h>
-
 enum { OPERATIONS_AT_ONCE = 256 };
 
 /* A model's encoder alone says what shapes it takes. It judges each operation by itself, so it can be given
@@ -40,15 +38,29 @@ static const char *text_of_name(const Values *values, Value name) {
     return kind == KIND_KEYWORD || kind == KIND_STRING ? value_text(values, name, NULL) : "";
 }
 
-bool is_append_name(const Values *values, Value name) {
-    return strcasecmp(text_of_name(values, name), "append") == 0;
+/* `word` is in lower case. This runs for each step of a long history, where strcasecmp is too slow. */
+static inline bool spells(const char *text, const char *word) {
+    for (; *word; text++, word++)
+        if ((*text | ('a' - 'A')) != *word)
+            return false;
+    return !*text;
+}
+
+bool is_append_name(const Values *values, Value name) { return spells(text_of_name(values, name), "append"); }
+
+static MicroOpKind kind_of_text(const char *text) {
+    return spells(text, "r") || spells(text, "read")    ? MICRO_OP_READ
+           : spells(text, "w") || spells(text, "write") ? MICRO_OP_WRITE
+                                                        : MICRO_OP_UNKNOWN;
 }
 
 MicroOpKind micro_op_kind(const Values *values, Value name) {
+    return kind_of_text(text_of_name(values, name));
+}
+
+static bool names_micro_op(const Values *values, Value name) {
     const char *text = text_of_name(values, name);
-    return strcasecmp(text, "r") == 0 || strcasecmp(text, "read") == 0    ? MICRO_OP_READ
-           : strcasecmp(text, "w") == 0 || strcasecmp(text, "write") == 0 ? MICRO_OP_WRITE
-                                                                          : MICRO_OP_UNKNOWN;
+    return kind_of_text(text) != MICRO_OP_UNKNOWN || spells(text, "append");
 }
 
 bool are_micro_ops(const Values *values, Value value) {
@@ -57,8 +69,7 @@ bool are_micro_ops(const Values *values, Value value) {
         return false;
     for (size_t i = 0; i < micro_ops.count; i++)
         if (!value_as_vector(values, micro_ops.items[i], &parts) || parts.count != 3 ||
-            (micro_op_kind(values, parts.items[0]) == MICRO_OP_UNKNOWN &&
-             !is_append_name(values, parts.items[0])))
+            !names_micro_op(values, parts.items[0]))
             return false;
     return micro_ops.count > 0;
 }

@@ -37,7 +37,12 @@ static Word end_of_busy_period(const Object *object, Word first) {
 }
 
 /* These conditions split by object, so the operations' nodes are their indices. */
-static void add_real_time(DependencyGraph *graph, const Object *object, Word calls, bool is_quiescent) {
+static void add_real_time(TaskGraph *task_graph) {
+    DependencyGraph *graph = &task_graph->graph;
+    const Object *object = task_graph->task->objects;
+    bool is_quiescent = task_graph->condition == CONDITION_QUIESCENT;
+    Word calls = task_graph->first_call;
+    graph->no_memory |= !words_fill(&task_graph->followers, object->count, NONE);
     for (Word i = 0, next = 0; i < object->count && graph_spend(graph, 1, 0); i++) {
         const Operation *operation = &object->operations[i];
         graph_add_edge(graph, calls + i, i, NONE);
@@ -49,13 +54,15 @@ static void add_real_time(DependencyGraph *graph, const Object *object, Word cal
             continue;
         if (!is_quiescent)
             next = first_called_after(object, i, operation->completion);
+        task_graph->followers.items[i] = next;
         if (next < object->count)
             graph_add_edge(graph, i, calls + next, NONE);
     }
 }
 
-static void add_program_order(TaskGraph *task_graph, Word calls) {
+static void add_program_order(TaskGraph *task_graph) {
     DependencyGraph *graph = &task_graph->graph;
+    Word calls = task_graph->first_call;
     const Word *firsts = task_graph->firsts.items;
     Calls list = {0};
     graph->no_memory |= !calls_list(&list, task_graph->task);
@@ -76,14 +83,21 @@ static void add_program_order(TaskGraph *task_graph, Word calls) {
 
 static void add_condition(TaskGraph *task_graph, Condition condition) {
     DependencyGraph *graph = &task_graph->graph;
-    if (condition == CONDITION_SERIALIZABLE)
-        return;
-    Word calls = graph_add_nodes(graph, graph->operation_count);
-    assert(condition == CONDITION_SEQUENTIAL || task_graph->task->object_count == 1);
+    task_graph->condition = condition;
+    task_graph->first_call =
+        graph_add_nodes(graph, condition == CONDITION_SERIALIZABLE ? 0 : graph->operation_count);
+    assert(!splits_by_object(condition) || task_graph->task->object_count == 1);
     if (condition == CONDITION_SEQUENTIAL)
-        add_program_order(task_graph, calls);
-    else
-        add_real_time(graph, task_graph->task->objects, calls, condition == CONDITION_QUIESCENT);
+        add_program_order(task_graph);
+    else if (condition != CONDITION_SERIALIZABLE)
+        add_real_time(task_graph);
+}
+
+bool condition_orders(const TaskGraph *graph, Word from, Word to) {
+    if (graph->condition != CONDITION_SEQUENTIAL)
+        return graph->condition != CONDITION_SERIALIZABLE && graph->followers.items[from] <= to;
+    const Operation *first = node_operation(graph, from), *second = node_operation(graph, to);
+    return first->outcome == OUTCOME_OK && first->process == second->process && first->call < second->call;
 }
 
 static void add_operations(TaskGraph *task_graph) {
@@ -115,6 +129,7 @@ bool task_graph_fill(TaskGraph *task_graph, const Rules *rules) {
 void task_graph_free(TaskGraph *graph) {
     graph_free(&graph->graph);
     ARRAY_FREE(graph->firsts);
+    ARRAY_FREE(graph->followers);
 }
 
 void task_graph_delete(TaskGraph *graph) {

@@ -10,6 +10,9 @@ struct TaskGraph {
     DependencyGraph graph;
     const Task *task;
     Words firsts; /* by object: the node of its first operation */
+    Condition condition;
+    Word first_call; /* the junctions from this one on carry the condition's order */
+    Words followers; /* in real time, by operation: the first of those that must follow it, or NONE */
 };
 
 /* The caller sets the task and the graph's limits, and zeroes the rest. The model must have
@@ -28,6 +31,9 @@ static inline const Operation *node_operation(const TaskGraph *graph, Word node)
 static inline bool is_junction(const TaskGraph *graph, Word node) {
     return node >= graph->graph.operation_count;
 }
+
+/* Whether those junctions lead from one operation to another. */
+bool condition_orders(const TaskGraph *graph, Word from, Word to);
 
 /* ---- A depth-first walk against the edges, from each operation in turn ---- */
 

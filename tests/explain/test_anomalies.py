@@ -221,6 +221,15 @@ class Anomalies(ExplainTest):
         )
         self.assertEqual(len(found["operations"]), 2)
 
+    def test_a_read_that_misses_the_oldest_append_is_a_cycle_of_two(self):
+        values = [f"[:append {i // 8} {i}] [:append {i // 8 + 1} {i}]" for i in range(20_000)]
+        values += [f"[:r 0 {list(range(8))}]", "[:r 0 nil]"]
+        for condition, name in (("linearizable", "G-single-realtime"), ("sequential", "G-single-process")):
+            Path("h.edn").write_text(in_turn(*values, process=0))
+            run = self.check(*LISTS, "--condition", condition, "--verify", "h.edn", status=1)
+            self.assertIn(f"{name}, a cycle of 2 transactions: T1 (process 0, lines 1-2)", run.stdout)
+            self.assertIn("confirmed 1 invalid", run.stderr)
+
     def test_a_long_cycle_is_whole_in_json_and_cut_short_elsewhere(self):
         count = 20_000
         history = in_turn(*(f"[:append {key} 1] [:r {(key + 1) % count} [1]]" for key in range(count)))

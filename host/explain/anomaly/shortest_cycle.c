@@ -15,6 +15,9 @@
 static const uint64_t surcharges[] = {
     [DEPENDENCY_WW] = 0, [DEPENDENCY_WR] = 1, [DEPENDENCY_RW] = 4, [DEPENDENCY_ORDER] = 16};
 
+/* In a path: the condition's order, taken in one step and not through its junctions. */
+#define WHOLE_ORDER (NONE - 1)
+
 /* No cycle is shorter than two operations, so once there is one of those, only so many edges are looked at.
  */
 enum { EDGES_TO_BREAK_TIES = 1 << 20 };
@@ -38,7 +41,7 @@ typedef struct {
     ARRAY(uint64_t) starts; /* each a pair_key of its number and the node */
     ARRAY(Reach) heap, settled;
     uint64_t best_cost, edges_seen;
-    Words best; /* the edges of the best cycle, in order */
+    ARRAY(Reach) best; /* a path from each node of the best cycle, in order */
     bool no_memory;
 } CycleSearch;
 
@@ -100,7 +103,19 @@ static void keep_cycle(CycleSearch *search, Reach closed) {
     search->best_cost = closed.cost;
     search->best.count = 0;
     for (Reach reach = closed; reach.edge != NONE; reach = search->settled.items[reach.rest])
-        search->no_memory |= !ARRAY_PUSH(search->best, reach.edge);
+        search->no_memory |= !ARRAY_PUSH(search->best, reach);
+}
+
+/* The condition's junctions can be a long way round, so a path that the condition closes is closed at once.
+ * Returns the least that it could then cost to close the path by entering them. */
+static uint64_t close_by_order(CycleSearch *search, Word start, Word path) {
+    Reach reach = search->settled.items[path];
+    Reach closed = {reach.cost + OPERATION_COST + surcharges[DEPENDENCY_ORDER], start, WHOLE_ORDER, path};
+    if (is_junction(search->graph, start) || is_junction(search->graph, reach.node))
+        return reach.cost;
+    if (closed.cost < search->best_cost && condition_orders(search->graph, start, reach.node))
+        keep_cycle(search, closed);
+    return closed.cost + OPERATION_COST;
 }
 
 /* Lengthens the path that was settled last by each edge into its node. */
@@ -109,13 +124,15 @@ static void extend_path(CycleSearch *search, Word start) {
     Word rest = (Word)search->settled.count - 1;
     Reach reach = search->settled.items[rest];
     Subtree below = search->subtrees[start];
+    uint64_t through_order = close_by_order(search, start, rest);
     for (Word edge = graph->last_edge.items[reach.node]; edge != NONE; edge = graph->edges.items[edge].next) {
         Reach longer = {reach.cost, graph->edges.items[edge].from, edge, rest};
         Word number = search->subtrees[longer.node].number;
         search->edges_seen++;
         if (!is_junction(search->graph, longer.node))
             longer.cost += OPERATION_COST + surcharges[reason_of(graph, edge).kind];
-        if (longer.cost >= search->best_cost || number < below.number || number >= below.end)
+        uint64_t least = longer.node >= search->graph->first_call ? through_order : longer.cost;
+        if (least >= search->best_cost || number < below.number || number >= below.end)
             continue;
         if (longer.node == start)
             keep_cycle(search, longer);
@@ -155,15 +172,17 @@ static bool search_from_each(CycleSearch *search, double deadline) {
 static bool skip_junctions(const CycleSearch *search, Cycle *cycle) {
     const DependencyGraph *graph = &search->graph->graph;
     size_t count = search->best.count, first = 0;
-    while (first < count && is_junction(search->graph, graph->edges.items[search->best.items[first]].from))
+    while (first < count && is_junction(search->graph, search->best.items[first].node))
         first++;
     for (size_t i = 0; i < count; i++) {
-        Word number = search->best.items[(first + i) % count];
-        DependencyEdge edge = graph->edges.items[number];
+        Reach reach = search->best.items[(first + i) % count];
+        CycleEdge edge = {reach.node,
+                          reach.edge == WHOLE_ORDER ? NONE : graph->edges.items[reach.edge].reader,
+                          reason_of(graph, reach.edge)};
         if (is_junction(search->graph, edge.from)) {
             assert(cycle->edges.count);
-            cycle->edges.items[cycle->edges.count - 1].reason.later = reason_of(graph, number).later;
-        } else if (!ARRAY_PUSH(cycle->edges, (CycleEdge){edge.from, edge.reader, reason_of(graph, number)})) {
+            cycle->edges.items[cycle->edges.count - 1].reason.later = edge.reason.later;
+        } else if (!ARRAY_PUSH(cycle->edges, edge)) {
             return false;
         }
     }

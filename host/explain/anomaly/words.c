@@ -87,6 +87,7 @@ void phrase_anomaly(const Rechecker *rechecker, const Anomaly *anomaly, Text *te
     }
     size_t count = anomaly->reasons.count, shown = MIN(count, (size_t)MOST_EDGES_IN_SENTENCE);
     phrase_cycle(anomaly, text);
+    text_add(text, anomaly->is_shortest ? "" : " (time ran out, so there may be a shorter)");
     for (size_t i = 0; i < shown; i++) {
         text_add(text, i ? "; " : ": ");
         phrase_edge(rechecker, anomaly, i, true, text);

@@ -5,7 +5,13 @@
 
 #include <inttypes.h>
 
-enum { MOST_KEYS_NAMED = 8, LONGEST_KEY = 40, MOST_STATES_NAMED = 4, LONGEST_STATE = 80, MOST_EDGES = 24 };
+enum {
+    MOST_KEYS_NAMED = 8,
+    LONGEST_KEY = 40,
+    MOST_STATES_NAMED = 4,
+    LONGEST_STATE = 80,
+    MOST_EDGES_SHOWN = 24
+};
 
 static bool begins_character(char byte) { return ((unsigned char)byte & 0xc0) != 0x80; }
 
@@ -135,7 +141,7 @@ static void write_valid(const Explanation *explanation, Prose *prose) {
 }
 
 static void write_cycle(const Rechecker *rechecker, const Anomaly *anomaly, Prose *prose) {
-    size_t count = anomaly->reasons.count, shown = MIN(count, (size_t)MOST_EDGES);
+    size_t count = anomaly->reasons.count, shown = MIN(count, (size_t)MOST_EDGES_SHOWN);
     phrase_cycle(anomaly, &prose->headline);
     text_add(&prose->headline, ", each of which must come before the next");
     for (size_t i = 0; i < shown; i++) {
