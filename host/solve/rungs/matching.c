@@ -2,8 +2,9 @@
  * of the items inside. The sweep would hold a configuration for each such order. matching/pass.h has the
  * search, and a file beside it each kind of container, with its argument.
  *
- * Two series of passes share the work. Beams of growing width look for an order. Once one has failed, relaxed
- * passes that keep ever more states of each group look for a proof that there is none.
+ * Series of passes share the work. Beams of growing width look for an order, and a stack has two kinds of
+ * those. Once each kind has failed, relaxed passes that keep ever more states of each group look for a proof
+ * that there is none.
  *
  * Whatever explains the history up to a completion leads a pass that drops nothing to a state whose next
  * result is due later. So if such a pass dies, the history has gone wrong by the latest time at which a
@@ -15,17 +16,20 @@
 enum { FIRST_WIDTH = 8, FIRST_GROUP = 2, MOST_ROUNDS = 14, WORK_PER_SLICE = 1 << 16, WORK_PER_ACCESS = 32 };
 
 typedef struct {
+    const Discipline *discipline; /* NULL if the series has ended, or does not apply */
     Pass pass;
-    bool is_beam, is_running, is_closed;
+    bool is_beam, is_running;
     bool needs_trail; /* a relaxed pass was exact, and is repeated for the order that it found */
     unsigned round;
     uint64_t work; /* of the passes before */
 } Series;
 
+enum { OPEN_STACK_BEAMS, BEAMS, RELAXED, SERIES_COUNT };
+
 typedef struct {
     Inventory inventory;
     bool has_begun;
-    Series beams, relaxed;
+    Series series[SERIES_COUNT];
 } Matching;
 
 static const Discipline *discipline_of(const Problem *problem) {
@@ -53,12 +57,6 @@ static PassPlan plan_of(const Series *series, const SearchTurn *turn) {
                       .slack = 1U << round};
 }
 
-static void end_pass(Series *series) {
-    series->work += series->pass.work;
-    series->is_running = false;
-    pass_free(&series->pass);
-}
-
 static RungResult result_of_pass(Matching *matching, Pass *pass, const SearchTurn *turn) {
     Order order = {0};
     Path path = {0};
@@ -69,20 +67,18 @@ static RungResult result_of_pass(Matching *matching, Pass *pass, const SearchTur
     return ok ? result_of_order(path) : result_without_proof(false);
 }
 
-/* Gives a series a slice of the turn. */
-static RungResult advance(Matching *matching, Series *series, SearchTurn *turn) {
+static uint64_t bytes_beside(const Matching *matching, const Series *series) {
+    uint64_t bytes = inventory_bytes(&matching->inventory);
+    for (const Series *other = matching->series; other < matching->series + SERIES_COUNT; other++)
+        bytes += other == series ? 0 : pass_bytes(&other->pass);
+    return bytes;
+}
+
+/* Draws what a pass proves, and otherwise makes way for the next of its series. */
+static RungResult end_pass(Matching *matching, Series *series, PassOutcome outcome, SearchTurn *turn) {
     const Problem *problem = turn->agenda->objects;
     const ContainerHistory *history = &matching->inventory.history;
     Pass *pass = &series->pass;
-    const Series *other = series->is_beam ? &matching->relaxed : &matching->beams;
-    series->is_running = series->is_running || pass_begin(pass, &matching->inventory, discipline_of(problem),
-                                                          turn->options, plan_of(series, turn));
-    PassOutcome outcome =
-        series->is_running ? pass_continue(pass, turn, pass->work + WORK_PER_SLICE,
-                                           inventory_bytes(&matching->inventory) + pass_bytes(&other->pass))
-                           : PASS_OUT_OF_MEMORY;
-    if (outcome == PASS_PAUSED)
-        return result_without_proof(true);
     if (outcome == PASS_DIED) {
         turn->stuck = container_history_time(history, problem, pass->reached);
         if (pass->is_exact || !series->is_beam)
@@ -95,39 +91,69 @@ static RungResult advance(Matching *matching, Series *series, SearchTurn *turn) 
         series->needs_trail = true;
     }
     series->round += !series->needs_trail;
-    series->is_closed = outcome == PASS_OUT_OF_MEMORY || series->round == MOST_ROUNDS;
-    end_pass(series);
-    return result_without_proof(!series->is_closed || !other->is_closed);
+    if (outcome == PASS_OUT_OF_MEMORY || series->round == MOST_ROUNDS)
+        series->discipline = NULL;
+    series->work += pass->work;
+    series->is_running = false;
+    pass_free(pass);
+    return result_without_proof(true);
 }
 
+static RungResult advance(Matching *matching, Series *series, SearchTurn *turn) {
+    Pass *pass = &series->pass;
+    if (!series->is_running &&
+        !pass_begin(pass, &matching->inventory, series->discipline, turn->options, plan_of(series, turn)))
+        return end_pass(matching, series, PASS_OUT_OF_MEMORY, turn);
+    series->is_running = true;
+    PassOutcome outcome =
+        pass_continue(pass, turn, pass->work + WORK_PER_SLICE, bytes_beside(matching, series));
+    return outcome == PASS_PAUSED ? result_without_proof(true) : end_pass(matching, series, outcome, turn);
+}
+
+/* The one that has done the least work, but a series begins only when the first pass of the one before has
+ * ended. NULL if all have ended. */
 static Series *next_series(Matching *matching) {
-    Series *beams = &matching->beams, *relaxed = &matching->relaxed;
-    if (beams->is_closed || relaxed->is_closed)
-        return beams->is_closed ? relaxed : beams;
-    return beams->round && relaxed->work + relaxed->pass.work < beams->work + beams->pass.work ? relaxed
-                                                                                               : beams;
+    Series *next = NULL;
+    for (Series *series = matching->series; series < matching->series + SERIES_COUNT; series++) {
+        if (!series->discipline)
+            continue;
+        if (!next || series->work + series->pass.work < next->work + next->pass.work)
+            next = series;
+        if (series->round == 0)
+            break;
+    }
+    return next;
+}
+
+static bool begin(Matching *matching, SearchTurn *turn) {
+    const Problem *problem = turn->agenda->objects;
+    if (turn->agenda->has_program_order || !inventory_fill(&matching->inventory, problem))
+        return false;
+    bool has_beams = !tuned(turn->options, TUNE_NO_NARROW);
+    if (has_beams && problem->monitor == MONITOR_STACK)
+        matching->series[OPEN_STACK_BEAMS] = (Series){.discipline = &open_stack_discipline, .is_beam = true};
+    if (has_beams)
+        matching->series[BEAMS] = (Series){.discipline = discipline_of(problem), .is_beam = true};
+    matching->series[RELAXED].discipline = discipline_of(problem);
+    turn_spend(turn, WORK_PER_ACCESS * matching->inventory.history.accesses.count);
+    return true;
 }
 
 static RungResult search(void *state, SearchTurn *turn) {
     Matching *matching = state;
-    if (!matching->has_begun) {
-        if (turn->agenda->has_program_order || !inventory_fill(&matching->inventory, turn->agenda->objects))
-            return result_without_proof(false);
-        matching->has_begun = matching->beams.is_beam = true;
-        matching->beams.is_closed = tuned(turn->options, TUNE_NO_NARROW);
-        turn_spend(turn, WORK_PER_ACCESS * matching->inventory.history.accesses.count);
+    matching->has_begun = matching->has_begun || begin(matching, turn);
+    for (Series *series; (series = next_series(matching));) {
+        RungResult result = advance(matching, series, turn);
+        if (result.outcome != RUNG_GOES_ON || turn->is_over)
+            return result;
     }
-    RungResult result;
-    do
-        result = advance(matching, next_series(matching), turn);
-    while (result.outcome == RUNG_GOES_ON && !turn->is_over);
-    return result;
+    return result_without_proof(false);
 }
 
 static void release(void *state) {
     Matching *matching = state;
-    pass_free(&matching->beams.pass);
-    pass_free(&matching->relaxed.pass);
+    for (size_t i = 0; i < SERIES_COUNT; i++)
+        pass_free(&matching->series[i].pass);
     inventory_free(&matching->inventory);
 }
 

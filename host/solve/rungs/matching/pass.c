@@ -45,13 +45,20 @@ void pass_take(Pass *pass, State *state, const Move *move) {
     record_step(pass, state, move->access);
 }
 
+static bool may_spend(Pass *pass, const State *state, Word access) {
+    bool is_too_costly =
+        access != NONE && pass->plan.is_beam && state->cost >= (uint64_t)pass->least_cost + pass->plan.slack;
+    pass->is_exact &= !is_too_costly;
+    return access != NONE && !is_too_costly;
+}
+
+bool pass_may_spend_removal(Pass *pass, const State *state, Time horizon) {
+    return may_spend(pass, state, next_crashed(pass->inventory, 0, state->removals, horizon));
+}
+
 static bool spend(Pass *pass, State *state, Word access, Word key) {
-    if (access == NONE)
+    if (!may_spend(pass, state, access))
         return false;
-    if (pass->plan.is_beam && state->cost >= (uint64_t)pass->least_cost + pass->plan.slack) {
-        pass->is_exact = false;
-        return false;
-    }
     state->cost++;
     state->removals += key % 2;
     state->spent = tally_add(&pass->tallies, state->spent, key, 1);
@@ -112,8 +119,8 @@ static Word number_state(Pass *pass, const State *state, size_t offset, const Wo
 }
 
 void pass_offer(Pass *pass, const State *state) {
-    Word number =
-        pass->no_memory ? NONE : number_state(pass, state, offsetof(State, spent), &pass->candidates, NULL);
+    size_t offset = pass->discipline->unite ? offsetof(State, spent) : offsetof(State, contents);
+    Word number = pass->no_memory ? NONE : number_state(pass, state, offset, &pass->candidates, NULL);
     if (number == count_of(pass, &pass->candidates)) {
         pass->no_memory |= number == MOST_CANDIDATES || !words_append(&pass->candidates, state, pass->stride);
         pass->least_cost = MIN(pass->least_cost, state->cost);
@@ -157,6 +164,8 @@ static void rank_candidates(Pass *pass) {
 
 static bool dominates(Pass *pass, const State *state, const State *other) {
     pass->work++;
+    if (pass->discipline->only_guesses && state->contents != other->contents)
+        return false;
     return !tuned(pass->options, TUNE_NO_DOMINANCE) && state->cost < other->cost &&
            state->removals <= other->removals &&
            tally_first_excess(&pass->tallies, state->spent, other->spent) == NONE &&
@@ -269,7 +278,7 @@ bool pass_begin(Pass *pass, const Inventory *inventory, const Discipline *discip
                    .discipline = discipline,
                    .options = options,
                    .plan = plan,
-                   .is_exact = true,
+                   .is_exact = !discipline->only_guesses,
                    .least_cost = NONE,
                    .tallies = {.height = 32 - (unsigned)__builtin_clz(spent_removal(value_count - 1))},
                    .stride = (Word)WORDS_IN(State) + inventory->results.position_words +
@@ -313,13 +322,14 @@ uint64_t pass_bytes(const Pass *pass) {
                    pass->adds.places.capacity + pass->results.places.capacity;
     return words * sizeof(Word) + pass->ranking.capacity * sizeof(uint64_t) +
            pass->groups.capacity * sizeof(Group) + pass->trail.capacity * sizeof(TakenStep) +
-           bytes_of_index(&pass->hashes) + bytes_of_index(&pass->tallies.nodes) +
-           stack_sets_bytes(&pass->stacks);
+           bytes_of_index(&pass->hashes) + bytes_of_index(&pass->pairs) +
+           bytes_of_index(&pass->tallies.nodes) + stack_sets_bytes(&pass->stacks);
 }
 
 void pass_free(Pass *pass) {
     index_free(&pass->tallies.nodes);
     stack_sets_free(&pass->stacks);
+    index_free(&pass->pairs);
     moves_free(&pass->adds);
     moves_free(&pass->results);
     ARRAY_FREE(pass->marks);

@@ -22,8 +22,9 @@
 typedef struct {
     Word cost;     /* crashed operations spent */
     Word removals; /* of those */
-    Word contents; /* the discipline's own */
     Word trail;    /* its last step, or NONE */
+    /* The rest tells it from others. Where contents can be united, they do not. */
+    Word contents; /* the discipline's own */
     Tally spent;   /* by spent_addition and spent_removal */
     /* The rest names its group. */
     Word head;        /* the discipline's own */
@@ -36,7 +37,7 @@ static inline Word spent_removal(Word value) { return 2 * value + 1; }
 /* A step on the way to a state. */
 typedef struct {
     Word access;
-    Word before;      /* the state's contents */
+    Word before;      /* the state's contents, unless the discipline notes something else */
     Word previous;    /* step, or NONE */
     Word alternative; /* the last step of another way to the same state, or NONE */
 } TakenStep;
@@ -55,11 +56,12 @@ typedef struct {
     void (*refund)(Pass *pass, State *state, Word key, Word count);
     /* Lists the accesses of a linearization that goes through a final state. False without memory. */
     bool (*write_order)(Pass *pass, const State *state, Order *order);
-    bool adds_late; /* of two states, the one that has done fewer additions is the more promising */
+    bool adds_late;    /* of two states, the one that has done fewer additions is the more promising */
+    bool only_guesses; /* it leaves out moves without proof, so it is only for beams */
 } Discipline;
 
-extern const Discipline fifo_queue_discipline, stack_discipline, priority_queue_discipline,
-    unordered_queue_discipline;
+extern const Discipline fifo_queue_discipline, stack_discipline, open_stack_discipline,
+    priority_queue_discipline, unordered_queue_discipline;
 
 typedef struct {
     bool is_beam, records_trail;
@@ -89,6 +91,7 @@ struct Pass {
     /* For the discipline. */
     Tallies tallies;
     StackSets stacks;
+    Index pairs;
     Moves adds, results;
     Words marks; /* one for each slot of a result */
     ARRAY(TakenStep) trail;
@@ -140,6 +143,11 @@ static inline bool yields_to_twin(const Pass *pass, const Move *move) {
     return move->twin != NONE && !tuned(pass->options, TUNE_NO_TWINS);
 }
 
+/* The mark of a result that was possible earlier without a crashed operation. */
+static inline Word *need_not_wait(const Pass *pass, const Move *result) {
+    return &pass->marks.items[pass->inventory->results.operations.items[result->operation].slot];
+}
+
 static inline bool takes_safe_moves(const Pass *pass) { return !tuned(pass->options, TUNE_NO_EAGER); }
 
 /* Lists the moves of a state, of operations that were called before these times. */
@@ -147,6 +155,8 @@ void pass_list_moves(Pass *pass, const State *state, Time adds_before, Time resu
 
 /* As next_crashed, for what the state has left. */
 Word pass_next_crashed_addition(Pass *pass, const State *state, Word item, Time horizon);
+
+bool pass_may_spend_removal(Pass *pass, const State *state, Time horizon);
 
 /* Copies a state into one of the drafts, which the next three can change. They leave its contents alone. */
 State *pass_draft(Pass *pass, unsigned draft, const State *state);

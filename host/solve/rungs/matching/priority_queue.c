@@ -96,10 +96,6 @@ static bool take_safe_move(Pass *pass, const State *state, Time horizon) {
     return false;
 }
 
-static Word *need_not_wait(Pass *pass, const Move *result) {
-    return &pass->marks.items[pass->inventory->results.operations.items[result->operation].slot];
-}
-
 static void expand(Pass *pass, const State *state) {
     State *waiting = pass_draft(pass, 0, state);
     words_fill(&pass->marks, pass->marks.count, false);
