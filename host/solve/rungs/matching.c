@@ -14,6 +14,9 @@
 #include "solve/rungs/rung.h"
 
 enum { FIRST_WIDTH = 8, FIRST_GROUP = 2, MOST_ROUNDS = 14, WORK_PER_SLICE = 1 << 16, WORK_PER_ACCESS = 32 };
+/* A beam that gets no further than a narrower one counts as this much more work, since the next will probably
+ * fail there too. */
+enum { STALLED_WEIGHT = 4 };
 
 typedef struct {
     const Discipline *discipline; /* NULL if the series has ended, or does not apply */
@@ -22,6 +25,7 @@ typedef struct {
     bool needs_trail; /* a relaxed pass was exact, and is repeated for the order that it found */
     unsigned round;
     uint64_t work; /* of the passes before */
+    Time reached;  /* by any of those */
 } Series;
 
 enum { OPEN_STACK_BEAMS, BEAMS, RELAXED, SERIES_COUNT };
@@ -47,14 +51,17 @@ static bool applies(const Problem *problem, const Options *options) {
 static PassPlan plan_of(const Series *series, const SearchTurn *turn) {
     unsigned round = series->round;
     bool is_tiny = tuned(turn->options, TUNE_TINY);
-    if (!series->is_beam)
-        return (PassPlan){
-            .records_trail = series->needs_trail, .most_states = NONE, .most_in_group = 1U << 2 * round};
-    return (PassPlan){.is_beam = true,
-                      .records_trail = turn->wants_path,
-                      .most_states = (is_tiny ? 1U : FIRST_WIDTH) << 2 * round,
-                      .most_in_group = (is_tiny ? 1U : FIRST_GROUP) << round,
-                      .slack = 1U << round};
+    PassPlan plan = {.is_beam = series->is_beam,
+                     .records_trail = series->is_beam ? turn->wants_path : series->needs_trail,
+                     .most_states = NONE,
+                     .most_in_group = series->discipline->unite ? NONE : 1U << 2 * round,
+                     .looks_until = tuned(turn->options, TUNE_NO_LOOKAHEAD) ? 0 : TIME_NEVER};
+    if (series->is_beam) {
+        plan.most_states = (is_tiny ? 1U : FIRST_WIDTH) << 2 * round;
+        plan.most_in_group = (is_tiny ? 1U : FIRST_GROUP) << round;
+        plan.slack = 1U << round;
+    }
+    return plan;
 }
 
 static RungResult result_of_pass(Matching *matching, Pass *pass, const SearchTurn *turn) {
@@ -74,17 +81,41 @@ static uint64_t bytes_beside(const Matching *matching, const Series *series) {
     return bytes;
 }
 
+static bool has_refuted(const Pass *pass, PassOutcome outcome) {
+    return outcome == PASS_DIED && (pass->is_exact || !pass->plan.is_beam);
+}
+
+static Time wrong_by(const Pass *pass) { return MAX(pass->reached, pass->looked_until); }
+
+/* A pass that looked beyond where it died proves only a late time. So it is repeated without that, for a
+ * little more work than it took. */
+static Time find_earlier_failure(Matching *matching, Series *series, const SearchTurn *turn) {
+    Pass *pass = &series->pass;
+    Time known = wrong_by(pass);
+    PassPlan plan = pass->plan;
+    plan.looks_until = pass->reached;
+    if (known == pass->reached)
+        return known;
+    SearchTurn extra = *turn;
+    extra.allowance = extra.work + 2 * pass->work + WORK_PER_SLICE;
+    extra.is_over = false;
+    pass_free(pass);
+    if (!pass_begin(pass, &matching->inventory, series->discipline, turn->options, plan))
+        return known;
+    PassOutcome outcome = pass_continue(pass, &extra, UINT64_MAX, bytes_beside(matching, series));
+    return has_refuted(pass, outcome) ? MIN(known, wrong_by(pass)) : known;
+}
+
 /* Draws what a pass proves, and otherwise makes way for the next of its series. */
 static RungResult end_pass(Matching *matching, Series *series, PassOutcome outcome, SearchTurn *turn) {
     const Problem *problem = turn->agenda->objects;
     const ContainerHistory *history = &matching->inventory.history;
     Pass *pass = &series->pass;
-    if (outcome == PASS_DIED) {
+    if (has_refuted(pass, outcome))
+        return result_of_no_order(
+            container_history_time(history, problem, find_earlier_failure(matching, series, turn)));
+    if (outcome == PASS_DIED)
         turn->stuck = container_history_time(history, problem, pass->reached);
-        if (pass->is_exact || !series->is_beam)
-            return result_of_no_order(
-                container_history_time(history, problem, MAX(pass->reached, pass->looked_until)));
-    }
     if (outcome == PASS_FINISHED && (pass->is_exact || series->is_beam)) {
         if (pass->plan.records_trail || !turn->wants_path)
             return result_of_pass(matching, pass, turn);
@@ -93,7 +124,8 @@ static RungResult end_pass(Matching *matching, Series *series, PassOutcome outco
     series->round += !series->needs_trail;
     if (outcome == PASS_OUT_OF_MEMORY || series->round == MOST_ROUNDS)
         series->discipline = NULL;
-    series->work += pass->work;
+    series->work += pass->work * (series->is_beam && pass->reached <= series->reached ? STALLED_WEIGHT : 1);
+    series->reached = MAX(series->reached, pass->reached);
     series->is_running = false;
     pass_free(pass);
     return result_without_proof(true);

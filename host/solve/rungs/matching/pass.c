@@ -86,7 +86,7 @@ bool pass_keeps_item(Pass *pass, Word item, Time horizon, bool by_crashed_remova
     const ValueFacts *facts = facts_of(pass, item);
     bool is_needed = (by_crashed_removal && facts->adds <= facts->removals) ||
                      (facts->adds == 1 && facts->last_peek > horizon);
-    if (!is_needed || tuned(pass->options, TUNE_NO_LOOKAHEAD))
+    if (!is_needed || facts->last_due > pass->plan.looks_until)
         return false;
     pass->looked_until = MAX(pass->looked_until, facts->last_due);
     return true;
@@ -175,6 +175,7 @@ static bool dominates(Pass *pass, const State *state, const State *other) {
 
 /* Makes a state dominate another of its group, by giving back what it has spent beyond that one. */
 static void merge(Pass *pass, State *state, const State *other) {
+    assert(!pass->discipline->unite);
     Tallies *tallies = &pass->tallies;
     for (Word key;
          !tallies->nodes.failed && (key = tally_first_excess(tallies, state->spent, other->spent)) != NONE;) {
@@ -185,8 +186,6 @@ static void merge(Pass *pass, State *state, const State *other) {
         if (pass->discipline->refund)
             pass->discipline->refund(pass, state, key, count);
     }
-    if (pass->discipline->unite)
-        state->contents = pass->discipline->unite(pass, state->contents, other->contents);
 }
 
 static void keep(Pass *pass, const State *state, Group *group) {

@@ -8,7 +8,8 @@
  *
  * When there are too many states, a beam drops those that have spent the most, so it finds only real orders.
  * A relaxed pass merges them into one that dominates them all, so it loses no real order. A pass that did
- * neither is exact. */
+ * neither is exact. Stacks are never merged like that, since their sets would grow larger than the states
+ * that it saves. */
 #ifndef SOLVE_RUNGS_MATCHING_PASS_H
 #define SOLVE_RUNGS_MATCHING_PASS_H
 
@@ -66,7 +67,8 @@ extern const Discipline fifo_queue_discipline, stack_discipline, open_stack_disc
 typedef struct {
     bool is_beam, records_trail;
     Word most_states, most_in_group; /* of one level */
-    Word slack; /* a beam drops a state whose cost exceeds the level's least by more than this */
+    Word slack;       /* a beam drops a state whose cost exceeds the level's least by more than this */
+    Time looks_until; /* it looks ahead only to results that complete by then */
 } PassPlan;
 
 typedef struct {

@@ -1,7 +1,7 @@
 #include "solve/rungs/matching/stack_sets.h"
 
 /* A union cannot pause, so one that goes on for longer than this counts as running out of memory. */
-enum { MOST_STEPS_OF_UNION = 1 << 21, VISITS_PER_LOOKUP = 6 };
+enum { MOST_STEPS_OF_UNION = 1 << 21, VISITS_PER_LOOKUP = 10 };
 
 /* If another branch has its hash, the next number stands in for that. */
 static StackSet make_set(StackSets *sets, Branch branch) {
