@@ -6,10 +6,9 @@
 
 enum { SHORT_CASES = 300, LONGER_CASES = 60, MOST_MUTATIONS = 8 };
 
-/* Under no-narrow there are no beams, so the relaxed passes meet valid histories too. */
-static const char *const tunings[] = {MATCHING, MATCHING ",tiny", MATCHING ",no-narrow",
-                                      MATCHING ",tiny,no-lookahead,no-unobserved",
-                                      MATCHING ",no-narrow,no-eager,no-twins,no-dominance"};
+/* Under tiny a relaxed pass meets every history, and the beams start with one state. */
+static const char *const tunings[] = {MATCHING, MATCHING ",tiny", MATCHING ",tiny,no-lookahead,no-unobserved",
+                                      MATCHING ",tiny,no-eager,no-twins,no-dominance"};
 
 static void check_matching(const TestSet *set) {
     for (int i = 0; i < COUNT_OF(tunings); i++) {

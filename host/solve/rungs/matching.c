@@ -23,6 +23,9 @@ typedef struct {
     Pass pass;
     bool is_beam, is_running;
     bool needs_trail; /* a relaxed pass was exact, and is repeated for the order that it found */
+    /* Under --tune tiny a relaxed pass goes first, and proves no history valid. So small problems test it and
+     * the beams. */
+    bool only_refutes;
     unsigned round;
     uint64_t work; /* of the passes before */
     Time reached;  /* by any of those */
@@ -116,7 +119,7 @@ static RungResult end_pass(Matching *matching, Series *series, PassOutcome outco
             container_history_time(history, problem, find_earlier_failure(matching, series, turn)));
     if (outcome == PASS_DIED)
         turn->stuck = container_history_time(history, problem, pass->reached);
-    if (outcome == PASS_FINISHED && (pass->is_exact || series->is_beam)) {
+    if (outcome == PASS_FINISHED && !series->only_refutes && (pass->is_exact || series->is_beam)) {
         if (pass->plan.records_trail || !turn->wants_path)
             return result_of_pass(matching, pass, turn);
         series->needs_trail = true;
@@ -126,7 +129,7 @@ static RungResult end_pass(Matching *matching, Series *series, PassOutcome outco
         series->discipline = NULL;
     series->work += pass->work * (series->is_beam && pass->reached <= series->reached ? STALLED_WEIGHT : 1);
     series->reached = MAX(series->reached, pass->reached);
-    series->is_running = false;
+    series->is_running = series->only_refutes = false;
     pass_free(pass);
     return result_without_proof(true);
 }
@@ -145,6 +148,8 @@ static RungResult advance(Matching *matching, Series *series, SearchTurn *turn) 
 /* The one that has done the least work, but a series begins only when the first pass of the one before has
  * ended. NULL if all have ended. */
 static Series *next_series(Matching *matching) {
+    if (matching->series[RELAXED].only_refutes)
+        return &matching->series[RELAXED];
     Series *next = NULL;
     for (Series *series = matching->series; series < matching->series + SERIES_COUNT; series++) {
         if (!series->discipline)
@@ -161,12 +166,11 @@ static bool begin(Matching *matching, SearchTurn *turn) {
     const Problem *problem = turn->agenda->objects;
     if (turn->agenda->has_program_order || !inventory_fill(&matching->inventory, problem))
         return false;
-    bool has_beams = !tuned(turn->options, TUNE_NO_NARROW);
-    if (has_beams && problem->monitor == MONITOR_STACK)
+    if (problem->monitor == MONITOR_STACK)
         matching->series[OPEN_STACK_BEAMS] = (Series){.discipline = &open_stack_discipline, .is_beam = true};
-    if (has_beams)
-        matching->series[BEAMS] = (Series){.discipline = discipline_of(problem), .is_beam = true};
-    matching->series[RELAXED].discipline = discipline_of(problem);
+    matching->series[BEAMS] = (Series){.discipline = discipline_of(problem), .is_beam = true};
+    matching->series[RELAXED] =
+        (Series){.discipline = discipline_of(problem), .only_refutes = tuned(turn->options, TUNE_TINY)};
     turn_spend(turn, WORK_PER_ACCESS * matching->inventory.history.accesses.count);
     return true;
 }
