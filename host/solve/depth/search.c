@@ -10,6 +10,7 @@
  * than what is left of the turn. */
 #include "solve/depth/search.h"
 
+enum { WEIGHT_ON_A_REGISTER = 6 };
 enum { FIRST_PATIENCE = 1 << 20, PATIENCE_GROWTH = 4 };
 enum { TABLES_IN_CAP = 16 };                                           /* a part of --memory, for dead ends */
 enum { WORK_BETWEEN_WEIGHINGS = 1 << 12, UNDECLARED_BYTES = 1 << 18 }; /* of the memory that it holds */
@@ -61,6 +62,13 @@ static void keep_within_memory(DepthSearch *search, SearchTurn *turn) {
     search->done_when_emptied = descent->most_done;
 }
 
+/* The sweeps index a register's transitions by state, and hide its writes, so on one register they soon do
+ * better. There this search's work counts several times, which leaves it a smaller share. */
+static bool spend(SearchTurn *turn, uint64_t work) {
+    bool is_one_register = turn->agenda->objects->state_count && !turn->agenda->has_program_order;
+    return turn_spend(turn, is_one_register ? WEIGHT_ON_A_REGISTER * work : work);
+}
+
 /* Searches on a little. False once the turn is over. */
 static bool go_on(DepthSearch *search, SearchTurn *turn) {
     Descent *descent = &search->descent;
@@ -69,14 +77,14 @@ static bool go_on(DepthSearch *search, SearchTurn *turn) {
     search->reached = MAX(search->reached, descent->reached);
     search->work_in_vain = descent->most_done > most_done ? 0 : search->work_in_vain + work;
     if (descent->lacks_memory || descent_has_passed(descent))
-        return turn_spend(turn, work);
+        return spend(turn, work);
     if (descent->was_cut && (descent->has_failed || search->work_in_vain > search->patience))
         allow_longer_runs(search, turn);
     else if (descent->has_failed)
         note_refutation(search, turn);
     else
         keep_within_memory(search, turn);
-    return turn_spend(turn, work);
+    return spend(turn, work);
 }
 
 static RungResult result_of_passing(const Descent *descent, const SearchTurn *turn) {
