@@ -3,12 +3,12 @@
 import hashlib
 import json
 import re
-import subprocess
 import sys
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+from cliff_suite import generate_cliff
 from harness import VERDICT_STATUSES, Bench, BenchError, Run, Word, require, run_once
 from page import Table, figure, ratio, seconds
 from size_suites import synthetic_pack
@@ -79,7 +79,7 @@ def build_programs(bench: Bench, models: Sequence[str]) -> None:
         bench.linsweep(
             "generate", "--model", model, "--histories", 4, "--operations", 20, "-o", str(small).format(model)
         )
-    sweep = "no-dense,no-monitors,"
+    sweep = "no-dense,no-monitors,only-sweeps,"
     uses: list[list[Word]] = [[str(small).format("cas-register")]]
     uses += [["--tune", sweep + "wide", MANY_SLOTS.write(replace(bench, scale=1))]]
     for model in models:
@@ -154,14 +154,7 @@ def large_frontiers(bench: Bench) -> Table:
         return table
     for name in filter(bench.wants, FRONTIERS):
         model, *fields = FRONTIERS[name].split()
-        path = bench.work / "frontier.edn"
-        path.write_bytes(
-            subprocess.run(
-                [sys.executable, bench.cliffs, "gen", model, *fields, "seed=1"],
-                capture_output=True,
-                check=True,
-            ).stdout
-        )
+        path, _ = generate_cliff(bench, model, *fields, "seed=1")
         cells, verdicts = [], set()
         for device in (bench.gpu, "host", "auto"):
             timeout = FRONTIER_SECONDS * min(1, max(bench.scale, 0.1))

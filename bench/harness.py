@@ -7,6 +7,7 @@ import subprocess
 import threading
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,10 @@ LONG_RUN_SECONDS = 5  # a run this long is timed once
 MEMORY_SAMPLE_SECONDS = 0.005
 VERDICT_STATUSES = (0, 1, 2)
 PEER_GOGC = 400  # Go's default of 100 slows Porcupine's search, and more than this gains little
+PEER_MODELS = (  # as in porcupine/models.go
+    *("cas-register", "kv", "counter", "fifo-queue", "unordered-queue", "priority-queue", "stack"),
+    *("multi-register", "snapshot-isolation", "list-append"),
+)
 
 
 class BenchError(Exception):
@@ -91,6 +96,17 @@ def require(run: Run, command: Sequence[Word], statuses: Sequence[int] = (0,)) -
     return run
 
 
+@contextmanager
+def on_cores(count: int) -> Iterator[None]:
+    """Programs that are started within this get only so many cores."""
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(allowed)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, allowed)
+
+
 def check_agreement(ours: Ours, peer: Peer) -> None:
     """Every object that both decided must have the same verdict."""
     histories, found = set(), {}
@@ -159,13 +175,13 @@ class Bench:
         run = self.time("--json", "--stats", "--device", device, *arguments)
         return Ours(run.seconds, run.peak_bytes, json.loads(run.errors.splitlines()[-1]), run.output)
 
-    def porcupine(self, *arguments: Word, cap: float = 0) -> Peer:
+    def porcupine(self, *arguments: Word, cap: float = 0, repeats: int = REPEATS) -> Peer:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
         settings = [f"GOGC={PEER_GOGC}", f"GOMEMLIMIT={memory // 2}"]
         program = self.build / "porcupine"
         command: list[Word] = ["env", *settings, program, "-list", "-timeout", cap, *arguments]
         times = []
-        for _ in range(REPEATS):
+        for _ in range(repeats):
             run = require(run_once(command, self.work / "porcupine.out"), command)
             report = json.loads(run.output.read_text())
             times.append(report["search_seconds"])

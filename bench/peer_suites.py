@@ -1,16 +1,20 @@
 """Suites that run beside Porcupine: linsweep's whole process against Porcupine's search alone."""
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from harness import Bench, Ours, Word, check_agreement
+from harness import PEER_MODELS, Bench, Ours, Peer, Word, check_agreement, on_cores
 from page import Table, megabytes, ratio, seconds
 from workloads import BULK, HARD, HARDER, LIMITS, Workload
 
 CORPUS = Path(__file__).resolve().parents[2] / "shared" / "corpus"
 CAP_SECONDS = 10  # Porcupine's, per key
+TYPE_HISTORIES = 20_000
+# Porcupine does not finish some histories of these models, so it gets fewer, and a cap in seconds for each.
+CAPPED_HISTORIES, TYPE_CAP_SECONDS = {"fifo-queue": 1000, "stack": 5000}, 0.1
 PEER = "Porcupine, search alone"
 
 
@@ -36,6 +40,30 @@ def bulk(bench: Bench) -> Iterator[Table]:
     yield table
 
 
+def types(bench: Bench) -> Iterator[Table]:
+    """many small histories of each model that Porcupine is taught, from a pack, on one core and on all"""
+    columns = ["Model", "Histories", "Cores", "Porcupine's search", "Undecided", "From a pack", "Ratio"]
+    table = Table("types", columns)
+    for model in filter(bench.wants, PEER_MODELS):
+        text, count = bench.work / "workload.edn", bench.scaled(CAPPED_HISTORIES.get(model, TYPE_HISTORIES))
+        bench.linsweep("generate", "-o", text, "--model", model, "--histories", count, "--bug-rate", 0.1)
+        pack, cap = bench.pack(text), TYPE_CAP_SECONDS * (model in CAPPED_HISTORIES)
+        for cores in sorted({1, len(os.sched_getaffinity(0))}):
+            with on_cores(cores):
+                peer = bench.porcupine("-model", model, text, cap=cap)
+                ours = bench.check("--model", model, pack, device="auto")
+            check_agreement(ours, peer)
+            times = (seconds(peer.seconds), peer.undecided, seconds(ours.seconds), speedup(ours, peer))
+            table.add(model, f"{count:,}", cores, *times)
+            table.bars[model] = {PEER: peer.seconds, "linsweep from a pack": ours.seconds}
+            table.devices.add(ours.stats["device"])
+    yield table
+
+
+def speedup(ours: Ours, peer: Peer) -> str:
+    return ("over " if peer.undecided else "") + ratio(peer.seconds / ours.seconds)
+
+
 def comparison(name: str) -> Table:
     peer = ["Porcupine's search", "Undecided", "Memory"]
     return Table(name, ["Input", "Objects", "Invalid", *peer, "linsweep", "Undecided", "Memory", "Ratio"])
@@ -58,7 +86,7 @@ def compare(
         f"{len(ours.keys('invalid')):,}",
         *(seconds(peer.seconds), peer.undecided, megabytes(peer.peak_bytes)),
         *(seconds(ours.seconds), len(ours.keys("unknown")), megabytes(ours.peak_bytes)),
-        ("over " if peer.undecided else "") + ratio(peer.seconds / ours.seconds),
+        speedup(ours, peer),
     )
     table.bars[row] = {PEER: peer.seconds, "linsweep, whole process": ours.seconds}
     table.devices.add(ours.stats["device"])

@@ -6,17 +6,21 @@ import tempfile
 from pathlib import Path
 
 from client_suites import clients
+from cliff_suite import cliffs
 from cost_suites import host, traffic
 from format_suite import formats
 from gpu_suite import gpu
 from harness import Bench, BenchError
 from page import markdown, publish
-from peer_suites import bulk, corpus, hard, harder, keys, valid
+from peer_suites import bulk, corpus, hard, harder, keys, types, valid
 from size_suites import models, scaling
 
 ROOT = Path(__file__).resolve().parents[1]
 CLIFFS = ROOT.parent / "shared" / "workloads" / "cliffs.py"
-IN_ORDER = (bulk, host, traffic, keys, formats, corpus, hard, valid, harder, scaling, models, clients, gpu)
+IN_ORDER = (
+    *(bulk, types, host, traffic, keys, formats, corpus),
+    *(hard, valid, harder, cliffs, scaling, models, clients, gpu),
+)
 SUITES = {suite.__name__: suite for suite in IN_ORDER}
 
 
@@ -41,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
         "--work", type=Path, help="for inputs; default: the build, or /dev/shm for the gpu suite"
     )
     parser.add_argument(
-        "--cliffs", type=Path, default=CLIFFS, help="the generator of the gpu suite's large frontiers"
+        "--cliffs", type=Path, default=CLIFFS, help="the generator for the cliffs and gpu suites"
     )
     arguments = parser.parse_args()
     arguments.work = arguments.work or (Path("/dev/shm") if "gpu" in arguments.suites else arguments.build)

@@ -44,6 +44,9 @@ func encodeRegister(f, value string, crashed bool) (any, error) {
 		return &registerInput{next: written}, err
 	case ":cas":
 		first, second := splitPair(value)
+		if first == "nil" {
+			first = strconv.Itoa(unwritten)
+		}
 		expected, err := strconv.Atoi(first)
 		if err != nil {
 			return nil, err
