@@ -92,7 +92,7 @@ static void add_to_ladder(const MethodContext *context, Task *task) {
     Solver *solver = context->solver;
     LadderSearch search = {.budget = budget_of(task->seconds, context->request.timeout),
                            .wants_path = context->request.witness,
-                           .is_weak = !keeps_real_time(context->rules->condition),
+                           .is_weak = context->request.is_widened,
                            .task = (size_t)(task - context->tasks)};
     if (!problem_copy(&search.problem, &solver->problem) || !ARRAY_PUSH(solver->searches, search)) {
         problem_free(&search.problem);
