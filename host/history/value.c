@@ -310,12 +310,14 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
     }
     uint64_t weight = 1;
     unsigned depth = 0;
+    Value newest = VALUE_NIL;
     for (size_t i = 0; i < count; i++) {
         if (items[i] == VALUE_ABSENT)
             return VALUE_ABSENT;
         const ValueEntry *item = has_entry(items[i]) ? entry_of(values, items[i]) : NULL;
         weight += item ? item->weight : 1;
         depth = MAX(depth, item ? item->depth : immediate_depth(items[i]));
+        newest = item ? MAX(newest, items[i]) : newest;
     }
     if (depth >= DEEPEST_VALUE || weight > HEAVIEST_VALUE)
         return VALUE_ABSENT;
@@ -324,14 +326,12 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
         return VALUE_ABSENT;
     if (kind == KIND_SET || kind == KIND_MAP)
         count = sort_unique(staged, count, kind == KIND_MAP ? 2 : 1);
-    Value newest = VALUE_NIL;
-    for (size_t i = 0; i < count; i++)
-        newest = has_entry(staged[i]) ? MAX(newest, staged[i]) : newest;
     ValueEntry entry = {.length = (uint32_t)(count * sizeof *items),
                         .weight = (uint32_t)weight,
                         .kind = (uint16_t)kind,
                         .depth = (uint16_t)(depth + 1)};
-    return intern_collection(values, entry, newest);
+    /* A map may have lost its newest item to a repeated key. */
+    return intern_collection(values, entry, kind == KIND_MAP ? VALUE_NIL : newest);
 }
 
 /* Values are imported in about the order in which they were made. */

@@ -6,6 +6,8 @@
 
 #include <assert.h>
 
+enum { MANY_ROWS = 1 << 16 }; /* of values, whose table then outgrows the cache */
+
 /* Where the next history's rows start. */
 typedef struct {
     uint64_t operation, nemesis_event, event, line;
@@ -101,7 +103,7 @@ static bool read_values(Unpacker *unpacker, Values *values) {
     for (unpacker->values.count = 0; unpacker->values.count <= VALUE_TRUE; unpacker->values.count++)
         unpacker->values.items[unpacker->values.count] = (Value)unpacker->values.count;
     for (uint64_t row = 0, ahead = 0, items_ahead = 0; row < count; row++) {
-        for (; ahead < MIN(count, row + EXPECTED_AHEAD); ahead++)
+        for (; count > MANY_ROWS && ahead < MIN(count, row + EXPECTED_AHEAD); ahead++)
             items_ahead = expect_row(unpacker, values, ahead, items_ahead);
         uint64_t kind = cell(unpacker, COLUMN_VALUE_KIND, row),
                  length = cell(unpacker, COLUMN_VALUE_LENGTH, row);

@@ -34,7 +34,7 @@ static bool has_spent_as_much(const Position *position, const Word *pairs, Word 
 
 bool dead_ends_include(DeadEnds *table, const Position *position, bool by_dominance) {
     Word hash;
-    if (!table->count || position->done_count > table->most_done || !write_key(table, position, &hash))
+    if (!dead_ends_may_include(table, position) || !write_key(table, position, &hash))
         return false;
     const DeadEndCell *cells = table->cells.items;
     size_t mask = table->cells.count - 1, words = table->key.count;

@@ -22,6 +22,11 @@ typedef struct {
     uint64_t work;  /* that has been done, for the caller to take */
 } DeadEnds;
 
+/* False where the search is further on than it has ever failed. */
+static inline bool dead_ends_may_include(const DeadEnds *table, const Position *position) {
+    return table->count && position->done_count <= table->most_done;
+}
+
 /* Whether the position is one of them; or, if `by_dominance`, is like one but has spent more. */
 bool dead_ends_include(DeadEnds *table, const Position *position, bool by_dominance);
 bool dead_ends_add(DeadEnds *table, const Position *position); /* false without memory */

@@ -13,6 +13,8 @@
  */
 #include "solve/depth/descent.h"
 
+#include <assert.h>
+
 enum { WORK_PER_STEP = 2, WORK_PER_MOVE = 8, WORK_PER_ITEM = 4, WORDS_PER_WORK = 16 };
 
 static const Action *action_of(const Descent *descent, Word item) {
@@ -21,12 +23,13 @@ static const Action *action_of(const Descent *descent, Word item) {
 
 /* ---- The rules ---- */
 
+/* To look for twins pays only where moves have begun to fail. */
 static bool yields_to_twin(Descent *descent, Word item) {
     const Position *position = &descent->position;
     const Node *nodes = position->nodes.items;
     const Action *action = action_of(descent, item);
-    if (position->agenda->has_program_order || action->traits & TRAIT_SUBSTEPS ||
-        tuned(descent->options, TUNE_NO_TWINS))
+    if (!dead_ends_may_include(&descent->dead_ends, position) || position->agenda->has_program_order ||
+        action->traits & TRAIT_SUBSTEPS || tuned(descent->options, TUNE_NO_TWINS))
         return false;
     uint64_t own = pair_key(position->items[item].due, item);
     for (Word i = nodes[position->updates].next; i != position->updates; i = nodes[i].next, descent->work++)
@@ -65,24 +68,17 @@ static bool is_pruned(Descent *descent, Word item, const HostStep *step) {
 
 /* Notes a step in the supplies, unless it would leave a reader without its version. */
 static bool spares_readers(Descent *descent, Word item) {
-    Time due = descent->has_supplies ? supplies_take(&descent->supplies, item) : TIME_NEVER;
-    if (due == TIME_NEVER)
+    const Position *position = &descent->position;
+    Word reader = descent->has_supplies ? supplies_take(&descent->supplies, item) : NONE;
+    if (reader == NONE)
         return true;
     supplies_undo(&descent->supplies, item);
-    descent->foreseen = MAX(descent->foreseen, due);
-    if (descent->position.done_count >= descent->done_when_blamed) {
-        descent->blamed =
-            descent->position.done_count > descent->done_when_blamed ? due : MIN(descent->blamed, due);
-        descent->done_when_blamed = descent->position.done_count;
+    descent->foreseen = MAX(descent->foreseen, position->items[reader].due);
+    if (position->done_count >= descent->done_when_blamed) {
+        descent->blamed = reader;
+        descent->done_when_blamed = position->done_count;
     }
     return false;
-}
-
-/* A substep that only looks may not begin an atomic operation, which would keep all others waiting. */
-static bool glances_eagerly(const Descent *descent, const HostStep *step) {
-    const Position *position = &descent->position;
-    return descent->steps->glances && position->has_eager_reads && !position->is_atomic &&
-           descent->steps->glances(step);
 }
 
 /* ---- Making moves ---- */
@@ -124,25 +120,27 @@ static void take_eager_reads(Descent *descent) {
     }
 }
 
-static bool take_a_glance(Descent *descent) {
+/* Glances change nothing that others see, so one pass takes all that are possible. */
+static void take_glances(Descent *descent) {
     const Position *position = &descent->position;
     const Node *nodes = position->nodes.items;
-    for (Word i = nodes[position->updates].next; i != position->updates; i = nodes[i].next, descent->work++) {
-        HostStep step = position_step(position, i);
-        if (glances_eagerly(descent, &step) && try_step(descent, i, &step, true))
-            return true;
+    for (Word last = position->updates, item; (item = nodes[last].next) != position->updates;
+         descent->work++) {
+        HostStep step = position_step(position, item);
+        if (!descent->steps->glances(&step) || !try_step(descent, item, &step, true))
+            last = item;
     }
-    return false;
 }
 
+/* A glance that ends its operation may open others. */
 static void take_eager_steps(Descent *descent) {
     const Position *position = &descent->position;
-    bool has_glances = descent->steps->glances && !position->is_atomic;
-    if (position->unfinished != NONE)
-        return;
-    do
+    for (Word called = NONE; position->unfinished == NONE && called != position->called;) {
         take_eager_reads(descent);
-    while (has_glances && take_a_glance(descent));
+        called = position->called;
+        if (descent->has_glances)
+            take_glances(descent);
+    }
 }
 
 /* Tries the item's choices from the candidate's on. */
@@ -151,7 +149,7 @@ static bool try_choices(Descent *descent, Word item) {
     HostStep step = position_step(position, item);
     step.choice = descent->next.choice;
     descent->next.choice = 0;
-    if (glances_eagerly(descent, &step))
+    if (descent->has_glances && descent->steps->glances(&step))
         return false; /* it has been refused already */
     if (item_is_optional(&position->items[item]) && position->optional_run >= descent->longest_run) {
         descent->was_cut = true;
@@ -228,9 +226,13 @@ void descent_start(Descent *descent, const Agenda *agenda, const Options *option
     descent->options = options;
     descent->longest_run = limits.longest_run;
     descent->has_supplies = agenda->objects->footprint_of && !tuned(options, TUNE_NO_LOOKAHEAD);
+    /* A substep that only looks may not begin an atomic operation, which would keep all others waiting. */
+    descent->has_glances =
+        descent->steps->glances && !agenda->objects->atomic && !tuned(options, TUNE_NO_EAGER);
+    assert(!descent->has_glances || !agenda->has_program_order);
     descent->was_cut = descent->has_failed = false;
     descent->reached = descent->foreseen = descent->most_done = descent->done_when_blamed = 0;
-    descent->blamed = TIME_NEVER;
+    descent->blamed = NONE;
     descent->work = WORK_PER_ITEM * agenda->items.count;
     dead_ends_clear(&descent->dead_ends);
     descent->lacks_memory =

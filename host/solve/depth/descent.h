@@ -28,7 +28,7 @@ typedef struct {
     Candidate next; /* from that position */
     DeadEnds dead_ends;
     Supplies supplies;
-    bool has_supplies;
+    bool has_supplies, has_glances;
     uint64_t work; /* that descent_go_on has yet to report */
 
     bool lacks_memory; /* then nothing below holds */
@@ -36,10 +36,10 @@ typedef struct {
     bool was_cut;      /* it has left out a move for `longest_run`, so failing proves nothing */
     Word most_done;    /* the greatest `done_count` of any position */
     Time reached;      /* the latest deadline of any */
-    /* Of the readers for whose sake a move was left out: the latest due time, or 0; and that of the one that
-     * stopped the search furthest on, or TIME_NEVER. */
-    Time foreseen, blamed;
-    Word done_when_blamed;
+    /* Of the readers for whose sake a move was left out: the latest due time, or 0; and the one that stopped
+     * the search furthest on, or NONE. */
+    Time foreseen;
+    Word blamed, done_when_blamed;
 } Descent;
 
 void descent_start(Descent *descent, const Agenda *agenda, const Options *options, DescentLimits limits);

@@ -328,9 +328,13 @@ bool position_write_key(const Position *position, Words *key) {
         return position->unfinished == NONE ||
                words_append(key, position->progress.items, position->progress_words);
     const Node *nodes = position->nodes.items;
-    for (Word i = nodes[position->updates].next; i != position->updates; i = nodes[i].next)
-        if (!words_append(key, position_step(position, i).progress, position->progress_words))
+    size_t words = position->progress_words;
+    for (Word i = nodes[position->updates].next; i != position->updates; i = nodes[i].next) {
+        if (!ARRAY_RESERVE(*key, key->count + words))
             return false;
+        for (size_t word = 0; word < words; word++)
+            key->items[key->count++] = position->progress.items[i * words + word];
+    }
     return true;
 }
 

@@ -12,8 +12,8 @@
 
 enum { WEIGHT_ON_A_REGISTER = 6 };
 enum { FIRST_PATIENCE = 1 << 20, PATIENCE_GROWTH = 4 };
-enum { TABLES_IN_CAP = 16 };                                           /* a part of --memory, for dead ends */
-enum { WORK_BETWEEN_WEIGHINGS = 1 << 12, UNDECLARED_BYTES = 1 << 18 }; /* of the memory that it holds */
+enum { TABLES_IN_CAP = 16 };                                          /* a part of --memory, for dead ends */
+enum { WORK_BETWEEN_WEIGHINGS = 1 << 9, UNDECLARED_BYTES = 1 << 18 }; /* of the memory that it holds */
 
 static void start_descent(DepthSearch *search, const SearchTurn *turn) {
     search->work_in_vain = search->done_when_emptied = 0;
@@ -23,6 +23,7 @@ static void start_descent(DepthSearch *search, const SearchTurn *turn) {
 static void begin(DepthSearch *search, SearchTurn *turn) {
     search->has_begun = true;
     search->reached = 0;
+    search->examined = NONE;
     search->limits = (DescentLimits){.longest_run = 1, .horizon = TIME_NEVER};
     search->patience = tuned(turn->options, TUNE_TINY) ? 1 : FIRST_PATIENCE;
     search->wrong_by = TIME_NEVER;
@@ -38,13 +39,32 @@ static void allow_longer_runs(DepthSearch *search, const SearchTurn *turn) {
     start_descent(search, turn);
 }
 
+/* Starts a descent that looks no further than just before the reader which this one blames. */
+static void lower_horizon(DepthSearch *search, const SearchTurn *turn) {
+    const Descent *descent = &search->descent;
+    search->limits.horizon = MAX(descent->reached, turn->agenda->items.items[descent->blamed].due - 1);
+    start_descent(search, turn);
+}
+
 /* After a descent that left out no order has failed. */
 static void note_refutation(DepthSearch *search, const SearchTurn *turn) {
     const Descent *descent = &search->descent;
     search->wrong_by = MIN(search->wrong_by, MAX(descent->reached, descent->foreseen));
-    if (descent->reached < search->wrong_by && !turn->agenda->has_program_order) {
-        search->limits.horizon = MAX(descent->reached, descent->blamed - 1);
-        start_descent(search, turn);
+    if (search->reached < search->wrong_by && !turn->agenda->has_program_order)
+        lower_horizon(search, turn);
+}
+
+/* To fail, a descent must try everything. A reader on which it is stuck often shows at once that it will. */
+static void examine_blamed_reader(DepthSearch *search, SearchTurn *turn) {
+    const Descent *descent = &search->descent;
+    if (descent->blamed == NONE || descent->blamed == search->examined || search->wrong_by != TIME_NEVER ||
+        search->work_in_vain < turn->agenda->items.count)
+        return;
+    search->examined = descent->blamed;
+    turn_spend(turn, descent->blamed);
+    if (supplies_show_stale_read(&descent->supplies, &descent->position, descent->blamed)) {
+        search->wrong_by = turn->agenda->items.items[descent->blamed].due;
+        lower_horizon(search, turn);
     }
 }
 
@@ -83,6 +103,8 @@ static bool go_on(DepthSearch *search, SearchTurn *turn) {
     else if (descent->has_failed)
         note_refutation(search, turn);
     else
+        examine_blamed_reader(search, turn);
+    if (descent_is_under_way(descent))
         keep_within_memory(search, turn);
     return spend(turn, work);
 }
@@ -98,9 +120,9 @@ RungResult depth_search(DepthSearch *search, SearchTurn *turn) {
     const Descent *descent = &search->descent;
     if (!search->has_begun)
         begin(search, turn);
-    while (descent_is_under_way(descent) && go_on(search, turn))
+    while (descent_is_under_way(descent) && search->reached < search->wrong_by && go_on(search, turn))
         continue;
-    assert(search->wrong_by == TIME_NEVER || !descent_has_passed(descent));
+    assert(search->reached <= search->wrong_by);
     if (search->wrong_by != TIME_NEVER)
         return result_of_no_order(search->wrong_by);
     if (descent_has_passed(descent))

@@ -15,6 +15,7 @@ typedef struct {
     uint64_t work_in_vain;  /* since the descent last got further */
     uint64_t patience;      /* how much of that a descent that was cut is allowed */
     Word done_when_emptied; /* the descent's `most_done`, when its dead ends were last forgotten */
+    Word examined;          /* the last reader that was examined for a stale read, or NONE */
     Time wrong_by;          /* once the agenda is known to have no order; until then TIME_NEVER */
 } DepthSearch;
 

@@ -4,13 +4,14 @@ enum { BYTES_PER_NUMBER = 24 }; /* in an Index */
 
 static inline Word number_version(Supplies *supplies, Word cell, Word value) {
     Word number = index_add(&supplies->numbers, pair_key(cell, value));
-    if (number == supplies->versions.count)
-        supplies->versions.items[supplies->versions.count++] = (Supply){0};
+    supplies->versions.items[supplies->versions.count] = (Supply){0}; /* which needs no branch */
+    supplies->versions.count += number == supplies->versions.count;
     return number;
 }
 
 /* An operation that need not take effect needs nothing, so its reads do not count. */
-static bool add_uses(Supplies *supplies, const Position *position, const AgendaItem *item, Time horizon) {
+static bool add_uses(Supplies *supplies, const Position *position, Word index, Time horizon) {
+    const AgendaItem *item = &position->items[index];
     const Problem *object = &position->agenda->objects[item->object];
     Footprint *footprint = &supplies->footprint;
     footprint->uses.count = 0;
@@ -30,7 +31,7 @@ static bool add_uses(Supplies *supplies, const Position *position, const AgendaI
         Supply *version = &supplies->versions.items[number];
         version->writers += writes;
         version->readers += !writes;
-        version->due = MAX(version->due, writes ? 0 : item->due);
+        version->last_reader = MAX(version->last_reader, writes ? 0 : pair_key(item->due, index));
         supplies->uses.items[supplies->uses.count++] =
             (VersionUse){use.step, number, writes ? cell : NONE, NONE};
     }
@@ -48,7 +49,7 @@ bool supplies_start(Supplies *supplies, const Position *position, Time horizon) 
         supplies->held.items[cell] = number_version(supplies, cell, position->states.items[cell]);
     for (size_t i = 0; i <= count; i++) {
         supplies->items.items[i] = (ItemUses){.first_use = (Word)supplies->uses.count};
-        if (i < count && !add_uses(supplies, position, &position->items[i], horizon))
+        if (i < count && !add_uses(supplies, position, (Word)i, horizon))
             return false;
     }
     return !supplies->numbers.failed;
@@ -70,6 +71,40 @@ void supplies_undo(Supplies *supplies, Word index) {
             supplies->held.items[use->cell] = use->replaced;
         }
     }
+}
+
+/* A `version` of NONE is any. */
+static bool writes_to(const Supplies *supplies, Word item, Word cell, Word version) {
+    for (Word i = supplies->items.items[item].first_use; i < supplies->items.items[item + 1].first_use; i++)
+        if (supplies->uses.items[i].cell == cell)
+            return version == NONE || supplies->uses.items[i].version == version;
+    return false;
+}
+
+/* Items are in order of call, so the last to write the cell before the reader is the best to try. */
+static bool is_stale(const Supplies *supplies, const Position *position, Word reader, Word version) {
+    const AgendaItem *items = position->items;
+    Word cell = (Word)(supplies->numbers.keys.items[version] >> 32), overwriter = NONE;
+    Time written_by = 0;
+    bool is_written = false;
+    for (Word i = 0; i < position->agenda->items.count && items[i].call <= items[reader].due; i++) {
+        if (writes_to(supplies, i, cell, version)) {
+            written_by = MAX(written_by, items[i].due);
+            is_written = true;
+        } else if (items[i].due < items[reader].call && writes_to(supplies, i, cell, NONE)) {
+            overwriter = i;
+        }
+    }
+    return overwriter != NONE && (!is_written || written_by < items[overwriter].call);
+}
+
+bool supplies_show_stale_read(const Supplies *supplies, const Position *position, Word reader) {
+    for (Word i = supplies->items.items[reader].first_use; i < supplies->items.items[reader + 1].first_use;
+         i++)
+        if (supplies->uses.items[i].cell == NONE &&
+            is_stale(supplies, position, reader, supplies->uses.items[i].version))
+            return true;
+    return false;
 }
 
 uint64_t supplies_bytes(const Supplies *supplies) {

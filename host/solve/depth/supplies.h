@@ -9,7 +9,7 @@
 
 typedef struct {
     Word readers, writers; /* that are left */
-    Time due;              /* the latest of all its readers' */
+    uint64_t last_reader; /* of all its readers, the one that is due last: a pair of that time and the item */
 } Supply;
 
 /* A read or a write of a version. */
@@ -38,14 +38,14 @@ bool supplies_start(Supplies *supplies, const Position *position, Time horizon);
 void supplies_free(Supplies *supplies);
 uint64_t supplies_bytes(const Supplies *supplies);
 
-/* Notes an item's next step. If that leaves a reader without its version, returns a time by which the reader
- * is due, and otherwise TIME_NEVER. */
-static inline Time supplies_take(Supplies *supplies, Word index) {
+/* Notes an item's next step. If that leaves readers without their version, returns the last reader of that
+ * version, and otherwise NONE. */
+static inline Word supplies_take(Supplies *supplies, Word index) {
     ItemUses *item = &supplies->items.items[index];
     Supply *versions = supplies->versions.items;
     VersionUse *uses = supplies->uses.items;
     Word step = item->steps_taken++;
-    Time due = TIME_NEVER;
+    Word reader = NONE;
     for (VersionUse *use = uses + item[0].first_use; use < uses + item[1].first_use; use++) {
         if (use->step != step)
             continue;
@@ -57,12 +57,16 @@ static inline Time supplies_take(Supplies *supplies, Word index) {
         use->replaced = supplies->held.items[use->cell];
         supplies->held.items[use->cell] = use->version;
         const Supply *lost = &versions[use->replaced];
-        if (lost->readers && !lost->writers && use->replaced != use->version)
-            due = MIN(due, lost->due);
+        if ((lost->readers != 0) & !lost->writers & (use->replaced != use->version))
+            reader = MIN(reader, (Word)lost->last_reader);
     }
-    return due;
+    return reader;
 }
 
 void supplies_undo(Supplies *supplies, Word index); /* the step that was noted last */
+
+/* Whether an item reads a stale version: some operation overwrites its cell before the item is called, and
+ * after all that could write the version in time are due. No order can then explain the item. */
+bool supplies_show_stale_read(const Supplies *supplies, const Position *position, Word reader);
 
 #endif
