@@ -52,6 +52,9 @@ typedef struct {
 /* Zeroed, but for the fields that are the caller's. */
 struct DependencyGraph {
     /* The caller's. */
+    /* The model is to guess any order that it cannot infer. The graph is then never partial, but its cycles
+     * and anomalies prove nothing. */
+    bool guesses;
     uint64_t most_bytes;
     double deadline;         /* by clock_seconds */
     const atomic_bool *stop; /* once it is set, there is no time left */

@@ -11,6 +11,8 @@
 #include <math.h>
 
 enum { FEWEST_OPERATIONS_TO_KEEP = 1 << 14 }; /* a smaller graph is built again in a few milliseconds */
+/* The search slows down with each key. In a short task that is no matter, and it needs no luck. */
+enum { FEWEST_OPERATIONS_TO_GUESS = 1 << 10 };
 
 /* The completion by which an operation is known to have taken effect, or TIME_NEVER if it need not have. */
 static Time known_by(const TaskGraph *graph, Word node) {
@@ -61,37 +63,80 @@ static uint64_t room_beside_values(const Options *options, const Rules *rules) {
     return options->memory - MIN(values_bytes(rules->values), options->memory / 2);
 }
 
-/* As with an encoding, even a brief try has the whole timeout. False if the task is left to other methods. */
-static bool try_graph(Solver *solver, const Rules *rules, Task *task, bool wants_witness) {
+typedef enum { GRAPH_DECIDED, GRAPH_PARTIAL, GRAPH_MALFORMED } GraphOutcome;
+
+/* As with an encoding, even a brief try has the whole timeout. */
+static TaskGraph empty_graph(const Solver *solver, const Rules *rules, const Task *task) {
     const Options *options = solver->session.options;
-    double began = clock_seconds();
-    TaskGraph task_graph = {.task = task,
-                            .graph = {.most_bytes = room_beside_values(options, rules),
-                                      .deadline = options->timeout > 0 ? began + options->timeout : INFINITY,
-                                      .stop = &solver->session.resources->stop}};
+    return (TaskGraph){
+        .task = task,
+        .graph = {.most_bytes = room_beside_values(options, rules),
+                  .deadline = options->timeout > 0 ? clock_seconds() + options->timeout : INFINITY,
+                  .stop = &solver->session.resources->stop}};
+}
+
+/* Returns a completion by which the graph shows the task to have gone wrong, or TIME_NEVER. */
+static Time judge_graph(TaskGraph *graph, Witness *witness) {
+    return graph->graph.anomaly.name ? graph->graph.anomaly.time : sort_graph(graph, witness);
+}
+
+static void record_verdict(const Rules *rules, const DependencyGraph *graph, Time wrong_by, Task *task) {
+    task->warnings = graph->warnings;
+    task->decision = (Decision){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
+                                .time = splits_by_object(rules->condition) ? wrong_by : TIME_NEVER,
+                                .method = LINSWEEP_BY_MONITOR};
+}
+
+/* `witness` is the task's, or NULL. */
+static GraphOutcome try_inferring(const Solver *solver, const Rules *rules, Task *task, Witness *witness) {
+    TaskGraph task_graph = empty_graph(solver, rules, task);
     const DependencyGraph *graph = &task_graph.graph;
     bool is_filled = task_graph_fill(&task_graph, rules);
-    Time wrong_by = !is_filled            ? TIME_NEVER
-                    : graph->anomaly.name ? graph->anomaly.time
-                                          : sort_graph(&task_graph, wants_witness ? &task->witness : NULL);
-    bool is_decided = !graph_works(graph) || wrong_by != TIME_NEVER || (is_filled && !graph->is_partial);
+    Time wrong_by = is_filled ? judge_graph(&task_graph, witness) : TIME_NEVER;
+    GraphOutcome outcome = GRAPH_DECIDED;
     if (!graph_works(graph))
         task->decision = unknown_for(graph->out_of_time ? REASON_TIMEOUT : REASON_MEMORY);
-    else if (is_decided)
-        task->decision = (Decision){.verdict = wrong_by == TIME_NEVER ? LINSWEEP_VALID : LINSWEEP_INVALID,
-                                    .time = splits_by_object(rules->condition) ? wrong_by : TIME_NEVER,
-                                    .method = LINSWEEP_BY_MONITOR};
-    if (is_decided)
-        task->warnings = graph->warnings;
-    if (!is_decided || task->decision.verdict != LINSWEEP_VALID)
-        ARRAY_FREE(task->witness);
-    task->seconds += clock_seconds() - began;
+    else if (!is_filled || (graph->is_partial && wrong_by == TIME_NEVER))
+        outcome = is_filled ? GRAPH_PARTIAL : GRAPH_MALFORMED;
+    else
+        record_verdict(rules, graph, wrong_by, task);
     if (wrong_by != TIME_NEVER && graph->operation_count >= FEWEST_OPERATIONS_TO_KEEP)
         task->graph = malloc(sizeof task_graph);
     if (task->graph)
         *task->graph = task_graph;
     else
         task_graph_free(&task_graph);
+    return outcome;
+}
+
+/* A guess can prove only that the task is valid. */
+static bool try_guessing(const Solver *solver, const Rules *rules, Task *task, Witness *witness) {
+    size_t operations = 0;
+    for (uint32_t i = 0; i < task->object_count; i++)
+        operations += task->objects[i].count;
+    if (operations < FEWEST_OPERATIONS_TO_GUESS && !tuned(solver->session.options, TUNE_TINY))
+        return false;
+    TaskGraph graph = empty_graph(solver, rules, task);
+    graph.graph.guesses = true;
+    task->witness.count = 0;
+    bool is_valid = task_graph_fill(&graph, rules) && judge_graph(&graph, witness) == TIME_NEVER &&
+                    graph_works(&graph.graph);
+    if (is_valid)
+        record_verdict(rules, &graph.graph, TIME_NEVER, task);
+    task_graph_free(&graph);
+    return is_valid;
+}
+
+/* False if the task is left to other methods. */
+static bool try_graph(const Solver *solver, const Rules *rules, Task *task, bool wants_witness) {
+    double began = clock_seconds();
+    Witness *witness = wants_witness ? &task->witness : NULL;
+    GraphOutcome outcome = try_inferring(solver, rules, task, witness);
+    bool is_decided =
+        outcome == GRAPH_DECIDED || (outcome == GRAPH_PARTIAL && try_guessing(solver, rules, task, witness));
+    if (!is_decided || task->decision.verdict != LINSWEEP_VALID)
+        ARRAY_FREE(task->witness);
+    task->seconds += clock_seconds() - began;
     return is_decided;
 }
 

@@ -81,6 +81,14 @@ class ListAppend(ProgramTest):
         Path("h.edn").write_text(history)
         self.assertRegex(self.check(*LISTS, "--stats", "h.edn").stderr, r"monitor +1\n")
 
+    def test_a_long_history_in_which_a_client_tried_again_needs_no_search(self):
+        history = events(*(f"[[:append {key} 1] [:r {key} [1]]]" for key in range(2000)))
+        for key, result in ((3000, "[5]"), (3001, "[5 5]")):
+            history += events(f"[[:append {key} 5]]", outcome="info").replace(":process 0", f":process {key}")
+            history += events(f"[[:append {key} 5]]", f"[[:r {key} {result}]]")
+        Path("h.edn").write_text(history)
+        self.assertRegex(self.check(*LISTS, "--verify", "--stats", "h.edn").stderr, r"monitor +1\n")
+
     def test_independent_keys_are_checked_apart(self):
         history = events("[0 [[:append :x 1]]]", "[1 [[:r :x nil]]]", "[0 [[:r :x nil]]]")
         self.assertEqual([finding["key"] for finding in self.result(history, *LISTS)["invalid"]], ["0"])

@@ -53,6 +53,9 @@ static void check_near_misses(Rules rules) {
 
     linsweep_stats stats = check_with(&repeated, "");
     assert_true(stats.settled[LINSWEEP_BY_MONITOR] > 0 && settled_by_others(stats) > 0);
+    /* Under `tiny` it also guesses the order of equal appends. */
+    assert_true(check_with(&repeated, "tiny").settled[LINSWEEP_BY_MONITOR] >
+                stats.settled[LINSWEEP_BY_MONITOR]);
     set_free(&distinct);
     set_free(&repeated);
     set_free(&clocked);

@@ -63,7 +63,9 @@ static bool list_appended(KeyHistory *history) {
         if (number == history->elements.count)
             history->elements.items[history->elements.count++] = (ListElement){.append = i};
         ListElement *element = &history->elements.items[number];
-        if (operation_at(history, access->transaction)->outcome != OUTCOME_FAIL && !element->copies++)
+        Outcome outcome = operation_at(history, access->transaction)->outcome;
+        element->sure += outcome == OUTCOME_OK;
+        if (outcome != OUTCOME_FAIL && !element->copies++)
             element->append = i;
     }
     history->graph->no_memory |= !ok || history->values.failed;
@@ -130,8 +132,9 @@ static bool extend_versions(KeyHistory *history, Word reader, const Vector *list
                           "{0} read {earlier} in key {key} more often than that was appended",
                           involving(reader, appender_of(history, element)), value, VALUE_ABSENT);
         *is_ambiguous |= element->copies > 1;
-        history->accesses.items[element->append].place = (Word)history->versions.count;
-        history->versions.items[history->versions.count++] = (ListVersion){element->append, NONE};
+        Word place = (Word)history->versions.count++;
+        history->versions.items[place] = (ListVersion){element->append, NONE, element->last_place};
+        history->accesses.items[element->append].place = element->last_place = place;
     }
     return !history->graph->no_memory;
 }
@@ -157,7 +160,7 @@ static bool start_versions(KeyHistory *history, size_t initial_length) {
     history->initial_length = initial_length;
     history->graph->no_memory |= !ARRAY_RESIZE(history->versions, initial_length);
     for (size_t i = 0; !history->graph->no_memory && i < initial_length; i++)
-        history->versions.items[i] = (ListVersion){NONE, NONE};
+        history->versions.items[i] = (ListVersion){NONE, NONE, NONE};
     return !history->graph->no_memory;
 }
 
@@ -193,6 +196,26 @@ static void spread_readers(KeyHistory *history) {
     for (size_t i = history->versions.count; i-- > history->initial_length + 1;)
         if (completes_before(history, versions[i].reader, versions[i - 1].reader))
             versions[i - 1].reader = versions[i].reader;
+}
+
+/* Gives the positions of each element to its appends in order of call, going backwards. Those that succeeded
+ * come first, and a crashed one gets a position only if too few did, as when a client has tried again. */
+static void guess_places(KeyHistory *history) {
+    for (Word i = (Word)history->accesses.count; i-- > 0;) {
+        ListAccess *append = &history->accesses.items[i];
+        Outcome outcome = operation_at(history, append->transaction)->outcome;
+        if (!append->appends || outcome == OUTCOME_FAIL)
+            continue;
+        ListElement *element = element_of(history, append->value);
+        element->sure -= outcome == OUTCOME_OK;
+        append->place = NONE;
+        if (element->seen <= element->sure)
+            continue;
+        element->seen--;
+        append->place = element->last_place;
+        element->last_place = history->versions.items[append->place].same;
+        history->versions.items[append->place].append = i;
+    }
 }
 
 /* ---- Transactions ---- */
@@ -250,7 +273,12 @@ bool order_appends(KeyHistory *history) {
     link_own_appends(history);
     if (!list_appended(history) || !compare_reads(history, &is_ambiguous))
         return false;
-    history->graph->is_partial |= is_ambiguous;
+    if (is_ambiguous && !history->graph->guesses) {
+        history->graph->is_partial = true;
+        return false;
+    }
+    if (is_ambiguous)
+        guess_places(history);
     spread_readers(history);
-    return !is_ambiguous && check_transactions(history);
+    return check_transactions(history);
 }

@@ -20,13 +20,16 @@ typedef struct {
 typedef struct {
     Word append; /* an index of an access, whose transaction failed only if all that append this value did */
     Word copies; /* how many appends of it did not fail */
-    Word seen;   /* how often the longest read has it */
+    Word sure;   /* how many succeeded */
+    Word last_place; /* in the longest read, if it is there */
+    Word seen;       /* how often the longest read has it */
 } ListElement;
 
 /* A position in the key's list. */
 typedef struct {
     Word append; /* an index of an access; NONE in the initial list */
     Word reader; /* the first transaction to complete of those that read the list this far, or NONE */
+    Word same;   /* the last position before it that has the same element, if there is one */
 } ListVersion;
 
 /* Filling it again reuses its memory. */
@@ -46,7 +49,7 @@ typedef struct {
 } KeyHistory;
 
 /* Places the accesses and lists the versions. False if it cannot, and the graph then has the reason: an
- * anomaly, a value that is read and was appended twice, or no memory. */
+ * anomaly, no memory, or unless it guesses, a value that is read and was appended twice. */
 bool order_appends(KeyHistory *history);
 
 static inline const Operation *operation_at(const KeyHistory *history, Word transaction) {

@@ -85,7 +85,9 @@ static void encode_transaction(ListEncoding *encoding, Visit visit) {
     Encoder *encoder = encoding->encoder;
     Problem *problem = encoder->problem;
     Word count = (Word)encoding->reader.ops.count;
-    Action action = {LISTS_POSSIBLE, (Word)problem->pool.count, count, TRAIT_READ_ONLY};
+    bool is_pruned = visit.crashed && encoder->fidelity == FIDELITY_PRUNED;
+    Action action = {is_pruned ? LISTS_IF_READ : LISTS_POSSIBLE, (Word)problem->pool.count, count,
+                     TRAIT_READ_ONLY};
     ListStep *steps = (ListStep *)encoder_put_many(encoder, count * WORDS_IN(ListStep), 0);
     Time until = 0;
     for (Word i = 0; steps && i < count; i++) {
@@ -95,7 +97,7 @@ static void encode_transaction(ListEncoding *encoding, Visit visit) {
             (ListStep){key, op.appends, op.appends ? op.value : (Word)value_count(encoder->values, op.value)};
         if (op.appends) {
             action.traits = 0;
-            if (visit.crashed && index_find(&encoder->ids, pair_key(key, op.value)) != INDEX_MISSING)
+            if (is_pruned && index_find(&encoder->ids, pair_key(key, op.value)) != INDEX_MISSING)
                 until = MAX(until, encoder_seen_until(encoder, key));
         } else if (!is_prefix_of_longest(encoding, key, op.value)) {
             action.f = LISTS_IMPOSSIBLE;

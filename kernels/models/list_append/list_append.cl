@@ -14,13 +14,16 @@ static inline Word length_after(Step step, ListStep append) {
 
 static inline StepResult model_step(Step step) {
     global const ListStep *ops = micro_ops_of(step.pool, step.action);
+    bool may_be_read = false;
     for (Word i = 0; i < step.action.b; i++) {
-        if (ops[i].appends)
+        if (ops[i].appends) {
             step.state[ops[i].key] = length_after(step, ops[i]);
-        else if (step.state[ops[i].key] != ops[i].operand)
+            may_be_read |= step.state[ops[i].key] != LIST_UNREADABLE;
+        } else if (step.state[ops[i].key] != ops[i].operand) {
             return STEP_REFUSED;
+        }
     }
-    return done_if(step.action.f == LISTS_POSSIBLE);
+    return done_if(step.action.f == LISTS_IF_READ ? may_be_read : step.action.f == LISTS_POSSIBLE);
 }
 
 /* Whether the step's first append to the key already takes its list past what is read. */

@@ -15,7 +15,11 @@ typedef struct {
     Word operand; /* the element that is appended, or the length that is read */
 } ListStep;
 
-/* An action's `f`. An impossible transaction has a read that is no prefix of the longest. */
-enum { LISTS_POSSIBLE, LISTS_IMPOSSIBLE };
+/* An action's `f`. */
+enum {
+    LISTS_POSSIBLE,
+    LISTS_IMPOSSIBLE, /* it has a read that is no prefix of the longest */
+    LISTS_IF_READ     /* it crashed, so it is refused where no read could have any of its appends */
+};
 
 #endif
