@@ -1,4 +1,4 @@
-"""list-append as users record it. Its verdicts are tested in tests/oracle, and its anomalies in tests/explain."""
+"""list-append as users record it. tests/oracle has its verdicts, and tests/explain its anomalies."""
 
 import json
 import unittest
@@ -95,13 +95,19 @@ class ListAppend(ProgramTest):
 
     def test_lists_may_start_with_elements(self):
         history = events("[[:append :x 1] [:r :y nil]]", "[[:r :x [1 2 1]]]")
-        for initial, verdict in (("{:x [1 2], :y nil}", "valid"), ("{:x [1]}", "invalid"), ("nil", "invalid")):
+        for initial, verdict in (
+            ("{:x [1 2], :y nil}", "valid"),
+            ("{:x [1]}", "invalid"),
+            ("nil", "invalid"),
+        ):
             self.assertEqual(self.verdict(history, *LISTS, "--initial", initial), verdict)
         self.refused("a map of keys to vectors", "check", *LISTS, "--initial", "{:x 1}", "h.edn")
 
     def test_a_completion_that_changes_an_append_gets_a_warning(self):
         history = events("[[:append 1 5]]").replace("5", "6", 1)
-        warnings = [self.result(history, *LISTS, "--tune", tune)["warnings"] for tune in ("tiny", "no-monitors")]
+        warnings = [
+            self.result(history, *LISTS, "--tune", tune)["warnings"] for tune in ("tiny", "no-monitors")
+        ]
         self.assertTrue(warnings[0])
         self.assertEqual(*warnings)
 

@@ -37,16 +37,30 @@ ANOMALIES = [
     (
         "G0",
         "serializable",
-        at_once("[:append :x 1] [:append :y 1]", "[:append :x 2] [:append :y 2]", "[:r :x [1 2]] [:r :y [2 1]]"),
+        at_once(
+            "[:append :x 1] [:append :y 1]", "[:append :x 2] [:append :y 2]", "[:r :x [1 2]] [:r :y [2 1]]"
+        ),
         "ww ww",
         3,
     ),
-    ("G0", "serializable", at_once("[:append :x 1] [:append :x 3]", "[:append :x 2]", "[:r :x [1 2]]"), "ww ww", 3),
+    (
+        "G0",
+        "serializable",
+        at_once("[:append :x 1] [:append :x 3]", "[:append :x 2]", "[:r :x [1 2]]"),
+        "ww ww",
+        3,
+    ),
     ("G1a", "serializable", in_turn("[:append :x 1] -> fail", "[:r :x [1]]"), "", 2),
     ("G1b", "serializable", in_turn("[:append :x 1] [:append :x 2]", "[:r :x [1]]"), "", 2),
     ("G1b", "linearizable", in_turn("[:append :x 1] [:append :x 2] -> info", "[:r :x [1]]"), "", 2),
     ("G1c", "serializable", at_once("[:append :x 1] [:r :y [1]]", "[:append :y 1] [:r :x [1]]"), "wr wr", 2),
-    ("G-single", "linearizable", in_turn("[:append :x 1] [:append :y 1]", "[:r :x [1]] [:r :y []]"), "wr rw", 2),
+    (
+        "G-single",
+        "linearizable",
+        in_turn("[:append :x 1] [:append :y 1]", "[:r :x [1]] [:r :y []]"),
+        "wr rw",
+        2,
+    ),
     ("G-single", "serializable", at_once("[:r :x nil] [:r :x [1]]", "[:append :x 1]"), "rw wr", 2),
     (
         "G-single",
@@ -64,7 +78,13 @@ ANOMALIES = [
         "wr rw wr rw",
         4,
     ),
-    ("G0-realtime", "linearizable", in_turn("[:append :x 1]", "[:append :x 2]", "[:r :x [2 1]]"), "realtime ww", 3),
+    (
+        "G0-realtime",
+        "linearizable",
+        in_turn("[:append :x 1]", "[:append :x 2]", "[:r :x [2 1]]"),
+        "realtime ww",
+        3,
+    ),
     ("G1c-realtime", "linearizable", in_turn("[:r :x [1]]", "[:append :x 1]"), "realtime wr", 2),
     ("G-single-realtime", "linearizable", in_turn(*STALE), "realtime rw", 2),
     ("G-single-realtime", "quiescent", in_turn(*STALE), "realtime rw", 2),
@@ -104,11 +124,15 @@ class Transaction:
         return [value for own, value in self.steps if own == key and isinstance(value, list)]
 
     def edn(self):
-        return "[" + " ".join(f"[:{'r' if isinstance(v, list) else 'append'} {k} {v}]" for k, v in self.steps) + "]"
+        return (
+            "["
+            + " ".join(f"[:{'r' if isinstance(v, list) else 'append'} {k} {v}]" for k, v in self.steps)
+            + "]"
+        )
 
 
 def stale_run(rng, keys, count):
-    """Transactions on distinct keys each, whose reads may lag. The last reads every list, so all are known."""
+    """Transactions on distinct keys each, whose reads may lag. The last reads every list."""
     lists = [[] for _ in range(keys)]
     run = []
     for number in range(count):
@@ -124,7 +148,9 @@ def stale_run(rng, keys, count):
     events = sorted((getattr(t, side), i, side) for i, t in enumerate(run) for side in ("call", "end"))
     for position, (_, i, side) in enumerate(events):
         setattr(run[i], side, position)
-    text = "".join(record(i, "invoke" if side == "call" else "ok", "txn", run[i].edn()) for _, i, side in events)
+    text = "".join(
+        record(i, "invoke" if side == "call" else "ok", "txn", run[i].edn()) for _, i, side in events
+    )
     return run, lists, text
 
 

@@ -36,12 +36,13 @@ static bool list_kept_values(Rechecker *rechecker, const Anomaly *anomaly, const
 }
 
 static bool project(Rechecker *rechecker, const Anomaly *anomaly, Excerpt *excerpt) {
+    const Explainer *explainer = explainer_of(&rechecker->rules);
+    assert(explainer->project);
     Index values = {0};
     Rewriter rewriter = {.rules = &rechecker->rules, .values = rechecker->values};
     bool ok = list_kept_values(rechecker, anomaly, excerpt, &values);
     for (size_t i = 0; ok && i < excerpt->count; i++)
-        explainer_of(&rechecker->rules)
-            ->project(&rewriter, &excerpt->items[i], (Kept){&anomaly->cells, &values});
+        explainer->project(&rewriter, &excerpt->items[i], (Kept){&anomaly->cells, &values});
     index_free(&values);
     return ok && rechecker_require(rechecker, !rewriter.no_memory);
 }

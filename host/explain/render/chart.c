@@ -146,8 +146,9 @@ static void add_details(Chart *chart, const Bar *bar) {
     phrase_label(chart->explanation, bar->id, bar->operation, arrow, &chart->scratch);
     add_element(chart->page, "<aside><code>", &chart->scratch, LONGEST_DETAIL, "</code>");
     phrase_origin(rechecker, bar->operation, &chart->scratch);
-    text_format(&chart->scratch, "%s%s%s", *note ? ", " : "", note,
-                bar->is_failing ? ", cannot be explained" : "");
+    text_format(&chart->scratch, "%s%s", *note ? ", " : "", note);
+    if (bar->is_failing)
+        text_format(&chart->scratch, ", %s", phrase_blame(chart->explanation));
     add_element(chart->page, "<p>", &chart->scratch, LONGEST_DETAIL, "</p>");
     if (bar->is_failing)
         phrase_states_at_failure(chart->explanation, &chart->scratch);

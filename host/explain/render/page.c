@@ -86,7 +86,7 @@ static void add_counterexample(Page *page) {
     for (size_t i = 0; i < layout.bars.count; i++) {
         const Bar *bar = &layout.bars.items[i];
         add_row(page, bar->id, shown_operation(&layout, bar),
-                bar->is_failing ? "cannot be explained" : phrase_note(&layout, bar));
+                bar->is_failing ? phrase_blame(explanation) : phrase_note(&layout, bar));
     }
     text_add(page->text, "</table></details>\n");
     layout_free(&layout);
@@ -122,8 +122,9 @@ static void add_task(Page *page) {
 static void add_legend(Page *page) {
     text_add(page->text, "<ul class=\"legend\">");
     if (page->explanation->verdict == LINSWEEP_INVALID)
-        text_add(page->text, "<li><u class=\"culprit\"></u>cannot be explained<li><u "
-                             "class=\"involved\"></u>in the counterexample");
+        text_format(page->text,
+                    "<li><u class=\"culprit\"></u>%s<li><u class=\"involved\"></u>in the counterexample",
+                    phrase_blame(page->explanation));
     text_add(page->text,
              "<li><u></u>completed<li><u class=\"crashed\"></u>crashed: may take effect at any later time"
              "<li><u class=\"failed\"></u>failed<li><i></i>takes effect</ul>\n");

@@ -44,6 +44,10 @@ void phrase_label(const Explanation *explanation, OperationId id, const Operatio
     phrase_operation(&explanation->rechecker.rules, operation, arrow, text);
 }
 
+const char *phrase_blame(const Explanation *explanation) {
+    return is_cycle(&explanation->diagnosis.anomaly) ? "completes the cycle" : "cannot be explained";
+}
+
 /* The caption says what has been taken out of an anomaly's operations. */
 const char *phrase_note(const TimelineLayout *layout, const Bar *bar) {
     if (layout->is_excerpt && bar->entry->changes && !layout->is_anomaly)

@@ -19,6 +19,8 @@ void prose_free(Prose *prose);
 /* An operation's name on a timeline or in a list, with its key if the task has several. */
 void phrase_label(const Explanation *explanation, OperationId id, const Operation *operation,
                   const char *arrow, Text *text);
+/* What is said of the failing operation. */
+const char *phrase_blame(const Explanation *explanation);
 /* What there is to add about a bar, or "". */
 const char *phrase_note(const TimelineLayout *layout, const Bar *bar);
 

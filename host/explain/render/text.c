@@ -95,7 +95,7 @@ static void add_counterexample(const Explanation *explanation, const Prose *pros
         draw_bar(&layout, bar, &table.cell);
         end_cell(&table, 2 * WIDEST_TIMELINE);
         if (bar->is_failing)
-            text_add(&table.cell, *note ? "<- cannot be explained; " : "<- cannot be explained");
+            text_format(&table.cell, "<- %s%s", phrase_blame(explanation), *note ? "; " : "");
         add_cell(&table, note);
     }
     finish_table(&table, text);
