@@ -1,10 +1,12 @@
 /* The matching rung by itself, and the monitors' check of the distinct values among repeated ones. Short
  * histories go by the oracle, and longer ones by the exact sweep. */
+
+#include "oracle.h"
 #include "tunings.h"
 
 #define MATCHING SEARCHES ",no-depth-first,no-ordering,no-bounds"
 
-enum { SHORT_CASES = 300, LONGER_CASES = 60, MOST_MUTATIONS = 8 };
+enum { SHORT_CASES = 200, STRETCHED_CASES = 3000, LONGER_CASES = 60, MOST_MUTATIONS = 8 };
 
 /* Under tiny a relaxed pass meets every history, and the beams start with one state. */
 static const char *const tunings[] = {MATCHING, MATCHING ",tiny", MATCHING ",tiny,no-lookahead,no-unobserved",
@@ -25,6 +27,45 @@ static void short_histories_get_the_oracles_verdict(void **state) {
         check_matching(&set);
         set_free(&set);
     }
+}
+
+/* One client's run, in which each operation then gets a process of its own and may begin earlier and end
+ * later by any amount. The rules that choose between equal operations can go wrong only where some last far
+ * longer than others. */
+static TestCase make_stretched(Rules rules, Random *random) {
+    enum { TICKS = 64 };
+    Workload workload = {.clients = 1, .keys = 1};
+    workload.ops = 6 + random_below(random, 1 + random_below(random, 24));
+    workload.values = 2 + random_below(random, 3);
+    workload.crashes = 200 * random_below(random, 3);
+    workload.peeks = 150 * (random_below(random, 3) == 0);
+    workload.drains = 150 * (random_below(random, 3) == 0);
+    TestCase run = make_valid_case(rules, workload, random);
+    for (int i = 0; i < run.count; i++) {
+        Op *op = &run.ops[i];
+        int before = random_below(random, 3) ? 0 : random_below(random, 8),
+            after = random_below(random, 3) ? 0 : random_below(random, 8);
+        op->process = i;
+        op->call = TICKS * (i - before) + i;
+        op->end = TICKS * (i + after) + TICKS / 2 + i;
+    }
+    TestCase test = case_of(rules, false, run.ops, run.count);
+    case_free(&run);
+    return test;
+}
+
+static void stretched_histories_get_the_oracles_verdict(void **state) {
+    TestSet set = {.rules = *(Rules *)*state};
+    Random random = random_for(set.rules);
+    while (set.count < scaled(STRETCHED_CASES)) {
+        TestCase test = make_stretched(set.rules, &random);
+        if (set.count % 4 == 0 && test.count < ORACLE_MOST_OPS - 2)
+            set_add(&set, make_mutant(&test, &random));
+        set_add_expecting(&set, test, (Expectation){true, {NEVER, NEVER}});
+    }
+    check_matching(&set);
+    check_tuned(&set, "");
+    set_free(&set);
 }
 
 static Workload longer_workload(Random *random) {
@@ -106,12 +147,43 @@ static void monitors_refute_among_repeated_values(void **state) {
     set_free(&all);
 }
 
+#define ENQUEUE(item, from, to) .call = (from), .end = (to), .f = F_ENQUEUE, .in = {1, {item}}
+#define DEQUEUE(item, from, to) .call = (from), .end = (to), .f = F_DEQUEUE, .out = {1, {item}}
+
+static void check_valid(ModelId model, Op *ops, int count) {
+    TestSet set = {.rules = {.model = model}};
+    for (int i = 0; i < count; i++)
+        ops[i].process = i;
+    set_add(&set, case_of(set.rules, false, ops, count));
+    assert_int_equal(set.valid_count, 1);
+    check_matching(&set);
+    set_free(&set);
+}
+
+/* Random histories seldom have the next two. */
+static void a_dequeue_may_wait_for_a_more_urgent_enqueue(void **state) {
+    (void)state;
+    Op ops[] = {
+        {ENQUEUE(1, 0, 30)}, {DEQUEUE(1, 1, 12)}, {ENQUEUE(2, 2, 3)}, {ENQUEUE(1, 5, 6)}, {DEQUEUE(2, 7, 8)}};
+    check_valid(MODEL_PRIORITY_QUEUE, ops, COUNT_OF(ops));
+}
+
+static void a_dequeue_may_wait_for_a_crashed_enqueue(void **state) {
+    (void)state;
+    Op ops[] = {{ENQUEUE(1, 0, 10)}, {ENQUEUE(2, 1, 11)},  {DEQUEUE(2, 2, 12)},
+                {DEQUEUE(1, 3, 40)}, {DEQUEUE(1, 13, 14)}, {ENQUEUE(1, 20, 21), .ending = ENDS_CRASHED}};
+    check_valid(MODEL_FIFO_QUEUE, ops, COUNT_OF(ops));
+}
+
 int main(void) {
-    int failures = 0;
+    const struct CMUnitTest traps[] = {cmocka_unit_test(a_dequeue_may_wait_for_a_more_urgent_enqueue),
+                                       cmocka_unit_test(a_dequeue_may_wait_for_a_crashed_enqueue)};
+    int failures = cmocka_run_group_tests(traps, NULL, NULL);
     for (ModelId model = MODEL_FIFO_QUEUE; model <= MODEL_STACK; model++) {
         Rules rules = {.model = model};
         const struct CMUnitTest tests[] = {
             cmocka_unit_test_prestate(short_histories_get_the_oracles_verdict, &rules),
+            cmocka_unit_test_prestate(stretched_histories_get_the_oracles_verdict, &rules),
             cmocka_unit_test_prestate(longer_histories_get_the_exact_sweeps_verdict, &rules),
             cmocka_unit_test_prestate(monitors_refute_among_repeated_values, &rules)};
         failures += cmocka_run_group_tests_name(model_names[model], tests, NULL, NULL);

@@ -145,7 +145,7 @@ static inline bool yields_to_twin(const Pass *pass, const Move *move) {
     return move->twin != NONE && !tuned(pass->options, TUNE_NO_TWINS);
 }
 
-/* The mark of a result that was possible earlier without a crashed operation. */
+/* The mark of a result that was explained earlier, as well as it could be after waiting. */
 static inline Word *need_not_wait(const Pass *pass, const Move *result) {
     return &pass->marks.items[pass->inventory->results.operations.items[result->operation].slot];
 }

@@ -10,7 +10,8 @@
  * lesser items gone.
  *
  * A result may wait for more operations to be called, while additions fall due. Waiting is of no use to one
- * that is possible already without a crashed operation.
+ * that is possible already without a crashed operation, unless it would use up an addition while another of
+ * its item is due sooner.
  *
  * A crashed removal is counted under the item that it took, so the contents follow from what is done and
  * spent. A state that has spent less may hold other items, but it can add or remove those when they matter.
@@ -43,7 +44,13 @@ static bool is_peeked_now(const Pass *pass, Word item) {
     return moves_find(&pass->results, ACCESS_PEEK, item);
 }
 
-/* Offers the state after a result, if it is possible. Returns whether it was without a crashed operation. */
+/* Whether no addition of the same item that is not done is due sooner, even one that has yet to be called. */
+static bool is_most_urgent(const Pass *pass, const State *state, const Move *addition) {
+    return schedule_is_next_of_value(&pass->inventory->adds, add_position(pass, state), addition->operation);
+}
+
+/* Offers the state after a result, if it is possible. Returns whether waiting could lead to none that is
+ * better. */
 static bool explain(Pass *pass, const State *state, const Move *result, Time horizon) {
     if (result->kind == ACCESS_REMOVE && pass_keeps_item(pass, result->value, horizon, false))
         return false;
@@ -52,9 +59,11 @@ static bool explain(Pass *pass, const State *state, const Move *result, Time hor
          change_count(pass, draft, item, -1U))
         if (!pass_spend_removal(pass, draft, item, horizon) || pass_keeps_item(pass, item, horizon, true))
             return false;
+    bool is_best = true;
     Word change = result->kind == ACCESS_REMOVE ? -1U : 0;
     if (lacks_item(pass, draft, result)) {
         const Move *completed = moves_find(&pass->adds, ACCESS_ADD, result->value);
+        is_best = completed && is_most_urgent(pass, draft, completed);
         if (completed)
             pass_take(pass, draft, completed);
         else if (!pass_spend_addition(pass, draft, result->value, horizon))
@@ -65,7 +74,7 @@ static bool explain(Pass *pass, const State *state, const Move *result, Time hor
         change_count(pass, draft, result->value, change);
     pass_take(pass, draft, result);
     pass_offer(pass, draft);
-    return draft->cost == state->cost;
+    return is_best && draft->cost == state->cost;
 }
 
 /* Whether a result is possible without a crashed operation, and no order is lost by explaining it first. A
@@ -82,8 +91,7 @@ static bool is_safe(Pass *pass, const State *state, const Move *result, Time hor
     }
     if (lacks_item(pass, state, result)) {
         const Move *completed = moves_find(&pass->adds, ACCESS_ADD, result->value);
-        if (!completed || result->kind == ACCESS_PEEK ||
-            !schedule_is_next_of_value(&inventory->adds, add_position(pass, state), completed->operation))
+        if (!completed || result->kind == ACCESS_PEEK || !is_most_urgent(pass, state, completed))
             return false;
     }
     return item_in_the_way(pass, state, result) == NONE;
