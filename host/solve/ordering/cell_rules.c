@@ -48,7 +48,18 @@ static const Chooser source_chooser = {list_sources, cost_of_source};
 
 /* ---- Repairs ---- */
 
-/* A write in the way is first tried after the read, where it disturbs nothing that the walk has passed. */
+/* A write lies between a read and its source. After the read it disturbs nothing that the walk has passed.
+ * But if the source is certain, the write more likely belongs at whichever end the guess had it nearer to. */
+static void allow_write_elsewhere(Ordering *ordering, Word source, Word write, Word read, bool is_certain) {
+    const EventOrder *order = &ordering->order;
+    bool goes_first = is_certain && first_gap(order, source, write) < first_gap(order, write, read);
+    if (goes_first)
+        ordering_allow_order(ordering, write, source);
+    ordering_allow_order(ordering, read, write);
+    if (!goes_first)
+        ordering_allow_order(ordering, write, source);
+}
+
 static void repair_read(Cells *cells, Ordering *ordering, Word use) {
     const EventUse *read = &cells->uses.uses.items[use];
     Word seen = cells->uses.uses.items[cells->latest.items[read->cell]].event;
@@ -58,12 +69,11 @@ static void repair_read(Cells *cells, Ordering *ordering, Word use) {
     if (!choice_find(ordering, &cells->sources.items[use], &source_chooser, use, &source))
         return;
     ordering_allow(ordering, negated(source.literal));
-    if (comes_before(&ordering->order, read->event, source.option)) {
+    if (comes_before(&ordering->order, read->event, source.option))
         ordering_allow_order(ordering, source.option, read->event);
-    } else {
-        ordering_allow_order(ordering, read->event, seen);
-        ordering_allow_order(ordering, seen, source.option);
-    }
+    else
+        allow_write_elsewhere(ordering, source.option, seen, read->event,
+                              cells->sources.items[use].count == 1);
     ordering_require(ordering);
 }
 

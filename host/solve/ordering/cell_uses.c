@@ -18,10 +18,9 @@ static bool add_use(CellUses *uses, EventUse use, bool follows_steps) {
 static bool add_footprint(CellUses *uses, Ordering *ordering, const Footprint *footprint, Word first_cell,
                           bool is_atomic) {
     Word first = (Word)ordering->events.count, steps = is_atomic ? 1 : footprint->steps;
-    bool ok = true, only_reads = true;
+    bool ok = true;
     for (size_t i = 0; ok && i < footprint->uses.count; i++) {
         CellUse use = footprint->uses.items[i];
-        only_reads &= use.kind < USE_WRITE;
         ok = add_use(uses,
                      (EventUse){first + MIN(use.step, steps - 1), use.kind, first_cell + use.cell, use.value},
                      is_atomic && use.step > 0);
@@ -30,7 +29,7 @@ static bool add_footprint(CellUses *uses, Ordering *ordering, const Footprint *f
         if (footprint->uses.items[i].kind == USE_LOCK)
             ok = ARRAY_PUSH(uses->uses, (EventUse){first + steps - 1, USE_UNLOCK,
                                                    first_cell + footprint->uses.items[i].cell, 0});
-    return ok && ordering_add_item(ordering, footprint->steps, only_reads);
+    return ok && ordering_add_item(ordering, footprint->steps);
 }
 
 static bool add_operations(CellUses *uses, Ordering *ordering) {

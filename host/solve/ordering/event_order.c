@@ -112,6 +112,8 @@ bool event_order_open(EventOrder *order, const EventPlace *events, Word event_co
     for (size_t i = 1; i < count; i++)
         join(order, sorted[i - 1].node, sorted[i].node);
     spread(order, mark_of(order, 0), count, LAST_LABEL);
+    for (Word i = 0; i < count; i++)
+        node_at(order, i)->first_label = node_at(order, i)->label;
     return true;
 }
 

@@ -13,12 +13,13 @@ typedef enum { EARLIER, LATER } Direction;
 
 /* An event or a mark. */
 typedef struct {
-    uint64_t label;     /* these increase along the order */
-    Word neighbours[2]; /* in the order */
-    Word periods[2];    /* the first and the last in which it may lie */
-    Word edges[2];      /* its latest edge from an earlier event, and to a later one; or NONE */
-    Word rank;          /* its place in the order, when the walk last passed it */
-    Word visit, via;    /* the search that last reached it, and by which edge */
+    uint64_t label;       /* these increase along the order */
+    uint64_t first_label; /* in the order as it was made */
+    Word neighbours[2];   /* in the order */
+    Word periods[2];      /* the first and the last in which it may lie */
+    Word edges[2];        /* its latest edge from an earlier event, and to a later one; or NONE */
+    Word rank;            /* its place in the order, when the walk last passed it */
+    Word visit, via;      /* the search that last reached it, and by which edge */
 } OrderNode;
 
 typedef struct {
@@ -67,6 +68,15 @@ static inline bool comes_before(const EventOrder *order, Word first, Word second
 /* Whether real time alone puts them in this order. */
 static inline bool must_come_before(const EventOrder *order, Word first, Word second) {
     return order->nodes.items[first].periods[LATER] < order->nodes.items[second].periods[EARLIER];
+}
+
+/* How much later an event lies than it first did, and how much later it first lay than another. */
+static inline int64_t drift_of(const EventOrder *order, Word event) {
+    return (int64_t)order->nodes.items[event].label - (int64_t)order->nodes.items[event].first_label;
+}
+
+static inline int64_t first_gap(const EventOrder *order, Word from, Word to) {
+    return (int64_t)order->nodes.items[to].first_label - (int64_t)order->nodes.items[from].first_label;
 }
 
 static inline Word mark_of(const EventOrder *order, Word period) { return order->event_count + period; }

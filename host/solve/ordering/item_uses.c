@@ -19,7 +19,7 @@ static bool add_crashed_drain(ItemUses *uses, Ordering *ordering, Word object, W
               MOST_USES_PER_ITEM * (ordering->agenda->items.count + uses->initial_count);
     for (Word i = 0; ok && i < steps; i++)
         ok = add_use(uses, event + i, ACCESS_REMOVE, object, ANY_ITEM);
-    return ok && ordering_add_item(ordering, steps, false);
+    return ok && ordering_add_item(ordering, steps);
 }
 
 /* `items` is how many its object starts with or may be given. */
@@ -28,7 +28,7 @@ static bool add_item(ItemUses *uses, Ordering *ordering, const AgendaItem *item,
     Word event = (Word)ordering->events.count;
     if (access.kind != ACCESS_DRAIN)
         return add_use(uses, event, access.kind, item->object, access.value) &&
-               ordering_add_item(ordering, 1, access.kind == ACCESS_EMPTY || access.kind == ACCESS_PEEK);
+               ordering_add_item(ordering, 1);
     if (item_is_optional(item))
         return add_crashed_drain(uses, ordering, item->object, items);
     const Word *taken = ordering->agenda->objects[item->object].pool.items + access.value;
@@ -36,7 +36,7 @@ static bool add_item(ItemUses *uses, Ordering *ordering, const AgendaItem *item,
     for (Word i = 0; ok && i < access.expected; i++)
         ok = add_use(uses, event++, ACCESS_REMOVE, item->object, taken[i]);
     return ok && add_use(uses, event, ACCESS_EMPTY, item->object, ANY_ITEM) &&
-           ordering_add_item(ordering, access.expected + 1, false);
+           ordering_add_item(ordering, access.expected + 1);
 }
 
 static bool link_groups(ItemUses *uses) {

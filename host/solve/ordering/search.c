@@ -7,14 +7,13 @@ enum { FIRST_MOST_LEARNED = 4000, BYTES_PER_PAIR = 24, LEAST_BYTES_PER_ITEM = 25
 
 /* ---- Events ---- */
 
-bool ordering_add_item(Ordering *ordering, Word steps, bool only_reads) {
+bool ordering_add_item(Ordering *ordering, Word steps) {
     Word index = (Word)ordering->first_events.count - 1;
     const AgendaItem *item = &ordering->agenda->items.items[index];
-    EventWeight weight = item_is_optional(item) ? WEIGHT_CRASHED : only_reads ? WEIGHT_READ : WEIGHT_WRITE;
     bool ok = true;
     Word per_event = ordering->agenda->objects[item->object].atomic ? steps : 1;
     for (Word step = 0; ok && step < steps; step += per_event)
-        ok = ARRAY_PUSH(ordering->events, (OrderEvent){index, item->due, weight, per_event, 0});
+        ok = ARRAY_PUSH(ordering->events, (OrderEvent){index, item->due, per_event, 0});
     return ok && ARRAY_PUSH(ordering->first_events, (Word)ordering->events.count);
 }
 
@@ -71,10 +70,14 @@ static bool guess_order(Ordering *ordering) {
     return ok;
 }
 
+/* Of two events that must trade places, a crashed one moves, since it may go anywhere. Otherwise it is the
+ * one that has drifted further towards the other, which keeps the order near the guess. */
 static bool add_edge(Ordering *ordering, Word first, Word second, Word name) {
-    const OrderEvent *events = ordering->events.items;
-    bool first_moves = events[first].weight < events[second].weight || events[first].weight == WEIGHT_CRASHED;
-    return event_order_add(&ordering->order, first, second, name, first_moves ? EARLIER : LATER);
+    EventOrder *order = &ordering->order;
+    bool first_moves =
+        event_is_optional(ordering, first) ||
+        (!event_is_optional(ordering, second) && drift_of(order, first) > -drift_of(order, second));
+    return event_order_add(order, first, second, name, first_moves ? EARLIER : LATER);
 }
 
 /* An operation's steps keep their order, and so do a process's operations. The guess has them so already. */
@@ -105,7 +108,7 @@ static bool open_search(Ordering *ordering, SearchTurn *turn) {
     bool ok =
         ordering->state && !ordering->clauses.no_memory && ARRAY_PUSH(ordering->first_events, FIRST_EVENT);
     for (Word event = 0; ok && event < FIRST_EVENT; event++)
-        ok = ARRAY_PUSH(ordering->events, (OrderEvent){NONE, 0, WEIGHT_FIXED, 0, 0});
+        ok = ARRAY_PUSH(ordering->events, (OrderEvent){NONE, 0, 0, 0});
     return ok && turn_hold(turn, LEAST_BYTES_PER_ITEM * agenda->items.count) &&
            rules->open(ordering->state, ordering);
 }

@@ -18,13 +18,9 @@
 
 enum { EVENT_OF_START, EVENT_OF_END, FIRST_EVENT };
 
-/* Of two events that must trade places, the one that disturbs less moves. */
-typedef enum { WEIGHT_CRASHED, WEIGHT_READ, WEIGHT_WRITE, WEIGHT_FIXED } EventWeight;
-
 typedef struct {
-    Word item; /* in the agenda */
-    Time due;  /* its operation's */
-    EventWeight weight;
+    Word item;   /* in the agenda */
+    Time due;    /* its operation's */
     Word steps;  /* more than one if they run back to back */
     Word choice; /* among the model's successors; the rules may set it when they take the event */
 } OrderEvent;
@@ -78,7 +74,7 @@ void ordering_close(Ordering *ordering);
 /* ---- For the rules ---- */
 
 /* These two are false without memory. */
-bool ordering_add_item(Ordering *ordering, Word steps, bool only_reads);
+bool ordering_add_item(Ordering *ordering, Word steps);
 bool ordering_start(Ordering *ordering);
 
 static inline bool event_is_optional(const Ordering *ordering, Word event) {
