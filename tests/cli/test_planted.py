@@ -26,7 +26,6 @@ RELEASED_MODELS = [
     "concurrent-queue",
     "snapshot-isolation",
 ]
-TOO_WIDE_TO_DECIDE = {"concurrent-queue"}
 
 
 class Planted(ProgramTest):
@@ -78,12 +77,7 @@ class Planted(ProgramTest):
             for crash_rate in (0, 0.2):
                 with self.subTest(model=model, crash_rate=crash_rate):
                     self.plant(model, histories=12, clients=50, crash_rate=crash_rate)
-                    if model in TOO_WIDE_TO_DECIDE:
-                        self.assertLessEqual(
-                            set(self.verdicts(model, "--timeout", 0.05)), {"invalid", "unknown"}
-                        )
-                    else:
-                        self.assertEqual(self.verdicts(model), ["invalid"] * 12)
+                    self.assertEqual(self.verdicts(model), ["invalid"] * 12)
 
     def test_the_rest_of_a_history_is_correct(self):
         """With one client and one of its operations counted as crashed, the bug is gone."""

@@ -12,6 +12,7 @@
 
 typedef struct {
     int64_t enqueued, dequeued; /* claimed items whose enqueues have returned; any whose dequeues have */
+    Word last_leaver;           /* the latest `leaves_from` of the former */
 } Returned;
 
 typedef struct {
@@ -44,6 +45,7 @@ static bool inspect_return(Inspection *inspection, Word index) {
         QueueClaim claim = claims_of(inspection->problem)[list[k]];
         Word *last = &inspection->last_leaver.items[action.a];
         *last = MAX(*last, claim.leaves_from);
+        inspection->returned.last_leaver = MAX(inspection->returned.last_leaver, *last);
         inspection->returned.enqueued += claim.leaves_by != NONE;
     }
     inspection->returned.dequeued += enqueues(action) ? 0 : list[0];
@@ -51,6 +53,8 @@ static bool inspect_return(Inspection *inspection, Word index) {
         return true;
     Returned before = inspection->at_call.items[index];
     int64_t size = action.f == QUEUE_SIZE ? action.a : 0;
+    if (size == 0 && before.last_leaver > inspection->problem->entries.items[index].due)
+        return false; /* that item was there throughout */
     return before.enqueued - inspection->wanted <= size && size <= inspection->offered - before.dequeued;
 }
 

@@ -172,6 +172,20 @@ static bool has_crashes(const Problem *problem) {
     return false;
 }
 
+/* Whether many operations are called in a row before any of them returns. */
+static bool is_crowded(const Problem *problem) {
+    enum { CROWD = 8 };
+    const Entry *entries = problem->entries.items;
+    for (size_t i = CROWD; i < problem->entries.count; i++) {
+        size_t open = 0;
+        while (open < CROWD && entries[i - 1 - open].due > entries[i].call)
+            open++;
+        if (open == CROWD)
+            return true;
+    }
+    return false;
+}
+
 static void look_ahead(Encoder *encoder, const ItemSurvey *items, size_t count) {
     Problem *problem = encoder->problem;
     Time reached = TIME_NEVER;
@@ -212,10 +226,11 @@ static Word split_crashed_enqueues(Encoder *encoder) {
     return counters;
 }
 
-/* Looking ahead makes the failing event later, so a history without crashes goes without it. */
+/* Looking ahead makes the failing event later, so a history with no crashes and few clients goes without it.
+ */
 size_t foresee_dequeues(Encoder *encoder) {
     Problem *problem = encoder->problem;
-    if (encoder->fidelity == FIDELITY_LITERAL || !has_crashes(problem))
+    if (encoder->fidelity == FIDELITY_LITERAL || (!has_crashes(problem) && !is_crowded(problem)))
         return 0;
     size_t count = encoder->ids.keys.count + 1;
     bool prunes = encoder->fidelity == FIDELITY_PRUNED;
