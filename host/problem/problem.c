@@ -4,6 +4,18 @@
 
 #include <string.h>
 
+size_t first_call_after(const Problem *problem, Time time) {
+    size_t low = 0, high = problem->entries.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (problem->entries.items[middle].call <= time)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 void problem_clear(Problem *problem) {
     problem->entries.count = problem->pool.count = problem->start.count = problem->names.count = 0;
     problem->progress_words = problem->state_count = 0;

@@ -52,7 +52,8 @@ typedef struct Problem {
     /* Optional: appends an action's uses, as problem/footprint.h defines them. False without memory. */
     bool (*footprint_of)(const struct Problem *problem, Action action, Footprint *footprint);
     const ElementView *elements; /* of a set, or NULL: see problem/elements.h */
-    /* Optional: if the action can leave only one state, writes that and is true. */
+    /* Optional: writes a state from which all is possible that is possible after the action's last step, in
+     * any order. False if the action does not say enough for that. */
     bool (*state_after)(const struct Problem *problem, Action action, Word *state);
     /* For steps that refuse what a later result rules out: the last return whose result a search can have
      * used before it reached a time. NULL if there are none. */
@@ -79,6 +80,9 @@ static inline int64_t sum_operand(const Entry *entry) {
 static inline int64_t sum_at_start(const Problem *problem) {
     return (int64_t)((uint64_t)problem->start.items[1] << 32 | problem->start.items[0]);
 }
+
+/* The index of the first entry that is called after a time. */
+size_t first_call_after(const Problem *problem, Time time);
 
 /* Empties a problem, and keeps its memory. */
 void problem_clear(Problem *problem);

@@ -233,6 +233,13 @@ bool stream_build(EventStream *stream, const Problem *problem) {
     return ok;
 }
 
+void stream_end_before(EventStream *stream, Time time) {
+    const SweepEvent *events = stream_events(stream);
+    Word *count = &stream->shape.event_count;
+    while (*count && (events[*count - 1].kind != EVENT_RETURN || events[*count - 1].due >= time))
+        --*count;
+}
+
 void stream_release(EventStream *stream) {
     ARRAY_FREE(stream->words);
     ARRAY_FREE(stream->origins);

@@ -28,6 +28,8 @@ typedef struct {
  * events if no operation must take effect. */
 bool stream_build(EventStream *stream, const Problem *problem);
 void stream_release(EventStream *stream);
+/* Leaves out the returns from a time on. What is open then may take effect, and need not. */
+void stream_end_before(EventStream *stream, Time time);
 
 static inline const SweepEvent *stream_events(const EventStream *stream) {
     return (const SweepEvent *)(stream->words.items + stream->offsets.events);

@@ -6,6 +6,7 @@
  * that, and nil in a cas stands for it. */
 #include "models/cas.h"
 #include "models/kv/appends.h"
+#include "models/kv/horizons.h"
 #include "models/kv/kv.h"
 
 extern const KernelSet kernels_kv;
@@ -206,15 +207,25 @@ static void encode_calls(KvCalls *calls) {
     if (calls->has_appends && (encoder->fidelity == FIDELITY_WHOLE || !encode_appends_as_edges(calls)))
         encode_appends_as_bytes(calls);
     add_entries(calls);
+    add_horizons(calls);
     if (encoder->fidelity == FIDELITY_LITERAL)
         name_nodes(encoder, &calls->reads);
+}
+
+static bool state_after(const Problem *problem, Action action, Word *state) {
+    (void)problem;
+    Word function = action.f & KV_FUNCTION_MASK;
+    state[0] = function == KV_CAS ? action.b : action.a;
+    return function == KV_GET || function == KV_PUT || function == KV_CAS;
 }
 
 static void encode_kv(Encoder *encoder) {
     KvCalls calls = {.encoder = encoder};
     number_calls(&calls);
     encoder_start(encoder, 1);
+    encoder->problem->state_after = state_after;
     encoder_put(encoder, calls.has_failed_cas);
+    encoder_put_many(encoder, KV_FORKS - KV_SUBTREES, 0);
     encoder->no_memory |= !trie_open(&calls.reads) || !ARRAY_RESIZE(calls.actions, encoder->ids.keys.count);
     if (encoder_works(encoder))
         encode_calls(&calls);

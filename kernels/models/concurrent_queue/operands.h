@@ -16,8 +16,8 @@ enum { QUEUE_RANGE_BITS = 16, QUEUE_RANGE_MASK = 0xffff };
 
 /* By item: what the completed dequeues require of it. The host's lookahead.c has the argument. */
 typedef struct {
-    Word leaves_from, leaves_by; /* times; 0 and NONE if it is not claimed */
-    Word preceded_by;            /* how many claimed items its producer must have enqueued before it */
+    unsigned leaves_from, leaves_by; /* times; 0 and NONE if it is not claimed */
+    unsigned preceded_by;            /* how many claimed items its producer must have enqueued before it */
 } QueueClaim;
 
 #endif

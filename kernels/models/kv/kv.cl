@@ -1,6 +1,8 @@
 /* kv: a string, held as its place in a trie of the strings that are read, or as KV_UNREADABLE. */
 #include "operands.h"
 
+static inline Word function_of_step(Step step) { return step.action.f & KV_FUNCTION_MASK; }
+
 static inline Word follow_edge(global const Word *edges, Word count, Word from) {
     Word low = 0, high = count;
     while (low < high) {
@@ -32,26 +34,41 @@ static inline Word follow_bytes(Step step) {
 }
 
 static inline Word string_after(Step step) {
-    if (step.action.f == KV_PUT)
+    if (function_of_step(step) == KV_PUT)
         return step.action.a;
-    if (step.action.f == KV_CAS)
+    if (function_of_step(step) == KV_CAS)
         return step.action.b;
-    if (step.action.f == KV_APPEND)
+    if (function_of_step(step) == KV_APPEND)
         return follow_edge(step.pool + step.action.a, step.action.b, step.state[0]);
     return follow_bytes(step);
 }
 
+/* Whether a read within an action's horizon may begin with a state's string. */
+static inline bool is_readable(global const Word *pool, Word state, Action action) {
+    Word width = action.f >> KV_WIDTH_SHIFT & KV_WIDTH_MASK;
+    if (!width || state <= KV_EMPTY)
+        return state != KV_UNREADABLE;
+    KvSubtree subtree = ((global const KvSubtree *)(pool + pool[KV_SUBTREES]))[state];
+    global const Word *ranks = pool + pool[KV_READERS] + (action.f >> KV_FIRST_READ_SHIFT);
+    for (Word i = 0; i + 1 < width; i++)
+        if (subtree.first <= ranks[i] && ranks[i] <= subtree.last)
+            return true;
+    return false;
+}
+
 static inline StepResult model_step(Step step) {
-    if (step.action.f == KV_GET)
+    if (function_of_step(step) == KV_GET)
         return done_if(step.state[0] == step.action.a);
-    if (step.action.f == KV_AVOID)
+    if (function_of_step(step) == KV_AVOID)
         return done_if(step.state[0] != step.action.a);
-    if (step.action.f == KV_CAS && step.state[0] != step.action.a)
+    if (function_of_step(step) == KV_CAS && step.state[0] != step.action.a)
         return STEP_REFUSED;
-    step.state[0] = string_after(step);
+    Word after = string_after(step);
+    step.state[0] = is_readable(step.pool, after, step.action) ? after : KV_UNREADABLE;
     return STEP_DONE;
 }
 
 /* An unreadable string is of use to a failed cas, even one that is called much later. Otherwise only a put can
  * follow it to any purpose, and that hides whatever led there. */
-#define MODEL_SERVES(step, other) ((step).pool[KV_HAS_FAILED_CAS] || string_after(step) != KV_UNREADABLE)
+#define MODEL_SERVES(step, other) \
+    ((step).pool[KV_HAS_FAILED_CAS] || is_readable((step).pool, string_after(step), other))

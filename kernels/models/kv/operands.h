@@ -13,12 +13,21 @@
 enum { KV_GET, KV_PUT, KV_APPEND, KV_DELETE, KV_CAS, KV_AVOID, KV_APPEND_BYTES }; /* each :f, then two more */
 enum { KV_UNREADABLE, KV_NIL, KV_EMPTY }; /* nil is read as nil, and appended to as the empty string */
 
-/* The pool's first word says whether the object has a failed cas that counts.
+/* The pool's first word says whether the object has a failed cas that counts. The next two are
+ * offsets, for horizons.
  *
  * For KV_APPEND_BYTES the trie comes next. At KV_NEXT_BYTES, each state has the byte that leads to the state
  * numbered next, or KV_NO_BYTE. Any other way on is an edge: those of byte c lie between the offsets in
  * pool[KV_FORKS + c] and the word after. Bytes are stored two to a word, the first in the low half. */
 enum { KV_NO_BYTE = 256, KV_BYTE_BITS = 16, KV_BYTE_MASK = 0xffff };
-enum { KV_HAS_FAILED_CAS, KV_FORKS, KV_NEXT_BYTES = KV_FORKS + KV_NO_BYTE + 1 };
+enum { KV_HAS_FAILED_CAS, KV_SUBTREES, KV_READERS, KV_FORKS, KV_NEXT_BYTES = KV_FORKS + KV_NO_BYTE + 1 };
+
+/* Above the function, `f` may have a horizon: a range of the reads, as its first and one more than its width.
+ * The host's horizons.c has the argument. At KV_SUBTREES each state has the ranks in preorder of the nodes
+ * that it leads to, and at KV_READERS each read has the rank of its own. */
+enum { KV_FUNCTION_MASK = 7, KV_WIDTH_SHIFT = 3, KV_WIDTH_MASK = 0x7f, KV_FIRST_READ_SHIFT = 10 };
+typedef struct {
+    unsigned first, last;
+} KvSubtree;
 
 #endif
