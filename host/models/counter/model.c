@@ -8,6 +8,13 @@ extern const KernelSet kernels_counter;
 
 static uint64_t magnitude(int64_t number) { return number < 0 ? -(uint64_t)number : (uint64_t)number; }
 
+static bool state_after(const Problem *problem, Action action, Word *state) {
+    (void)problem;
+    state[0] = action.a;
+    state[1] = action.b;
+    return action.f == COUNTER_READ;
+}
+
 static void encode_counter(Encoder *encoder) {
     Value initial = encoder->rules->initial;
     int64_t start = initial == VALUE_ABSENT ? 0 : value_as_integer(encoder->values, initial);
@@ -16,6 +23,7 @@ static void encode_counter(Encoder *encoder) {
     if (encoder->no_memory)
         return;
     encoder->problem->is_sum = true;
+    encoder->problem->state_after = state_after;
     encoder->problem->start.items[0] = (Word)start;
     encoder->problem->start.items[1] = (Word)((uint64_t)start >> 32);
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {

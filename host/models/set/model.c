@@ -4,6 +4,8 @@
 #include "models/set/set.h"
 #include "problem/elements.h"
 
+#include <string.h>
+
 extern const KernelSet kernels_set;
 
 enum { WORD_BITS = 32 };
@@ -117,6 +119,15 @@ static Action on_first_element(bool only_reads, bool is_in) {
 
 static const ElementView element_view = {membership_of, on_first_element};
 
+static bool state_after(const Problem *problem, Action action, Word *state) {
+    if (action.f != SET_READ)
+        return false;
+    memset(state, 0, problem->start.count * sizeof *state);
+    for (const Word *listed = problem->pool.items + action.a; *listed != NONE; listed += 2)
+        state[listed[0]] = listed[1];
+    return true;
+}
+
 static void encode_set(Encoder *encoder) {
     Value initial = initial_or_nil(encoder->rules);
     number_items(encoder, initial, NULL);
@@ -130,6 +141,7 @@ static void encode_set(Encoder *encoder) {
     set_bits(encoder, initial, encoder->problem->start.items);
     encoder->problem->finite = true;
     encoder->problem->elements = &element_view;
+    encoder->problem->state_after = state_after;
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
         Value element, answer;
         if (visit.function == SET_F_ADD || visit.function == SET_F_REMOVE) {

@@ -212,7 +212,7 @@ static bool build_piece(const PiecesRung *rung, ProblemPiece *piece, const Probl
                       .origin = NONE};
         ok = ARRAY_PUSH(part.entries, read);
     }
-    return subproblem_build(&part, problem, piece->start, &piece->stream) && ok;
+    return subproblem_build(&part, problem, &piece->start, &piece->stream) && ok;
 }
 
 /* One job for each piece that has not passed. */

@@ -2,11 +2,12 @@
  *
  * This is the loosest bound and the cheapest, so it refutes most invalid registers however many clients they
  * have. It cannot prove a problem valid, since its path may have used an open operation twice. It applies to
- * problems of transitions. */
+ * models with finitely many states and no substeps. */
 #include "solve/rungs/common/reuse_sweep.h"
 
 static bool applies(const Problem *problem, const Options *options) {
-    return problem->state_count && may_reuse(problem, options) && !tuned(options, TUNE_NO_LOOSE);
+    return !problem->progress_words && !problem->has_processes && may_reuse(problem, options) &&
+           !tuned(options, TUNE_NO_LOOSE);
 }
 
 static bool begin_turn(void *state, const RungTurn *turn, Jobs *jobs) {
