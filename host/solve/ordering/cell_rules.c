@@ -34,14 +34,18 @@ static bool list_sources(void *state, Ordering *ordering, Word use) {
     return cell_uses_list_sources(uses, &ordering->order, read, &ordering->options);
 }
 
-/* The nearest is best. A crashed write is a last resort, since some later read may have no other, and one
- * that is already in use somewhere comes last of all. */
+/* The nearest is best. A crashed write that is not already near is a last resort, since some later read may
+ * have no other, and one that is in use far away comes last of all. */
 static uint64_t cost_of_source(const void *state, const Ordering *ordering, Word use, Word source) {
-    uint64_t distance =
-        distance_between(ordering, ((const Cells *)state)->uses.uses.items[use].event, source);
+    const EventOrder *order = &ordering->order;
+    Word read = ((const Cells *)state)->uses.uses.items[use].event;
+    uint64_t distance = distance_between(ordering, read, source);
     if (!event_is_optional(ordering, source))
         return distance;
-    return comes_before(&ordering->order, EVENT_OF_END, source) ? COST_RANK : 2 * COST_RANK + distance;
+    if (comes_before(order, EVENT_OF_END, source))
+        return COST_RANK;
+    uint64_t range = distance_between(ordering, bound_of(order, read, EARLIER), bound_of(order, read, LATER));
+    return distance <= 2 * range ? distance : 2 * COST_RANK + distance;
 }
 
 static const Chooser source_chooser = {list_sources, cost_of_source};

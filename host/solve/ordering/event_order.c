@@ -134,11 +134,6 @@ uint64_t event_order_bytes(const EventOrder *order) {
 
 /* ---- Edges ---- */
 
-/* The mark beyond which an event cannot move in a direction. */
-static Word bound_of(const EventOrder *order, Word event, Direction direction) {
-    return mark_of(order, node_at(order, event)->periods[direction] + (direction == LATER));
-}
-
 /* Lists what an event leads to in a direction short of a limit, breadth first. It stops at the limit itself
  * if edges lead there, and returns that. Otherwise it returns the first event that can move least far. */
 static Word reach(EventOrder *order, Word from, Direction direction, Word limit) {

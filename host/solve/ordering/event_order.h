@@ -81,6 +81,11 @@ static inline int64_t first_gap(const EventOrder *order, Word from, Word to) {
 
 static inline Word mark_of(const EventOrder *order, Word period) { return order->event_count + period; }
 
+/* The mark beyond which an event cannot move in a direction. */
+static inline Word bound_of(const EventOrder *order, Word event, Direction direction) {
+    return mark_of(order, order->nodes.items[event].periods[direction] + (direction == LATER));
+}
+
 /* Adds an edge, for which `edges` must have room. If it goes against the order, one of its ends moves in the
  * preferred direction as far as it can, and the other the rest of the way. False if no order could keep it.
  */
