@@ -15,6 +15,8 @@ enum { ALLOWANCE_PER_SHARE = 4, ALLOWANCE_PER_CHARGE = 2 };
  * that needs little backtracking, and each later one adds a part of its charge. */
 enum { FIRST_SEARCH_WORK = 1 << 12, FIRST_SEARCH_WORK_PER_ITEM = 1 << 9, CHARGE_PER_SEARCH_TURN = 2 };
 
+enum { LONGEST_DELAY = 1 << 20 }; /* of a local rung, whose turns are short however long the problem is */
+
 static bool has_trait(size_t rung, RungTrait trait) { return rung_table[rung].traits & trait; }
 static bool is_search(size_t rung) { return rung_table[rung].methods->search != NULL; }
 
@@ -85,7 +87,7 @@ static void handicap_late_starters(Ladder *ladder) {
 static void delay_local_rungs(Ladder *ladder, uint64_t work) {
     for (size_t i = 0; i < rung_count; i++)
         if (has_trait(i, RUNG_LOCAL) && ladder->rungs[i].charge == 0)
-            ladder->rungs[i].charge = work;
+            ladder->rungs[i].charge = MIN(work, (uint64_t)LONGEST_DELAY);
 }
 
 /* Holds the other rungs back until the local ones have a weighted charge of this much. */

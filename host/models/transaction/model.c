@@ -250,6 +250,13 @@ static bool is_crashed_bare_read(const Encoder *encoder, Visit visit) {
            micro_op_kind(encoder->values, visit.operation->f) == MICRO_OP_READ;
 }
 
+static bool state_after(const Problem *problem, Action action, Word *state) {
+    (void)action;
+    for (size_t key = 0; key < problem->start.count; key++)
+        state[key] = VALUE_UNKNOWN;
+    return true;
+}
+
 static void encode_transactions(Encoder *encoder) {
     Words *arrays = encoder->arrays;
     Reduction reduction = {encoder, VALUE_ABSENT, VALUE_ABSENT, &arrays[0], &arrays[1], &arrays[2]};
@@ -265,6 +272,7 @@ static void encode_transactions(Encoder *encoder) {
     for (size_t i = 0; i < count; i++)
         complete_transaction(&reduction, encoder->problem->entries.items[i]);
     encoder->problem->finite = encoder->problem->looks_ahead = true;
+    encoder->problem->state_after = state_after;
     encoder->problem->progress_words = encoder->rules->model->has_substeps;
     encoder->problem->footprint_of =
         encoder->rules->model->has_substeps ? snapshot_footprint : transaction_footprint;

@@ -40,6 +40,13 @@ static bool wr_footprint(const Problem *problem, Action action, Footprint *footp
     return ok;
 }
 
+/* Every operation writes before it reads, so any state will do. */
+static bool wr_state_after(const Problem *problem, Action action, Word *state) {
+    (void)problem;
+    state[0] = action.a;
+    return true;
+}
+
 static void encode_wr(Encoder *encoder) {
     index_add(&encoder->ids, VALUE_NIL);
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
@@ -58,6 +65,7 @@ static void encode_wr(Encoder *encoder) {
     problem->progress_words = 1;
     problem->finite = true;
     problem->footprint_of = is_register ? wr_footprint : NULL;
+    problem->state_after = is_register ? wr_state_after : NULL;
     if (is_register && encoder->rules->initial != VALUE_ABSENT && !encoder->no_memory)
         problem->start.items[0] = index_add(&encoder->ids, encoder->rules->initial);
     encoder_name_ids(encoder);

@@ -3,7 +3,7 @@
 /* Each is defined in the file of its name. */
 extern const RungMethods pieces_rung, lazy_beam_rung, beam_rung, reuse_all_rung, reuse_crashed_rung,
     windows_rung, depth_first_rung, ordering_rung, matching_rung, bounds_rung, growing_set_rung,
-    elements_rung, nearby_rung, sparing_rung;
+    elements_rung, nearby_rung, sparing_rung, stages_rung;
 
 /* Most problems are valid, so the rungs that can show it weigh least. A tie goes to the earlier row. */
 const RungRow rung_table[] = {
@@ -16,6 +16,7 @@ const RungRow rung_table[] = {
     {&nearby_rung, 1, RUNG_WEAK_ONLY},
     {&sparing_rung, 1, 0},
     {&depth_first_rung, 1, RUNG_COMPLETE},
+    {&stages_rung, 1, 0},
     {&lazy_beam_rung, 1, RUNG_DELAYS_LOCAL},
     {&beam_rung, 1, RUNG_DELAYS_LOCAL | RUNG_COMPLETE | RUNG_SETS_PACE | RUNG_STARTS_LATE},
     {&reuse_all_rung, 3, 0},

@@ -15,9 +15,11 @@ static inline Transaction transaction_of(global const Word *pool, Action action)
 }
 
 static inline bool reads_match(Step step, Transaction t) {
-    for (Word i = 0; i < t.read_count; i++)
-        if ((step.state[t.reads[2 * i]] & ~VALUE_LOCKED) != t.reads[2 * i + 1])
+    for (Word i = 0; i < t.read_count; i++) {
+        Word value = step.state[t.reads[2 * i]] & ~VALUE_LOCKED;
+        if (value != t.reads[2 * i + 1] && value != VALUE_UNKNOWN)
             return false;
+    }
     return step.action.f != TRANSACTION_IMPOSSIBLE;
 }
 
