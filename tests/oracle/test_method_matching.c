@@ -32,12 +32,12 @@ static void short_histories_get_the_oracles_verdict(void **state) {
 /* One client's run, in which each operation then gets a process of its own and may begin earlier and end
  * later by any amount. The rules that choose between equal operations can go wrong only where some last far
  * longer than others. */
-static TestCase make_stretched(Rules rules, Random *random) {
+static TestCase make_stretched(Rules rules, int most_ops, Random *random) {
     enum { TICKS = 64 };
     Workload workload = {.clients = 1, .keys = 1};
-    workload.ops = 6 + random_below(random, 1 + random_below(random, 24));
-    workload.values = 2 + random_below(random, 3);
-    workload.crashes = 200 * random_below(random, 3);
+    workload.ops = 6 + random_below(random, 1 + random_below(random, most_ops - 6));
+    workload.values = 2 + random_below(random, 2 + workload.ops / 4);
+    workload.crashes = (workload.ops > 24 ? 60 : 200) * random_below(random, 3);
     workload.peeks = 150 * (random_below(random, 3) == 0);
     workload.drains = 150 * (random_below(random, 3) == 0);
     TestCase run = make_valid_case(rules, workload, random);
@@ -58,7 +58,7 @@ static void stretched_histories_get_the_oracles_verdict(void **state) {
     TestSet set = {.rules = *(Rules *)*state};
     Random random = random_for(set.rules);
     while (set.count < scaled(STRETCHED_CASES)) {
-        TestCase test = make_stretched(set.rules, &random);
+        TestCase test = make_stretched(set.rules, set.count % 8 == 1 ? 120 : 24, &random);
         if (set.count % 4 == 0 && test.count < ORACLE_MOST_OPS - 2)
             set_add(&set, make_mutant(&test, &random));
         set_add_expecting(&set, test, (Expectation){true, {NEVER, NEVER}});
