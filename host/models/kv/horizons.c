@@ -32,7 +32,8 @@ static void put_subtrees(Encoder *encoder, const Trie *trie) {
     KvSubtree *subtrees = (KvSubtree *)encoder_put_many(encoder, trie->prefix_limit * WORDS_IN(KvSubtree), 0);
     Words ancestors = {0};
     encoder->no_memory |= !ARRAY_RESERVE(ancestors, trie->nodes.count);
-    for (Word next = trie->nodes.items[0].child; encoder_works(encoder) && (next || ancestors.count);) {
+    bool ok = subtrees && ancestors.items;
+    for (Word next = trie->nodes.items[0].child; ok && (next || ancestors.count);) {
         if (next) {
             ancestors.items[ancestors.count++] = next;
             subtrees[trie->nodes.items[next].last].first = ++rank;

@@ -58,6 +58,7 @@ static bool is_whole_read(const Problem *problem, Word index) {
 static bool sort_by_element(ElementsRung *rung, const Problem *problem) {
     Timeline timeline = {0};
     bool ok = timeline_fill(&timeline, problem) && ARRAY_RESIZE(rung->by_element, problem->entries.count);
+    assert(!ok || rung->by_element.items);
     const Word *endpoints = timeline.endpoints.items;
     rung->can_pass = rung->has_all_paths = true;
     for (size_t i = 0; ok && i < timeline.endpoints.count; i++)
@@ -105,6 +106,28 @@ static bool project(ElementsRung *rung, const Problem *problem, Problem *part) {
     }
 }
 
+/* Whether every action finds or leaves the element as it starts, so that any order will do. */
+static bool is_constant(const Problem *problem, const Problem *part) {
+    for (size_t i = 0; i < part->entries.count; i++)
+        if (entry_membership(problem, &part->entries.items[i]).is_in != part->start.items[0])
+            return false;
+    return true;
+}
+
+/* False without memory. */
+static bool add_stream(ElementsRung *rung, const Problem *part) {
+    EventStream stream = {0};
+    bool ok = stream_build(&stream, part);
+    rung->can_pass &= stream.cut == TIME_NEVER;
+    if (ok && stream.shape.event_count) {
+        ok = ARRAY_PUSH(rung->streams, stream);
+        if (ok)
+            return true;
+    }
+    stream_release(&stream);
+    return ok;
+}
+
 /* Twins leave so few configurations that one size of table will do. */
 static Job element_job(const ElementsRung *rung, const RungTurn *turn, const EventStream *stream) {
     RungTurn limited = *turn;
@@ -124,15 +147,8 @@ static bool begin_turn(void *state, const RungTurn *turn, Jobs *jobs) {
     size_t entries = 0, most = tuned(turn->context->options, TUNE_TINY) ? 1 : ENTRIES_PER_TURN;
     bool ok = rung->by_element.items || sort_by_element(rung, problem);
     while (ok && entries < most && rung->next_element < element_count(problem)) {
-        ok = project(rung, problem, &part) && ARRAY_PUSH(rung->streams, (EventStream){0});
-        EventStream *stream = ok ? &rung->streams.items[rung->streams.count - 1] : NULL;
-        ok = ok && stream_build(stream, &part);
+        ok = project(rung, problem, &part) && (is_constant(problem, &part) || add_stream(rung, &part));
         entries += part.entries.count;
-        rung->can_pass &= ok && stream->cut == TIME_NEVER;
-        if (ok && !stream->shape.event_count) {
-            stream_release(stream);
-            rung->streams.count--;
-        }
     }
     problem_free(&part);
     for (size_t i = 0; ok && i < rung->streams.count; i++)

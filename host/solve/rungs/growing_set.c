@@ -189,24 +189,23 @@ static uint64_t place_of(const GrowingSet *set, Word index, Membership membershi
 /* After a pass over all of the problem. False without memory. */
 static bool write_path(const GrowingSet *set, Path *path) {
     const Problem *problem = set->problem;
-    ARRAY(PlacedStep) steps = {0};
-    bool ok =
-        ARRAY_RESERVE(steps, problem->entries.count + 1) && ARRAY_RESERVE(*path, problem->entries.count);
+    PlacedStep *steps = malloc((problem->entries.count + 1) * sizeof *steps);
+    size_t count = 0;
+    bool ok = steps && ARRAY_RESERVE(*path, problem->entries.count + 1) && path->items;
     for (Word rank = 0; ok && rank < set->reads.count; rank++)
-        steps.items[steps.count++] =
-            (PlacedStep){pair_key(set->instants.items[rank], 2 * rank + 2),
-                         problem->entries.items[(Word)set->reads.items[rank]].origin};
+        steps[count++] = (PlacedStep){pair_key(set->instants.items[rank], 2 * rank + 2),
+                                      problem->entries.items[(Word)set->reads.items[rank]].origin};
     for (Word i = 0; ok && i < problem->entries.count; i++) {
         Membership membership = entry_membership(problem, &problem->entries.items[i]);
         uint64_t place = membership.listed ? UINT64_MAX : place_of(set, i, membership);
         if (place != UINT64_MAX)
-            steps.items[steps.count++] = (PlacedStep){place, problem->entries.items[i].origin};
+            steps[count++] = (PlacedStep){place, problem->entries.items[i].origin};
     }
     if (ok)
-        qsort(steps.items, steps.count, sizeof(PlacedStep), by_place);
-    for (size_t i = 0; i < steps.count; i++)
-        path->items[path->count++] = (PathStep){steps.items[i].origin, 0, STEP_DONE};
-    ARRAY_FREE(steps);
+        qsort(steps, count, sizeof(PlacedStep), by_place);
+    for (size_t i = 0; i < count; i++)
+        path->items[path->count++] = (PathStep){steps[i].origin, 0, STEP_DONE};
+    free(steps);
     return ok;
 }
 

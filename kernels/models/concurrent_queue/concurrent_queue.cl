@@ -1,6 +1,6 @@
 /* concurrent-queue (Hackett et al., "Substep Linearizability", section 6): a sub-queue for each producer. The
- * state is their sizes, then their items end to end. For a search with crashes, counters follow: of the claimed
- * items that each producer has enqueued, and of the items that each crashed bulk enqueue has.
+ * state is their sizes, then their items end to end. Where the search looks ahead, counters follow: of the
+ * claimed items that each producer has enqueued, and of the items that each crashed bulk enqueue has.
  *
  * The paper's scans look at each sub-queue once, at any moment. Guessing those moments would branch wildly,
  * so a scan here watches all along, and keeps the least and the greatest size that it has seen of each
@@ -22,7 +22,9 @@ static inline Word items_before(Step step, Word producer) {
     return count;
 }
 
-static inline global Word *counters(Step step) { return step.state + producers(step) + step.pool[QUEUE_CAPACITY]; }
+static inline global Word *counters(Step step) {
+    return step.state + producers(step) + step.pool[QUEUE_CAPACITY];
+}
 
 static inline QueueClaim claim_on(Step step, Word item) {
     QueueClaim none = {0, NONE, 0};

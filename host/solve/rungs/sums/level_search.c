@@ -223,6 +223,7 @@ static bool write_path(LevelSearch *search, Path *path) {
     ARRAY(uint64_t) steps = {0}; /* of one level: each call and origin */
     size_t most = levels->reads.count + levels->additions.count + levels->crashed.count;
     bool ok = ARRAY_RESERVE(steps, most) && ARRAY_RESERVE(*path, most);
+    assert(!ok || !most || (steps.items && path->items));
     /* Backwards, since crashed additions are refunded from the last. */
     for (size_t depth = search->nodes.count; ok && depth-- > 0; steps.count = 0) {
         const LevelNode *node = &search->nodes.items[depth];

@@ -12,6 +12,8 @@
 
 #include "problem/timeline.h"
 
+#include <assert.h>
+
 typedef struct {
     int64_t low, high;
 } Range;
@@ -81,6 +83,7 @@ bool find_read_out_of_bounds(const Problem *problem, Time *wrong_by) {
         } else if (!returns) {
             ok = open_read(&open, index, &now);
         } else {
+            assert(open.places.items);
             Word place = open.place_of.items[index];
             if (!count_read(&now, &open.places.items[place], start, sum_operand(entry)))
                 *wrong_by = entry->due;
