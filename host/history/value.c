@@ -156,26 +156,28 @@ void values_expect_vector(const Values *values, const Value *items, size_t count
 }
 
 /* In these three, the entry's payload has just been staged. */
-static inline bool is_staged(const Values *values, Value value, ValueEntry entry) {
-    return entry_of(values, value)->kind == entry.kind && entry_of(values, value)->length == entry.length &&
-           memcmp(payload_of(values, value), values->words.items + values->words.count, entry.length) == 0;
+static inline bool is_staged(const Values *values, Value value, const ValueEntry *entry) {
+    return entry_of(values, value)->kind == entry->kind && entry_of(values, value)->length == entry->length &&
+           memcmp(payload_of(values, value), values->words.items + values->words.count, entry->length) == 0;
 }
 
-static inline Value add_staged(Values *values, ValueEntry entry) {
+static inline Value add_staged(Values *values, const ValueEntry *entry) {
     Value value = (Value)values_size(values);
-    entry.start = (uint32_t)values->words.count;
-    if (value > PAYLOAD_MASK || !ARRAY_PUSH(values->entries, entry))
+    uint32_t start = (uint32_t)values->words.count;
+    if (value > PAYLOAD_MASK ||
+        !ARRAY_PUSH(values->entries,
+                    (ValueEntry){start, entry->length, entry->weight, VALUE_NIL, entry->kind, entry->depth}))
         return VALUE_ABSENT;
-    ((char *)(values->words.items + entry.start))[entry.length] = '\0';
-    values->words.count += words_for(entry.length);
+    ((char *)(values->words.items + start))[entry->length] = '\0';
+    values->words.count += words_for(entry->length);
     return value;
 }
 
 /* Returns its value, which is added to the table if it is new. */
-static Value intern(Values *values, ValueEntry entry) {
+static Value intern(Values *values, const ValueEntry *entry) {
     if (2 * values->hashed >= values->cell_count && !grow_cells(values))
         return VALUE_ABSENT;
-    uint32_t hash = hash_of(values->words.items + values->words.count, entry.length, entry.kind);
+    uint32_t hash = hash_of(values->words.items + values->words.count, entry->length, entry->kind);
     size_t mask = values->cell_count - 1, place = hash & mask;
     for (; values->cells[place].value; place = (place + 1) & mask)
         if (values->cells[place].hash == hash && is_staged(values, values->cells[place].value, entry))
@@ -189,7 +191,7 @@ static Value intern(Values *values, ValueEntry entry) {
 }
 
 /* The same for a collection. `newest` is the greatest of its items that are in the table, or nil. */
-static Value intern_collection(Values *values, ValueEntry entry, Value newest) {
+static Value intern_collection(Values *values, const ValueEntry *entry, Value newest) {
     if (newest == VALUE_NIL)
         return intern(values, entry);
     Value holder = entry_of(values, newest)->holder;
@@ -205,7 +207,8 @@ static Value intern_text(Values *values, ValueKind kind, const char *text, size_
     if (!stage(values, text, length))
         return VALUE_ABSENT;
     uint32_t weight = (uint32_t)MIN(1 + length / 8, (size_t)HEAVIEST_VALUE);
-    return intern(values, (ValueEntry){.length = (uint32_t)length, .weight = weight, .kind = (uint16_t)kind});
+    return intern(values,
+                  &(ValueEntry){.length = (uint32_t)length, .weight = weight, .kind = (uint16_t)kind});
 }
 
 /* A few short keywords are asked for all the time: the names of operations, and of a transaction's steps. */
@@ -331,7 +334,7 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
                         .kind = (uint16_t)kind,
                         .depth = (uint16_t)(depth + 1)};
     /* A map may have lost its newest item to a repeated key. */
-    return intern_collection(values, entry, kind == KIND_MAP ? VALUE_NIL : newest);
+    return intern_collection(values, &entry, kind == KIND_MAP ? VALUE_NIL : newest);
 }
 
 /* Values are imported in about the order in which they were made. */
