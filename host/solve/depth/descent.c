@@ -54,16 +54,20 @@ static bool holds_of_another(Descent *descent, bool (*hook)(const HostStep *, co
     return false;
 }
 
-/* `step` has the state from before it. */
-static bool is_pruned(Descent *descent, Word item, const HostStep *step) {
+/* The step has been taken, so the hooks are shown `saved`, the state and the progress from before it. */
+static bool is_pruned(Descent *descent, Word item, const HostStep *taken, Word *saved) {
     const HostSteps *steps = descent->steps;
+    bool may_doom = steps->dooms && !descent->has_supplies;
+    bool must_serve = steps->serves && descent->position.nodes.items[item].crash_class != NONE;
     if (yields_to_twin(descent, item))
         return true;
-    if (tuned(descent->options, TUNE_NO_WANTED))
+    if (!(may_doom || must_serve) || tuned(descent->options, TUNE_NO_WANTED))
         return false;
-    bool is_crashed = descent->position.nodes.items[item].crash_class != NONE;
-    return (steps->dooms && !descent->has_supplies && holds_of_another(descent, steps->dooms, step, item)) ||
-           (steps->serves && is_crashed && !holds_of_another(descent, steps->serves, step, item));
+    HostStep step = *taken;
+    step.state = saved;
+    step.progress = saved + position_state_words(&descent->position, item);
+    return (may_doom && holds_of_another(descent, steps->dooms, &step, item)) ||
+           (must_serve && !holds_of_another(descent, steps->serves, &step, item));
 }
 
 /* Notes a step in the supplies, unless it would leave a reader without its version. */
@@ -86,15 +90,13 @@ static bool spares_readers(Descent *descent, Word item) {
 /* Takes the step if the model and the rules allow it. */
 static bool try_step(Descent *descent, Word item, const HostStep *step, bool is_forced) {
     Position *position = &descent->position;
-    HostStep before = *step;
-    before.state = position_save(position, item, step);
-    descent->lacks_memory |= !before.state;
-    if (!before.state)
+    Word *saved = position_save(position, item, step);
+    descent->lacks_memory |= !saved;
+    if (!saved)
         return false;
-    before.progress = before.state + position_state_words(position, item);
     descent->work += WORK_PER_STEP + position_state_words(position, item) / WORDS_PER_WORK;
     StepResult result = descent->steps->take(step);
-    if (result == STEP_REFUSED || (!is_forced && is_pruned(descent, item, &before)) ||
+    if (result == STEP_REFUSED || (!is_forced && is_pruned(descent, item, step, saved)) ||
         !spares_readers(descent, item)) {
         position_restore(position, item, step);
         return false;
