@@ -33,6 +33,8 @@ typedef struct {
     Word *state, *progress;
     const Word *pool;
     Word choice;
+    Word object; /* this and the next are only for steps that a search supplies itself */
+    void *context;
 } HostStep;
 
 /* A model's step and the hooks of kernels/hooks.cl, for searches on the host. A hook that the model does not

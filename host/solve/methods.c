@@ -5,6 +5,7 @@
 #include "solve/methods.h"
 
 #include "base/status.h"
+#include "solve/depth/on_device.h"
 #include "solve/monitored.h"
 #include "solve/witness.h"
 
@@ -210,10 +211,12 @@ static linsweep_status run_searches(const MethodContext *context) {
     Solver *solver = context->solver;
     linsweep_status status = run_ladders(&solver->session, solver->searches.items, solver->searches.count);
     for (size_t i = 0; i < solver->searches.count && status == LINSWEEP_OK; i++) {
-        const LadderSearch *search = &solver->searches.items[i];
+        LadderSearch *search = &solver->searches.items[i];
         Task *task = &context->tasks[search->task];
+        status = search_on_device(&solver->session, search);
         task->seconds = search->budget.spent;
-        status = conclude(context, task, search->decision, &search->path);
+        if (status == LINSWEEP_OK)
+            status = conclude(context, task, search->decision, &search->path);
     }
     drop_searches(solver);
     return status;

@@ -8,12 +8,19 @@
 
 enum { WORDS_PER_LAUNCH = 1 << 14 }; /* of states, unless one alone is larger */
 
-static bool add_problem(Stepper *stepper, Encoder *encoder, const Rules *rules, const Object *object) {
+static Problem *new_problem(Stepper *stepper) {
     Problem *problem = &stepper->problems.items[stepper->problems.count++];
     *problem = (Problem){0};
-    if (encode_object(encoder, rules, object, FIDELITY_LITERAL, problem) != LINSWEEP_OK ||
-        (rules->model->prepare && !rules->model->prepare(problem, false)))
-        return false;
+    return problem;
+}
+
+static bool encode_problem(Stepper *stepper, Encoder *encoder, const Rules *rules, const Object *object) {
+    Problem *problem = new_problem(stepper);
+    return encode_object(encoder, rules, object, FIDELITY_LITERAL, problem) == LINSWEEP_OK &&
+           (!rules->model->prepare || rules->model->prepare(problem, false));
+}
+
+static bool add_to_input(Stepper *stepper, const Problem *problem) {
     assert(problem->kernels == stepper->problems.items->kernels);
     stepper->progress_words = MAX(stepper->progress_words, problem->progress_words);
     stepper->stride = MAX(stepper->stride, (Word)problem->start.count);
@@ -22,17 +29,13 @@ static bool add_problem(Stepper *stepper, Encoder *encoder, const Rules *rules, 
            words_append(&stepper->input, problem->pool.items, problem->pool.count);
 }
 
-linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *encoder, const Rules *rules,
-                             const Task *task, Condition encoded_as, Word most_trials) {
-    assert(task->object_count > 0);
+/* Once it has its problems. */
+static linsweep_status prepare_launches(Stepper *stepper, DeviceSession *session, Word most_trials) {
+    assert(stepper->problems.count > 0);
     stepper->session = session;
-    Retimed retimed = {0};
-    bool ok = ARRAY_RESERVE(stepper->problems, task->object_count) &&
-              words_fill(&stepper->input, INPUT_HEADER_WORDS, 0);
-    for (uint32_t i = 0; ok && i < task->object_count; i++)
-        ok = retime(&retimed, &task->objects[i], encoded_as) &&
-             add_problem(stepper, encoder, rules, &retimed.object);
-    retimed_free(&retimed);
+    bool ok = words_fill(&stepper->input, INPUT_HEADER_WORDS, 0);
+    for (size_t i = 0; ok && i < stepper->problems.count; i++)
+        ok = add_to_input(stepper, &stepper->problems.items[i]);
     stepper->stride += stepper->progress_words;
     stepper->capacity = MIN(most_trials, 1 + WORDS_PER_LAUNCH / (stepper->stride + 1));
     if (!ok ||
@@ -52,6 +55,25 @@ linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *
                                        0};
     submission_begin(stepper->queue, &stepper->submission);
     return queue_wait(stepper->queue, session->error);
+}
+
+linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *encoder, const Rules *rules,
+                             const Task *task, Condition encoded_as, Word most_trials) {
+    Retimed retimed = {0};
+    bool ok = ARRAY_RESERVE(stepper->problems, task->object_count);
+    for (uint32_t i = 0; ok && i < task->object_count; i++)
+        ok = retime(&retimed, &task->objects[i], encoded_as) &&
+             encode_problem(stepper, encoder, rules, &retimed.object);
+    retimed_free(&retimed);
+    return ok ? prepare_launches(stepper, session, most_trials) : FAIL_NO_MEMORY(session->error);
+}
+
+linsweep_status stepper_open_on(Stepper *stepper, DeviceSession *session, const Problem *problems,
+                                size_t count) {
+    bool ok = ARRAY_RESERVE(stepper->problems, count);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = problem_copy(new_problem(stepper), &problems[i]);
+    return ok ? prepare_launches(stepper, session, 1) : FAIL_NO_MEMORY(session->error);
 }
 
 void stepper_free(Stepper *stepper) {

@@ -10,7 +10,7 @@
 
 /* Start with it zeroed. Nothing else may use the session's queues until it is freed. */
 typedef struct {
-    ARRAY(Problem) problems; /* by object, encoded with FIDELITY_LITERAL */
+    ARRAY(Problem) problems; /* by object; stepper_open encodes them with FIDELITY_LITERAL */
     Word progress_words;     /* the most of any problem */
     bool beyond_limit;       /* of any problem */
     Word capacity, count;    /* of trials in one launch */
@@ -28,6 +28,9 @@ typedef struct {
  * even if this fails. Its capacity is at least 1, and at most `most_trials`. */
 linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *encoder, const Rules *rules,
                              const Task *task, Condition encoded_as, Word most_trials);
+/* The same for problems that are encoded already, with a capacity of 1. */
+linsweep_status stepper_open_on(Stepper *stepper, DeviceSession *session, const Problem *problems,
+                                size_t count);
 void stepper_free(Stepper *stepper);
 
 /* Adds a trial, with copies of an object's state and an operation's progress. Setting `count` to 0 removes

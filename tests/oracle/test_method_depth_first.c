@@ -2,7 +2,7 @@
  * histories it must agree with the exact sweep. */
 #include "tunings.h"
 
-#define DEPTH_FIRST SEARCHES ",no-ordering,no-matching,no-bounds,no-split"
+#define DEPTH_FIRST SEARCHES ",no-sparing,no-ordering,no-nearby,no-matching,no-bounds,no-split"
 
 enum { CASES = 100, LONGER_CASES = 16, MOST_MUTATIONS = 4 };
 
@@ -31,14 +31,16 @@ static void check_near_misses(Rules rules) {
     set_free(&set);
 }
 
-/* The exact sweep dies at the first completion that no order explains, if it dooms nothing. */
-static Expectation ask_exact_sweep(linsweep_checker *checker, const TestCase *test, bool keeps_time) {
+/* The exact sweep dies at the first completion that no order explains, if it dooms nothing. For transactions
+ * it reports the last return of what was then open. So does this search, but on list-append it dooms earlier.
+ */
+static Expectation ask_exact_sweep(linsweep_checker *checker, const TestCase *test, bool bounds_event) {
     Answer answer;
     assert_true(product_check(checker, false, test, 1, &answer));
     assert_in_range(answer.verdict, LINSWEEP_VALID, LINSWEEP_INVALID);
     Expectation expected = {.valid = answer.verdict == LINSWEEP_VALID};
     for (int key = 0; key < MOST_KEYS; key++)
-        expected.first_failure[key] = !answer.failed[key] ? NEVER : keeps_time ? (int)answer.event[key] : 0;
+        expected.first_failure[key] = !answer.failed[key] ? NEVER : bounds_event ? (int)answer.event[key] : 0;
     return expected;
 }
 
@@ -54,7 +56,7 @@ static Workload longer_workload(Rules rules, Random *random) {
 }
 
 static void check_longer(Rules rules) {
-    bool keeps_time = keeps_real_time(rules.condition);
+    bool bounds_event = keeps_real_time(rules.condition) && rules.model != MODEL_LIST_APPEND;
     TestSet set = {.rules = rules};
     Random random = random_for(rules);
     linsweep_checker *sweep =
@@ -62,12 +64,12 @@ static void check_longer(Rules rules) {
     assert_non_null(sweep);
     while (set.count < scaled(LONGER_CASES)) {
         TestCase test = make_valid_case(rules, longer_workload(rules, &random), &random);
-        Expectation expected = ask_exact_sweep(sweep, &test, keeps_time);
+        Expectation expected = ask_exact_sweep(sweep, &test, bounds_event);
         for (int left = set.count % 2 * MOST_MUTATIONS; left > 0 && expected.valid; left--) {
             TestCase mutant = make_mutant(&test, &random);
             case_free(&test);
             test = mutant;
-            expected = ask_exact_sweep(sweep, &test, keeps_time);
+            expected = ask_exact_sweep(sweep, &test, bounds_event);
         }
         set_add_expecting(&set, test, expected);
     }

@@ -224,7 +224,7 @@ static bool advance(Descent *descent) {
 /* ---- The descent ---- */
 
 void descent_start(Descent *descent, const Agenda *agenda, const Options *options, DescentLimits limits) {
-    descent->steps = agenda->objects->kernels->steps;
+    descent->steps = descent->given_steps ? descent->given_steps : agenda->objects->kernels->steps;
     descent->options = options;
     descent->longest_run = limits.longest_run;
     descent->has_supplies = agenda->objects->footprint_of && !tuned(options, TUNE_NO_LOOKAHEAD);

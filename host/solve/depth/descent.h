@@ -21,6 +21,7 @@ typedef struct {
 
 /* Start with it zeroed. It keeps its memory from one start to the next. */
 typedef struct {
+    const HostSteps *given_steps; /* the caller's to set, for a model that has none of its own */
     const HostSteps *steps;
     const Options *options;
     Word longest_run;

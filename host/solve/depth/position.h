@@ -42,6 +42,7 @@ typedef struct {
 typedef struct {
     const Agenda *agenda;
     const AgendaItem *items;
+    void *context; /* for each HostStep */
     bool is_atomic, has_eager_reads;
     Word progress_words;
     ARRAY(Node) nodes;
@@ -82,9 +83,13 @@ static inline Word position_state_words(const Position *position, Word item) {
 static inline HostStep position_step(const Position *position, Word index) {
     const AgendaItem *item = &position->items[index];
     size_t progress = position->is_atomic ? 0 : (size_t)index * position->progress_words;
-    return (HostStep){item->entry->action, position->states.items + position->offsets.items[item->object],
-                      position->progress.items + progress, position->agenda->objects[item->object].pool.items,
-                      0};
+    return (HostStep){item->entry->action,
+                      position->states.items + position->offsets.items[item->object],
+                      position->progress.items + progress,
+                      position->agenda->objects[item->object].pool.items,
+                      0,
+                      item->object,
+                      position->context};
 }
 
 /* A step is taken in place, between position_save and either position_restore or position_commit. The first

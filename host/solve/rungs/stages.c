@@ -144,7 +144,7 @@ static bool replay(StagesRung *rung, const Path *path, size_t first, Word *progr
         ok = problem->kernels->steps->take(
                  &(HostStep){problem->entries.items[step->origin].action, state,
                              progress + (step->origin - first) * problem->progress_words, problem->pool.items,
-                             step->choice}) != STEP_REFUSED;
+                             step->choice, 0, NULL}) != STEP_REFUSED;
     assert(ok);
     return ok;
 }
