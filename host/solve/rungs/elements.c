@@ -24,6 +24,7 @@ typedef struct {
     ARRAY(uint64_t) by_element; /* each entry's element and its index, sorted; so whole reads come last */
     size_t first_read, next;    /* in that */
     Word next_element;
+    Words passed;       /* by whole read: how much of its list is of earlier elements */
     bool can_pass;      /* the whole reads are alone, and every element so far has passed */
     bool has_all_paths; /* every element so far has recorded its path */
     linsweep_settler method;
@@ -31,8 +32,28 @@ typedef struct {
     ARRAY(JoinedStep) steps;
 } ElementsRung;
 
-static bool applies(const Problem *problem, const Options *options) {
-    return problem->elements && !tuned(options, TUNE_NO_SPLIT);
+static bool is_whole_read(const Problem *problem, Word index) {
+    return entry_membership(problem, &problem->entries.items[index]).listed != NULL;
+}
+
+/* A step of any other rung copies the whole state. So if that is large, and the whole reads add little to
+ * each element, this rung is far the cheapest. */
+static bool is_cheapest(const Problem *problem) {
+    enum { LARGE_STATE_WORDS = 64, LOOKS_PER_ENTRY = 4 };
+    size_t reads = 0;
+    if (problem->start.count < LARGE_STATE_WORDS)
+        return false;
+    for (Word i = 0; i < problem->entries.count; i++)
+        reads += is_whole_read(problem, i);
+    return reads * element_count(problem) <= LOOKS_PER_ENTRY * problem->entries.count;
+}
+
+static bool applies_first(const Problem *problem, const Options *options) {
+    return problem->elements && !tuned(options, TUNE_NO_SPLIT) && is_cheapest(problem);
+}
+
+static bool applies_in_turn(const Problem *problem, const Options *options) {
+    return problem->elements && !tuned(options, TUNE_NO_SPLIT) && !is_cheapest(problem);
 }
 
 static void release_streams(ElementsRung *rung) {
@@ -46,13 +67,10 @@ static void release(void *state) {
     ElementsRung *rung = state;
     release_streams(rung);
     ARRAY_FREE(rung->by_element);
+    ARRAY_FREE(rung->passed);
     ARRAY_FREE(rung->streams);
     ARRAY_FREE(rung->steps);
     *rung = (ElementsRung){0};
-}
-
-static bool is_whole_read(const Problem *problem, Word index) {
-    return entry_membership(problem, &problem->entries.items[index]).listed != NULL;
 }
 
 static bool sort_by_element(ElementsRung *rung, const Problem *problem) {
@@ -72,14 +90,15 @@ static bool sort_by_element(ElementsRung *rung, const Problem *problem) {
     if (ok)
         sort_keys(rung->by_element.items, rung->by_element.count);
     timeline_free(&timeline);
-    return ok;
+    return ok && words_fill(&rung->passed, rung->by_element.count - rung->first_read, 0);
 }
 
 /* ---- One element's problem ---- */
 
-static bool is_listed(const Word *listed, Word element) {
-    while (*listed < element / ELEMENTS_PER_WORD)
-        listed += 2;
+static bool is_listed(const Word *listed, Word *passed, Word element) {
+    while (listed[*passed] < element / ELEMENTS_PER_WORD)
+        *passed += 2;
+    listed += *passed;
     return *listed == element / ELEMENTS_PER_WORD && listed[1] >> element % ELEMENTS_PER_WORD & 1;
 }
 
@@ -94,12 +113,14 @@ static bool project(ElementsRung *rung, const Problem *problem, Problem *part) {
         Word index = MIN(own, read < rung->by_element.count ? (Word)keys[read] : NONE);
         if (index == NONE)
             return words_fill(&part->start, 1, is_in_at_start(problem, element));
-        ++*(index == own ? &rung->next : &read);
         Entry entry = problem->entries.items[index];
         Membership membership = entry_membership(problem, &entry);
-        entry.action = problem->elements->on_first_element(
-            entry_only_reads(&entry),
-            membership.listed ? is_listed(membership.listed, element) : membership.is_in);
+        if (membership.listed)
+            membership.is_in =
+                is_listed(membership.listed, &rung->passed.items[read++ - rung->first_read], element);
+        else
+            rung->next++;
+        entry.action = problem->elements->on_first_element(entry_only_reads(&entry), membership.is_in);
         entry.origin = index;
         if (!ARRAY_PUSH(part->entries, entry))
             return false;
@@ -215,8 +236,11 @@ static RungResult end_turn(void *state, const RungTurn *turn, Job *jobs) {
     return result;
 }
 
-const RungMethods elements_rung = {.applies = applies,
-                                   .state_size = sizeof(ElementsRung),
-                                   .begin_turn = begin_turn,
-                                   .end_turn = end_turn,
-                                   .release = release};
+/* The table gives the two different weights. */
+#define ELEMENTS_RUNG(test)                                                                                  \
+    {                                                                                                        \
+        .applies = (test), .state_size = sizeof(ElementsRung), .begin_turn = begin_turn,                     \
+        .end_turn = end_turn, .release = release                                                             \
+    }
+const RungMethods elements_first_rung = ELEMENTS_RUNG(applies_first),
+                  elements_rung = ELEMENTS_RUNG(applies_in_turn);

@@ -221,9 +221,8 @@ static SubsetResult next_subset(LevelSearch *search) {
 static bool write_path(LevelSearch *search, Path *path) {
     const Levels *levels = &search->levels;
     ARRAY(uint64_t) steps = {0}; /* of one level: each call and origin */
-    size_t most = levels->reads.count + levels->additions.count + levels->crashed.count;
-    bool ok = ARRAY_RESERVE(steps, most) && ARRAY_RESERVE(*path, most);
-    assert(!ok || !most || (steps.items && path->items));
+    size_t most = 1 + levels->reads.count + levels->additions.count + levels->crashed.count;
+    bool ok = ARRAY_RESERVE(steps, most) && ARRAY_RESERVE(*path, most) && steps.items && path->items;
     /* Backwards, since crashed additions are refunded from the last. */
     for (size_t depth = search->nodes.count; ok && depth-- > 0; steps.count = 0) {
         const LevelNode *node = &search->nodes.items[depth];
@@ -245,7 +244,7 @@ static bool write_path(LevelSearch *search, Path *path) {
         for (size_t i = steps.count; i-- > 0;)
             path->items[path->count++] = (PathStep){(Word)steps.items[i], 0, STEP_DONE};
     }
-    for (size_t i = 0; i < path->count / 2; i++) {
+    for (size_t i = 0; ok && i < path->count / 2; i++) {
         PathStep step = path->items[i];
         path->items[i] = path->items[path->count - 1 - i];
         path->items[path->count - 1 - i] = step;
