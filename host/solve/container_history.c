@@ -79,14 +79,35 @@ static void expand(Expansion *expansion, const Words *endpoints) {
     }
 }
 
+/* With no initial item and no drain, each entry is one access at its own times. False if it is not so. */
+static bool copy_entries(ContainerHistory *history, const Problem *problem) {
+    Word count = (Word)problem->entries.count, greatest = 0;
+    if (problem->start.items[0] > 0)
+        return false;
+    for (Word i = 0; i < count; i++) {
+        const Access *access = &history->accesses.items[i];
+        history->accesses.items[i] = access_of_entry(problem, i);
+        history->entries.items[i] = i;
+        if (access->kind == ACCESS_DRAIN)
+            return false;
+        greatest = MAX(greatest, access->value);
+    }
+    history->accesses.count = history->entries.count = count;
+    history->value_count = greatest + 1;
+    return true;
+}
+
 bool container_history_fill(ContainerHistory *history, const Problem *problem) {
     assert(is_container(problem));
+    size_t count = problem->entries.count;
+    if (!ARRAY_RESERVE(history->accesses, count) || !ARRAY_RESERVE(history->entries, count))
+        return false;
+    if (copy_entries(history, problem))
+        return true;
     Expansion expansion = {.history = history, .problem = problem};
     Timeline timeline = {0};
-    size_t count = problem->entries.count;
     history->value_count = 1;
-    bool ok = timeline_fill(&timeline, problem) && ARRAY_RESIZE(expansion.first_access, count) &&
-              ARRAY_RESERVE(history->accesses, count) && ARRAY_RESERVE(history->entries, count);
+    bool ok = timeline_fill(&timeline, problem) && ARRAY_RESIZE(expansion.first_access, count);
     if (ok)
         expand(&expansion, &timeline.endpoints);
     timeline_free(&timeline);

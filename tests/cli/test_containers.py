@@ -13,7 +13,13 @@ CONDITIONS = ("linearizable", "quiescent", "sequential", "serializable")
 def write(*operations):
     """Each is (f, value, call, return). One with no return crashed."""
     records = [
-        {"process": i, "f": f, "input": value if f in ("enqueue", "push") else None, "value": value, "call": call}
+        {
+            "process": i,
+            "f": f,
+            "input": value if f in ("enqueue", "push") else None,
+            "value": value,
+            "call": call,
+        }
         | ({"return": end} if end else {})
         for i, (f, value, call, end) in enumerate(operations)
     ]
@@ -28,7 +34,9 @@ def in_turn(*operations):
 class Containers(ProgramTest):
     def expect(self, status, model, operations, *options):
         with self.subTest(model=model, operations=operations[:8], options=options):
-            return self.check("--verify", "--model", model, *options, write(*operations), status=status).stdout
+            return self.check(
+                "--verify", "--model", model, *options, write(*operations), status=status
+            ).stdout
 
     def test_a_peek_sees_what_would_come_out_and_leaves_it(self):
         for model, visible in zip((*QUEUES, "stack"), ([2], [1, 2, 3], [1], [3])):
@@ -40,7 +48,9 @@ class Containers(ProgramTest):
     def test_a_drain_takes_everything_in_order(self):
         for model, right in zip(QUEUES, ([[2, 1]], [[1, 2], [2, 1]], [[1, 2]])):
             for items in ([1, 2], [2, 1], [2], [1], [], None, [2, 1, 1]):
-                self.expect(int(items not in right), model, in_turn(("enqueue", 2), ("enqueue", 1), ("drain", items)))
+                self.expect(
+                    int(items not in right), model, in_turn(("enqueue", 2), ("enqueue", 1), ("drain", items))
+                )
 
     def test_a_drain_is_not_atomic(self):
         operations = [("drain", [1, 3], 0, 9), ("dequeue", 2, 1, 8)]
@@ -55,7 +65,11 @@ class Containers(ProgramTest):
         self.expect(1, "fifo-queue", [*later, ("drain", None, 100, None)])
 
     def test_a_drain_must_list_its_items(self):
-        for model, value in (("fifo-queue", "exhausted"), ("fifo-queue", [1, None]), ("priority-queue", ["a"])):
+        for model, value in (
+            ("fifo-queue", "exhausted"),
+            ("fifo-queue", [1, None]),
+            ("priority-queue", ["a"]),
+        ):
             run = self.check("--keys", "none", "--model", model, write(("drain", value, 0, 1)), status=None)
             self.assertRegex(run.stdout, "^error .* line 1: the value of :drain must be a vector of the")
 
@@ -67,7 +81,9 @@ class Containers(ProgramTest):
                 self.expect(status, model, [*adds, drain], "--initial", "[1 2]")
 
     def explain(self, model, operations):
-        return self.linsweep("explain", "--device", "host", "--model", model, write(*operations), status=None).stdout
+        return self.linsweep(
+            "explain", "--device", "host", "--model", model, write(*operations), status=None
+        ).stdout
 
     def test_a_lost_item_is_explained_without_the_rest_of_the_drain(self):
         drain = ("drain", [i for i in range(200) if i != 77])

@@ -93,9 +93,12 @@ static void number_values(Encoder *encoder, Value initial, bool ranked) {
             index_add(&encoder->ids, item_at(encoder, visit, i));
     if (ranked && encoder_works(encoder))
         rank_values(encoder);
-    for (Visit visit = {0}; encoder_next(encoder, &visit) && check_value(encoder, visit, ranked);) {
-        size_t count = visit.function == CONTAINER_F_ADD ? 0 : count_items(encoder, visit);
-        for (size_t i = 0; i < count && encoder_spend(encoder, 1); i++)
+    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
+        bool is_plain = visit.function != CONTAINER_F_DRAIN && visit.value != VALUE_NIL;
+        if ((!is_plain && !check_value(encoder, visit, ranked)) || visit.function == CONTAINER_F_ADD)
+            continue;
+        size_t count = count_items(encoder, visit);
+        for (size_t i = 0; i < count && (is_plain || encoder_spend(encoder, 1)); i++)
             encoder_see(encoder, index_add(&encoder->ids, item_at(encoder, visit, i)), visit);
     }
 }

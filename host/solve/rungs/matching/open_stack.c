@@ -209,8 +209,9 @@ static bool write_order(Pass *pass, const State *state, Order *order) {
     Reordering reordering = {0};
     Words shown = {0}; /* by access: the push that it noted */
     bool ok = pass_follow_trail(pass, state, order) && words_fill(&reordering.earlier, end + 1, end) &&
-              words_fill(&reordering.later, end + 1, end) && ARRAY_RESERVE(reordering.held, end) &&
-              ARRAY_RESIZE(shown, end);
+              words_fill(&reordering.later, end + 1, end) && words_fill(&reordering.held, end, NONE) &&
+              words_fill(&shown, end, NONE);
+    reordering.held.count = 0;
     for (Word step = state->trail; ok && step != NONE; step = pass->trail.items[step].previous)
         shown.items[pass->trail.items[step].access] = pass->trail.items[step].before;
     for (size_t i = 0; ok && i < order->count; i++) {
