@@ -39,14 +39,14 @@ class Containers(ProgramTest):
             ).stdout
 
     def test_a_peek_sees_what_would_come_out_and_leaves_it(self):
-        for model, visible in zip((*QUEUES, "stack"), ([2], [1, 2, 3], [1], [3])):
+        for model, visible in zip((*QUEUES, "stack"), ([2], [1, 2, 3], [1], [3]), strict=True):
             add = "push" if model == "stack" else "enqueue"
             for item in (1, 2, 3, 4, None):
                 operations = in_turn((add, 2), (add, 1), (add, 3), ("peek", item), ("peek", item))
                 self.expect(int(item not in visible), model, operations)
 
     def test_a_drain_takes_everything_in_order(self):
-        for model, right in zip(QUEUES, ([[2, 1]], [[1, 2], [2, 1]], [[1, 2]])):
+        for model, right in zip(QUEUES, ([[2, 1]], [[1, 2], [2, 1]], [[1, 2]]), strict=True):
             for items in ([1, 2], [2, 1], [2], [1], [], None, [2, 1, 1]):
                 self.expect(
                     int(items not in right), model, in_turn(("enqueue", 2), ("enqueue", 1), ("drain", items))
