@@ -4,6 +4,7 @@
  * whole take turns of growing length for a fraction of the timeout. The whole then gets the rest. */
 #include "solve/sequential.h"
 
+#include "solve/depth/on_device.h"
 #include "solve/program_order.h"
 
 /* In the last round the whole gets half of the time. A projection gets an equal part of the other half, or as
@@ -38,6 +39,8 @@ static linsweep_status try_projection(Solver *solver, const ProgramOrder *order,
     bool ok = program_order_project(order, projection, &search.problem);
     search.budget = budget_of(task->seconds + clock_seconds() - began, request.timeout);
     linsweep_status status = ok ? run_ladders(&solver->session, &search, 1) : LINSWEEP_OK;
+    if (ok && status == LINSWEEP_OK)
+        status = search_on_device(&solver->session, &search);
     task->seconds = search.budget.spent;
     attempt->passed = ok && search.decision.verdict == LINSWEEP_VALID;
     if (ok && status == LINSWEEP_OK && (whole || search.decision.verdict == LINSWEEP_INVALID) &&

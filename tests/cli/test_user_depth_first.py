@@ -42,7 +42,7 @@ class PastTheSlots(ProgramTest):
         Path("steps.cl").write_text(MODEL)
         totals = [3 * i // 2 for i in range(1, COUNT + 1)]
         valid, invalid = steps("valid.edn", totals), steps("invalid.edn", [*totals[:5], *totals[7:]])
-        for condition in ("serializable",):
+        for condition in ("serializable", "sequential"):
             with self.subTest(condition):
                 self.assertEqual(self.result(condition, valid, "--verify", status=0)["verdict"], "valid")
                 self.assertEqual(self.result(condition, invalid, status=1)["verdict"], "invalid")
