@@ -3,19 +3,20 @@
 /* Each is defined in the file of its name. */
 extern const RungMethods pieces_rung, lazy_beam_rung, beam_rung, reuse_all_rung, reuse_crashed_rung,
     windows_rung, depth_first_rung, ordering_rung, matching_rung, bounds_rung, growing_set_rung,
-    elements_rung, nearby_rung, sparing_rung, stages_rung;
+    elements_first_rung, elements_rung, nearby_rung, sparing_rung, stages_rung;
 
 /* Most problems are valid, so the rungs that can show it weigh least. A tie goes to the earlier row. */
 const RungRow rung_table[] = {
     {&growing_set_rung, WEIGHT_GOES_FIRST, 0},
+    {&elements_first_rung, WEIGHT_GOES_FIRST, 0},
     {&pieces_rung, WEIGHT_GOES_FIRST, RUNG_HANDS_OVER_TO_LOCAL},
     {&bounds_rung, 1, 0},
     {&matching_rung, 1, RUNG_COMPLETE},
-    {&elements_rung, 1, 0},
     {&ordering_rung, 1, RUNG_COMPLETE},
     {&nearby_rung, 1, RUNG_WEAK_ONLY},
     {&sparing_rung, 1, 0},
     {&depth_first_rung, 1, RUNG_COMPLETE},
+    {&elements_rung, 1, 0},
     {&stages_rung, 1, 0},
     {&lazy_beam_rung, 1, RUNG_DELAYS_LOCAL},
     {&beam_rung, 1, RUNG_DELAYS_LOCAL | RUNG_COMPLETE | RUNG_SETS_PACE | RUNG_STARTS_LATE},
