@@ -90,11 +90,11 @@ static void delay_local_rungs(Ladder *ladder, uint64_t work) {
             ladder->rungs[i].charge = MIN(work, (uint64_t)LONGEST_DELAY);
 }
 
-/* Holds the other rungs back until the local ones have a weighted charge of this much. */
+/* Holds the other rungs back until the local ones have had their share beside so much usual work. */
 static void advance_local_rungs(Ladder *ladder, uint64_t lead) {
     for (size_t i = 0; i < rung_count; i++)
         if (!has_trait(i, RUNG_LOCAL) && rung_table[i].weight != WEIGHT_GOES_FIRST)
-            ladder->rungs[i].charge = lead / rung_table[i].weight;
+            ladder->rungs[i].charge = WEIGHT_USUAL * lead / rung_table[i].weight;
 }
 
 /* After a turn of so much work that proved nothing. --tune tiny goes without these handicaps, so that small

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import subprocess
 import tempfile
 import time
@@ -19,6 +20,11 @@ MALFORMED = CASES / "error-no-invocation.edn"
 
 PATIENCE = 240  # seconds after which something is taken to hang
 ON_HOST = ("check", "--device", "host")
+
+
+def without_hints(text):
+    """A hint is given only if it is confirmed in time."""
+    return re.sub(r" +hint: .*\n", "", text)
 
 
 def parse_lines(text):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import unittest
 from pathlib import Path
 
@@ -19,12 +20,13 @@ def write(name, *events):
 
 def subset_sum():
     """Sixty even amounts in flight, and an odd reading: invalid, but only after every subset is tried."""
-    amounts = list(enumerate(2 * (3 ** (i % 37) + i) for i in range(60)))
+    rng = random.Random(1)
+    amounts = list(enumerate(2 * rng.randrange(2**50) for _ in range(60)))
     return write(
         "hard.edn",
         *(event(process, "invoke", "add", amount) for process, amount in amounts),
         event(99, "invoke", "read", "nil"),
-        event(99, "ok", "read", 1),
+        event(99, "ok", "read", sum(amount for _, amount in amounts) // 2 | 1),
         *(event(process, "ok", "add", amount) for process, amount in amounts),
     )
 
@@ -44,17 +46,20 @@ class Budgets(ProgramTest):
 
     def test_each_budget_names_itself_and_spares_the_batch(self):
         paths = (reading("valid.edn", 0), subset_sum(), reading("invalid.edn", 1))
-        for option, value, reason in (("--timeout", 0.3, "timeout"), ("--memory", "16M", "memory")):
+        # A depth-first search forgets rather than run out of memory.
+        budgets = {"timeout": ("--timeout", 0.3), "memory": ("--memory", "16M", "--tune", "no-depth-first")}
+        for reason, flags in budgets.items():
             with self.subTest(reason):
-                results = self.results(option, value, *paths, status=1)
+                results = self.results(*flags, *paths, status=1)
                 self.assertEqual([result["verdict"] for result in results], ["valid", "unknown", "invalid"])
                 finding = {"key": None, "reason": reason, "event": 61, "line": 62, "open": 61, "crashed": 0}
                 self.assertEqual(results[1]["unknown"], [finding])
 
     def test_the_memory_cap_holds(self):
-        child = self.start("--json", "-m", "counter", "--memory", "48M", subset_sum())
-        self.assertEqual(json.loads(child.stdout.read())["unknown"][0]["reason"], "memory")
-        self.assertLess(os.wait4(child.pid, 0)[2].ru_maxrss, 1.1 * 48 * 1024)
+        for reason, flags in (("memory", ("--tune", "no-depth-first")), ("timeout", ("--timeout", "3"))):
+            child = self.start("--json", "-m", "counter", "--memory", "48M", *flags, subset_sum())
+            self.assertEqual(json.loads(child.stdout.read())["unknown"][0]["reason"], reason)
+            self.assertLess(os.wait4(child.pid, 0)[2].ru_maxrss, 1.1 * 48 * 1024)
 
     def test_results_before_a_hard_history_do_not_wait_for_it(self):
         child = self.start("--json", "-m", "counter", "--timeout", "0", reading("easy.edn", 0), subset_sum())

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from faults import disguised
-from support import ProgramTest, outcomes, parse_lines
+from support import ProgramTest, outcomes, parse_lines, without_hints
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ class Columns(ProgramTest):
         self.linsweep("pack", "-o", "h.lsw", "h.edn")
         for output in ("--json", "--verbose"):
             from_text, packed = (self.check(output, path, status=1).stdout for path in ("h.edn", "h.lsw"))
-            self.assertEqual(packed, from_text)
+            self.assertEqual(without_hints(packed), without_hints(from_text))
 
 
 if __name__ == "__main__":

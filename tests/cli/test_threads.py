@@ -3,11 +3,10 @@
 These are also the runs that ThreadSanitizer watches.
 """
 
-import re
 import unittest
 
 from faults import disguised
-from support import ProgramTest, outcomes
+from support import ProgramTest, outcomes, without_hints
 
 
 class Threads(ProgramTest):
@@ -36,8 +35,7 @@ class Threads(ProgramTest):
     def test_sentences_and_counts_in_text(self):
         self.linsweep("generate", "--histories", 6000, "--bug-rate", 0.01, "-o", "h.lsw")
         one, many = (self.check("--jobs", jobs, "h.lsw", status=1) for jobs in (1, 5))
-        # A hint is given only if it is confirmed in time.
-        self.assertEqual(*(re.sub(r" +hint: .*\n", "", run.stdout) for run in (many, one)))
+        self.assertEqual(without_hints(many.stdout), without_hints(one.stdout))
         invalid = self.check("--json", "h.lsw", status=1).stdout.count('"verdict":"invalid"')
         self.assertIn(
             f"6,000 histories, 600,000 operations: {6000 - invalid:,} valid, {invalid} invalid", many.stderr

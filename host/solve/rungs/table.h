@@ -4,8 +4,8 @@
 
 #include "solve/rungs/rung.h"
 
-/* A rung of this weight has every turn until it is exhausted. */
-enum { WEIGHT_GOES_FIRST = 0 };
+/* A rung of the first weight has every turn until it is exhausted. */
+enum { WEIGHT_GOES_FIRST, WEIGHT_FAVOURED, WEIGHT_USUAL = 3 };
 
 typedef enum {
     /* Given enough time and memory it decides any problem. When no such rung is left, the ladder gives up. */
