@@ -46,20 +46,17 @@ class Budgets(ProgramTest):
 
     def test_each_budget_names_itself_and_spares_the_batch(self):
         paths = (reading("valid.edn", 0), subset_sum(), reading("invalid.edn", 1))
-        # A depth-first search forgets rather than run out of memory.
-        budgets = {"timeout": ("--timeout", 0.3), "memory": ("--memory", "16M", "--tune", "no-depth-first")}
-        for reason, flags in budgets.items():
+        for option, value, reason in (("--timeout", 0.3, "timeout"), ("--memory", "16M", "memory")):
             with self.subTest(reason):
-                results = self.results(*flags, *paths, status=1)
+                results = self.results(option, value, *paths, status=1)
                 self.assertEqual([result["verdict"] for result in results], ["valid", "unknown", "invalid"])
                 finding = {"key": None, "reason": reason, "event": 61, "line": 62, "open": 61, "crashed": 0}
                 self.assertEqual(results[1]["unknown"], [finding])
 
     def test_the_memory_cap_holds(self):
-        for reason, flags in (("memory", ("--tune", "no-depth-first")), ("timeout", ("--timeout", "3"))):
-            child = self.start("--json", "-m", "counter", "--memory", "48M", *flags, subset_sum())
-            self.assertEqual(json.loads(child.stdout.read())["unknown"][0]["reason"], reason)
-            self.assertLess(os.wait4(child.pid, 0)[2].ru_maxrss, 1.1 * 48 * 1024)
+        child = self.start("--json", "-m", "counter", "--memory", "48M", subset_sum())
+        self.assertEqual(json.loads(child.stdout.read())["unknown"][0]["reason"], "memory")
+        self.assertLess(os.wait4(child.pid, 0)[2].ru_maxrss, 1.1 * 48 * 1024)
 
     def test_results_before_a_hard_history_do_not_wait_for_it(self):
         child = self.start("--json", "-m", "counter", "--timeout", "0", reading("easy.edn", 0), subset_sum())

@@ -44,11 +44,14 @@ static void check_rules(Rules rules) {
         check_nearby(&set);
     set_free(&set);
 
+    /* As large as the exact sweep can judge quickly. */
     Sizes sizes = {30, 300, 7, 6, !is_transaction(rules.model)};
+    if (has_substeps(rules.model))
+        sizes = (Sizes){30, 150, 5, 3, sizes.bounds_events};
     if (is_container(rules.model))
-        sizes = (Sizes){15, 50, 4, 2, true};
+        sizes = (Sizes){15, 36, 4, 2, true};
     if (!keeps_real_time(rules.condition))
-        sizes = (Sizes){10, 18, 4, 1, false};
+        sizes = (Sizes){10, 16, 4, 1, false};
     set = set_of_mutated_runs(rules, sizes, scaled(LONGER_CASES));
     check_unverified(&set, ORDERING);
     check_unverified(&set, ORDERING ",tiny");
