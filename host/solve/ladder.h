@@ -39,6 +39,7 @@ typedef struct {
     bool records_path;
     bool is_known_valid; /* and goes on only to record the path */
     bool met_limit;      /* the sweeps have gone as far as their slots allow */
+    bool lacked_memory;  /* a search on the host that could have gone further */
     bool is_decided;
 } Ladder;
 

@@ -34,8 +34,11 @@ typedef struct {
     unsigned traits; /* RungTraits */
 } RungRow;
 
-enum { MOST_RUNGS = 16 };
+enum { MOST_RUNGS = 20 };
 extern const RungRow rung_table[];
 extern const size_t rung_count;
+
+static inline bool rung_has_trait(size_t rung, RungTrait trait) { return rung_table[rung].traits & trait; }
+static inline bool rung_is_search(size_t rung) { return rung_table[rung].methods->search != NULL; }
 
 #endif
