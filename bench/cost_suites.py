@@ -28,9 +28,8 @@ def host(bench: Bench) -> Iterator[Table]:
         pack = (
             bench.pack(workload.write(bench)) if workload.form == "keys" else synthetic_pack(bench, workload)
         )
-        stats = bench.check(
-            "--model", workload.model, *[pack] * (20 if workload is keyed else 1), device="host"
-        ).stats
+        options = ("--model", workload.model, "--tune", "only-sweeps")  # or a brief search counts as encoding
+        stats = bench.check(*options, *[pack] * (20 if workload is keyed else 1), device="host").stats
         reading, encoding = (
             1e9 * stats[f"{stage}_seconds"] / stats["operations"] for stage in ("reading", "encoding")
         )

@@ -112,8 +112,8 @@ static linsweep_status try_search(const MethodContext *context, Task *task) {
         task->decision = unknown_for(REASON_MEMORY);
         return LINSWEEP_OK;
     }
-    RungResult result =
-        first_try_search(&solver->first_try, &solver->problem, &solver->session, context->request.witness);
+    RungResult result = first_try_search(&solver->first_try, &solver->problem, solver->session.resources,
+                                         context->request.witness);
     if (result.outcome != RUNG_VALID && result.outcome != RUNG_INVALID) {
         add_to_ladder(context, task);
         return LINSWEEP_OK;

@@ -13,9 +13,7 @@ static bool is_worth_trying(const Problem *problem, const Options *options) {
            !tuned(options, TUNE_ONLY_SWEEPS) && !tuned(options, TUNE_TINY) && !forces_a_kernel(options);
 }
 
-RungResult first_try_search(FirstTry *first, const Problem *problem, DeviceSession *session,
-                            bool wants_path) {
-    Resources *resources = session->resources;
+RungResult first_try_search(FirstTry *first, const Problem *problem, Resources *resources, bool wants_path) {
     if (!is_worth_trying(problem, resources->options) || !agenda_fill(&first->agenda, problem, NULL))
         return result_without_proof(false);
     uint64_t held = 0, allowance = WORK_PER_ENTRY * problem->entries.count;
@@ -28,10 +26,8 @@ RungResult first_try_search(FirstTry *first, const Problem *problem, DeviceSessi
                        .budget = {.allowed = INFINITY},
                        .memory = &resources->memory,
                        .held = &held};
-    session_lap(session, &session->counts.encoding_seconds);
     depth_search_reset(&first->search);
     RungResult result = depth_search(&first->search, &turn);
-    session_lap(session, &session->counts.kernel_seconds);
     if (held) {
         turn_hold(&turn, 0);
         depth_search_free(&first->search);
