@@ -132,7 +132,7 @@ static size_t words_for(size_t length) { return length / sizeof(uint32_t) + 1; }
 
 /* Copies a payload to just past the end of the table, where `intern` expects it. The payload may itself be
  * in the table, which can move as it grows. */
-static uint32_t *stage(Values *values, const void *payload, size_t length) {
+static inline uint32_t *stage(Values *values, const void *payload, size_t length) {
     size_t end = values->words.count + words_for(length);
     size_t offset = (uintptr_t)payload - (uintptr_t)values->words.items;
     bool is_inside = offset < values->words.count * sizeof(uint32_t);
@@ -311,16 +311,19 @@ Value value_of_items(Values *values, ValueKind kind, const Value *items, size_t 
         items = memcpy(tagged, items, sizeof tagged); /* they may be in the table, which is about to grow */
         tagged[1] = tagged_canonical_form(values, tagged[0], tagged[1]);
     }
-    uint64_t weight = 1;
+    uint64_t weight = 1 + count;
     unsigned depth = 0;
     Value newest = VALUE_NIL;
     for (size_t i = 0; i < count; i++) {
-        if (items[i] == VALUE_ABSENT)
+        if (has_entry(items[i])) {
+            weight += entry_of(values, items[i])->weight - 1;
+            depth = MAX(depth, entry_of(values, items[i])->depth);
+            newest = MAX(newest, items[i]);
+        } else if (items[i] == VALUE_ABSENT) {
             return VALUE_ABSENT;
-        const ValueEntry *item = has_entry(items[i]) ? entry_of(values, items[i]) : NULL;
-        weight += item ? item->weight : 1;
-        depth = MAX(depth, item ? item->depth : immediate_depth(items[i]));
-        newest = item ? MAX(newest, items[i]) : newest;
+        } else if (value_tag(items[i]) >= TAG_PAIR) {
+            depth = MAX(depth, immediate_depth(items[i]));
+        }
     }
     if (depth >= DEEPEST_VALUE || weight > HEAVIEST_VALUE)
         return VALUE_ABSENT;

@@ -15,7 +15,7 @@
 extern const KernelSet kernels_multi_register, kernels_snapshot_isolation;
 
 enum { MANY_WRITERS = 2 };
-enum { SPARE_WORDS = 64 }; /* zeroed ahead, so that most transactions extend no array */
+enum { SPARE_MICRO_OPS = 128 }; /* provided for ahead, so that most transactions extend no array */
 
 typedef struct {
     bool writes;
@@ -28,6 +28,8 @@ typedef struct {
     Words *writes;               /* of the transaction in hand */
     Words *latest;               /* by key: its place in `writes`, if that holds this key */
     Words *writers;              /* by version: how many can install it */
+    bool writes_back;            /* the transaction in hand may write a version that it has read */
+    size_t room;                 /* for how many more micro-ops the arrays are sized */
 } Reduction;
 
 static bool learn_name(Reduction *reduction, Value name) {
@@ -58,28 +60,36 @@ static Word key_of(const Encoder *encoder, Word version) {
 static bool extend(Words *words, size_t count) {
     if (count <= words->count)
         return true;
-    if (!ARRAY_RESERVE(*words, count + SPARE_WORDS))
+    if (!ARRAY_RESERVE(*words, count))
         return false;
-    memset(words->items + words->count, 0, (count + SPARE_WORDS - words->count) * sizeof(Word));
-    words->count = count + SPARE_WORDS;
+    memset(words->items + words->count, 0, (count - words->count) * sizeof(Word));
+    words->count = count;
     return true;
 }
 
-/* Sizes every array for what so many more micro-ops can add, so that adding them cannot fail. */
-static bool reserve_for(Reduction *reduction, size_t micro_ops) {
+/* Sizes every array for what so many more micro-ops can add, each in a transaction of its own. */
+static bool make_room(Reduction *reduction, size_t micro_ops) {
     Encoder *encoder = reduction->encoder;
     Problem *problem = encoder->problem;
     size_t versions = encoder->ids.keys.count + micro_ops,
-           pool = problem->pool.count + TRANSACTION_PAIRS + 2 * micro_ops;
-    if (!encoder_spend(encoder, micro_ops))
-        return false;
+           pool = problem->pool.count + (TRANSACTION_PAIRS + 2) * micro_ops,
+           entries = MIN(problem->entries.count + micro_ops, encoder->object->count);
     bool ok = pool < NONE && ARRAY_RESERVE(problem->pool, pool) &&
-              ARRAY_RESERVE(*reduction->writes, micro_ops) &&
-              ARRAY_RESERVE(problem->entries, problem->entries.count + 1) &&
+              ARRAY_RESERVE(*reduction->writes, micro_ops) && ARRAY_RESERVE(problem->entries, entries) &&
               extend(reduction->latest, encoder->other_ids.keys.count + micro_ops) &&
               extend(reduction->writers, versions) && extend(&encoder->seen, versions);
     encoder->no_memory |= !ok;
+    reduction->room = ok ? micro_ops : 0;
     return ok;
+}
+
+/* Makes sure that adding a transaction of so many micro-ops cannot fail. */
+static inline bool reserve_for(Reduction *reduction, size_t micro_ops) {
+    if (!encoder_spend(reduction->encoder, micro_ops) ||
+        (reduction->room <= micro_ops && !make_room(reduction, micro_ops + SPARE_MICRO_OPS)))
+        return false;
+    reduction->room -= micro_ops + 1;
+    return true;
 }
 
 static void put_version(Encoder *encoder, Word version) {
@@ -106,6 +116,7 @@ static inline bool add_micro_op(Reduction *reduction, MicroOp op, Visit visit) {
     if (op.writes) {
         *place = written ? *place : (Word)writes->count++;
         writes->items[*place] = version;
+        reduction->writes_back |= encoder->seen.items[version] > visit.operation->completion;
     } else if (!written) {
         put_version(encoder, version);
         encoder->seen.items[version] = MAX(encoder->seen.items[version], visit.operation->completion + 1);
@@ -144,7 +155,8 @@ static bool reduce(Reduction *reduction, Visit visit) {
     Vector micro_ops, asked;
     if (!value_as_vector(encoder->values, visit.value, &micro_ops))
         return false;
-    if (!value_as_vector(encoder->values, visit.operation->input, &asked))
+    bool may_differ = visit.value != visit.operation->input;
+    if (!may_differ || !value_as_vector(encoder->values, visit.operation->input, &asked))
         asked.count = 0;
     if (!reserve_for(reduction, micro_ops.count))
         return true;
@@ -152,6 +164,7 @@ static bool reduce(Reduction *reduction, Visit visit) {
                      .a = (Word)problem->pool.count};
     problem->pool.count += TRANSACTION_PAIRS;
     reduction->writes->count = 0;
+    reduction->writes_back = false;
     bool changed = false;
     for (size_t i = 0; i < micro_ops.count; i++) {
         MicroOp op;
@@ -159,12 +172,12 @@ static bool reduce(Reduction *reduction, Visit visit) {
             return false;
         if (!add_micro_op(reduction, op, visit))
             action.f = TRANSACTION_IMPOSSIBLE;
-        changed |= op.writes && changes_write(reduction, &asked, i, micro_ops.items[i], op);
+        changed |= may_differ && op.writes && changes_write(reduction, &asked, i, micro_ops.items[i], op);
     }
     encoder->warnings.changed_writes += changed;
     problem->pool.items[action.a + TRANSACTION_READS] =
         (Word)(problem->pool.count - action.a - TRANSACTION_PAIRS) / 2;
-    if (!encoder->rules->model->has_substeps)
+    if (reduction->writes_back && !encoder->rules->model->has_substeps)
         drop_write_backs(reduction, problem->pool.items + action.a + TRANSACTION_PAIRS,
                          problem->pool.items[action.a + TRANSACTION_READS]);
     problem->pool.items[action.a + TRANSACTION_WRITES] = (Word)reduction->writes->count;
@@ -230,7 +243,12 @@ static void complete_transaction(Reduction *reduction, Entry reduced) {
         action.f = TRANSACTION_IMPOSSIBLE;
         encoder->problem->impossible = MIN(encoder->problem->impossible, visit.operation->completion);
     }
-    encoder_add_until(encoder, visit, action, until);
+    Problem *problem = encoder->problem;
+    if (visit.crashed)
+        encoder_add_until(encoder, visit, action, until);
+    else /* the same, but faster, since it has its place already */
+        problem->entries.items[problem->entries.count++] =
+            (Entry){action, visit.operation->call, visit.operation->completion, ENTRY_LIVE, visit.index};
 }
 
 /* For describe_keys: the problem's names are the keys, and then each version's value. */
@@ -259,7 +277,7 @@ static bool state_after(const Problem *problem, Action action, Word *state) {
 
 static void encode_transactions(Encoder *encoder) {
     Words *arrays = encoder->arrays;
-    Reduction reduction = {encoder, VALUE_ABSENT, VALUE_ABSENT, &arrays[0], &arrays[1], &arrays[2]};
+    Reduction reduction = {encoder, VALUE_ABSENT, VALUE_ABSENT, &arrays[0], &arrays[1], &arrays[2], false, 0};
     reduction.latest->count = reduction.writers->count = 0;
     for (Visit visit = {0}; encoder_next(encoder, &visit);)
         if (!is_crashed_bare_read(encoder, visit) && !reduce(&reduction, visit))

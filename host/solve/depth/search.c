@@ -39,9 +39,15 @@ static void allow_longer_runs(DepthSearch *search, const SearchTurn *turn) {
     start_descent(search, turn);
 }
 
+static bool is_settled(const DepthSearch *search) {
+    return search->wrong_by != TIME_NEVER && (search->takes_any_time || search->reached >= search->wrong_by);
+}
+
 /* Starts a descent that looks no further than just before the reader which this one blames. */
 static void lower_horizon(DepthSearch *search, const SearchTurn *turn) {
     const Descent *descent = &search->descent;
+    if (is_settled(search) || turn->agenda->has_program_order)
+        return;
     search->limits.horizon = MAX(descent->reached, turn->agenda->items.items[descent->blamed].due - 1);
     start_descent(search, turn);
 }
@@ -50,8 +56,7 @@ static void lower_horizon(DepthSearch *search, const SearchTurn *turn) {
 static void note_refutation(DepthSearch *search, const SearchTurn *turn) {
     const Descent *descent = &search->descent;
     search->wrong_by = MIN(search->wrong_by, MAX(descent->reached, descent->foreseen));
-    if (search->reached < search->wrong_by && !turn->agenda->has_program_order)
-        lower_horizon(search, turn);
+    lower_horizon(search, turn);
 }
 
 /* To fail, a descent must try everything. A reader on which it is stuck often shows at once that it will. */
@@ -120,7 +125,7 @@ RungResult depth_search(DepthSearch *search, SearchTurn *turn) {
     const Descent *descent = &search->descent;
     if (!search->has_begun)
         begin(search, turn);
-    while (descent_is_under_way(descent) && search->reached < search->wrong_by && go_on(search, turn))
+    while (descent_is_under_way(descent) && !is_settled(search) && go_on(search, turn))
         continue;
     assert(search->reached <= search->wrong_by);
     if (search->wrong_by != TIME_NEVER)

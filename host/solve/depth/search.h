@@ -8,6 +8,7 @@
 
 /* Start with it zeroed. It keeps its memory from one agenda to the next. */
 typedef struct {
+    bool takes_any_time; /* the caller's to set: a failing time need not be the first */
     bool has_begun;
     Descent descent;
     DescentLimits limits;

@@ -2,56 +2,64 @@
 
 enum { BYTES_PER_NUMBER = 24 }; /* in an Index */
 
-static inline Word number_version(Supplies *supplies, Word cell, Word value) {
-    Word number = index_add(&supplies->numbers, pair_key(cell, value));
-    supplies->versions.items[supplies->versions.count] = (Supply){0}; /* which needs no branch */
-    supplies->versions.count += number == supplies->versions.count;
-    return number;
-}
-
-/* An operation that need not take effect needs nothing, so its reads do not count. */
-static bool add_uses(Supplies *supplies, const Position *position, Word index, Time horizon) {
-    const AgendaItem *item = &position->items[index];
-    const Problem *object = &position->agenda->objects[item->object];
+/* Lists all the items' footprints end to end. For now, `first_use` says where each begins in that list. */
+static bool list_uses(Supplies *supplies, const Position *position) {
     Footprint *footprint = &supplies->footprint;
     footprint->uses.count = 0;
-    if (!object->footprint_of(object, item->entry->action, footprint) ||
-        supplies->uses.count + footprint->uses.count >= NONE ||
-        !ARRAY_RESERVE(supplies->uses, supplies->uses.count + footprint->uses.count) ||
-        !ARRAY_RESERVE(supplies->versions, supplies->versions.count + footprint->uses.count))
-        return false;
-    bool needs_reads = !item_is_optional(item) && item->due <= horizon;
-    for (size_t i = 0; i < footprint->uses.count; i++) {
-        CellUse use = footprint->uses.items[i];
-        bool writes = use.kind == USE_WRITE;
-        if (!writes && !(use.kind == USE_READ && needs_reads))
-            continue;
-        Word cell = position->offsets.items[item->object] + use.cell;
-        Word number = number_version(supplies, cell, use.value);
-        Supply *version = &supplies->versions.items[number];
-        version->writers += writes;
-        version->readers += !writes;
-        version->last_reader = MAX(version->last_reader, writes ? 0 : pair_key(item->due, index));
-        supplies->uses.items[supplies->uses.count++] =
-            (VersionUse){use.step, number, writes ? cell : NONE, NONE};
+    for (size_t i = 0; i < position->agenda->items.count; i++) {
+        const AgendaItem *item = &position->items[i];
+        const Problem *object = &position->agenda->objects[item->object];
+        if (!object->footprint_of(object, item->entry->action, footprint) || footprint->uses.count >= NONE)
+            return false;
+        supplies->items.items[i + 1].first_use = (Word)footprint->uses.count;
     }
     return true;
 }
 
-bool supplies_start(Supplies *supplies, const Position *position, Time horizon) {
-    size_t count = position->agenda->items.count, cells = position->states.count;
-    index_clear(&supplies->numbers);
-    supplies->versions.count = supplies->uses.count = 0;
-    if (!ARRAY_RESIZE(supplies->items, count + 1) || !ARRAY_RESIZE(supplies->held, cells) ||
-        !ARRAY_RESERVE(supplies->versions, cells) || !ARRAY_RESERVE(supplies->uses, 1))
-        return false;
-    for (Word cell = 0; cell < cells; cell++)
-        supplies->held.items[cell] = number_version(supplies, cell, position->states.items[cell]);
-    for (size_t i = 0; i <= count; i++) {
-        supplies->items.items[i] = (ItemUses){.first_use = (Word)supplies->uses.count};
-        if (i < count && !add_uses(supplies, position, (Word)i, horizon))
-            return false;
+/* Keeps the uses that count. An operation that need not take effect needs nothing, so its reads do not. */
+static void count_uses(Supplies *supplies, const Position *position, Time horizon) {
+    const CellUse *listed = supplies->footprint.uses.items, *use = listed;
+    ItemUses *items = supplies->items.items;
+    Supply *versions = supplies->versions.items;
+    VersionUse *kept = supplies->uses.items;
+    Word kept_count = 0, count = (Word)position->agenda->items.count;
+    for (Word i = 0; i < count; i++) {
+        const AgendaItem *item = &position->items[i];
+        bool needs_reads = !item_is_optional(item) && item->due <= horizon;
+        Word first_cell = position->offsets.items[item->object];
+        items[i] = (ItemUses){.first_use = kept_count};
+        for (const CellUse *end = listed + items[i + 1].first_use; use < end; use++) {
+            if (use->kind != USE_WRITE && !(use->kind == USE_READ && needs_reads))
+                continue;
+            Word cell = first_cell + use->cell,
+                 number = index_add(&supplies->numbers, pair_key(cell, use->value));
+            Supply *version = &versions[number];
+            if (use->kind == USE_WRITE) {
+                version->writers++;
+            } else {
+                version->readers++;
+                version->last_reader = MAX(version->last_reader, pair_key(item->due, i));
+            }
+            kept[kept_count++] = (VersionUse){use->step, number, use->kind == USE_WRITE ? cell : NONE, NONE};
+        }
     }
+    items[count] = (ItemUses){.first_use = kept_count};
+}
+
+bool supplies_start(Supplies *supplies, const Position *position, Time horizon) {
+    size_t cells = position->states.count;
+    index_clear(&supplies->numbers);
+    if (!ARRAY_RESIZE(supplies->items, position->agenda->items.count + 1) || !list_uses(supplies, position))
+        return false;
+    size_t uses = supplies->footprint.uses.count;
+    if (!ARRAY_RESIZE(supplies->held, cells) || !ARRAY_RESIZE(supplies->versions, cells + uses) ||
+        !ARRAY_RESIZE(supplies->uses, uses + 1))
+        return false;
+    memset(supplies->versions.items, 0, supplies->versions.count * sizeof(Supply));
+    for (Word cell = 0; cell < cells; cell++)
+        supplies->held.items[cell] =
+            index_add(&supplies->numbers, pair_key(cell, position->states.items[cell]));
+    count_uses(supplies, position, horizon);
     return !supplies->numbers.failed;
 }
 
@@ -109,7 +117,8 @@ bool supplies_show_stale_read(const Supplies *supplies, const Position *position
 
 uint64_t supplies_bytes(const Supplies *supplies) {
     return supplies->versions.count * (sizeof(Supply) + BYTES_PER_NUMBER) +
-           supplies->uses.count * sizeof(VersionUse) + supplies->items.count * sizeof(ItemUses);
+           supplies->uses.count * (sizeof(VersionUse) + sizeof(CellUse)) +
+           supplies->items.count * sizeof(ItemUses);
 }
 
 void supplies_free(Supplies *supplies) {
