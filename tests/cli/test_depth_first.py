@@ -1,4 +1,4 @@
-"""Under the weaker conditions a user's model is not limited to 256 open operations."""
+"""What random histories seldom ask of the depth-first search, and its use for a user's model."""
 
 import json
 import unittest
@@ -21,19 +21,38 @@ static StepResult model_step(Step step) {
 COUNT = 270
 
 
-def steps(name, totals):
-    """One after another, each from a process of its own."""
-    calls = [("step", total) for total in totals] + [("check", totals[0])]
-    events = (
-        f"{{:process {process}, :type :{kind}, :f :{f}, :value {value}}}\n"
-        for process, (f, total) in enumerate(calls)
-        for kind, value in (("invoke", "nil"), ("ok", total))
+def whole(process, f, argument, result):
+    return (process, "invoke", f, argument), (process, "ok", f, result)
+
+
+def write(name, *events):
+    Path(name).write_text(
+        "".join("{{:process {}, :type :{}, :f :{}, :value {}}}\n".format(*e) for e in events)
     )
-    Path(name).write_text("".join(events))
     return name
 
 
+def steps(name, totals):
+    """One after another, each from a process of its own."""
+    calls = [("step", total) for total in totals] + [("check", totals[0])]
+    return write(name, *(event for i, (f, total) in enumerate(calls) for event in whole(i, f, "nil", total)))
+
+
+class DeadEnds(ProgramTest):
+    def test_a_position_is_tried_again_with_a_crashed_write_unspent(self):
+        """The first guess orders the two writes wrongly, and mends that with a write that it needs later."""
+        (call_1, return_1), (call_2, return_2) = whole(1, "write", 1, 1), whole(2, "write", 2, 2)
+        later = (*whole(1, "read", "nil", 1), *whole(1, "write", 3, 3), *whole(1, "read", "nil", 1))
+        path = write("h.edn", (0, "invoke", "write", 1), call_1, call_2, return_1, return_2, *later)
+        for more in ("", ",no-lookahead"):
+            self.check(
+                "--verify", "--tune", "no-dense,no-monitors,no-sweeps,no-ordering" + more, path, status=0
+            )
+
+
 class PastTheSlots(ProgramTest):
+    """Under the weaker conditions a user's model is not limited to 256 open operations."""
+
     def result(self, condition, path, *options, status):
         arguments = ("--json", "--device", "cpu", "--model", "steps.cl", "--condition", condition)
         return json.loads(self.linsweep("check", *arguments, *options, path, status=status).stdout)
