@@ -112,6 +112,7 @@ static linsweep_status try_search(const MethodContext *context, Task *task) {
         task->decision = unknown_for(REASON_MEMORY);
         return LINSWEEP_OK;
     }
+    solver->first_try.search.takes_any_time = context->request.is_provisional && task->depends_on_nil_read;
     RungResult result = first_try_search(&solver->first_try, &solver->problem, solver->session.resources,
                                          context->request.witness);
     if (result.outcome != RUNG_VALID && result.outcome != RUNG_INVALID) {

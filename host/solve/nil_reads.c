@@ -45,6 +45,7 @@ static bool needs_another_try(const Task *task) {
 static linsweep_status solve_exactly_first(NilReadCheck *check, Request request, bool *is_refuted) {
     Task *tasks = check->tasks;
     Request first = request;
+    first.is_provisional = true;
     first.timeout = MIN(fraction_of_timeout(request, 0.5), FIRST_TRY_SECONDS);
     linsweep_status status =
         solve_tasks(check->solver, &check->exact, tasks, check->count, first, check->error);

@@ -17,7 +17,8 @@ typedef struct {
     double timeout; /* seconds for each task; 0 is none */
     bool witness;   /* each valid task gets a witness, which has been checked by replaying it */
     double delay;   /* seconds of --timeout that the tasks have already lost waiting for an OpenCL compiler */
-    bool is_widened; /* for decide_objects: the objects are as retime.h makes them */
+    bool is_widened;     /* for decide_objects: the objects are as retime.h makes them */
+    bool is_provisional; /* a task that fails, and depends on a read of nil, will be solved again */
 } Request;
 
 /* Gives every task its decision. The rules may be any model's. Running out of time or memory gives the

@@ -11,21 +11,28 @@ static bool add_pairs(Footprint *footprint, Word step, UseKind kind, const Word 
     return ok;
 }
 
-/* Under snapshot isolation a transaction locks what it will write, and one that committed has two steps. */
-static bool list_uses(const Problem *problem, Action action, bool takes_snapshot, Footprint *footprint) {
+/* A transaction locks what it will write, and one that committed has two steps. */
+bool snapshot_footprint(const Problem *problem, Action action, Footprint *footprint) {
     assert(action.f != TRANSACTION_IMPOSSIBLE);
     const Word *words = problem->pool.items + action.a, *reads = words + TRANSACTION_PAIRS;
     const Word *writes = reads + 2 * (size_t)words[TRANSACTION_READS];
-    footprint->steps = takes_snapshot && action.f == TRANSACTION_COMMITTED ? 2 : 1;
+    footprint->steps = action.f == TRANSACTION_COMMITTED ? 2 : 1;
     return add_pairs(footprint, 0, USE_READ, reads, words[TRANSACTION_READS]) &&
-           add_pairs(footprint, 0, USE_LOCK, writes, takes_snapshot ? words[TRANSACTION_WRITES] : 0) &&
+           add_pairs(footprint, 0, USE_LOCK, writes, words[TRANSACTION_WRITES]) &&
            add_pairs(footprint, footprint->steps - 1, USE_WRITE, writes, words[TRANSACTION_WRITES]);
 }
 
+/* This runs for every transaction of a bulk check, so it has one loop. */
 bool transaction_footprint(const Problem *problem, Action action, Footprint *footprint) {
-    return list_uses(problem, action, false, footprint);
-}
-
-bool snapshot_footprint(const Problem *problem, Action action, Footprint *footprint) {
-    return list_uses(problem, action, true, footprint);
+    assert(action.f != TRANSACTION_IMPOSSIBLE);
+    const Word *words = problem->pool.items + action.a, *pairs = words + TRANSACTION_PAIRS;
+    size_t reads = words[TRANSACTION_READS], count = reads + words[TRANSACTION_WRITES];
+    size_t first = footprint->uses.count;
+    footprint->steps = 1;
+    if (!ARRAY_RESIZE(footprint->uses, first + count))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        footprint->uses.items[first + i] =
+            (CellUse){0, i < reads ? USE_READ : USE_WRITE, pairs[2 * i], pairs[2 * i + 1]};
+    return true;
 }
