@@ -72,8 +72,9 @@ void memory_repay(MemoryBudget *memory, uint64_t bytes) {
 
 bool memory_hold(MemoryBudget *memory, uint64_t *held, uint64_t bytes) {
     uint64_t change = bytes - *held; /* it wraps for a decrease */
-    if ((memory->held += change) > memory->cap / HOLDINGS_IN_CAP && bytes > *held) {
-        memory->held -= change;
+    uint64_t total = atomic_fetch_add(&memory->held, change) + change;
+    if (total > memory->cap / HOLDINGS_IN_CAP && bytes > *held) {
+        atomic_fetch_sub(&memory->held, change);
         return false;
     }
     *held = bytes;

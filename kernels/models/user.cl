@@ -20,22 +20,22 @@ static inline Word output(Step step, Word i) {
 /* Whether the operation may have returned this word: a crashed one's result matches anything. */
 static inline bool returned(Step step, Word i, Word word) { return crashed(step) || output(step, i) == word; }
 
-/* The search tries only the first choice of a read. All leave the same state, so for a model with choices it calls
- * this in place of model_step. It is a macro because MODEL_CHOICES is not defined yet. */
-#define LINSWEEP_DEFINE_CHOOSING_STEP \
-    static inline StepResult linsweep_choosing_step(Step step) { \
-        if (!(step.action.traits & TRAIT_READ_ONLY)) \
-            return model_step(step); \
-        step.choice = 0; \
-        for (Word choices = MODEL_CHOICES(step); step.choice < choices; step.choice++) \
-            if (model_step(step) != STEP_REFUSED) \
-                return STEP_DONE; \
-        return STEP_REFUSED; \
+/* The search tries only the first choice of a read. All leave the same state, so for a model with choices it
+ * calls this in place of model_step. It is a macro because MODEL_CHOICES is not defined yet. */
+#define LINSWEEP_DEFINE_CHOOSING_STEP                                                                        \
+    static inline StepResult linsweep_choosing_step(Step step) {                                             \
+        if (!(step.action.traits & TRAIT_READ_ONLY))                                                         \
+            return model_step(step);                                                                         \
+        step.choice = 0;                                                                                     \
+        for (Word choices = MODEL_CHOICES(step); step.choice < choices; step.choice++)                       \
+            if (model_step(step) != STEP_REFUSED)                                                            \
+                return STEP_DONE;                                                                            \
+        return STEP_REFUSED;                                                                                 \
     }
 
 #ifdef LINSWEEP_STATE_WORDS
-/* For a model with read-only-if, the search calls linsweep_guarded_step in place of model_step. The pool's first
- * word says whether this object is guarded.
+/* For a model with read-only-if, the search calls linsweep_guarded_step in place of model_step. The pool's
+ * first word says whether this object is guarded.
  *
  * The search takes a read in place, but a put may well write first and then refuse. So a read runs on a copy,
  * which lies after the state and is otherwise zero. */
@@ -57,8 +57,8 @@ static inline StepResult linsweep_read_a_copy(Step step) {
     return result;
 }
 
-/* An auditor's action has `b` reads at pool offset `a`, and is possible if one of them breaks its declaration. It
- * then marks the copy, after which every operation is possible. */
+/* An auditor's action has `b` reads at pool offset `a`, and is possible if one of them breaks its
+ * declaration. It then marks the copy, after which every operation is possible. */
 static inline StepResult linsweep_audit(Step step) {
     global const Action *reads = (global const Action *)(step.pool + step.action.a);
     for (Word i = 0; i != LINSWEEP_PROGRESS_WORDS; i++)

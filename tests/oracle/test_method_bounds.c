@@ -1,5 +1,5 @@
 /* The bounds rung, with every other method off, must agree with the oracle and the exact sweep on counters.
- * It must decide nearly all those whose amounts have one sign, and refute most of the rest that are invalid. */
+ * It must decide nearly all those whose amounts have one sign, and refute most other invalid ones. */
 #include "swept_set.h"
 
 #include <stdlib.h>
@@ -21,11 +21,11 @@ static void run_again(TestCase *test, int most_amount, Random *random) {
         int length = op->ending == ENDS_CRASHED ? 1 + test->count / 2 : op->end - op->call;
         bool happens = op->ending == ENDS_OK || (op->ending == ENDS_CRASHED && random_below(random, 2));
         points[i] = happens ? (op->call + random_below(random, length)) * test->count + i : NEVER;
+        int shift = amounts == RISES_FAR ? random_below(random, 2)
+                    : amounts == MIXED   ? -1 - most_amount / 3
+                                         : 0;
         if (op->f == F_ADD)
-            op->in.items[0] = unit * random_below(random, most_amount + 1) +
-                              (amounts == RISES_FAR ? random_below(random, 2)
-                               : amounts == MIXED   ? -1 - most_amount / 3
-                                                    : 0);
+            op->in.items[0] = unit * random_below(random, most_amount + 1) + shift;
     }
     for (int i = 0; i < test->count; i++) {
         Op *read = &test->ops[i];
@@ -48,7 +48,9 @@ static TestCase make_counter(Rules rules, int ops, int crashes, Random *random) 
     return test;
 }
 
-static TestCase make_short(Rules rules, Random *random) { return make_counter(rules, SHORT_OPS, 200, random); }
+static TestCase make_short(Rules rules, Random *random) {
+    return make_counter(rules, SHORT_OPS, 200, random);
+}
 static TestCase make_long(Rules rules, Random *random) { return make_counter(rules, LONG_OPS, 60, random); }
 
 static void check_set(TestSet set) {

@@ -37,12 +37,13 @@ static bool add_operations(CellUses *uses, Ordering *ordering) {
     Footprint footprint = {0};
     Words first_cells = {0};
     bool ok = true;
-    for (const Problem *object = agenda->objects; ok && object < agenda->objects + agenda->object_count;
-         object++) {
+    assert(agenda->object_count > 0);
+    for (Word object = 0; ok && object < agenda->object_count; object++) {
+        const Words *start = &agenda->objects[object].start;
         ok = ARRAY_PUSH(first_cells, uses->cell_count);
-        for (size_t i = 0; ok && i < object->start.count; i++)
-            ok = ARRAY_PUSH(uses->uses, (EventUse){EVENT_OF_START, USE_WRITE, uses->cell_count++,
-                                                   object->start.items[i]});
+        for (size_t i = 0; ok && i < start->count; i++)
+            ok = ARRAY_PUSH(uses->uses,
+                            (EventUse){EVENT_OF_START, USE_WRITE, uses->cell_count++, start->items[i]});
     }
     for (size_t i = 0; ok && i < agenda->items.count; i++) {
         const AgendaItem *item = &agenda->items.items[i];

@@ -16,9 +16,9 @@ static inline Word variable_of(Literal literal) { return literal >> 1; }
 typedef struct {
     Word watchers[2]; /* by sign: the first clause that watches that literal, or NONE */
     Word level;
-    Word reason;  /* the clause that implied it, or NONE */
-    Time premise; /* at level 0: as for a clause */
-    int8_t value; /* 1, -1, or 0 if it is unassigned */
+    Word reason;   /* the clause that implied it, or NONE */
+    Time premise;  /* at level 0: as for a clause */
+    int16_t value; /* 1, -1, or 0 if it is unassigned */
     bool is_marked;
 } Variable;
 

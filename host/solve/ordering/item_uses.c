@@ -60,6 +60,7 @@ static bool link_groups(ItemUses *uses) {
 /* Also counts each object's items, as add_item needs. */
 static bool add_initial_items(ItemUses *uses, const Agenda *agenda, Words *counts) {
     bool ok = true;
+    assert(agenda->object_count > 0);
     for (Word object = 0; object < agenda->object_count; object++)
         index_add(&uses->group_keys, pair_key(object, ANY_ITEM));
     for (Word object = 0; ok && object < agenda->object_count; object++) {

@@ -49,7 +49,9 @@ static bool bound_items(NearbyRung *rung, const Agenda *whole) {
                             .has_program_order = whole->has_program_order};
     if (!ARRAY_RESIZE(rung->agenda.items, count))
         return false;
-    AgendaItem *items = memcpy(rung->agenda.items.items, given, count * sizeof *items);
+    AgendaItem *items = rung->agenda.items.items;
+    for (size_t i = 0; i < count; i++)
+        items[i] = given[i];
     if (!find_completions(whole, items))
         return false;
     for (size_t first = 0, end = 0; first < count; first = end) {

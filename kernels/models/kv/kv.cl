@@ -70,5 +70,5 @@ static inline StepResult model_step(Step step) {
 
 /* An unreadable string is of use to a failed cas, even one that is called much later. Otherwise only a put
  * can follow it to any purpose, and that hides whatever led there. */
-#define MODEL_SERVES(step, other) \
+#define MODEL_SERVES(step, other)                                                                            \
     ((step).pool[KV_HAS_FAILED_CAS] || is_readable((step).pool, string_after(step), other))
