@@ -175,7 +175,7 @@ static uint64_t end_search(Ladder *ladder, const LadderTurn *turn) {
 static uint64_t end_sweeps(Ladder *ladder, LadderTurn *turn, Jobs *jobs) {
     Rung *rung = &ladder->rungs[turn->rung];
     assert(turn->first_job + turn->job_count <= jobs->count);
-    Job *own_jobs = jobs->items + turn->first_job;
+    Job *own_jobs = turn->job_count ? &jobs->items[turn->first_job] : NULL;
     uint64_t work = charge_for_jobs(ladder, rung, own_jobs, turn->job_count);
     RungTurn terms = terms_of(ladder, turn);
     turn->result = rung_table[turn->rung].methods->end_turn(rung->state, &terms, own_jobs);

@@ -120,7 +120,8 @@ static Word store(Clauses *clauses, const Literal *literals, Word count, Time pr
         return NONE;
     Clause *clause = clause_at(clauses, (Word)place);
     *clause = (Clause){.count = count, .premise = premise, .glue = glue};
-    memcpy(clause->literals, literals, count * sizeof *literals);
+    for (Word i = 0; i < count; i++)
+        clause->literals[i] = literals[i];
     watch(clauses, (Word)place);
     clauses->learned_count += glue > GLUE_ALWAYS_KEPT;
     return (Word)place;

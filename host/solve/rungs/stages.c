@@ -140,11 +140,13 @@ static bool replay(StagesRung *rung, const Path *path, size_t first, Word *progr
     Word *state = memcpy(rung->states.items + rung->states.count, last_state(rung), words * sizeof(Word));
     rung->states.count += words;
     bool ok = true;
-    for (const PathStep *step = path->items; ok && step < path->items + path->count; step++)
+    for (size_t i = 0; ok && i < path->count; i++) {
+        const PathStep *step = &path->items[i];
         ok = problem->kernels->steps->take(
                  &(HostStep){problem->entries.items[step->origin].action, state,
                              progress + (step->origin - first) * problem->progress_words, problem->pool.items,
                              step->choice, 0, NULL}) != STEP_REFUSED;
+    }
     assert(ok);
     return ok;
 }

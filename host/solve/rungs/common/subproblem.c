@@ -68,8 +68,8 @@ static bool add_entry_after(Problem *part, const Problem *problem, size_t index,
         return true;
     if (!add_entry(part, problem, index, entry->call <= anchor->due, TIME_NEVER))
         return false;
-    Entry *added = part->entries.items + count;
-    if (part->entries.count > count && added->kind == ENTRY_OPTIONAL && added->action.traits & TRAIT_SUBSTEPS)
+    Entry *added = part->entries.count > count ? &part->entries.items[count] : NULL;
+    if (added && added->kind == ENTRY_OPTIONAL && added->action.traits & TRAIT_SUBSTEPS)
         added->due = TIME_NEVER;
     return true;
 }
