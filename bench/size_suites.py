@@ -15,9 +15,9 @@ SUBSTEP = ("wr", "wrr", "exchanger", "concurrent-queue", "snapshot-isolation")
 SIZES = [  # model, condition, operations, clients
     *((model, None, size, 32) for model in CONTAINERS for size in (100_000, 1_000_000)),
     *((model, None, 10_000, 5) for model in (*SUBSTEP, "multi-register", "counter", "set")),
-    ("register", "quiescent", 200, 5),
-    ("register", "sequential", 200, 5),
-    ("multi-register", "serializable", 30, 5),
+    ("register", "quiescent", 10_000, 5),
+    ("register", "sequential", 10_000, 5),
+    ("multi-register", "serializable", 10_000, 5),
 ]
 
 
@@ -68,7 +68,7 @@ def first_with_verdict(
     path = bench.work / "model.edn"
     for seed in range(1, SEEDS_TRIED + 1):
         bench.linsweep("generate", "-o", path, *shape, "--bug-rate", int(falsify), "--seed", seed)
-        if falsify and "sequential" in options:  # which excuses a stale read
+        if falsify and {"quiescent", "sequential"} & set(options):  # which excuse a stale read
             append_disagreement(path)
         ours = bench.check(*options, path)
         verdict = next(ours.lines())["verdict"]
