@@ -18,17 +18,17 @@ static bool list_uses(Supplies *supplies, const Position *position) {
 
 /* Keeps the uses that count. An operation that need not take effect needs nothing, so its reads do not. */
 static void count_uses(Supplies *supplies, const Position *position, Time horizon) {
-    const CellUse *listed = supplies->footprint.uses.items, *use = listed;
     ItemUses *items = supplies->items.items;
     Supply *versions = supplies->versions.items;
     VersionUse *kept = supplies->uses.items;
-    Word kept_count = 0, count = (Word)position->agenda->items.count;
+    Word listed = 0, kept_count = 0, count = (Word)position->agenda->items.count;
     for (Word i = 0; i < count; i++) {
         const AgendaItem *item = &position->items[i];
         bool needs_reads = !item_is_optional(item) && item->due <= horizon;
         Word first_cell = position->offsets.items[item->object];
         items[i] = (ItemUses){.first_use = kept_count};
-        for (const CellUse *end = listed + items[i + 1].first_use; use < end; use++) {
+        while (listed < items[i + 1].first_use) {
+            const CellUse *use = &supplies->footprint.uses.items[listed++];
             if (use->kind != USE_WRITE && !(use->kind == USE_READ && needs_reads))
                 continue;
             Word cell = first_cell + use->cell,

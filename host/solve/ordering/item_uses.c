@@ -70,9 +70,10 @@ static bool add_initial_items(ItemUses *uses, const Agenda *agenda, Words *count
             ok = add_use(uses, EVENT_OF_START, ACCESS_ADD, object, start[i]);
     }
     uses->initial_count = (Word)uses->uses.count;
-    for (const AgendaItem *item = agenda->items.items; ok && item < agenda->items.items + agenda->items.count;
-         item++)
+    for (size_t i = 0; ok && i < agenda->items.count; i++) {
+        const AgendaItem *item = &agenda->items.items[i];
         counts->items[item->object] += access_of_item(agenda, item).kind == ACCESS_ADD;
+    }
     return ok;
 }
 
@@ -81,8 +82,8 @@ bool item_uses_open(ItemUses *uses, Ordering *ordering) {
     Words counts = {0};
     bool ok = add_initial_items(uses, agenda, &counts);
     Time latest = 0;
-    for (const AgendaItem *item = agenda->items.items; ok && item < agenda->items.items + agenda->items.count;
-         item++) {
+    for (size_t i = 0; ok && i < agenda->items.count; i++) {
+        const AgendaItem *item = &agenda->items.items[i];
         latest = item_is_optional(item) ? latest : MAX(latest, item->due);
         ok = add_item(uses, ordering, item, counts.items[item->object]) &&
              ARRAY_PUSH(uses->latest_due, latest);
