@@ -36,7 +36,8 @@ typedef enum {
     LINSWEEP_NO_MEMORY = 4,
     LINSWEEP_OUTPUT_FAILED = 5,
     LINSWEEP_CANCELLED = 6,
-    LINSWEEP_INTERNAL_ERROR = 7
+    LINSWEEP_INTERNAL_ERROR = 7,
+    LINSWEEP_MODEL_FAILED = 8 /* a step of a linsweep_model failed, or broke the model's promise */
 } linsweep_status;
 
 /* Receives the reason when a call fails. Every such argument may be NULL. */
@@ -185,6 +186,20 @@ linsweep_value linsweep_string(linsweep_batch *batch, const char *text, size_t l
 linsweep_value linsweep_keyword(linsweep_batch *batch, const char *name);
 linsweep_value linsweep_vector(linsweep_batch *batch, const linsweep_value *items, size_t count);
 linsweep_value linsweep_set(linsweep_batch *batch, const linsweep_value *items, size_t count);
+/* `items` holds a key and then its value, `count` times. No two keys may be equal. */
+linsweep_value linsweep_map(linsweep_batch *batch, const linsweep_value *items, size_t count);
+linsweep_value linsweep_float(linsweep_batch *batch, double number);
+/* Any one value, such as an integer of more than 64 bits. Bad text makes the event that uses it an error. */
+linsweep_value linsweep_edn(linsweep_batch *batch, const char *text);
+
+/* Many at once, into `made`. Each vector takes the next `width` of the items. */
+void linsweep_integers(linsweep_batch *batch, const int64_t *numbers, size_t count, linsweep_value *made);
+void linsweep_vectors(linsweep_batch *batch, const linsweep_value *items, size_t width, size_t count,
+                      linsweep_value *made);
+
+/* The integers below LINSWEEP_NATURALS need no batch, and mean the same everywhere. */
+#define LINSWEEP_NATURALS ((uint32_t)1 << 30)
+#define LINSWEEP_NATURAL(number) ((linsweep_value)(LINSWEEP_NATURALS + (uint32_t)(number)))
 
 /* Starts a history, and ends the one before. Events are recorded in time order; one that does not pair up
  * makes its history's result an error. */
@@ -195,9 +210,101 @@ linsweep_status linsweep_invoke_on(linsweep_batch *batch, linsweep_value key, in
 linsweep_status linsweep_complete(linsweep_batch *batch, int64_t process, linsweep_completion completion,
                                   linsweep_value value);
 
+/* Whole operations, in any order, as arrays of `count` items. Times are in any one unit, and operations that
+ * touch overlap. Only `f`, `call` and `returned` are required. */
+typedef struct {
+    size_t count;
+    const linsweep_value *f;        /* keywords */
+    const int64_t *call, *returned; /* `returned` is not read for an operation that crashed */
+    const uint8_t *completion;      /* each a linsweep_completion; NULL if all are ok */
+    /* The argument and the result, as in Porcupine. With only `output`, that is the operation's one value, as
+     * in a Jepsen completion. With neither, both are nil. */
+    const linsweep_value *input, *output;
+    const linsweep_value *key, *producer;
+    const int64_t *process;
+    /* If given, a history that is named by its number starts at the first item and wherever this changes. */
+    const int64_t *history;
+} linsweep_intervals;
+
+/* Adds to the open history, which cannot have both intervals and events. Each interval is one record. */
+linsweep_status linsweep_add_intervals(linsweep_batch *batch, const linsweep_intervals *intervals);
+
 /* Checks every history in the batch, and clears it for reuse. */
 linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *batch,
                                      const linsweep_listener *listener, linsweep_error *error);
+
+/* ---- Models as callbacks ---- */
+
+/* The values that a model is shown. What these functions return is valid until the callback returns. */
+typedef struct linsweep_values linsweep_values;
+
+typedef enum {
+    LINSWEEP_KIND_NIL,
+    LINSWEEP_KIND_BOOLEAN,
+    LINSWEEP_KIND_INTEGER, /* of up to 64 bits */
+    LINSWEEP_KIND_STRING,
+    LINSWEEP_KIND_KEYWORD,
+    LINSWEEP_KIND_OTHER, /* any other scalar, such as a float, a larger integer or a symbol */
+    LINSWEEP_KIND_VECTOR,
+    LINSWEEP_KIND_SET,
+    LINSWEEP_KIND_MAP,   /* its items are a key and then its value, in turn */
+    LINSWEEP_KIND_TAGGED /* its items are the tag and what that tags */
+} linsweep_kind;
+
+linsweep_kind linsweep_value_kind(const linsweep_values *values, linsweep_value value);
+/* An integer; 1 for true; and 0 for anything else. */
+int64_t linsweep_value_integer(const linsweep_values *values, linsweep_value value);
+/* A string, a keyword without its colon, or another scalar as EDN; NULL for other kinds. It ends in a NUL.
+ * `length` may be NULL. */
+const char *linsweep_value_text(const linsweep_values *values, linsweep_value value, size_t *length);
+size_t linsweep_value_count(const linsweep_values *values, linsweep_value value); /* of items */
+/* LINSWEEP_NIL past the end. */
+linsweep_value linsweep_value_item(const linsweep_values *values, linsweep_value value, size_t index);
+
+/* An operation that did not fail. Equal values are equal words, for as long as the checker lives. */
+typedef struct {
+    const linsweep_values *values;
+    const char *f;
+    linsweep_value input, output; /* of its invocation and its completion */
+    bool crashed;                 /* it has no output, and any result would do */
+    uint32_t number;              /* from 0, and the same for operations that are equal in all the above */
+} linsweep_operation;
+
+/* The caller's number for one of its states. One number is one state for as long as the checker lives. Equal
+ * states should have equal numbers: if not, verdicts are still right, but a search may take far longer. */
+typedef uint32_t linsweep_state;
+
+typedef struct linsweep_successors linsweep_successors;
+void linsweep_add_successor(linsweep_successors *successors, linsweep_state state);
+
+/* Callbacks come one at a time, from any thread. All but `step` may be NULL. */
+typedef struct {
+    const char *name; /* for messages */
+    void *context;
+    linsweep_state initial;
+    /* Adds each state that the operation could leave, and none if it is not possible in `state`. The answer
+     * is remembered, so it must depend on nothing else.
+     *
+     * Returning false ends the call with LINSWEEP_MODEL_FAILED, and no other step is asked after it. The
+     * exception is a step that was asked only to fill a table, for a state and an operation that may never
+     * meet. Such a failure is ignored, and the step is asked again if a search needs it. */
+    bool (*step)(void *context, linsweep_state state, const linsweep_operation *operation,
+                 linsweep_successors *successors);
+    /* True promises that the operation never changes any state, which makes the search much faster. A step
+     * that is seen to break the promise ends the call with LINSWEEP_MODEL_FAILED. */
+    bool (*only_reads)(void *context, const linsweep_operation *operation);
+    /* The object that an operation is on, in place of the option "keys": a part of its input, or a
+     * LINSWEEP_NATURAL. Each object starts as `initial`. Here alone the operation has no number, and its
+     * values are those of its own history. */
+    linsweep_value (*key)(void *context, const linsweep_operation *operation);
+    /* These write UTF-8 and a closing NUL, as snprintf does. */
+    void (*describe_state)(void *context, linsweep_state state, char *buffer, size_t size);
+    void (*describe_operation)(void *context, const linsweep_operation *operation, char *buffer, size_t size);
+} linsweep_model;
+
+/* As linsweep_checker_new, with this model in place of the option "model". It takes no "initial". */
+linsweep_status linsweep_checker_for_model(const linsweep_options *options, const linsweep_model *model,
+                                           linsweep_checker **made, linsweep_error *error);
 
 /* ---- Explaining ---- */
 
@@ -219,10 +326,15 @@ linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, co
 linsweep_status linsweep_explain_paths(linsweep_checker *checker, const char *const *paths, size_t count,
                                        const char *key, linsweep_explanation **explanation,
                                        linsweep_error *error);
+/* The same for a batch that holds one history. It clears the batch for reuse. */
+linsweep_status linsweep_explain_batch(linsweep_checker *checker, linsweep_batch *batch, const char *key,
+                                       linsweep_explanation **explanation, linsweep_error *error);
 void linsweep_explanation_free(linsweep_explanation *explanation);
 const linsweep_result *linsweep_explanation_result(const linsweep_explanation *explanation);
 linsweep_status linsweep_explanation_write(const linsweep_explanation *explanation,
                                            linsweep_rendering rendering, FILE *file, linsweep_error *error);
+/* What that would write, ending in a NUL and valid as long as the explanation; NULL if there is none. */
+const char *linsweep_explanation_text(const linsweep_explanation *explanation, linsweep_rendering rendering);
 
 /* ---- Packs and synthetic histories ---- */
 

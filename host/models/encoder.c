@@ -112,7 +112,7 @@ bool encoder_next(Encoder *encoder, Visit *visit) {
         return false;
     }
     *visit = (Visit){operation, i, function, operation->outcome == OUTCOME_INFO,
-                     value_used_by(&encoder->rules->model->functions[function], operation)};
+                     value_used_by(function_at(encoder->rules->model, function), operation)};
     return true;
 }
 

@@ -39,6 +39,12 @@ typedef struct {
 
 enum { MOST_FUNCTIONS = 32, LONGEST_DESCRIPTION = 1024 };
 
+/* A model that has `state_as_value` takes one operation besides its own, which stands for the start of a
+ * history that a counterexample leaves out. Its input is a vector of states, and it leaves any one of them,
+ * whatever the state was. Its output is not read. */
+#define START_NAME "linsweep/start"
+enum { FUNCTION_START = MOST_FUNCTIONS };
+
 /* The meaning of one operation, in a model whose whole state is one word: see transitions.h. */
 typedef struct {
     enum {
@@ -88,6 +94,9 @@ typedef struct Model {
      * nothing to a user. The text starts empty, and what follows its first LONGEST_DESCRIPTION bytes is never
      * shown. */
     void (*describe)(const Problem *problem, const Values *values, const Word *state, Text *text);
+    /* Optional: the same state as a value, which FUNCTION_START reads back as that state in any other
+     * encoding with this table of values. VALUE_ABSENT without memory. */
+    Value (*state_as_value)(const Problem *problem, Values *values, const Word *state);
 
     const Explainer *explainer; /* if NULL, explanations know only which functions read */
     const Simulator *simulator; /* if NULL, its histories cannot be generated */
@@ -112,24 +121,32 @@ struct Rules {
     Value initial;                   /* VALUE_ABSENT for the model's default */
     Value functions[MOST_FUNCTIONS]; /* the keyword of each of the model's functions */
     uint32_t function_count;
+    Value start; /* the keyword of FUNCTION_START; nil if the model does not take it */
 };
 
 /* Fails if the options do not suit the model. */
 linsweep_status rules_make(const Model *model, const Options *options, Values *values, Rules *rules,
                            linsweep_error *error);
 
-/* The index of an operation's :f among the model's functions, or NONE. */
+/* The index of an operation's :f among the model's functions, FUNCTION_START, or NONE. */
 static inline uint32_t rules_function(const Rules *rules, Value f) {
     for (uint32_t i = 0; i < rules->function_count; i++)
         if (rules->functions[i] == f)
             return i;
+    if (rules->start != VALUE_NIL && f == rules->start)
+        return FUNCTION_START;
     return rules->model->takes_any_name ? 0 : NONE;
+}
+
+static inline const Function *function_at(const Model *model, uint32_t index) {
+    static const Function start = {START_NAME, .has_own_result = true, .needs_no_value = true};
+    return index == FUNCTION_START ? &start : &model->functions[index];
 }
 
 /* NULL if the model has no such function. */
 static inline const Function *function_of(const Rules *rules, const Operation *operation) {
     uint32_t index = rules_function(rules, operation->f);
-    return index == NONE ? NULL : &rules->model->functions[index];
+    return index == NONE ? NULL : function_at(rules->model, index);
 }
 
 static inline Value initial_or_nil(const Rules *rules) {

@@ -78,8 +78,8 @@ bool complete_from_inputs(const Rules *rules, Values *values, const History *his
 
 /* The first operation of a function that needs values, and has none in any of its operations; or NULL. */
 static const Operation *first_without_values(const Rules *rules, const History *history) {
-    const Operation *first[MOST_FUNCTIONS] = {0}, *found = NULL;
-    bool has_value[MOST_FUNCTIONS] = {0};
+    const Operation *first[FUNCTION_START + 1] = {0}, *found = NULL;
+    bool has_value[FUNCTION_START + 1] = {0};
     for (const Operation *operation = history->operations + history->operation_count;
          operation-- > history->operations;) {
         uint32_t index = rules_function(rules, operation->f);
