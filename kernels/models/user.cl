@@ -33,7 +33,23 @@ static inline bool returned(Step step, Word i, Word word) { return crashed(step)
         return STEP_REFUSED;                                                                                 \
     }
 
-#ifdef LINSWEEP_STATE_WORDS
+/* The start of a counterexample leaves one of `b` states, whose offsets are at pool offset `a`. */
+static inline StepResult linsweep_start(Step step) {
+    global const Word *state = step.pool + step.pool[step.action.a + step.choice];
+    for (Word i = 0; i < LINSWEEP_STATE_WORDS; i++)
+        step.state[i] = i < state[0] ? state[1 + i] : 0;
+    return STEP_DONE;
+}
+
+#define LINSWEEP_DEFINE_START                                                                                \
+    static inline Word linsweep_choices(Step step) {                                                         \
+        return step.action.f == LINSWEEP_START ? step.action.b : MODEL_CHOICES(step);                        \
+    }                                                                                                        \
+    static inline StepResult linsweep_step(Step step) {                                                      \
+        return step.action.f == LINSWEEP_START ? linsweep_start(step) : model_step(step);                    \
+    }
+
+#if LINSWEEP_IS_GUARDED
 /* For a model with read-only-if, the search calls linsweep_guarded_step in place of model_step. The pool's
  * first word says whether this object is guarded.
  *

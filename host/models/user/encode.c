@@ -1,34 +1,18 @@
 /* Values as a user's model gets them: collections are flattened, and each scalar is one word. */
 #include "models/user/user.h"
-
-#include <inttypes.h>
+#include "models/user/words.h"
 
 /* False for an integer that does not fit, which a model that does arithmetic would get wrong. */
 static bool flatten(Encoder *encoder, Value value, Words *words) {
-    Word word;
-    switch (value_kind(encoder->values, value)) {
-    case KIND_VECTOR:
+    if (is_kind(encoder, value, KIND_VECTOR)) {
         for (size_t i = 0; i < value_count(encoder->values, value) && encoder_spend(encoder, 1); i++)
             if (!flatten(encoder, value_item(encoder->values, value, i), words))
                 return false;
         return true;
-    case KIND_NIL:
-        word = WORD_NIL;
-        break;
-    case KIND_BOOLEAN:
-        word = value == VALUE_TRUE ? WORD_TRUE : WORD_FALSE;
-        break;
-    case KIND_INTEGER: {
-        int64_t number = value_as_integer(encoder->values, value);
-        if (number < LEAST_INTEGER || number > INT32_MAX)
-            return false;
-        word = (Word)number;
-        break;
     }
-    default:
-        word = WORD_FIRST_OPAQUE + index_add(&encoder->ids, value);
-        encoder->problem->beyond_limit |= word > WORD_LAST_OPAQUE;
-    }
+    if (is_kind(encoder, value, KIND_INTEGER) && !integer_fits_word(value_as_integer(encoder->values, value)))
+        return false;
+    Word word = word_of_value(encoder, value);
     encoder->no_memory |= !ARRAY_PUSH(*words, word);
     return true;
 }
@@ -97,6 +81,23 @@ static void add_to_audit(Encoder *encoder, Visit visit, Action read, size_t *lat
     audit->due = MAX(audit->due, visit.operation->completion);
 }
 
+/* The action's `a` is the pool offset of `b` more offsets. At each is a count, and so many words of a state.
+ */
+static void add_start(Encoder *encoder, Visit visit) {
+    Words *pool = &encoder->problem->pool;
+    Vector states;
+    bool is_right = value_as_vector(encoder->values, visit.operation->input, &states);
+    Action action = {FUNCTION_START, (Word)pool->count, is_right ? (Word)states.count : 0, 0};
+    encoder_put_many(encoder, action.b, 0);
+    for (Word i = 0; is_right && i < action.b && encoder_works(encoder); i++) {
+        pool->items[action.a + i] = (Word)pool->count;
+        is_right = put_state(encoder, states.items[i]);
+    }
+    if (!is_right)
+        encoder_bad_value(encoder, visit.operation, true, "a vector of the model's states");
+    encoder_add(encoder, visit, action);
+}
+
 /* Only a pruned encoding heeds read-only-if, so replays and the plain search do not depend on it. */
 void encode_for_user(Encoder *encoder) {
     const UserModel *model = (const UserModel *)encoder->rules->model;
@@ -109,6 +110,10 @@ void encode_for_user(Encoder *encoder) {
     problem->progress_words = model->progress_words;
     encoder->scratch.count = 0;
     for (Visit visit = {0}; encoder_next(encoder, &visit);) {
+        if (visit.function == FUNCTION_START) {
+            add_start(encoder, visit);
+            continue;
+        }
         Action action = {visit.function, put_value(encoder, visit.operation->input), NONE, 0};
         if (!visit.crashed)
             action.b = put_value(encoder, visit.operation->output);
@@ -120,19 +125,4 @@ void encode_for_user(Encoder *encoder) {
             add_to_audit(encoder, visit, action, &audit);
     }
     encoder_name_ids(encoder);
-}
-
-void describe_for_user(const Problem *problem, const Values *values, const Word *state, Text *text) {
-    static const Value constants[] = {VALUE_NIL, VALUE_FALSE, VALUE_TRUE};
-    text_add(text, "[");
-    for (size_t i = 0; i < problem->start.count; i++) {
-        text_add(text, i ? " " : "");
-        if (state[i] - WORD_NIL < LENGTH(constants))
-            value_print(values, constants[state[i] - WORD_NIL], text);
-        else if (state[i] - WORD_FIRST_OPAQUE < problem->names.count)
-            value_print(values, problem->names.items[state[i] - WORD_FIRST_OPAQUE], text);
-        else
-            text_format(text, "%" PRId32, (int32_t)state[i]);
-    }
-    text_add(text, "]");
 }

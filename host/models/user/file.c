@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "models/audit.h"
 #include "models/user/user.h"
+#include "models/user/words.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -143,9 +144,10 @@ static linsweep_status read_lines(UserModel *user, const char *path, Text *body,
 /* The operation :put-if becomes the constant OP_PUT_IF. */
 static void write_source(UserModel *user, const char *path, const Text *body) {
     Text *source = &user->source;
-    if (user->is_guarded)
-        text_format(source, "#define LINSWEEP_STATE_WORDS %uU\n#define LINSWEEP_PROGRESS_WORDS %uU\n",
-                    user->state_words, user->progress_words);
+    text_format(source, "#define LINSWEEP_STATE_WORDS %uU\n#define LINSWEEP_PROGRESS_WORDS %uU\n",
+                user->state_words, user->progress_words);
+    text_format(source, "#define LINSWEEP_START %uU\n#define LINSWEEP_IS_GUARDED %d\n", FUNCTION_START,
+                user->is_guarded);
     text_add(source, user_source);
     text_add(source, "enum { ");
     for (uint32_t i = 0; i < user->function_count; i++) {
@@ -164,6 +166,9 @@ static void write_source(UserModel *user, const char *path, const Text *body) {
     else
         text_add(source, "\n#ifdef MODEL_CHOICES\nLINSWEEP_DEFINE_CHOOSING_STEP\n"
                          "#define model_step linsweep_choosing_step\n#endif\n");
+    text_add(source, "#ifndef MODEL_CHOICES\n#define MODEL_CHOICES(step) 1U\n#endif\nLINSWEEP_DEFINE_START\n"
+                     "#undef model_step\n#define model_step linsweep_step\n"
+                     "#undef MODEL_CHOICES\n#define MODEL_CHOICES linsweep_choices\n");
 }
 
 /* The guard tries only a read's first choice, and needs room for a second state. */
@@ -222,6 +227,7 @@ linsweep_status model_read(const char *path, Model **model, linsweep_error *erro
         .default_initial = user->initial,
         .encode = encode_for_user,
         .describe = describe_for_user,
+        .state_as_value = user_state_as_value,
         .explainer = &user_explainer,
     };
     if (status == LINSWEEP_OK && user->is_guarded && !add_auditor(user))

@@ -28,7 +28,13 @@ typedef struct UserModel {
     Arena arena;
 } UserModel;
 
-#define LEAST_INTEGER (-(INT64_C(1) << 30))
+static inline const UserModel *user_of(const Encoder *encoder) {
+    return (const UserModel *)encoder->rules->model;
+}
+
+Value user_state_as_value(const Problem *problem, Values *values, const Word *state);
+/* Reads back what that made, and appends a count and so many words to the pool. False if it is no state. */
+bool put_state(Encoder *encoder, Value state);
 
 void encode_for_user(Encoder *encoder);
 void describe_for_user(const Problem *problem, const Values *values, const Word *state, Text *text);
