@@ -1,7 +1,8 @@
 # Embeds the kernels as text for OpenCL, and builds the same source as C for the host.
 #
 # A program is the prelude, one model and the search, in that order. Each file kernels/models/FOLDER/NAME.cl is
-# such a model, and becomes `const KernelSet kernels_NAME` of device/kernels.h.
+# such a model, and becomes `const KernelSet kernels_NAME` of device/kernels.h. If NAME ends in _on_host, it has no
+# text for OpenCL.
 
 # In the order of Kernel in device/kernels.h.
 set(column_kernels "scan_columns, check_by_bitmap, check_by_list")
@@ -77,12 +78,16 @@ string(APPEND embedded "const KernelSet kernels_columns = {\"\", text_columns, {
 file(GLOB models RELATIVE ${kernels} CONFIGURE_DEPENDS ${kernels}/models/*/*.cl)
 foreach(model IN LISTS models)
   cmake_path(GET model STEM name)
-  embed("static const" text_${name} ${model})
+  set(model_text NULL)
+  if(NOT name MATCHES "_on_host$")
+    set(model_text text_${name})
+    embed("static const" ${model_text} ${model})
+  endif()
   foreach(words 1 4)
     build_for_host(host_${name}_${words} "SLOT_WORDS ${words}" "${search_kernels}" ${model} search.cl)
   endforeach()
   build_steps_for_host(steps_${name} ${model})
-  string(APPEND embedded "const KernelSet kernels_${name} = {text_${name}, search_source, "
+  string(APPEND embedded "const KernelSet kernels_${name} = {${model_text}, search_source, "
                          "{&host_${name}_1, &host_${name}_4}, &steps_${name}};\n")
 endforeach()
 

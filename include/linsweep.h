@@ -286,8 +286,8 @@ typedef struct {
      * is remembered, so it must depend on nothing else.
      *
      * Returning false ends the call with LINSWEEP_MODEL_FAILED, and no other step is asked after it. The
-     * exception is a step that was asked only to fill a table, for a state and an operation that may never
-     * meet. Such a failure is ignored, and the step is asked again if a search needs it. */
+     * exception is a step that was asked only to fill a table or to explain, for a state and an operation
+     * that may never meet. Such a failure is ignored, and the step is asked again if a verdict needs it. */
     bool (*step)(void *context, linsweep_state state, const linsweep_operation *operation,
                  linsweep_successors *successors);
     /* True promises that the operation never changes any state, which makes the search much faster. A step

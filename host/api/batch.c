@@ -1,5 +1,6 @@
 /* The public functions for histories in memory. */
 #include "history/builder.h"
+#include "input/edn.h"
 
 #include <string.h>
 
@@ -63,6 +64,34 @@ linsweep_value linsweep_vector(linsweep_batch *batch, const linsweep_value *item
 
 linsweep_value linsweep_set(linsweep_batch *batch, const linsweep_value *items, size_t count) {
     return collection(batch, KIND_SET, items, count);
+}
+
+linsweep_value linsweep_map(linsweep_batch *batch, const linsweep_value *items, size_t count) {
+    Value map = collection(batch, KIND_MAP, items, 2 * count);
+    return map != VALUE_ABSENT && value_count(batch->batch.values, map) == 2 * count ? map : VALUE_ABSENT;
+}
+
+linsweep_value linsweep_float(linsweep_batch *batch, double number) {
+    return note_if_absent(batch, value_of_double(batch->batch.values, number));
+}
+
+linsweep_value linsweep_edn(linsweep_batch *batch, const char *text) {
+    Value value;
+    linsweep_error unread;
+    linsweep_status status = edn_read_value(batch->batch.values, text, &value, &unread);
+    batch->out_of_memory |= status == LINSWEEP_NO_MEMORY;
+    return status == LINSWEEP_OK ? value : VALUE_ABSENT;
+}
+
+void linsweep_integers(linsweep_batch *batch, const int64_t *numbers, size_t count, linsweep_value *made) {
+    for (size_t i = 0; i < count; i++)
+        made[i] = linsweep_integer(batch, numbers[i]);
+}
+
+void linsweep_vectors(linsweep_batch *batch, const linsweep_value *items, size_t width, size_t count,
+                      linsweep_value *made) {
+    for (size_t i = 0; i < count; i++)
+        made[i] = linsweep_vector(batch, width ? items + i * width : NULL, width);
 }
 
 linsweep_status linsweep_next_history(linsweep_batch *batch, const char *name) {

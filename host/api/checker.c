@@ -11,15 +11,23 @@
 
 struct linsweep_checker {
     Options *options;
-    const Model *model; /* NULL under --model auto */
-    Model *own_model;
-    bool keeps_packed; /* the histories of packs can go straight to the kernels */
+    const Model *model;    /* NULL under --model auto */
+    Model *own_model;      /* from a file */
+    Model *callback_model; /* or the caller's functions */
+    bool keeps_packed;     /* the histories of packs can go straight to the kernels */
     Resources resources;
     Worker *workers;
     linsweep_stats stats;
 };
 
-static linsweep_status find_model(linsweep_checker *checker, linsweep_error *error) {
+static linsweep_status find_model(linsweep_checker *checker, const linsweep_model *callbacks,
+                                  linsweep_error *error) {
+    if (callbacks) {
+        linsweep_status status =
+            callback_model_new(callbacks, checker->options, &checker->callback_model, error);
+        checker->model = checker->callback_model;
+        return status;
+    }
     const char *name = checker->options->model;
     checker->model = model_named(name);
     if (checker->model || strcmp(name, "auto") == 0)
@@ -57,12 +65,17 @@ static linsweep_status make_workers(linsweep_checker *checker, linsweep_error *e
 
 linsweep_status linsweep_checker_new(const linsweep_options *options, linsweep_checker **made,
                                      linsweep_error *error) {
+    return linsweep_checker_for_model(options, NULL, made, error);
+}
+
+linsweep_status linsweep_checker_for_model(const linsweep_options *options, const linsweep_model *model,
+                                           linsweep_checker **made, linsweep_error *error) {
     *made = NULL;
     linsweep_checker *checker = calloc(1, sizeof *checker);
     if (!checker)
         return FAIL_NO_MEMORY(error);
     checker->options = options_copy(options);
-    linsweep_status status = checker->options ? find_model(checker, error) : FAIL_NO_MEMORY(error);
+    linsweep_status status = checker->options ? find_model(checker, model, error) : FAIL_NO_MEMORY(error);
     if (status == LINSWEEP_OK)
         status = check_options(checker, error);
     if (status == LINSWEEP_OK)
@@ -88,6 +101,7 @@ void linsweep_checker_free(linsweep_checker *checker) {
         resources_close(&checker->resources);
     if (checker->own_model)
         model_free(checker->own_model);
+    callback_model_free(checker->callback_model);
     linsweep_options_free(checker->options);
     free(checker);
 }
@@ -102,6 +116,8 @@ static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error
     run->workers = checker->workers;
     run->model = checker->model;
     run->listener = run->listener ? run->listener : &no_listener;
+    if (checker->callback_model)
+        callback_model_forget_failure(checker->callback_model);
     linsweep_status status = run_to_end(run, error);
     /* The run may have set `stop` itself. It is cleared before `cancelled` is read, so that a
      * linsweep_cancel from another thread is never lost. */

@@ -6,6 +6,7 @@
 #include "explain/finding.h"
 #include "explain/render/render.h"
 #include "explain/sentence.h"
+#include "history/builder.h"
 
 #include <errno.h>
 
@@ -128,6 +129,24 @@ static linsweep_status explain_and_render(linsweep_checker *checker, Batch *batc
     return status == LINSWEEP_DEVICE_FAILED ? LINSWEEP_INTERNAL_ERROR : status;
 }
 
+static linsweep_status check_and_explain(linsweep_checker *checker, Batch *batch, const char *key,
+                                         linsweep_explanation **explanation, linsweep_error *error) {
+    linsweep_explanation *made = calloc(1, sizeof *made);
+    if (!made)
+        return FAIL_NO_MEMORY(error);
+    linsweep_status status =
+        checker_check(checker, batch, &(linsweep_listener){.context = made, .result = keep_result}, error);
+    if (status == LINSWEEP_OK && made->lacks_memory)
+        status = FAIL_NO_MEMORY(error);
+    if (status == LINSWEEP_OK)
+        status = explain_and_render(checker, batch, key, made, error);
+    if (status == LINSWEEP_OK)
+        *explanation = made;
+    else
+        linsweep_explanation_free(made);
+    return status;
+}
+
 linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, const char *key,
                                  linsweep_explanation **explanation, linsweep_error *error) {
     return linsweep_explain_paths(checker, &path, 1, key, explanation, error);
@@ -136,24 +155,27 @@ linsweep_status linsweep_explain(linsweep_checker *checker, const char *path, co
 linsweep_status linsweep_explain_paths(linsweep_checker *checker, const char *const *paths, size_t count,
                                        const char *key, linsweep_explanation **explanation,
                                        linsweep_error *error) {
-    linsweep_explanation *made = *explanation = calloc(1, sizeof *made);
-    if (!made)
-        return FAIL_NO_MEMORY(error);
+    *explanation = NULL;
     Batch batch = {0};
     linsweep_status status =
         fetch_history(checker_options(checker), paths, count, checker_stop(checker), &batch, error);
     if (status == LINSWEEP_OK)
-        status = checker_check(checker, &batch, &(linsweep_listener){.context = made, .result = keep_result},
-                               error);
-    if (status == LINSWEEP_OK && made->lacks_memory)
-        status = FAIL_NO_MEMORY(error);
-    if (status == LINSWEEP_OK)
-        status = explain_and_render(checker, &batch, key, made, error);
+        status = check_and_explain(checker, &batch, key, explanation, error);
     batch_free(&batch);
-    if (status != LINSWEEP_OK) {
-        linsweep_explanation_free(made);
-        *explanation = NULL;
-    }
+    return status;
+}
+
+linsweep_status linsweep_explain_batch(linsweep_checker *checker, linsweep_batch *batch, const char *key,
+                                       linsweep_explanation **explanation, linsweep_error *error) {
+    *explanation = NULL;
+    Batch *whole = builder_finish(batch);
+    linsweep_status status = whole ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
+    if (whole && whole->histories.count != 1)
+        status = FAIL(error, LINSWEEP_BAD_USAGE, "a batch to explain must hold one history, and not %zu",
+                      whole->histories.count);
+    if (status == LINSWEEP_OK)
+        status = check_and_explain(checker, whole, key, explanation, error);
+    linsweep_batch_clear(batch);
     return status;
 }
 
@@ -168,6 +190,11 @@ void linsweep_explanation_free(linsweep_explanation *explanation) {
 
 const linsweep_result *linsweep_explanation_result(const linsweep_explanation *explanation) {
     return &explanation->result;
+}
+
+const char *linsweep_explanation_text(const linsweep_explanation *explanation, linsweep_rendering rendering) {
+    bool has_it = (unsigned)rendering < RENDERING_COUNT && explanation->renderings[rendering].length;
+    return has_it ? text_string(&explanation->renderings[rendering]) : NULL;
 }
 
 linsweep_status linsweep_explanation_write(const linsweep_explanation *explanation,

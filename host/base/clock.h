@@ -13,6 +13,9 @@ static inline double clock_read(clockid_t clock) {
 /* Seconds on the monotonic clock. */
 static inline double clock_seconds(void) { return clock_read(CLOCK_MONOTONIC); }
 
+/* The same, a few milliseconds behind and several times quicker to read. */
+static inline double clock_roughly(void) { return clock_read(CLOCK_MONOTONIC_COARSE); }
+
 static inline void clock_init_condition(pthread_cond_t *condition) {
     pthread_condattr_t attributes;
     pthread_condattr_init(&attributes);

@@ -43,6 +43,7 @@ static inline bool same_program(Program a, Program b) {
 }
 
 static inline bool runs_on_host(const KernelSet *set) { return set->host[0]; }
+static inline bool runs_on_opencl(const KernelSet *set) { return set->model; }
 
 /* The size of the groups that each take one sweep, or 0 in a program of another kind. */
 uint32_t sweep_group_size(const DeviceTraits *traits, ProgramKind kind);

@@ -50,7 +50,7 @@ typedef struct {
 /* All the kernels for one model. An OpenCL program's text is prelude_source, `model` and `search`, in that
  * order. */
 typedef struct KernelSet {
-    const char *model, *search;
+    const char *model, *search; /* `model` is NULL if only the host can run it */
     const HostKernels *host[2]; /* indexed by `many_slots`; NULL for a user's model */
     const HostSteps *steps;     /* NULL for a user's model */
 } KernelSet;

@@ -126,9 +126,10 @@ static linsweep_status find_device_queue(DeviceSession *session, Program program
 
 const DeviceTraits *session_serial_traits(DeviceSession *session, const KernelSet *set) {
     DevicePool *pool = &session->resources->pool;
-    const PoolEntry *entry = pool_is_optional(pool) || (session->keeps_to_host && runs_on_host(set))
-                                 ? NULL
-                                 : pool_entry(pool, session->own_device);
+    const PoolEntry *entry =
+        pool_is_optional(pool) || !runs_on_opencl(set) || (session->keeps_to_host && runs_on_host(set))
+            ? NULL
+            : pool_entry(pool, session->own_device);
     bool on_device = entry && (!runs_on_host(set) || forces_a_kernel(session->options) ||
                                !device_traits(entry->device)->is_parallel);
     return device_traits(on_device ? entry->device : device_host());
@@ -164,7 +165,7 @@ void session_release_space(DeviceSession *session) {
 
 linsweep_status session_gpu_queue(DeviceSession *session, Program program, Queue **queue) {
     *queue = NULL;
-    if (session->keeps_to_host)
+    if (session->keeps_to_host || !runs_on_opencl(program.set))
         return LINSWEEP_OK;
     pool_start(&session->resources->pool);
     const PoolEntry *entry = pool_entry(&session->resources->pool, session->own_device);
@@ -184,7 +185,7 @@ linsweep_status session_find_submitter(DeviceSession *session, Program program, 
     DevicePool *pool = &session->resources->pool;
     *entry = NULL;
     /* Under `auto`, enough threads to fill the cores must be left working on the host. */
-    if (!pool->count || session->keeps_to_host ||
+    if (!pool->count || session->keeps_to_host || !runs_on_opencl(program.set) ||
         (pool_is_optional(pool) &&
          pool->waiting >= (THREADS_PER_CORE_BESIDE_GPU - 1) * session->options->jobs))
         return LINSWEEP_OK;

@@ -93,13 +93,16 @@ bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to) {
 
 bool weaken_entry(const Rules *rules, ExcerptEntry *entry) {
     Operation *operation = &entry->operation;
-    if (changes_nothing(rules, operation))
+    if (entry->only_reads || changes_nothing(rules, operation))
         return false;
     /* A crashed operation goes by its input, which must then be the value that the completion gave. */
     const Function *function = function_of(rules, operation);
     if (!function->has_own_result && function->argument != ARGUMENT_NONE)
         operation->input = value_used_by(function, operation);
-    operation->output = VALUE_NIL;
+    if (!explainer_of(rules)->keeps_results)
+        operation->output = VALUE_NIL;
+    else if (operation->output == VALUE_NIL)
+        operation->output = VALUE_ABSENT; /* see known_result */
     operation->outcome = OUTCOME_INFO;
     entry->end = TIME_NEVER;
     entry->changes |= CHANGE_WEAKENED;

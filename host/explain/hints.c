@@ -116,6 +116,8 @@ static void guess_reading(const HintQuery *query) {
         [KEYS_NONE] = "none", [KEYS_TUPLE] = "tuple", [KEYS_FIELD] = "field"};
     const Rechecker *rechecker = query->rechecker;
     Rules rules = rechecker->rules;
+    if (explainer_of(&rules)->has_private_values)
+        return;
     for (rules.keys = KEYS_NONE; rules.keys <= KEYS_FIELD; rules.keys++)
         if (rules.keys != query->keys)
             try_reading(query, &rules, "keys", key_names[rules.keys]);
@@ -197,7 +199,7 @@ static void guess_records(const HintQuery *query) {
     memcpy(operations, history->operations, history->operation_count * sizeof *operations);
     if (query->failure && !try_fails(query, operations, true))
         try_fails(query, operations, false);
-    if (!query->only_for_task)
+    if (!query->only_for_task && !explainer_of(&query->rechecker->rules)->has_private_values)
         guess_types(query, operations);
     free(operations);
 }

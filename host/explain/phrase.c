@@ -26,7 +26,14 @@ void phrase_call(const Rules *rules, const Operation *operation, Text *text) {
     }
 }
 
+bool phrase_as_described(const Rules *rules, const Operation *operation, Text *text) {
+    const Explainer *explainer = explainer_of(rules);
+    return explainer->describe_operation && explainer->describe_operation(rules, operation, text);
+}
+
 void phrase_operation(const Rules *rules, const Operation *operation, const char *arrow, Text *text) {
+    if (phrase_as_described(rules, operation, text))
+        return;
     phrase_call(rules, operation, text);
     if (has_result(rules, operation)) {
         text_format(text, " %s ", arrow);

@@ -8,6 +8,8 @@
 
 void phrase_call(const Rules *rules, const Operation *operation, Text *text); /* cas [1 2] */
 bool has_result(const Rules *rules, const Operation *operation);
+/* The model's own words for an operation and its result. False if it has none. */
+bool phrase_as_described(const Rules *rules, const Operation *operation, Text *text);
 void phrase_operation(const Rules *rules, const Operation *operation, const char *arrow,
                       Text *text); /* read -> 2 */
 

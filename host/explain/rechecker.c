@@ -73,7 +73,8 @@ void rechecker_solve(Rechecker *rechecker, Task *tasks, size_t count, double fra
         double timeout = fraction * (rechecker->deadline - clock_seconds());
         if (rechecker->longest_check > 0)
             timeout = MIN(timeout, rechecker->longest_check);
-        Request request = {.timeout = MAX(timeout, SHORTEST_TIMEOUT), .witness = witness};
+        Request request = {
+            .timeout = MAX(timeout, SHORTEST_TIMEOUT), .witness = witness, .is_speculative = true};
         rechecker->status =
             solve_tasks(rechecker->solver, &rechecker->rules, tasks, count, request, rechecker->error);
     }

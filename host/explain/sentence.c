@@ -13,14 +13,18 @@ static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HIN
 
 static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sentence) {
     const Operation *failing = rechecker_operation(rechecker, id);
-    phrase_call(&rechecker->rules, failing, sentence);
+    bool is_described = phrase_as_described(&rechecker->rules, failing, sentence);
+    if (!is_described)
+        phrase_call(&rechecker->rules, failing, sentence);
     if (rechecker->object_count > 1) {
         text_add(sentence, " on key ");
         quote_value(rechecker->values, rechecker->objects[id.object].key, sentence);
     }
     text_add(sentence, has_process(rechecker->history, failing) ? " by " : ", ");
     phrase_origin(rechecker, failing, sentence);
-    if (has_result(&rechecker->rules, failing)) {
+    if (is_described) {
+        text_add(sentence, ", returned");
+    } else if (has_result(&rechecker->rules, failing)) {
         text_add(sentence, ", returned ");
         quote_value(rechecker->values, failing->output, sentence);
     } else {

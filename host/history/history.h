@@ -24,6 +24,15 @@ typedef struct {
     Value producer; /* the :producer field, or VALUE_ABSENT */
 } Operation;
 
+/* The output; or VALUE_ABSENT if there is none. An explanation may make a completed operation crashed and yet
+ * keep its output, in which case nil is kept as VALUE_ABSENT. */
+static inline Value known_result(const Operation *operation) {
+    if (operation->outcome == OUTCOME_OK ||
+        (operation->output != VALUE_NIL && operation->output != VALUE_ABSENT))
+        return operation->output;
+    return operation->output == VALUE_NIL ? VALUE_ABSENT : VALUE_NIL;
+}
+
 /* Something that the nemesis did. */
 typedef struct {
     Time time;

@@ -119,7 +119,7 @@ bool intervals_arrange(Pairing *pairing) {
     for (Time time = 0; time < history->duration; time++)
         lines[time] = pairing_line(pairing, events[time]);
     history->events = events;
-    history->lines = lines;
+    history->lines = lines[0] ? lines : NULL; /* the source may have none */
     history->first_line = 0;
     return true;
 }

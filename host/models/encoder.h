@@ -23,6 +23,15 @@ typedef struct {
     const atomic_bool *stop; /* once it is set, there is no time left */
 } EncodingBudget;
 
+/* For steps that call out of the library, which can be slow and can fail. A step that has no answer counts as
+ * refused, after which no search can prove a problem invalid. */
+typedef struct {
+    double deadline;          /* by clock_seconds, after which nothing more is asked; 0 is none */
+    const atomic_bool *stop;  /* the same, once it is set; may be NULL */
+    bool forgives_failure;    /* a step that fails only lacks an answer */
+    atomic_bool lacks_answer; /* some step did */
+} StepLimits;
+
 /* Start with a zeroed struct. It keeps its memory from one object to the next. */
 struct Encoder {
     const Rules *rules;
@@ -32,6 +41,9 @@ struct Encoder {
     Problem *problem;
 
     bool may_look_ahead; /* the caller's to set: a pruned step may refuse what a later result rules out */
+
+    bool is_thorough;       /* the caller's to set: the object is hard, so its encoding may take longer */
+    StepLimits step_limits; /* the caller's to set, for as long as it searches the problems */
 
     EncodingBudget budget; /* the caller's to set */
     uint64_t steps;        /* since the budget was last checked */

@@ -29,6 +29,7 @@ typedef struct {
     Value group;
     Time begin, end;
     uint8_t changes;
+    bool only_reads; /* although its function does not say so */
 
     /* The shrinker's notes: see explain/shrink/support.h. */
     bool wanted;             /* it stays for its own sake, and not only because another depends on it */

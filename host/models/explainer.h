@@ -61,7 +61,16 @@ struct Explainer {
      * crashed read. */
     bool (*constrains)(const Rules *rules, const Operation *operation);
 
+    /* An operation that is made crashed keeps its result, since the model may know no other kind. */
+    bool keeps_results;
+    /* Its values may stand for the caller's own, so no hint tries other values, keys or models. */
+    bool has_private_values;
+
     /* ---- Wording ---- */
+    /* Appends a whole operation with its result. False if it is to be worded as usual. */
+    bool (*describe_operation)(const Rules *rules, const Operation *operation, Text *text);
+    /* Appends what the model's state_as_value gave. The default is that value. */
+    void (*quote_state)(const Rules *rules, Value state, Text *text);
     /* Whether a successful operation's value is shown after an arrow. The default goes by its Function. */
     bool (*has_result)(const Function *function, const Operation *operation);
     bool omits_nil_argument;
@@ -89,6 +98,9 @@ struct Explainer {
     /* Replaces the entries of one object that end before `cut` by fewer, which reach the same state. False if
      * it cannot. */
     bool (*merge_before)(Rewriter *rewriter, Excerpt *excerpt, Time cut);
+    /* For an opaque state: marks the entries that it finds only read. If the entries can reach few states in
+     * any order, it also lists them all, as state_as_value would give them. */
+    void (*list_states)(Rewriter *rewriter, Excerpt *excerpt, double deadline, Words *states);
     /* Takes the rewriter's cells out of an entry. False if nothing is left of it. */
     bool (*narrow)(Rewriter *rewriter, ExcerptEntry *entry);
     bool (*must_keep_cell)(const Rules *rules, Value cell); /* from being narrowed away */

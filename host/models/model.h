@@ -97,6 +97,11 @@ typedef struct Model {
     /* Optional: the same state as a value, which FUNCTION_START reads back as that state in any other
      * encoding with this table of values. VALUE_ABSENT without memory. */
     Value (*state_as_value)(const Problem *problem, Values *values, const Word *state);
+    /* Optional: the key of an operation that did not fail, in place of --keys. VALUE_ABSENT if it has none.
+     */
+    Value (*key_of)(const Rules *rules, const Operation *operation);
+    /* Only for steps that can fail: whether one has. */
+    linsweep_status (*status_of_steps)(const struct Model *model, linsweep_error *error);
 
     const Explainer *explainer; /* if NULL, explanations know only which functions read */
     const Simulator *simulator; /* if NULL, its histories cannot be generated */
@@ -109,6 +114,12 @@ const Model *model_named(const char *name);
 /* Reads a user's model from an OpenCL C file. */
 linsweep_status model_read(const char *path, Model **model, linsweep_error *error);
 void model_free(Model *model);
+
+/* Makes a model of the caller's functions. It needs freeing even if this fails. */
+linsweep_status callback_model_new(const linsweep_model *given, const Options *options, Model **made,
+                                   linsweep_error *error);
+void callback_model_forget_failure(Model *model); /* between runs */
+void callback_model_free(Model *model);
 
 /* A model with the options that decide what its operations mean. It holds values, so it belongs to one table
  * of them. */

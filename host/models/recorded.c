@@ -74,6 +74,22 @@ bool complete_from_inputs(const Rules *rules, Values *values, const History *his
     return true;
 }
 
+/* ---- Keys ---- */
+
+bool take_keys_from_model(const Rules *rules, const History *history, Operation *operations, Fault *fault) {
+    for (uint32_t i = 0; rules->model->key_of && i < history->operation_count; i++) {
+        Operation *operation = &operations[i];
+        bool has_failed = operation->outcome == OUTCOME_FAIL;
+        operation->key = has_failed ? VALUE_ABSENT : rules->model->key_of(rules, operation);
+        if (operation->key == VALUE_ABSENT && !has_failed) {
+            fault->time = operation->call;
+            text_add(&fault->message, "the model gave this operation a key that is no value of its history");
+            return false;
+        }
+    }
+    return true;
+}
+
 /* ---- Missing fields ---- */
 
 /* The first operation of a function that needs values, and has none in any of its operations; or NULL. */

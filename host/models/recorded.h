@@ -15,6 +15,10 @@ static inline bool awaits_model(const History *history) {
 bool complete_from_inputs(const Rules *rules, Values *values, const History *history, Operation *operations,
                           Fault *fault);
 
+/* For a model that finds keys itself: gives each of the history's `operations` its key. False with a fault.
+ */
+bool take_keys_from_model(const Rules *rules, const History *history, Operation *operations, Fault *fault);
+
 /* False, with a fault, if the history lacks a field that the rules need, and has others that were not
  * read. */
 bool has_needed_fields(const Rules *rules, const History *history, Fault *fault);

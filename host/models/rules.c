@@ -35,7 +35,7 @@ static linsweep_status read_initial(const Model *model, const char *text, Values
 linsweep_status rules_make(const Model *model, const Options *options, Values *values, Rules *rules,
                            linsweep_error *error) {
     *rules = (Rules){.model = model,
-                     .keys = options->keys,
+                     .keys = model->key_of ? KEYS_FIELD : options->keys,
                      .exact_nil_reads = options->exact_nil_reads,
                      .observe_failed_cas = options->observe_failed_cas,
                      .values = values,

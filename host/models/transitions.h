@@ -15,6 +15,14 @@ typedef struct {
 
 bool transition_footprint(const Problem *problem, Action action, Footprint *footprint);
 
+/* Says that every action of the problem is a transition. */
+static inline void declare_transitions(Problem *problem) {
+    problem->finite = true;
+    problem->kernels = &kernels_register;
+    problem->joined_kernels = &kernels_register_unindexed;
+    problem->footprint_of = transition_footprint;
+}
+
 /* Fills the first state and the entries. This runs for every operation of a bulk check, so it is inlined,
  * which lets `transition_of` be inlined into its loop. */
 static inline __attribute__((always_inline)) TransitionSummary
@@ -28,9 +36,7 @@ encode_transitions(Encoder *encoder, Word start,
     if (encoder->no_memory)
         return summary;
     problem->start.items[0] = start;
-    problem->finite = true;
-    problem->joined_kernels = &kernels_register_unindexed;
-    problem->footprint_of = transition_footprint;
+    declare_transitions(problem);
     size_t count = 0;
     for (uint32_t i = 0; i < object->count; i++) {
         const Operation *operation = &object->operations[i];

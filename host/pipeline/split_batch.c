@@ -80,8 +80,10 @@ static linsweep_status find_objects(SplitBatch *split, uint32_t index) {
     if (status != LINSWEEP_OK)
         return status;
     const Rules *rules = split_batch_rules(split, index);
-    return has_needed_fields(rules, history, fault) ? split_history(rules, history, &objects->split, fault)
-                                                    : LINSWEEP_BAD_INPUT;
+    if (!has_needed_fields(rules, history, fault) ||
+        !take_keys_from_model(rules, history, (Operation *)history->operations, fault))
+        return LINSWEEP_BAD_INPUT;
+    return split_history(rules, history, &objects->split, fault);
 }
 
 bool split_batch_unpack(SplitBatch *split, uint32_t history) {

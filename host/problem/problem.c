@@ -21,7 +21,7 @@ void problem_clear(Problem *problem) {
     problem->progress_words = problem->state_count = 0;
     problem->finite = problem->atomic = problem->any_start = problem->looks_ahead = problem->beyond_limit =
         false;
-    problem->has_processes = problem->is_sum = false;
+    problem->has_processes = problem->is_sum = problem->allows_any_open = problem->is_provisional = false;
     problem->joined_kernels = NULL;
     problem->monitor = MONITOR_NONE;
     problem->access_of = NULL;

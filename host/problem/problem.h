@@ -41,13 +41,15 @@ typedef struct Problem {
     Word progress_words;             /* that each operation keeps between its substeps */
     Word state_count;                /* if every action is a transition, the number of states; else 0 */
     bool is_sum;                     /* see sum_operand */
-    bool finite;        /* repeating crashed operations without end reaches only finitely many states */
-    bool atomic;        /* substeps run back to back */
-    bool has_processes; /* an entry stands for a process's operations: see solve/program_order.h */
-    bool any_start;     /* it may start in any state */
-    bool looks_ahead;   /* a sweep can die for the sake of an operation that has yet to return */
-    bool beyond_limit;  /* a state could outgrow what the model can hold */
-    Monitor monitor;    /* the monitor that may be able to decide it */
+    bool finite;          /* repeating crashed operations without end reaches only finitely many states */
+    bool atomic;          /* substeps run back to back */
+    bool has_processes;   /* an entry stands for a process's operations: see solve/program_order.h */
+    bool any_start;       /* it may start in any state */
+    bool looks_ahead;     /* a sweep can die for the sake of an operation that has yet to return */
+    bool beyond_limit;    /* a state could outgrow what the model can hold */
+    bool allows_any_open; /* the searches on the host go on past the sweep's limit on open operations */
+    bool is_provisional;  /* if a brief search does not decide it, it is worth encoding again, thoroughly */
+    Monitor monitor;      /* the monitor that may be able to decide it */
     Access (*access_of)(const struct Problem *problem, const Entry *entry); /* an entry, for that monitor */
     /* Optional: appends an action's uses, as problem/footprint.h defines them. False without memory. */
     bool (*footprint_of)(const struct Problem *problem, Action action, Footprint *footprint);

@@ -60,6 +60,7 @@ bool solver_encode(Solver *solver, const Rules *rules, Task *task) {
         return false;
     Fidelity fidelity = tuned(options, TUNE_NO_UNOBSERVED) ? FIDELITY_WHOLE : FIDELITY_PRUNED;
     encoder->may_look_ahead = !tuned(options, TUNE_NO_LOOKAHEAD);
+    encoder->is_thorough = task->is_hard;
     encoder->budget = budget_for_encoding(solver, rules, task->objects);
     linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &solver->problem);
     task->warnings = encoder->warnings;
@@ -103,7 +104,10 @@ static void add_to_ladder(const MethodContext *context, Task *task) {
     solver->waiting_bytes += (search.problem.pool.count + search.problem.start.count) * sizeof(Word);
 }
 
-/* Searches the solver's problem briefly, and leaves it to the ladder if that is not enough. */
+static linsweep_status choose_method(const MethodContext *context, Task *task);
+
+/* Searches the solver's problem briefly. If that is not enough it goes to the ladder, or if its encoding is
+ * provisional, starts again with a thorough one. */
 static linsweep_status try_search(const MethodContext *context, Task *task) {
     Solver *solver = context->solver;
     const Model *model = context->rules->model;
@@ -116,6 +120,10 @@ static linsweep_status try_search(const MethodContext *context, Task *task) {
     RungResult result = first_try_search(&solver->first_try, &solver->problem, solver->session.resources,
                                          context->request.witness);
     if (result.outcome != RUNG_VALID && result.outcome != RUNG_INVALID) {
+        if (solver->problem.is_provisional) {
+            task->is_hard = true;
+            return choose_method(context, task);
+        }
         add_to_ladder(context, task);
         return LINSWEEP_OK;
     }
@@ -185,6 +193,7 @@ static linsweep_status read_record(const MethodContext *context, ColumnTask entr
             decided_by(LINSWEEP_BY_DENSE, is_valid ? TIME_NEVER : entry.first_call + record->time);
         return LINSWEEP_OK;
     }
+    entry.task->skips_columns = true;
     if (!solver_encode(context->solver, context->rules, entry.task))
         return LINSWEEP_OK;
     if (is_valid)

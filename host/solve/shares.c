@@ -35,14 +35,15 @@ static bool has_too_many_open(const Problem *problem) {
     return false;
 }
 
-/* In real time, the limit on open operations holds for every rung. */
+/* In real time, the limit on open operations holds for every rung, unless the model lifts it. */
 static bool may_search_on_host(const Ladder *ladder) {
     const Options *options = ladder->context.options;
     if (only_sweeps(options))
         return false;
     if (ladder->context.problem->has_processes)
         return ladder->search->program != NULL;
-    return ladder->search->is_weak || !has_too_many_open(ladder->context.problem);
+    return ladder->search->is_weak || ladder->context.problem->allows_any_open ||
+           !has_too_many_open(ladder->context.problem);
 }
 
 /* The least handicap is enough to lose against every rung that has yet to have a turn. */

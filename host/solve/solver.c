@@ -8,6 +8,10 @@
 #include "solve/stepper.h"
 #include "sweep/selftest.h"
 
+#include <float.h>
+
+static const double STEPS_OVERTIME = 1.25;
+
 Solver *solver_new(Resources *resources) {
     Solver *solver = calloc(1, sizeof *solver);
     if (solver)
@@ -45,12 +49,49 @@ static void count_open_and_crashed(Task *task) {
         }
 }
 
+/* ---- Steps that call out of the library ---- */
+
+/* The searches count their time by their work, which says little of such steps. So they have a deadline of
+ * their own, well after the searches should have ended. `seconds` is 0 for none. */
+static void limit_steps(Solver *solver, double seconds, bool forgives_failure) {
+    StepLimits *limits = &solver->encoder.step_limits;
+    limits->deadline = seconds > 0 ? clock_seconds() + STEPS_OVERTIME * seconds : 0;
+    limits->stop = &solver->session.resources->stop;
+    limits->forgives_failure = forgives_failure;
+    limits->lacks_answer = false;
+}
+
+static double seconds_for_all(const Task *tasks, size_t count, double timeout) {
+    uint64_t objects = 0;
+    for (size_t i = 0; i < count; i++)
+        objects += tasks[i].object_count;
+    return timeout * (double)objects;
+}
+
+/* Once a step has lacked an answer, searches may contradict each other, and only valid verdicts stand. */
+static linsweep_status withdraw_refutations(Solver *solver, const Rules *rules, Task *tasks, size_t count,
+                                            linsweep_status status) {
+    for (Task *task = tasks; task < tasks + count; task++)
+        if (task->decision.verdict == LINSWEEP_INVALID || status != LINSWEEP_OK)
+            task->decision = unknown_for(REASON_TIMEOUT);
+    linsweep_status of_steps = rules->model->status_of_steps(rules->model, solver->session.error);
+    if (of_steps != LINSWEEP_OK || (status != LINSWEEP_OK && status != LINSWEEP_INTERNAL_ERROR))
+        return of_steps != LINSWEEP_OK ? of_steps : status;
+    return session_check_stop(&solver->session);
+}
+
+/* ---- Calls ---- */
+
 linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, size_t count, Request request,
                             linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, request.delay, error);
+    limit_steps(solver, seconds_for_all(tasks, count, request.timeout), request.is_speculative);
     DecideTasks *decide = keeps_real_time(rules->condition) ? decide_objects : decide_weakly;
     linsweep_status status = decide_by_dependencies(solver, rules, tasks, count, request, decide);
+    if (solver->encoder.step_limits.lacks_answer)
+        status = withdraw_refutations(solver, rules, tasks, count, status);
+    limit_steps(solver, 0, false);
     if (status == LINSWEEP_OK)
         status = audit_invalid(solver, decide, rules, tasks, count, request);
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
@@ -72,6 +113,7 @@ linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *
                                 Text *states, linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, 0, error);
+    limit_steps(solver, 0, false);
     linsweep_status status =
         replay_witness(session, &solver->encoder, rules, task, (ShownSteps){from, to, states});
     session_end_call(session);
@@ -82,8 +124,11 @@ linsweep_status solver_search_plainly(Solver *solver, const Rules *rules, const 
                                       double deadline, linsweep_verdict *verdict, linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, 0, error);
+    limit_steps(solver, MAX(deadline - clock_seconds(), DBL_MIN), true);
     linsweep_status status =
         search_plainly(session, &solver->encoder, rules, task, (PlainLimits){work, deadline}, verdict);
+    if (solver->encoder.step_limits.lacks_answer && *verdict == LINSWEEP_INVALID)
+        *verdict = LINSWEEP_UNKNOWN;
     session_end_call(session);
     return status;
 }

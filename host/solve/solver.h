@@ -19,6 +19,7 @@ typedef struct {
     double delay;   /* seconds of --timeout that the tasks have already lost waiting for an OpenCL compiler */
     bool is_widened;     /* for decide_objects: the objects are as retime.h makes them */
     bool is_provisional; /* a task that fails, and depends on a read of nil, will be solved again */
+    bool is_speculative; /* the tasks are not the user's own, so a step that fails only leaves them unknown */
 } Request;
 
 /* Gives every task its decision. The rules may be any model's. Running out of time or memory gives the

@@ -39,6 +39,7 @@ typedef struct {
     uint32_t object_count;
     bool skips_columns; /* the column kernels have left it undecided already */
 
+    bool is_hard; /* a brief search has failed on its provisional encoding */
     Decision decision;
     Fault fault; /* why the verdict is LINSWEEP_ERROR */
     Confirmation confirmation;

@@ -99,7 +99,7 @@ static void support_by_order(Support *support) {
         for (; next < excerpt->count; next++) {
             const ExcerptEntry *entry = &excerpt->items[next];
             bool in_reach = entry->begin < reach.items[entry->id.object];
-            if (in_reach && !changes_nothing(rules, &entry->operation))
+            if (in_reach && !entry->only_reads && !changes_nothing(rules, &entry->operation))
                 support_keep(support, next);
             else if (!in_reach && splits_by_object(rules->condition))
                 break;
@@ -117,7 +117,7 @@ bool support_surely_keeps(const Support *support, size_t from, size_t to) {
         last--;
     bool keeps = last > to;
     for (size_t i = from; keeps && i < to; i++)
-        keeps = entries[i].id.object == entries[last - 1].id.object &&
+        keeps = entries[i].id.object == entries[last - 1].id.object && !entries[i].only_reads &&
                 !changes_nothing(&support->rechecker->rules, &entries[i].operation);
     return keeps;
 }

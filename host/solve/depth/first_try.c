@@ -5,12 +5,14 @@
 /* About 5 microseconds an operation, so the whole try is too short to need a clock. */
 enum { WORK_PER_ENTRY = 1 << 10 };
 
-/* A larger problem may have more operations open than the limit, which the ladder finds out. Under --tune
+/* A larger problem may have more operations open than the limit, which the ladder finds out; a
+ * provisional one has no such limit. Under --tune
  * tiny small problems are to reach every rung. */
 static bool is_worth_trying(const Problem *problem, const Options *options) {
-    return problem->entries.count <= MOST_SLOTS && problem->kernels->steps && !problem->beyond_limit &&
-           problem->start.count <= MOST_STATE_WORDS && depth_search_is_on(options) &&
-           !tuned(options, TUNE_ONLY_SWEEPS) && !tuned(options, TUNE_TINY) && !forces_a_kernel(options);
+    return (problem->entries.count <= MOST_SLOTS || problem->is_provisional) && problem->kernels->steps &&
+           !problem->beyond_limit && problem->start.count <= MOST_STATE_WORDS &&
+           depth_search_is_on(options) && !tuned(options, TUNE_ONLY_SWEEPS) && !tuned(options, TUNE_TINY) &&
+           !forces_a_kernel(options);
 }
 
 RungResult first_try_search(FirstTry *first, const Problem *problem, Resources *resources, bool wants_path) {

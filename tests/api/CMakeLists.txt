@@ -1,0 +1,13 @@
+add_library(api_support STATIC automaton.c client.c)
+target_link_libraries(api_support PUBLIC oracle linsweep_internal PkgConfig::CMOCKA)
+
+foreach(name batches callbacks automata)
+  linsweep_test_program(test_api_${name} test_${name}.c)
+  target_link_libraries(test_api_${name} PRIVATE api_support)
+  add_test(NAME api_${name} COMMAND test_api_${name})
+endforeach()
+add_test(NAME api_automata_brief COMMAND test_api_automata 0.1)
+add_test(NAME api_automata_cpu COMMAND test_api_automata)
+set_tests_properties(api_automata_cpu PROPERTIES ENVIRONMENT LINSWEEP_TEST_DEVICE=cpu)
+set_tests_properties(api_batches api_automata_brief PROPERTIES LABELS sanitize)
+set_tests_properties(api_callbacks PROPERTIES LABELS "sanitize;threads")
