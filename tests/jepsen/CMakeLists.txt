@@ -1,0 +1,1 @@
+linsweep_python_test(jepsen test_jepsen.py)
