@@ -229,6 +229,11 @@ typedef struct {
 /* Adds to the open history, which cannot have both intervals and events. Each interval is one record. */
 linsweep_status linsweep_add_intervals(linsweep_batch *batch, const linsweep_intervals *intervals);
 
+/* Ends the open history, and adds the whole of what a JSON file called `name` with this text would hold. Of
+ * the options it uses "field", "keys" and "memory". */
+linsweep_status linsweep_add_json(linsweep_batch *batch, const linsweep_options *options, const char *name,
+                                  const char *text, size_t length);
+
 /* Checks every history in the batch, and clears it for reuse. */
 linsweep_status linsweep_check_batch(linsweep_checker *checker, linsweep_batch *batch,
                                      const linsweep_listener *listener, linsweep_error *error);

@@ -2,14 +2,14 @@
 
 #include <string.h>
 
-static void end_history(linsweep_batch *builder) {
+void builder_end_history(linsweep_batch *builder) {
     if (builder->has_open_history && !pairing_end(&builder->pairing))
         builder->out_of_memory = true;
     builder->has_open_history = false;
 }
 
 linsweep_status builder_next_history(linsweep_batch *builder, const char *name) {
-    end_history(builder);
+    builder_end_history(builder);
     Arena *arena = &builder->batch.arena;
     const char *copy = name ? arena_copy(arena, name, strlen(name))
                             : arena_format(arena, "%zu", builder->batch.histories.count);
@@ -34,7 +34,7 @@ linsweep_status builder_add_event(linsweep_batch *builder, RecordedEvent event, 
 }
 
 Batch *builder_finish(linsweep_batch *builder) {
-    end_history(builder);
+    builder_end_history(builder);
     if (builder->out_of_memory)
         return NULL;
     batch_seal(&builder->batch);

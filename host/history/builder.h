@@ -12,6 +12,8 @@ struct linsweep_batch {
     bool has_open_history, out_of_memory;
 };
 
+void builder_end_history(linsweep_batch *builder); /* if one is open */
+
 /* Ends the open history, if there is one, and starts another. With no name, it is named by its position. */
 linsweep_status builder_next_history(linsweep_batch *builder, const char *name);
 
