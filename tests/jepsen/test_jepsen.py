@@ -9,14 +9,15 @@ from support import BUILD, ROOT, ProgramTest
 
 HERE = Path(__file__).resolve().parent
 RUN_TESTS = """(require 'linsweep.jepsen-test)
-               (System/exit (if (clojure.test/successful? (clojure.test/run-tests 'linsweep.jepsen-test)) 0 1))"""
+               (let [summary (clojure.test/run-tests 'linsweep.jepsen-test)]
+                 (System/exit (if (clojure.test/successful? summary) 0 1)))"""
 
 
 class Jepsen(ProgramTest):
     def clojure(self, *arguments):
         self.execute("cmake", "--install", BUILD, "--prefix", Path("prefix").absolute())
         shutil.copytree(ROOT / "bindings/jepsen", "binding")
-        folders = f"binding/src:binding/example:{HERE}:{HERE / 'stand_ins'}:/usr/share/java/data.json.jar"
+        folders = f"binding/src:binding/examples:{HERE}:{HERE / 'stand_ins'}:/usr/share/java/data.json.jar"
         path = f"{Path('prefix/bin').absolute()}:{os.environ['PATH']}"
         environment = {**os.environ, "PATH": path, "LINSWEEP_ROOT": ROOT, "LC_ALL": "C"}
         run = self.execute("clojure", "-cp", folders, *arguments, env=environment, status=None)

@@ -36,7 +36,7 @@
 (def fresh (serial :write 1 :read 1))
 
 (deftest knossos-models-and-their-initial-values
-  (are [model good bad] (= [true false] [(valid? model (apply serial good)) (valid? model (apply serial bad))])
+  (are [model good bad] (= [true false] (map #(valid? model (apply serial %)) [good bad]))
     (model/register) [:read nil] [:read 0]
     (model/register "é\n") [:read "é\n"] [:read "?\n"]
     (model/cas-register -1) [:cas [-1 2] :read 2] [:cas [1 2]]
@@ -54,7 +54,8 @@
 
 (deftest named-models-and-options
   (is (true? (:valid? (check {:model :counter, :initial 5, :algorithm :wgl} (serial :add 1 :read 6)))))
-  (is (false? (:valid? (check {:model :register, :nil-reads :exact, :verify true} (serial :write 1 :read nil)))))
+  (is (false? (:valid? (check {:model :register, :nil-reads :exact, :verify true}
+                              (serial :write 1 :read nil)))))
   (is (= ["b"] (:failures (check {:model "kv"} (for [k ["a" "b"], op (serial :put "a" :get k)]
                                                  (assoc op :key k))))))
   (testing "a .cl file reaches the command, which has no device for it here"
@@ -107,7 +108,7 @@
     (is (= {:valid? true} (get-in result [:results :fine])))
     (is (= (for [k bad] [k 1]) (for [k bad] (get-in result [:results k :op :value]))))
     (is (= "store/keys/now/independent/0/linsweep.html" (first pages)))
-    (is (= (set pages) (set (map str (filter #(.isFile %) (file-seq (io/file "store/keys/now/independent")))))))
+    (is (= (set pages) (set (map str (filter #(.isFile %) (file-seq (io/file "store/keys")))))))
     (is (apply distinct? pages))))
 
 (deftest only-so-many-keys-are-explained
@@ -135,7 +136,8 @@
         unequal [1 1.0 1M 1/2 "1" \1 :1 '(1) #{1} {1 1} {:x 1} (->Point 1) (->Point 2) 'a :a "a" "\"\\" "😀"
                  (keyword "a b") [:a 'b] (keyword "a/b") (keyword nil "a/b") (str (char 0xd800)) "?" "\u0000"
                  (float 0.1) 0.1 ##Inf (range 30) (range 31) (alike) (alike) unprintable (byte-array [-1])
-                 (java.util.Date. 0) (java.time.Instant/ofEpochSecond 0 1) (java.time.Instant/ofEpochSecond 0 2)]
+                 (java.util.Date. 0) (java.time.Instant/ofEpochSecond 0 1)
+                 (java.time.Instant/ofEpochSecond 0 2)]
         pairs (concat (for [a unequal, b unequal] [a b (identical? a b)])
                       (for [[a b] [[1 1N] [(int 1) 1] [[1 2] '(1 2)] [[1] (java.util.ArrayList. [1])]
                                    [(->Point 1) (->Point 1)] [(byte-array [1]) (byte-array [1])]
@@ -152,7 +154,8 @@
 (deftest clutter-is-passed-over
   (let [crash [{:process 1, :type :invoke, :f :write, :value (tuple :k 3)}
                {:process :nemesis, :type :info, :f :start, :value {:nodes (range)}}
-               {:process 1, :type :info, :f :write, :value :timed-out, :exception (ex-info "lost" {:all (range)})}]]
+               {:process 1, :type :info, :f :write, :value :timed-out
+                :exception (ex-info "lost" {:all (range)})}]]
     (is (= {:k {:valid? true}} (:results (check {:model :register} (into crash (on :k (serial :read 3)))))))))
 
 (deftest an-empty-history-is-valid-with-a-warning
@@ -161,6 +164,7 @@
     (is (seq (:warnings result)))))
 
 (deftest recordings-of-etcd
-  (are [path failures] (= failures (:failures (check {:model (model/cas-register), :keys :tuple} (recorded path))))
+  (are [path failures] (= failures
+                          (:failures (check {:model (model/cas-register), :keys :tuple} (recorded path))))
     "datasets/recorded/etcd-linearizable.edn" []
     "datasets/recorded/etcd-serializable.edn" [0]))

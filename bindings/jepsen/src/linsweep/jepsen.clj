@@ -140,8 +140,8 @@
                   (partial run-check options form ops (partial page-file test subdirectory))))))
 
 (defn checker
-  "Stands in for (checker/linearizable options), and for (independent/checker (checker/linearizable options)):
-  if the values are tuples of jepsen.independent, each key is checked alone.
+  "Stands in for checker/linearizable, and for independent/checker around it: if the values are tuples of
+  jepsen.independent, each key is checked alone.
 
     :model      One of knossos.model's, a name such as :kv, or the path of a .cl file
     :initial    The first state of a model that is given by name or path

@@ -1,5 +1,5 @@
 (ns knossos.model
-  "Stands in for Knossos's namespace. The checker reads only a model's class and fields, so these have no step."
+  "Stands in for Knossos's namespace. The checker reads only a model's class and fields."
   (:refer-clojure :exclude [set]))
 
 (defrecord NoOp [])

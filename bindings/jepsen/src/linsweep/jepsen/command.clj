@@ -35,7 +35,11 @@
 (defn- execute!
   "Returns the exit status. An interrupt ends the process too."
   [^List words folder ^File out ^File err]
-  (let [process (-> (ProcessBuilder. words) (.directory folder) (.redirectOutput out) (.redirectError err) .start)]
+  (let [process (-> (ProcessBuilder. words)
+                    (.directory folder)
+                    (.redirectOutput out)
+                    (.redirectError err)
+                    .start)]
     (try (.waitFor process)
          (finally (.destroy process)))))
 
@@ -43,15 +47,16 @@
   {:verdict "error", :error {:message (str/trim (apply str parts))}})
 
 (defn run
-  "Runs `linsweep check` or `linsweep explain` on a history in a temporary folder, and returns its line of JSON
-  as a map. If there is no such line, or the exit status contradicts it, the verdict is \"error\". It runs in
+  "Runs `linsweep check` or `linsweep explain` on a history in a temporary folder, and returns its line of
+  JSON as a map. If there is none, or the exit status contradicts it, the verdict is \"error\". It runs in
   that folder, so that the page does not name it."
   [program command options ^File history]
   (let [folder (.getParentFile history)
         [out err] (map #(io/file folder %) ["out" "err"])
         executable (cond-> (str program) (str/includes? (str program) "/") absolute)]
     (try
-      (let [status (execute! `[~executable ~command "--json" ~@(flags options) ~(.getName history)] folder out err)
+      (let [words (vec (concat [executable command "--json"] (flags options) [(.getName history)]))
+            status (execute! words folder out err)
             result (json/read-str (slurp out) :key-fn keyword :eof-error? false)]
         (if (= status ({"valid" 0, "invalid" 1, "unknown" 2, "error" 3} (:verdict result)))
           result

@@ -29,13 +29,13 @@
   (= "knossos.model.NoOp" (class-name model)))
 
 (defn model-options
-  "Returns linsweep's options for a model: :model, and for one of Knossos's :initial. Throws if there are none."
+  "Returns linsweep's :model, and for a model of Knossos also its :initial. Throws if linsweep has none."
   [model]
   (let [[model-name state] (knossos-models (class-name model))]
     (cond (named? model) {:model model}
           (noop? model) {}
           model-name {:model model-name, :initial (state model)}
-          :else (throw (ex-info (str "linsweep has no model for " (or (class-name model) "nil") ". :model takes "
-                                     "a model of knossos.model, the name of one of linsweep's, or the path of a "
-                                     ".cl file")
+          :else (throw (ex-info (str "linsweep has no model for " (or (class-name model) "nil")
+                                     ". :model takes a model of knossos.model, the name of one of "
+                                     "linsweep's, or the path of a .cl file")
                                 {:type ::unknown-model})))))
