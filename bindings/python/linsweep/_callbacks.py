@@ -101,7 +101,7 @@ class Callbacks:
             try:
                 return function(*arguments)
             except BaseException as error:
-                self.other_error = self.other_error or error
+                self.other_error = error
                 return 0
 
         return callback

@@ -124,9 +124,11 @@ class Session:
             call(function, self._checker, *arguments)
         except Error as error:
             failure = error
-        if self._callbacks:
-            is_steps = isinstance(failure, ModelFailed)
-            failure = (is_steps and self._callbacks.step_error) or self._callbacks.other_error or failure
+        if callbacks := self._callbacks:
+            if isinstance(failure, ModelFailed) and callbacks.step_error is not None:
+                raise callbacks.step_error
+            if callbacks.other_error is not None:
+                raise callbacks.other_error
         if failure:
             raise failure
 
@@ -147,7 +149,7 @@ class Session:
         errors: list[BaseException] = []
 
         def flush(*_: object) -> bool:
-            if errors or (self._callbacks and self._callbacks.other_error):
+            if errors or (self._callbacks and self._callbacks.other_error is not None):
                 return False
             if results:
                 send(results.copy())

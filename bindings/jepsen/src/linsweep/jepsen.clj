@@ -135,7 +135,7 @@
         form (if detects? (key-form model ops) (:keys options))
         stray (when (and detects? (= :tuple form)) (op-without-tuple ops))]
     (cond (models/noop? model) {:valid? true, :warnings ["the model noop accepts every history"]}
-          stray (undecided "the history has tuples of jepsen.independent, but this op's value is not one" stray)
+          stray (undecided "other values are tuples of jepsen.independent, but this op's is not one" stray)
           :else (command/with-temporary-folder
                   (partial run-check options form ops (partial page-file test subdirectory))))))
 
