@@ -8,6 +8,7 @@ install(PROGRAMS packaging/linsweep-slurm TYPE BIN)
 install(FILES packaging/linsweep.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES packaging/completion.bash RENAME linsweep
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(DIRECTORY models/ DESTINATION ${CMAKE_INSTALL_DATADIR}/linsweep/models)
 install(FILES LICENSE RENAME copyright TYPE DOC)
 install(DIRECTORY docs/ TYPE DOC OPTIONAL)
 

@@ -36,12 +36,18 @@ function(expand_includes file)
   set(expanded "${text}${rest}" PARENT_SCOPE)
 endfunction()
 
-# Appends to `embedded` a string called NAME, which holds the file's text.
-function(embed storage name file)
-  expand_includes(${file})
-  string(HEX "${expanded}" hex)
+# Appends to `embedded` a string called NAME, which holds the text.
+function(embed_text storage name text)
+  string(HEX "${text}" hex)
   string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
   set(embedded "${embedded}${storage} char ${name}[] = {${bytes}0};\n" PARENT_SCOPE)
+endfunction()
+
+# The same for a file of kernels/, with those that it includes.
+function(embed storage name file)
+  expand_includes(${file})
+  embed_text("${storage}" ${name} "${expanded}")
+  set(embedded "${embedded}" PARENT_SCOPE)
 endfunction()
 
 # build_for_host(NAME DEFINITION KERNELS FILE...) writes a translation unit whose kernels are exported as NAME.
@@ -69,7 +75,17 @@ endfunction()
 
 embed(const prelude_source prelude.cl)
 embed(const search_source search.cl)
-embed(const user_source models/user.cl)
+embed(const before_user_source user/before.cl)
+embed(const after_user_source user/after.cl)
+
+# The models of models/, as their users see them.
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/models/*.cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${shipped})
+foreach(file IN LISTS shipped)
+  cmake_path(GET file STEM name)
+  file(READ ${file} text)
+  embed_text(const shipped_${name} "${text}")
+endforeach()
 
 embed("static const" text_columns columns.cl)
 build_for_host(host_columns "BITMAP_CELLS BITMAP_CPU_CELLS" "${column_kernels}" columns.cl)

@@ -53,8 +53,8 @@ linsweep_options *linsweep_options_new(void); /* NULL without memory */
 void linsweep_options_free(linsweep_options *options);
 
 /* Names and values are those of the command line: "model", "condition", "initial", "keys", "nil-reads",
- * "failed-cas", "format", "field" (each call adds one NAME=PATH), "merge" and "verify" ("true" or "false"),
- * "device", "timeout", "memory", "jobs", "shard" and "tune". Three more shape the results:
+ * "failed-cas", "format", "field" (each call adds one NAME=PATH), "merge", "verify" and "trace" ("true" or
+ * "false"), "device", "timeout", "memory", "jobs", "shard" and "tune". Three more shape the results:
  *   "sentences"   how many failures, from the start of a run, get a sentence and hints: "0".
  *   "json"        "true" gives each result its line of JSON, written on the checker's threads: "false".
  *   "omit-valid"  after so many histories of a run, one that is valid and has no warning is only counted, in
@@ -83,6 +83,7 @@ typedef struct {
     const char *sentence_file;
     const char *const *hints; /* likely mistakes in the test or the options, each confirmed by checking */
     size_t hint_count;
+    const char *limit; /* with the reason "limit": which one, in words; or NULL */
 } linsweep_finding;
 
 typedef struct {
@@ -101,6 +102,7 @@ typedef struct {
     const char *json;          /* with the option "json": what linsweep_result_json would write; or NULL */
     size_t json_length;
     const char *model; /* under the model "auto": the one that was chosen; or NULL */
+    const char *trace; /* with the option "trace": the steps of a .cl model, one to a line; or NULL */
 } linsweep_result;
 
 /* What can settle an object. */
@@ -392,6 +394,11 @@ typedef struct {
  * is what the "device" option takes. */
 const linsweep_model_info *linsweep_model_at(size_t index);
 const linsweep_device_info *linsweep_device_at(size_t index);
+/* The .cl models that the option "model" also takes by name. They need OpenCL, and generate nothing. */
+const linsweep_model_info *linsweep_shipped_model_at(size_t index);
+
+/* A digest of a .cl model's file and of those that it includes, to tell whether it has been edited. */
+linsweep_status linsweep_model_digest(const char *path, uint64_t *digest, linsweep_error *error);
 
 /* A model's `operations` never change. This writes those, and then any that the model has gained, as snprintf
  * does. It returns the whole length, which is 0 past the last model or without memory. */

@@ -2,6 +2,7 @@
  * The last four are for the pruning rules in sweep/rules.
  *
  * MODEL_CHOICES(step)        how many successors to try
+ * MODEL_FAULTS               a step may report a mistake in step.fault, which ends the search
  * MODEL_TRANSITIONS          every action is a transition on one word, so the search can index them by state
  * MODEL_GLANCES(step)        the next substep only looks at the state, and taking it early can never hurt
  * MODEL_HIDES(step, other)   this overwrite wipes out the whole effect of that hideable action
@@ -17,6 +18,11 @@
 #define MODEL_HAS_TRANSITIONS true
 #else
 #define MODEL_HAS_TRANSITIONS false
+#endif
+#ifdef MODEL_FAULTS
+#define MODEL_HAS_FAULTS true
+#else
+#define MODEL_HAS_FAULTS false
 #endif
 #ifndef MODEL_GLANCES
 #define MODEL_GLANCES(step) false

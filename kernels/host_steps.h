@@ -4,7 +4,7 @@
 #include "device/kernels.h"
 
 static inline Step step_from_host(const HostStep *step) {
-    return (Step){step->action, step->state, step->progress, step->pool, step->choice};
+    return (Step){step->action, step->state, step->progress, step->pool, step->choice, NULL};
 }
 
 static StepResult host_take(const HostStep *step) { return model_step(step_from_host(step)); }

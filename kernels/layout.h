@@ -71,13 +71,12 @@ typedef enum {
     STEP_NEXT     /* taken, and it ended one operation of a sequence */
 } StepResult;
 
-/* In a user's model `a` and `b` are the pool offsets of the input and the output, each a count and then that
- * many words; a crashed operation's `b` is NONE. Any word not named here is an integer. */
-#define WORD_NIL 0x80000000U
-#define WORD_FALSE 0x80000001U
-#define WORD_TRUE 0x80000002U
-#define WORD_FIRST_OPAQUE 0x80000003U
-#define WORD_LAST_OPAQUE 0xbfffffffU
+/* The first mistake that a step of a user's model made. user/layout.h gives the meaning of the fields. */
+typedef struct {
+    Word cause; /* 0 if there is none */
+    Word site, detail_low, detail_high;
+    Word f, input, output, key; /* of the operation */
+} ModelFault;
 
 /* ---- The sweep ---- */
 
@@ -124,7 +123,7 @@ typedef enum {
     SWEEP_PASSED,     /* a configuration survived the last return */
     SWEEP_DIED,       /* none survived some return. That refutes the object only with LOSS_NONE */
     SWEEP_OVERFLOWED, /* it needed more memory than it had */
-    SWEEP_ABANDONED   /* the host stopped it */
+    SWEEP_ABANDONED   /* the host stopped it, or a step faulted */
 } SweepStatus;
 
 /* Why a sweep's frontier may lack configurations that the exact frontier has. The later is the worse. */
@@ -319,6 +318,7 @@ typedef struct {
 
     SweepResult result;
     SweepLaunchState launch;
+    ModelFault fault;
 } Sweep;
 
 /* ---- Replay ---- */
@@ -345,7 +345,8 @@ typedef struct {
     Word steps, pool; /* offsets in the input */
     Word results;     /* an offset in the workspace */
     Word from, to;    /* the steps to take */
-    Word trials;      /* how many */
+    Word trials;      /* how many; after a fault, how many came before it */
+    ModelFault fault;
 } Replay;
 
 #endif

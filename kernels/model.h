@@ -10,9 +10,10 @@
 typedef struct {
     Action action;
     global Word *state;
-    global Word *progress;   /* this operation's own; zero before its first step */
-    global const Word *pool; /* the object's parameters, and operands of variable length */
-    Word choice;             /* which successor, of MODEL_CHOICES(step) */
+    global Word *progress;    /* this operation's own; zero before its first step */
+    global const Word *pool;  /* the object's parameters, and operands of variable length */
+    Word choice;              /* which successor, of MODEL_CHOICES(step) */
+    global ModelFault *fault; /* only for the guards of a user's model */
 } Step;
 
 static inline StepResult done_if(bool possible) { return possible ? STEP_DONE : STEP_REFUSED; }

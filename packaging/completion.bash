@@ -3,7 +3,7 @@
 _linsweep() {
     local program=$1 word=$2 previous=$3 choices=
     case $previous in
-    -m | --model) choices=$("$program" models 2>/dev/null | awk 'NR > 1 { print $1 } END { print "auto" }') ;;
+    -m | --model) choices=$("$program" models 2>/dev/null | awk '/^[a-z]/ { print $1 } END { print "auto" }') ;;
     -f | --format) choices="auto edn json log csv jepsen" ;;
     --condition) choices="linearizable substep interval set quiescent sequential serializable" ;;
     --keys) choices="auto none tuple field" ;;

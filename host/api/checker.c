@@ -4,6 +4,7 @@
 #include "api/options.h"
 #include "base/status.h"
 #include "history/builder.h"
+#include "models/shipped.h"
 #include "pipeline/run.h"
 #include "report/json.h"
 
@@ -32,7 +33,7 @@ static linsweep_status find_model(linsweep_checker *checker, const linsweep_mode
     checker->model = model_named(name);
     if (checker->model || strcmp(name, "auto") == 0)
         return LINSWEEP_OK;
-    if (!strchr(name, '/') && !strchr(name, '.'))
+    if (!strchr(name, '/') && !strchr(name, '.') && !shipped_model_named(name))
         return FAIL(error, LINSWEEP_BAD_USAGE, "there is no model '%s' (see linsweep models)", name);
     linsweep_status status = model_read(name, &checker->own_model, error);
     checker->model = checker->own_model;

@@ -45,6 +45,7 @@ static const linsweep_finding *const *keep_findings(linsweep_explanation *explan
         linsweep_finding finding = *findings[i];
         finding.key = keep_string(explanation, finding.key);
         finding.reason = keep_string(explanation, finding.reason);
+        finding.limit = keep_string(explanation, finding.limit);
         finding.file = keep_string(explanation, finding.file);
         finding.sentence = keep_string(explanation, finding.sentence);
         finding.sentence_file = keep_string(explanation, finding.sentence_file);
@@ -58,6 +59,7 @@ static bool keep_result(void *context, const linsweep_result *result) {
     linsweep_explanation *explanation = context;
     explanation->result = *result;
     explanation->result.json = keep_string(explanation, result->json);
+    explanation->result.trace = keep_string(explanation, result->trace);
     explanation->result.warnings = keep_strings(explanation, result->warnings, result->warning_count);
     explanation->result.history = keep_string(explanation, result->history);
     explanation->result.error_message = keep_string(explanation, result->error_message);

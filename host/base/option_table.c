@@ -56,6 +56,7 @@ static void choose_format(Options *options, size_t index) { options->format = (F
 static void choose_device(Options *options, size_t index) { options->device = (DeviceChoice)index; }
 static void choose_merge(Options *options, size_t index) { options->merge = index; }
 static void choose_verify(Options *options, size_t index) { options->verify = index; }
+static void choose_trace(Options *options, size_t index) { options->trace = index; }
 static void choose_json(Options *options, size_t index) { options->json = index; }
 
 static void choose_omit_none(Options *options, size_t index) {
@@ -260,6 +261,8 @@ const Option option_table[OPTION_COUNT] = {
         .set_default = use_all_cores, .parse = set_jobs, .expects = "a number from 1 to " TEXT_OF(MOST_JOBS)},
     [OPTION_VERIFY] = {"verify", NULL, "confirm each verdict by other means",
         .commands = CHECKING, .use = USE_RESULTS, .choices = CHOICES(booleans), .choose = choose_verify},
+    [OPTION_TRACE] = {"trace", NULL, "try every step of a .cl model, and list them on standard error",
+        .commands = FOR_CHECK, .use = USE_RESULTS, .choices = CHOICES(booleans), .choose = choose_trace},
     [OPTION_TUNE] = {"tune", "LIST", "switch off rules of the search, to test or measure",
         .commands = CHECKING, .use = USE_LIBRARY,
         .choices = CHOICES(tunes), .parse = set_tuning, .expects = "or several with commas"},

@@ -74,7 +74,7 @@ struct linsweep_options {
     char *fields;  /* owned; each NAME=PATH on a line of its own, or NULL */
     Condition condition;
     Keys keys;
-    bool exact_nil_reads, observe_failed_cas, merge, verify, json;
+    bool exact_nil_reads, observe_failed_cas, merge, verify, trace, json;
     FormatId format;
     DeviceChoice device;
     uint32_t device_index;

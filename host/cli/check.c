@@ -3,8 +3,12 @@
 #include "base/clock.h"
 #include "cli/commands.h"
 #include "cli/exit.h"
+#include "cli/files.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #define FAILURES_WITH_SENTENCES "5"
 
@@ -68,6 +72,14 @@ bool check_into(Report *report, linsweep_checker *checker) {
            (report->totals.histories || may_be_empty || complain("no history found"));
 }
 
+/* A driver writes a model's printf to standard output, where it would spoil the JSON. So the results keep that
+ * file under another descriptor, and the driver gets standard error. */
+static void keep_output_to_results(Report *report) {
+    int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (output >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+        report->out.descriptor = output;
+}
+
 int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Report *, linsweep_checker *)) {
     double started = clock_seconds();
     /* The checker comes first, so that a mistyped option does not empty an output file. */
@@ -75,7 +87,10 @@ int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Rep
     if (!checker)
         return EXIT_ERROR;
     Report report;
-    bool complete = report_open(&report, arguments, started) && work(&report, checker);
+    bool complete = report_open(&report, arguments, started);
+    if (is_check && arguments->values[OPTION_JSON] && ends_with(argument(arguments, OPTION_MODEL), ".cl"))
+        keep_output_to_results(&report);
+    complete = complete && work(&report, checker);
     /* The process is about to end, and freeing the checker would wait for its drivers. */
     return report_close(&report, complete, linsweep_checker_stats(checker));
 }

@@ -50,5 +50,9 @@ int run_models(const Arguments *arguments) {
                                   stdout))
             return EXIT_ERROR;
     }
+    if (!as_json)
+        puts("\nThese are .cl models, which need an OpenCL device:");
+    for (size_t i = 0; !as_json && (model = linsweep_shipped_model_at(i)); i++)
+        printf(row, model->name, model->condition, model->initial, model->operations);
     return EXIT_VALID;
 }

@@ -6,6 +6,7 @@
 #include "cli/stats.h"
 #include "cli/terminal.h"
 
+#include <string.h>
 #include <unistd.h>
 
 /* How long someone at a terminal is kept waiting to learn whether the histories are few. */
@@ -64,8 +65,28 @@ static bool add_json(Report *report, const linsweep_result *result) {
     return true;
 }
 
+/* It quotes the history, so each line is escaped. */
+static void print_trace(const linsweep_result *result) {
+    Text text = {0}, line = {0};
+    text_add(&text, "the steps for ");
+    escape_add(&text, ESCAPE_TERMINAL, result->history);
+    text_add(&text, ":");
+    for (const char *rest = result->trace; *rest; rest += strcspn(rest, "\n") + 1) {
+        text_clear(&line);
+        text_append(&line, rest, strcspn(rest, "\n"));
+        text_add(&text, "\n  ");
+        escape_add(&text, ESCAPE_TERMINAL, text_string(&line));
+    }
+    progress_hide();
+    fprintf(stderr, "%s\n", text_string(&text));
+    text_free(&text);
+    text_free(&line);
+}
+
 bool report_result(void *context, const linsweep_result *result) {
     Report *report = context;
+    if (result->trace)
+        print_trace(result);
     bool added = !(report->style == SHOW_JSON || report->file.path) || add_json(report, result);
     if (report->file.refused || !count_result(report, result) || !added)
         return false;

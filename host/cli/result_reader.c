@@ -44,6 +44,7 @@ static bool decode_findings(DecodedResult *decoded, const json_t *invalid, const
                                                         .line = position(json_object_get(entry, "line")),
                                                         .file = string_field(entry, "file"),
                                                         .reason = string_field(entry, "reason"),
+                                                        .limit = string_field(entry, "limit"),
                                                         .open = (uint32_t)count_field(entry, "open"),
                                                         .crashed = (uint32_t)count_field(entry, "crashed")};
         decoded->pointers.items[i] = &decoded->findings.items[i];

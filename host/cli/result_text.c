@@ -65,6 +65,10 @@ static void add_finding(Text *text, Escaping escaping, const linsweep_finding *f
         add_number(text, " open and ", finding->crashed);
         text_add(text, " crashed operations");
     }
+    if (finding->limit) {
+        text_add(text, ": ");
+        escape_add(text, escaping, finding->limit);
+    }
 }
 
 void add_details(Text *text, Escaping escaping, const linsweep_result *result) {

@@ -18,7 +18,7 @@ enum { RECORD_VERSION = 1 };
 static json_t *digest_text(uint64_t digest) { return json_sprintf("%016" PRIx64, digest); }
 
 static bool describe_options(json_t *options, const Arguments *arguments) {
-    Text text = {0}, source = {0};
+    Text text = {0};
     bool described = true;
     for (OptionId id = 0; described && id < OPTION_COUNT; id++) {
         const char *value = argument(arguments, id);
@@ -26,17 +26,18 @@ static bool describe_options(json_t *options, const Arguments *arguments) {
             continue;
         text_clear(&text);
         escape_add(&text, ESCAPE_TERMINAL, value);
-        /* A user's model may be edited under the same name, so its source is hashed too. */
+        /* A user's model may be edited under the same name, so its files are hashed too. */
         if (id == OPTION_MODEL && access(value, F_OK) == 0 && ends_with(value, ".cl")) {
-            described = file_read(value, &source);
-            text_format(&text, " %016" PRIx64, (uint64_t)XXH3_64bits(source.bytes, source.length));
+            uint64_t digest;
+            linsweep_error error;
+            described = succeeded(linsweep_model_digest(value, &digest, &error), &error);
+            text_format(&text, " %016" PRIx64, digest);
         }
         if (text.failed ||
             json_object_set_new(options, option_table[id].name, json_string(text_string(&text))))
             described = complain_of_memory();
     }
     text_free(&text);
-    text_free(&source);
     return described;
 }
 

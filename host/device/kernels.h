@@ -55,7 +55,11 @@ typedef struct KernelSet {
     const HostSteps *steps;     /* NULL for a user's model */
 } KernelSet;
 
-extern const char prelude_source[], search_source[], user_source[];
+extern const char prelude_source[], search_source[];
+extern const char before_user_source[], after_user_source[];
+
+/* Every name that a user's model declares starts with this in the program's text, and no other does. */
+#define OWN_PREFIX "linsweep_own_"
 
 /* Each model declares its own set: kernels/models/FOLDER/NAME.cl becomes kernels_NAME. */
 extern const KernelSet kernels_columns;

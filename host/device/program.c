@@ -56,13 +56,32 @@ void opencl_store_program(const OpenclDevice *device, Program key, cl_program pr
     free(binary);
 }
 
+static void remove_text(char *from, const char *to) { memmove(from, to, strlen(to) + 1); }
+
+/* The compiler has seen a user's model with guards and other names. So it is quoted without those names, and
+ * without its columns and the places of the guards' macros, which would only mislead. */
+static void tidy_log(char *log) {
+    static const char digits[] = "0123456789", spelling[] = " <Spelling=";
+    for (char *at = log; (at = strstr(at, OWN_PREFIX));)
+        remove_text(at, at + strlen(OWN_PREFIX));
+    for (char *at = log; (at = strstr(at, spelling)) && strchr(at, '>');)
+        remove_text(at, strchr(at, '>') + 1);
+    for (char *colon = log; (colon = strchr(colon, ':')); colon++) {
+        char *column = colon + 1 + strspn(colon + 1, digits);
+        if (column > colon + 1 && *column == ':' && strspn(column + 1, digits))
+            remove_text(column, column + 1 + strspn(column + 1, digits));
+    }
+}
+
 static linsweep_status report_build_log(const OpenclDevice *device, cl_program program,
                                         linsweep_error *error) {
     size_t size = 0;
     clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
     char *log = calloc(size + 1, 1);
-    if (log)
+    if (log) {
         clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        tidy_log(log);
+    }
     error_describe(error, "the model does not compile on %s:\n%s", device->info->name, log ? log : "");
     free(log);
     return LINSWEEP_DEVICE_FAILED;

@@ -26,6 +26,7 @@ void session_close(DeviceSession *session) {
 void session_begin_call(DeviceSession *session, double delay, linsweep_error *error) {
     session->error = error ? error : &session->unread_error;
     session->delay = delay;
+    session->fault.cause = 0;
     session->lap_began = clock_seconds();
 }
 
@@ -36,6 +37,14 @@ void session_end_call(DeviceSession *session) {
 
 linsweep_status session_check_stop(DeviceSession *session) {
     return session->resources->stop ? FAIL(session->error, LINSWEEP_CANCELLED, "cancelled") : LINSWEEP_OK;
+}
+
+linsweep_status session_check_fault(DeviceSession *session, const ModelFault *fault, uint32_t time) {
+    if (!fault->cause)
+        return LINSWEEP_OK;
+    session->fault = *fault;
+    session->fault_time = time;
+    return FAIL(session->error, LINSWEEP_MODEL_FAILED, "a step of the model made a mistake; try --trace");
 }
 
 double session_seconds_left(const DeviceSession *session) {

@@ -27,6 +27,8 @@ typedef struct {
     linsweep_error *error; /* never NULL */
     double delay;          /* seconds of --timeout that were lost in waiting for a compiler or a device */
     bool out_of_time;      /* session_serial_queue failed because the delay used up the timeout */
+    ModelFault fault;      /* for which a call has failed with LINSWEEP_MODEL_FAILED */
+    uint32_t fault_time;   /* the completion that the search was at then, or TIME_NEVER */
     linsweep_error unread_error; /* what `error` points to if the caller wants none */
 } DeviceSession;
 
@@ -36,7 +38,9 @@ void session_begin_call(DeviceSession *session, double delay, linsweep_error *er
 void session_end_call(DeviceSession *session);
 
 linsweep_status session_check_stop(DeviceSession *session); /* fails once the run is stopped */
-double session_seconds_left(const DeviceSession *session);  /* of --timeout, after the delay */
+/* Fails if a record that a kernel has filled shows a fault, which the session then keeps. */
+linsweep_status session_check_fault(DeviceSession *session, const ModelFault *fault, uint32_t time);
+double session_seconds_left(const DeviceSession *session); /* of --timeout, after the delay */
 
 /* The serial device's traits. The host may yet take its place, if a program takes too long to compile. */
 const DeviceTraits *session_serial_traits(DeviceSession *session, const KernelSet *set);

@@ -83,6 +83,8 @@ static Evidence evidence_of_pair(const Rules *rules, bool inputs_copied, const O
     Vector micro_ops;
     if (!value_as_pair(values, operation->input, &key, &rest))
         return EVIDENCE_NONE;
+    if (rules->model->shows_key)
+        return rules->model->shows_key(rules, operation, key, rest) ? EVIDENCE_STRONG : EVIDENCE_NONE;
     switch (argument_of(rules, operation)) {
     case ARGUMENT_NONE:
         return evidence_without_argument(function_of(rules, operation), inputs_copied, operation, rest);

@@ -76,6 +76,11 @@ typedef struct Model {
     const char *initial_shape;   /* the same in words, to follow "must be" */
     const char *default_initial; /* as EDN */
 
+    const char *declared; /* optional: EDN that `encode` needs as a value, which it finds in the rules */
+    const char *limit;    /* what a problem that is `beyond_limit` has passed, in words */
+    /* Optional: whether an invocation's value, the pair of these two, can only be [key value]. */
+    bool (*shows_key)(const Rules *rules, const Operation *operation, Value key, Value rest);
+
     /* Fills the encoder's problem from its object. */
     void (*encode)(Encoder *encoder);
     /* Optional: the rest of the encoding, which a monitor does not need, but the sweep and the replay do.
@@ -111,7 +116,7 @@ typedef struct Model {
 const Model *model_at(size_t index);
 const Model *model_named(const char *name);
 
-/* Reads a user's model from an OpenCL C file. */
+/* Reads a user's model from an OpenCL C file, or one of shipped.h by its name. */
 linsweep_status model_read(const char *path, Model **model, linsweep_error *error);
 void model_free(Model *model);
 
@@ -132,7 +137,8 @@ struct Rules {
     Value initial;                   /* VALUE_ABSENT for the model's default */
     Value functions[MOST_FUNCTIONS]; /* the keyword of each of the model's functions */
     uint32_t function_count;
-    Value start; /* the keyword of FUNCTION_START; nil if the model does not take it */
+    Value declared; /* nil unless the model has any */
+    Value start;    /* the keyword of FUNCTION_START; nil if the model does not take it */
 };
 
 /* Fails if the options do not suit the model. */

@@ -50,6 +50,8 @@ linsweep_status rules_make(const Model *model, const Options *options, Values *v
     if (model->state_as_value &&
         (rules->start = value_of_text(values, KIND_KEYWORD, START_NAME, strlen(START_NAME))) == VALUE_ABSENT)
         return FAIL_NO_MEMORY(error);
+    if (model->declared && edn_read_value(values, model->declared, &rules->declared, NULL) != LINSWEEP_OK)
+        return FAIL_NO_MEMORY(error);
     linsweep_status status = choose_condition(model, options->condition, &rules->condition, error);
     const char *initial = options->initial ? options->initial : model->default_initial;
     if (status == LINSWEEP_OK && initial)

@@ -4,6 +4,7 @@
 #include "models/fit.h"
 #include "pipeline/warnings.h"
 #include "report/json.h"
+#include "solve/trace.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -36,6 +37,16 @@ static const char *take_text(ChunkWriter *writer) {
     return copy;
 }
 
+static const char *name_limit(ChunkWriter *writer, const BatchTask *source) {
+    const Task *task = &source->task;
+    if (task->decision.verdict != LINSWEEP_UNKNOWN || task->decision.reason != REASON_LIMIT)
+        return NULL;
+    if (task->fault.message.length)
+        return copy_string(writer, text_string(&task->fault.message));
+    return task->decision.limit ? task->decision.limit
+                                : split_batch_rules(writer->split, source->history)->model->limit;
+}
+
 static const linsweep_finding *make_finding(ChunkWriter *writer, const History *history,
                                             const BatchTask *source) {
     static const char *const reasons[] = {
@@ -53,6 +64,7 @@ static const linsweep_finding *make_finding(ChunkWriter *writer, const History *
                            .sentence_event = -1,
                            .sentence_line = -1,
                            .reason = decision->verdict == LINSWEEP_UNKNOWN ? reasons[decision->reason] : NULL,
+                           .limit = name_limit(writer, source),
                            .open = decision->open,
                            .crashed = decision->crashed};
     if (decision->time != TIME_NEVER)
@@ -138,6 +150,38 @@ static void add_fault(ChunkWriter *writer, const Rules *rules, const History *hi
     result->error_message = take_text(writer);
 }
 
+static void add_trace(ChunkWriter *writer, const History *history, const BatchTask *source) {
+    const Trace *trace = source->task.trace;
+    Text *text = &writer->text;
+    writer->failed |= trace->lines.failed;
+    if (source->key != VALUE_ABSENT) {
+        text_add(text, "key ");
+        value_print(writer->split->batch->values, source->key, text);
+        text_add(text, ":\n");
+    }
+    if (trace->omitted)
+        text_format(text, "(%" PRIu64 " earlier steps are left out)\n", trace->omitted);
+    const char *line = text_string(&trace->lines);
+    for (size_t i = 0; i < trace->calls.count && !writer->failed; i++) {
+        Time call = trace->calls.items[i];
+        bool has_line = history_line(history, call) >= 0 && !history_is_one_line(history);
+        int length = (int)strcspn(line, "\n") + 1;
+        text_format(text, "%s %" PRId64 "%s%s: %.*s", has_line ? "line" : "event",
+                    has_line ? history_line(history, call) : history_event(history, call),
+                    history->files ? " of " : "", history->files ? history_file(history, call) : "", length,
+                    line);
+        line += length;
+    }
+}
+
+static const char *join_traces(ChunkWriter *writer, const History *history, const HistoryProgress *progress) {
+    for (size_t i = progress->first; i < progress->first + progress->count; i++)
+        if (writer->split->tasks.items[i].task.trace)
+            add_trace(writer, history, &writer->split->tasks.items[i]);
+    writer->chunk->bytes += writer->text.length;
+    return take_text(writer);
+}
+
 static linsweep_result make_result(ChunkWriter *writer, const History *history,
                                    const HistoryProgress *progress) {
     linsweep_result result = {.verdict = LINSWEEP_ERROR, .error_line = -1};
@@ -156,6 +200,8 @@ static linsweep_result make_result(ChunkWriter *writer, const History *history,
         add_decisions(writer, history, progress, &result);
         writer->failed |= !add_warnings(writer->split, history, progress, &writer->chunk->arena, &result);
     }
+    if (writer->split->options->trace)
+        result.trace = join_traces(writer, history, progress);
     return result;
 }
 
@@ -179,7 +225,7 @@ static void add_result(ChunkWriter *writer, size_t index, ResultShape shape) {
     chunk->counts.histories++;
     chunk->counts.operations += result.operations;
     chunk->counts.objects += result.objects;
-    if (result.verdict == LINSWEEP_VALID && !result.warning_count && !result.model &&
+    if (result.verdict == LINSWEEP_VALID && !result.warning_count && !result.model && !result.trace &&
         batch->first_ordinal + index >= shape.omit_valid_from) {
         chunk->counts.omitted_histories++;
         chunk->counts.omitted_operations += result.operations;

@@ -77,6 +77,9 @@ static void warn_of_tasks(WarningList *list, const BatchTask *tasks, const Histo
                 " an element more than once; the duplicates were counted as one");
     if (sum.looks_like_transactions)
         add(list, "the register's values look like transactions; try --model multi-register");
+    if (sum.flattens_alike)
+        add(list, "some vectors differ only in how they nest, which input() and output() cannot tell; the "
+                  "model can with input_value() and output_value()");
     add_counted(list, nil_dependent, "object is", "objects are",
                 " valid only because a read of nil matches anything; try --nil-reads exact");
     add_counted(list, unconfirmed, "invalid object was", "invalid objects were",

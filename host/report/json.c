@@ -65,6 +65,8 @@ static void put_findings(Sink *sink, linsweep_verdict verdict, const linsweep_fi
         put_string(sink, i ? ",{\"key\":" : ":[{\"key\":", findings[i]->key);
         if (verdict == LINSWEEP_UNKNOWN)
             put_string(sink, ",\"reason\":", findings[i]->reason);
+        if (verdict == LINSWEEP_UNKNOWN && findings[i]->limit)
+            put_string(sink, ",\"limit\":", findings[i]->limit);
         put_position(sink, ",\"event\":", findings[i]->event);
         put_position(sink, ",\"line\":", findings[i]->line);
         if (findings[i]->file)

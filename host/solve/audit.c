@@ -4,23 +4,19 @@
 #include "models/audit.h"
 #include "solve/methods.h"
 
-static void apply_audit(const Rules *rules, const Task *audit, Task *task) {
-    if (audit->decision.verdict != LINSWEEP_VALID)
+static void apply_audit(Task *audit, Task *task) {
+    if (audit->decision.verdict != LINSWEEP_ERROR)
         return;
-    task->decision.verdict = LINSWEEP_ERROR;
-    task->fault.time = TIME_NEVER;
-    text_format(
-        &task->fault.message,
-        "an operation changed the state, or took a substep, where %s declares it read-only; correct its "
-        "read-only-if or read-only line",
-        rules->model->info.name);
+    task->decision = audit->decision;
+    task->fault = audit->fault;
+    audit->fault = (Fault){0};
 }
 
 linsweep_status audit_invalid(Solver *solver, DecideTasks *decide, const Rules *rules, Task *tasks,
                               size_t count, Request request) {
     Rules audited = *rules;
     audited.model = auditor_of(rules->model);
-    if (!audited.model)
+    if (!audited.model || request.is_speculative)
         return LINSWEEP_OK;
     ARRAY(Task) audits = {0};
     bool ok = true;
@@ -33,7 +29,7 @@ linsweep_status audit_invalid(Solver *solver, DecideTasks *decide, const Rules *
         status = decide(solver, &audited, audits.items, audits.count, request);
     for (size_t i = 0, next = 0; status == LINSWEEP_OK && next < audits.count; i++)
         if (tasks[i].decision.verdict == LINSWEEP_INVALID)
-            apply_audit(rules, &audits.items[next++], &tasks[i]);
+            apply_audit(&audits.items[next++], &tasks[i]);
     for (size_t i = 0; i < audits.count; i++)
         task_free(&audits.items[i]);
     ARRAY_FREE(audits);

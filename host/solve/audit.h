@@ -5,8 +5,8 @@
 
 #include "solve/by_dependencies.h"
 
-/* Decides each invalid task again with the model's auditor, if it has one. A task that passes then is an
- * error. */
+/* Decides each invalid task again with the model's auditor, if it has one. A task in which a step then
+ * faults is an error. */
 linsweep_status audit_invalid(Solver *solver, DecideTasks *decide, const Rules *rules, Task *tasks,
                               size_t count, Request request);
 

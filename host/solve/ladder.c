@@ -12,6 +12,12 @@ static void decide_unknown(Ladder *ladder, Reason reason) {
     ladder->is_decided = true;
 }
 
+/* NULL is the limit of the problem's model. */
+static void decide_beyond(Ladder *ladder, const char *limit) {
+    decide_unknown(ladder, REASON_LIMIT);
+    ladder->search->decision.limit = limit;
+}
+
 /* The time by which all that is open at `time` has returned. */
 static Time end_of_open_operations(const Problem *problem, Time time) {
     Time end = time;
@@ -65,7 +71,7 @@ void ladder_open(Ladder *ladder, LadderSearch *search, Resources *resources, boo
                        .records_path = search->wants_path && recording_is_cheap && may_use_lanes};
     shares_open_rungs(ladder);
     if (problem->beyond_limit || problem->start.count > MOST_STATE_WORDS)
-        decide_unknown(ladder, REASON_LIMIT);
+        decide_beyond(ladder, problem->beyond_limit ? NULL : "the state needs more than 65,536 words");
 }
 
 static void release_rung(Ladder *ladder, size_t index) {
@@ -127,8 +133,12 @@ LadderTurn ladder_begin_turn(Ladder *ladder, TimeBudget *budget, Jobs *jobs) {
     double began = clock_seconds();
     if (!budget_is_open(budget)) {
         decide_unknown(ladder, REASON_TIMEOUT);
+    } else if (shares_has_nothing_left(ladder) && ladder->met_limit && !ladder->lacked_memory) {
+        decide_beyond(ladder, tuned(ladder->context.options, TUNE_NO_SWEEPS)
+                                  ? "--tune leaves no search that can decide it"
+                                  : "more than 256 operations are open at once");
     } else if (shares_has_nothing_left(ladder)) {
-        decide_unknown(ladder, ladder->met_limit && !ladder->lacked_memory ? REASON_LIMIT : REASON_MEMORY);
+        decide_unknown(ladder, REASON_MEMORY);
     } else {
         turn.rung = shares_next_rung(ladder);
         if (!start_rung(ladder, &turn, jobs)) {

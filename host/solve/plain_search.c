@@ -122,6 +122,20 @@ static void add_successor(PlainSearch *search, Move move, const Trial *trial) {
     drop_if_repeated(search);
 }
 
+static void show_steps(const PlainSearch *search, PlainLimits limits) {
+    const Stepper *stepper = &search->stepper;
+    for (Word i = 0; i < stepper->count && i <= stepper->record.trials; i++) {
+        Move move = search->trials.items[i];
+        const PlainOperation *operation = &search->operations.items[move.operation];
+        const Trial *trial = stepper_trial(stepper, i);
+        limits.observe(limits.context,
+                       &(SeenStep){operation->object, &stepper->problems.items[operation->object],
+                                   operation->entry, trial,
+                                   state_in(search, search->level.items + move.configuration, move.operation),
+                                   stepper->space.items + trial->state, i == stepper->record.trials});
+    }
+}
+
 /* Takes as many of the moves as one launch holds. A step with more choices leaves a move for the next. */
 static linsweep_status take_moves(PlainSearch *search) {
     Stepper *stepper = &search->stepper;
@@ -159,6 +173,8 @@ static linsweep_status expand_level(PlainSearch *search, PlainLimits limits, lin
                 return LINSWEEP_OK;
             }
         status = take_moves(search);
+        if (limits.observe && (status == LINSWEEP_OK || status == LINSWEEP_MODEL_FAILED))
+            show_steps(search, limits);
         search->is_too_large |= search->work > limits.work || clock_seconds() > limits.deadline;
     }
     if (status == LINSWEEP_OK && !search->is_too_large && !search->next_level.count)
@@ -169,6 +185,13 @@ static linsweep_status expand_level(PlainSearch *search, PlainLimits limits, lin
     search->next_level.count = 0;
     index_clear(&search->hashes);
     return status;
+}
+
+/* An auditor's twin (models/audit.h) has no use beside a read that is itself tried in every state. */
+static bool is_twin_of_live(const Problem *problem, Word index) {
+    const Entry *entry = &problem->entries.items[index];
+    return index && entry->kind == ENTRY_CRASHED && entry[-1].kind == ENTRY_LIVE &&
+           entry[-1].origin == entry->origin && entry_only_reads(&entry[-1]);
 }
 
 /* Each object's entries are in order of call, and lack only operations that constrain nothing. */
@@ -186,7 +209,8 @@ static bool list_operations(PlainSearch *search, const Task *task, Condition con
         for (Word *next = &listed.items[call.object];
              ok && *next < problem->entries.count && problem->entries.items[*next].origin == call.operation;
              ++*next)
-            ok = ARRAY_PUSH(search->operations,
+            ok = is_twin_of_live(problem, *next) ||
+                 ARRAY_PUSH(search->operations,
                             (PlainOperation){call.object, &problem->entries.items[*next], extent});
     }
     precedence_free(&precedence);

@@ -6,9 +6,21 @@
 
 #include "solve/stepper.h"
 
+/* A step that the search has taken. */
 typedef struct {
-    uint64_t work;   /* in units of about a nanosecond */
-    double deadline; /* by clock_seconds */
+    uint32_t object;
+    const Problem *problem;
+    const Entry *entry;
+    const Trial *trial;
+    const Word *before, *after; /* states */
+    bool faults;
+} SeenStep;
+
+typedef struct {
+    uint64_t work;                                        /* in units of about a nanosecond */
+    double deadline;                                      /* by clock_seconds */
+    void (*observe)(void *context, const SeenStep *step); /* or NULL */
+    void *context;
 } PlainLimits;
 
 /* The verdict is unknown if it would pass the limits, or the thread's allowance of memory. */

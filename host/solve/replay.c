@@ -105,7 +105,8 @@ static linsweep_status run_steps(Replayer *replayer) {
         queue_read(replayer->queue, BUFFER_SPACE, results + from, space + results + from, to - from);
         queue_read(replayer->queue, BUFFER_SPACE, 0, space,
                    is_shown(replayer, to - 1) ? problem->start.count : 0);
-        if ((status = queue_wait(replayer->queue, session->error)) != LINSWEEP_OK)
+        if ((status = queue_wait(replayer->queue, session->error)) != LINSWEEP_OK ||
+            (status = session_check_fault(session, &replayer->record.fault, TIME_NEVER)) != LINSWEEP_OK)
             return status;
         if (result_of(replayer, to - 1) == STEP_REFUSED)
             return reject(replayer, "the model refuses one of its steps");

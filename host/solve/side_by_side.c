@@ -21,6 +21,8 @@ typedef struct {
     double allowed; /* seconds for a turn: what the search had left, unless a compiler has since used them */
     linsweep_status status;
     linsweep_error error;
+    ModelFault fault; /* these two as in the session that failed */
+    Time fault_time;
 } SharedLadder;
 
 /* With the lock. Once time is up, a new turn would only declare the timeout, so the running turns first get
@@ -56,6 +58,8 @@ static void record_turn(SharedLadder *shared, const DeviceSession *session, Ladd
     if (status != LINSWEEP_OK) {
         shared->status = status;
         shared->error = *session->error;
+        shared->fault = session->fault;
+        shared->fault_time = session->fault_time;
     } else if (!shared->ladder->is_decided) {
         ladder_end_turn(shared->ladder, turn, jobs);
     }
@@ -127,6 +131,8 @@ linsweep_status run_side_by_side(DeviceSession *session, Ladder *ladder) {
     pthread_mutex_destroy(&shared.lock);
     pthread_cond_destroy(&shared.turn_ended);
     budget->spent += clock_seconds() - began;
+    session->fault = shared.fault;
+    session->fault_time = shared.fault_time;
     if (shared.status != LINSWEEP_OK)
         *session->error = shared.error;
     assert(ladder->is_decided || shared.status != LINSWEEP_OK);

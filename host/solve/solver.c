@@ -1,11 +1,14 @@
 #include "solve/solver.h"
 
+#include "models/audit.h"
 #include "solve/audit.h"
 #include "solve/by_dependencies.h"
 #include "solve/conditions.h"
+#include "solve/guarded.h"
 #include "solve/plain_search.h"
 #include "solve/replay.h"
 #include "solve/stepper.h"
+#include "solve/trace.h"
 #include "sweep/selftest.h"
 
 #include <float.h>
@@ -87,7 +90,10 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
     DeviceSession *session = &solver->session;
     session_begin_call(session, request.delay, error);
     limit_steps(solver, seconds_for_all(tasks, count, request.timeout), request.is_speculative);
-    DecideTasks *decide = keeps_real_time(rules->condition) ? decide_objects : decide_weakly;
+    bool is_guarded = is_user_model(rules->model);
+    DecideTasks *decide = is_guarded                          ? decide_guarded
+                          : keeps_real_time(rules->condition) ? decide_objects
+                                                              : decide_weakly;
     linsweep_status status = decide_by_dependencies(solver, rules, tasks, count, request, decide);
     if (solver->encoder.step_limits.lacks_answer)
         status = withdraw_refutations(solver, rules, tasks, count, status);
@@ -96,7 +102,10 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
         status = audit_invalid(solver, decide, rules, tasks, count, request);
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
         if (task->decision.verdict == LINSWEEP_VALID && request.witness)
-            status = replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0});
+            status = blame_task(session, rules, task,
+                                replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0}));
+        if (status == LINSWEEP_OK && is_guarded && session->options->trace && !request.is_speculative)
+            status = trace_task(session, &solver->encoder, rules, task);
         if (ran_out(session, status)) {
             task->decision = status == LINSWEEP_NO_MEMORY ? unknown_after_encoding(&solver->encoder)
                                                           : unknown_for(REASON_TIMEOUT);
@@ -125,8 +134,9 @@ linsweep_status solver_search_plainly(Solver *solver, const Rules *rules, const 
     DeviceSession *session = &solver->session;
     session_begin_call(session, 0, error);
     limit_steps(solver, MAX(deadline - clock_seconds(), DBL_MIN), true);
-    linsweep_status status =
-        search_plainly(session, &solver->encoder, rules, task, (PlainLimits){work, deadline}, verdict);
+    linsweep_status status = search_plainly(session, &solver->encoder, rules, task,
+                                            (PlainLimits){.work = work, .deadline = deadline}, verdict);
+    status = explain_fault(session, rules, task, status);
     if (solver->encoder.step_limits.lacks_answer && *verdict == LINSWEEP_INVALID)
         *verdict = LINSWEEP_UNKNOWN;
     session_end_call(session);

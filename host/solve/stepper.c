@@ -103,13 +103,15 @@ void stepper_add(Stepper *stepper, uint32_t object, Action action, Word choice, 
 linsweep_status stepper_run(Stepper *stepper) {
     size_t words = state_offset(stepper, stepper->count);
     linsweep_error *error = stepper->session->error;
-    stepper->record.trials = stepper->count;
+    stepper->record = (Replay){.trials = stepper->count};
     queue_write(stepper->queue, BUFFER_SPACE, 0, stepper->space.items, words);
     linsweep_status status = submission_run(stepper->queue, &stepper->submission, 1, 1, error);
     if (status != LINSWEEP_OK)
         return status;
     queue_read(stepper->queue, BUFFER_SPACE, 0, stepper->space.items, words);
     status = queue_wait(stepper->queue, error);
+    if (status == LINSWEEP_OK)
+        status = session_check_fault(stepper->session, &stepper->record.fault, TIME_NEVER);
     return status == LINSWEEP_OK ? session_check_stop(stepper->session) : status;
 }
 

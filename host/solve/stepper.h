@@ -37,7 +37,8 @@ void stepper_free(Stepper *stepper);
  * them all. */
 void stepper_add(Stepper *stepper, uint32_t object, Action action, Word choice, const Word *state,
                  const Word *progress);
-/* Takes every trial's step, which leaves its result, and changes its copies. */
+/* Takes every trial's step, which leaves its result, and changes its copies. If a step of a user's model
+ * faults, this fails with LINSWEEP_MODEL_FAILED, and `record.trials` is that trial's index. */
 linsweep_status stepper_run(Stepper *stepper);
 
 /* The bytes that a search on the host may use without asking. */

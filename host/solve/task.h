@@ -4,7 +4,7 @@
 
 #include "models/objects.h"
 
-/* Why a verdict is unknown. REASON_LIMIT: too many operations are open, or the state is too large. */
+/* Why a verdict is unknown. REASON_LIMIT: more time or memory would not help. */
 typedef enum { REASON_TIMEOUT, REASON_MEMORY, REASON_LIMIT } Reason;
 
 typedef struct {
@@ -13,6 +13,7 @@ typedef struct {
      * completion that the search reached. TIME_NEVER if there is none. */
     Time time;
     Reason reason;          /* unknown only */
+    const char *limit;      /* for REASON_LIMIT: which. If NULL, the task's fault says, or else its model */
     uint32_t open, crashed; /* unknown only: live operations open at that time, and crashed ones before it */
     linsweep_settler method;
 } Decision;
@@ -32,6 +33,9 @@ typedef ARRAY(WitnessStep) Witness;
 typedef struct TaskGraph TaskGraph; /* see dependency_graph.h */
 void task_graph_delete(TaskGraph *graph);
 
+typedef struct Trace Trace; /* see trace.h */
+void trace_delete(Trace *trace);
+
 /* One object; or all of a history's, under a condition that does not split by object. The caller sets the
  * first three fields and zeroes the rest. */
 typedef struct {
@@ -41,13 +45,14 @@ typedef struct {
 
     bool is_hard; /* a brief search has failed on its provisional encoding */
     Decision decision;
-    Fault fault; /* why the verdict is LINSWEEP_ERROR */
+    Fault fault; /* why the verdict is LINSWEEP_ERROR, or which limit a step met */
     Confirmation confirmation;
     ModelWarnings warnings;
     bool depends_on_nil_read; /* as in an Encoder; nil_reads.h narrows it to the tasks that need a warning */
     double seconds;           /* spent on the ladder */
     Witness witness;          /* if it is valid, and one was asked for */
     TaskGraph *graph; /* if that showed it invalid, and would take long to build again for explaining */
+    Trace *trace;     /* under --trace */
 } Task;
 
 /* Most tasks own no memory, and there are millions of them, so the tests save two calls for each. */
@@ -58,7 +63,10 @@ static inline void task_free(Task *task) {
         ARRAY_FREE(task->witness);
     if (task->graph)
         task_graph_delete(task->graph);
+    if (task->trace)
+        trace_delete(task->trace);
     task->graph = NULL;
+    task->trace = NULL;
 }
 
 #endif

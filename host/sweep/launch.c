@@ -206,6 +206,20 @@ linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds,
     return LINSWEEP_OK;
 }
 
+static Time time_reached(const Job *job, const Sweep *sweep) {
+    Word position = sweep->progress.position;
+    return position ? stream_events(job->plan.stream)[position - 1].due : TIME_NEVER;
+}
+
+linsweep_status launch_check_faults(const Launch *launch, DeviceSession *session) {
+    for (size_t i = 0; i < launch->sweeps.count; i++) {
+        const Sweep *sweep = &launch->sweeps.items[i];
+        if (sweep->fault.cause)
+            return session_check_fault(session, &sweep->fault, time_reached(launch->jobs.items[i], sweep));
+    }
+    return LINSWEEP_OK;
+}
+
 bool launch_is_running(const Launch *launch) {
     for (size_t i = 0; i < launch->sweeps.count; i++)
         if (launch->sweeps.items[i].result.status == SWEEP_RUNNING)
@@ -217,8 +231,7 @@ uint64_t conclude_job(Job *job, const Sweep *sweep) {
     assert(sweep->result.status != SWEEP_RUNNING);
     job->status = (SweepStatus)sweep->result.status;
     job->loss = (Loss)sweep->result.loss;
-    Word position = sweep->progress.position;
-    job->reached = position ? stream_events(job->plan.stream)[position - 1].due : TIME_NEVER;
+    job->reached = time_reached(job, sweep);
     bool in_mid_return = job->status == SWEEP_OVERFLOWED || job->status == SWEEP_ABANDONED;
     return configurations_kept(sweep) + (in_mid_return ? sweep->frontier.count : 0);
 }

@@ -3,7 +3,7 @@
 #ifndef SWEEP_LAUNCH_H
 #define SWEEP_LAUNCH_H
 
-#include "device/submission.h"
+#include "device/session.h"
 #include "sweep/job.h"
 
 /* The work-items that share one sweep. In the lane kernel there is no sharing, and `items` is 0. */
@@ -47,6 +47,8 @@ Submission launch_submission(Launch *launch, ProgramKind kind, Word budget);
  * may not go on. Fails if a record shows that the device is at fault. */
 linsweep_status launch_account(Launch *launch, ProgramKind kind, double seconds, const DeviceTraits *traits,
                                linsweep_error *error);
+/* After that: fails if a step of any sweep has faulted. */
+linsweep_status launch_check_faults(const Launch *launch, DeviceSession *session);
 bool launch_is_running(const Launch *launch);
 
 /* The sum of the frontier's sizes at all past returns. */

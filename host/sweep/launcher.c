@@ -72,5 +72,6 @@ linsweep_status launch_once(DeviceSession *session, Launch *launch, Launcher *la
     for (size_t i = 0; i < launch->sweeps.count; i++)
         launcher->most_work = MAX(launcher->most_work, launch->sweeps.items[i].launch.work);
     adjust_budget(launcher);
-    return launch_account(launch, launcher->kind, launcher->seconds, traits, session->error);
+    status = launch_account(launch, launcher->kind, launcher->seconds, traits, session->error);
+    return status == LINSWEEP_OK ? launch_check_faults(launch, session) : status;
 }

@@ -66,7 +66,7 @@ static linsweep_status submit(DeviceSession *session, PoolEntry *entry, Launch *
     for (size_t i = 0; i < launch->jobs.count; i++)
         if (launch->sweeps.items[i].result.status != SWEEP_RUNNING)
             session->counts.configurations += conclude_job(launch->jobs.items[i], &launch->sweeps.items[i]);
-    return LINSWEEP_OK;
+    return launch_check_faults(launch, session);
 }
 
 linsweep_status submit_small_jobs(DeviceSession *session, Jobs *jobs) {

@@ -2,8 +2,8 @@
 
 /* A crashed operation has no progress, and passes slot 0. */
 static inline Step step_of(const Search *s, global Configuration *c, Action action, Word slot) {
-    Step step = {action, state_of(s, c), state_of(s, c) + s->state_words + slot * s->progress_words, s->pool,
-                 0};
+    Step step = {action, state_of(s, c),  state_of(s, c) + s->state_words + slot * s->progress_words, s->pool,
+                 0,      &s->sweep->fault};
     return step;
 }
 

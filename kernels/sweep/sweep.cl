@@ -258,6 +258,8 @@ static inline void advance_sweep(Search *s, Word budget) {
     if ((sweep->result.loss != LOSS_NONE && s->flags & SWEEP_LOSSLESS) ||
         sweep->candidates.base >= SERIAL_LIMIT)
         sweep->result.status = SWEEP_OVERFLOWED;
+    if (MODEL_HAS_FAULTS && sweep->fault.cause)
+        sweep->result.status = SWEEP_ABANDONED;
     if (sweep->frontier.outgrown)
         begin_growth(s);
     else if (sweep->result.status == SWEEP_RUNNING && !indices_left_in_phase(sweep))

@@ -109,7 +109,8 @@ class ReadResults(ProgramTest):
         long = write([simulate(random.Random(2), 300, 10, 0.02)])
         for path in (HISTORY, long):
             run = self.check_with(declaring("read-only-if :put [_]"), path, status=3)
-            self.assertIn("where mine.cl declares it read-only", json.loads(run.stdout)["error"]["message"])
+            message = json.loads(run.stdout)["error"]["message"]
+            self.assertRegex(message, r":put .* -> true changes the state, but is declared read-only \(mine.cl:")
         for condition in ("quiescent", "sequential", "serializable"):
             self.assertNotEqual(self.verdicts("mine.cl", "--condition", condition, HISTORY), ["invalid"])
         self.check_with("mine.cl", "--tune", "no-unobserved", HISTORY)
@@ -118,9 +119,9 @@ class ReadResults(ProgramTest):
         source = MODEL.read_text().replace(
             "#pragma linsweep state", "#pragma linsweep progress 1\n#pragma linsweep state"
         )
-        for waits, status in (("returned(step, 0, TRUE)", 0), ("true", 3)):
-            first_step = f"if ({waits} && !step.progress[0]++)\n        return STEP_MORE;\n    if (current)"
-            Path("mine.cl").write_text(source.replace("if (current)", first_step))
+        for waits, status in (("word_of(output_value(step)) == TRUE", 0), ("true", 3)):
+            first_step = f"if ({waits} && !step.progress[0]++)\n        return STEP_MORE;\n    bool is_current"
+            Path("mine.cl").write_text(source.replace("bool is_current", first_step))
             self.check_with("mine.cl", "--verify", HISTORY, status=status)
 
     def test_every_choice_of_a_read_is_tried(self):
@@ -132,7 +133,7 @@ class ReadResults(ProgramTest):
 
     def test_mistakes_are_named(self):
         line = MODEL.read_text().splitlines().index(DECLARATION.strip()) + 1
-        for rest in ("", "put", "take false", "put :refused", "put 2147483648", "put" + " 0" * 17):
+        for rest in ("", "put", "take false", "put refused", "put [0"):
             model = declaring(f"read-only-if {rest}")
             self.refused(f"mine.cl:{line}: read-only-if", "check", "--model", model, HISTORY)
 

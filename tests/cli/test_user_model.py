@@ -52,7 +52,7 @@ class UserModel(ProgramTest):
         self.refused("absent.cl: No such file", "check", "--model", "absent.cl", HISTORY)
         self.assertIn(":write", self.check_with(MODEL, CASES / "never-completed.edn", status=3).stdout)
         source = MODEL.read_text()
-        for right, wrong in (("state 2", "state two"), ("bool current", "boolean current")):
+        for right, wrong in (("version:long", "version:short"), ("bool is_current", "boolean is_current")):
             Path("mine.cl").write_text(source.replace(right, wrong))
             line = source[: source.index(right)].count("\n") + 1
             self.refused(f"mine.cl:{line}:", "check", "--device", "cpu", "--model", "mine.cl", HISTORY)

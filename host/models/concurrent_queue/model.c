@@ -167,6 +167,7 @@ const Model model_concurrent_queue = {
     .kernels = &kernels_concurrent_queue,
     .initial_shape = "[], since every item needs a producer",
     .can_start_as = is_empty,
+    .limit = "the queue may hold 65,535 items or more",
     .encode = encode_queue,
     .describe = describe_queue,
     .explainer = &concurrent_queue_explainer,

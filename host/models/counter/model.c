@@ -67,6 +67,7 @@ const Model model_counter = {
     .kernels = &kernels_counter,
     .initial_shape = "an integer",
     .can_start_as = is_integer,
+    .limit = "the magnitudes of its amounts sum to 2^63 or more",
     .encode = encode_counter,
     .describe = describe_counter,
     .explainer = &counter_explainer,

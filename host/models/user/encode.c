@@ -1,128 +1,166 @@
-/* Values as a user's model gets them: collections are flattened, and each scalar is one word. */
+/* An object as the actions of a user's model. */
 #include "models/user/user.h"
 #include "models/user/words.h"
 
-/* False for an integer that does not fit, which a model that does arithmetic would get wrong. */
-static bool flatten(Encoder *encoder, Value value, Words *words) {
-    if (is_kind(encoder, value, KIND_VECTOR)) {
-        for (size_t i = 0; i < value_count(encoder->values, value) && encoder_spend(encoder, 1); i++)
-            if (!flatten(encoder, value_item(encoder->values, value, i), words))
-                return false;
-        return true;
-    }
-    if (is_kind(encoder, value, KIND_INTEGER) && !integer_fits_word(value_as_integer(encoder->values, value)))
-        return false;
-    Word word = word_of_value(encoder, value);
-    encoder->no_memory |= !ARRAY_PUSH(*words, word);
-    return true;
+_Static_assert((int)ACTION_START == (int)FUNCTION_START, "kernels/user/layout.h is out of step");
+
+typedef struct {
+    Encoder *encoder;
+    const UserModel *model;
+    bool heeds_results;                /* of read-only-if */
+    size_t longest_start, updates;     /* by which a state that grows is sized */
+    bool has_undo;                     /* some action has ACTION_MAY_UNDO */
+    Time first_return[MOST_FUNCTIONS]; /* so far */
+    Index shown; /* pairs of a function, and a value that may be its input come to light */
+    Value unshown_input[MOST_FUNCTIONS]; /* the first such of a crashed operation, or VALUE_ABSENT */
+} UserEncoder;
+
+/* ---- Inputs that nothing shows ---- */
+
+static void note_shown(UserEncoder *own, uint32_t function, Value value) {
+    const Values *values = own->encoder->values;
+    index_add(&own->shown, pair_key(function, value));
+    for (size_t i = 0; i < value_count(values, value) && encoder_spend(own->encoder, 1); i++)
+        note_shown(own, function, value_item(values, value, i));
 }
 
-/* Puts a value in the pool. Equal values share their words, so that the search can tell that two operations
- * are equal. `scratch` has the offset of each that `other_ids` numbers. */
-static Word put_value(Encoder *encoder, Value value) {
-    uint32_t id = index_add(&encoder->other_ids, value);
-    if (id < encoder->scratch.count)
-        return encoder->scratch.items[id];
-    Words *pool = &encoder->problem->pool;
-    Word offset = encoder_put(encoder, 0);
-    encoder->problem->beyond_limit |= !flatten(encoder, value, pool);
-    encoder->no_memory |= !ARRAY_PUSH(encoder->scratch, offset);
-    if (!encoder->no_memory)
-        pool->items[offset] = (Word)pool->count - offset - 1;
-    return offset;
+static void list_shown(UserEncoder *own) {
+    const UserModel *model = own->model;
+    for (Visit visit = {0}; encoder_next(own->encoder, &visit);)
+        for (uint32_t i = 0; i < model->function_count && visit.function != FUNCTION_START; i++)
+            if (!visit.crashed && function_is_in(model->shown_by[i], visit.function))
+                note_shown(own, i, visit.operation->output);
+    own->encoder->no_memory |= own->shown.failed;
 }
 
-/* Words past the end of an output are nil, as they are to the step. */
-static bool begins_with(const Word *output, const ReadResult *result) {
-    for (Word i = 0; i < result->count; i++)
-        if (result->words[i] != ANY_WORD && result->words[i] != (i < output[0] ? output[1 + i] : WORD_NIL))
-            return false;
-    return true;
+/* Crashed operations whose inputs are only stored, and never shown, could stand in for one another. With one
+ * input they are one class to the search, which then tries their number and not every subset of them. */
+static Value input_for_search(UserEncoder *own, Visit visit) {
+    const Encoder *encoder = own->encoder;
+    Value input = visit.operation->input, *first = &own->unshown_input[visit.function];
+    if (!visit.crashed || encoder->fidelity != FIDELITY_PRUNED ||
+        !function_is_in(own->model->only_stored, visit.function) || value_count(encoder->values, input) ||
+        index_find(&own->shown, pair_key(visit.function, input)) != INDEX_MISSING)
+        return input;
+    return *first = *first == VALUE_ABSENT ? input : *first;
 }
 
-static bool has_read_result(const UserModel *model, const Problem *problem, Action action) {
-    for (size_t i = 0; action.b != NONE && i < model->read_results.count; i++)
-        if (model->read_results.items[i].function == action.f &&
-            begins_with(problem->pool.items + action.b, &model->read_results.items[i]))
-            return true;
-    return false;
-}
+/* ---- Actions ---- */
 
-/* A guarded state is followed by room for a copy. */
-static void encode_start(Encoder *encoder, const UserModel *model, bool guarded) {
-    Problem *problem = encoder->problem;
-    if (encoder->rules->initial != VALUE_ABSENT)
-        problem->beyond_limit |= !flatten(encoder, encoder->rules->initial, &problem->start);
-    if (problem->start.count > model->state_words) {
-        encoder->fault.time = TIME_NEVER;
-        text_format(&encoder->fault.message, "--initial has %zu words, but the model's state has %u",
-                    problem->start.count, model->state_words);
-    }
-    size_t words = (size_t)model->state_words * (guarded ? 2 : 1);
-    while (problem->start.count < words && !encoder->no_memory)
-        encoder->no_memory = !ARRAY_PUSH(problem->start, 0);
-}
-
-/* An audit is like a crashed operation that lasts as long as its reads. Each takes a bit in every
- * configuration, so many reads share one. `*latest` is the index of its entry, or SIZE_MAX. */
-static void add_to_audit(Encoder *encoder, Visit visit, Action read, size_t *latest) {
-    enum { READS_PER_AUDIT = 32 };
-    Problem *problem = encoder->problem;
-    if (*latest == SIZE_MAX || problem->entries.items[*latest].action.b == READS_PER_AUDIT) {
-        Entry audit = {
-            {NONE, (Word)problem->pool.count, 0, 0}, visit.operation->call, 0, ENTRY_CRASHED, visit.index};
-        *latest = problem->entries.count;
-        encoder->no_memory |= !ARRAY_PUSH(problem->entries, audit);
-        if (!encoder_put_many(encoder, READS_PER_AUDIT * WORDS_IN(Action), 0))
-            return;
-    }
-    Entry *audit = &problem->entries.items[*latest];
-    ((Action *)(problem->pool.items + audit->action.a))[audit->action.b++] = read;
-    audit->due = MAX(audit->due, visit.operation->completion);
-}
-
-/* The action's `a` is the pool offset of `b` more offsets. At each is a count, and so many words of a state.
- */
-static void add_start(Encoder *encoder, Visit visit) {
-    Words *pool = &encoder->problem->pool;
+static void add_start(UserEncoder *own, Visit visit) {
+    Encoder *encoder = own->encoder;
+    Words *pool = &encoder->problem->pool, *words = &encoder->arrays[2];
     Vector states;
     bool is_right = value_as_vector(encoder->values, visit.operation->input, &states);
-    Action action = {FUNCTION_START, (Word)pool->count, is_right ? (Word)states.count : 0, 0};
+    Action action = {ACTION_START, (Word)pool->count, is_right ? (Word)states.count : 0, 0};
     encoder_put_many(encoder, action.b, 0);
     for (Word i = 0; is_right && i < action.b && encoder_works(encoder); i++) {
-        pool->items[action.a + i] = (Word)pool->count;
-        is_right = put_state(encoder, states.items[i]);
+        is_right = !read_state(encoder, states.items[i], words);
+        Word offset = encoder_put(encoder, (Word)words->count);
+        pool->items[action.a + i] = offset;
+        encoder->no_memory |= !words_append(pool, words->items, words->count);
+        own->longest_start = MAX(own->longest_start, words->count);
     }
     if (!is_right)
         encoder_bad_value(encoder, visit.operation, true, "a vector of the model's states");
     encoder_add(encoder, visit, action);
 }
 
-/* Only a pruned encoding heeds read-only-if, so replays and the plain search do not depend on it. */
-void encode_for_user(Encoder *encoder) {
-    const UserModel *model = (const UserModel *)encoder->rules->model;
-    Problem *problem = encoder->problem;
-    bool guarded = model->is_guarded && encoder->fidelity == FIDELITY_PRUNED;
-    size_t audit = SIZE_MAX;
-    encode_start(encoder, model, guarded);
-    if (model->is_guarded)
-        encoder_put(encoder, guarded);
-    problem->progress_words = model->progress_words;
-    encoder->scratch.count = 0;
-    for (Visit visit = {0}; encoder_next(encoder, &visit);) {
-        if (visit.function == FUNCTION_START) {
-            add_start(encoder, visit);
-            continue;
-        }
-        Action action = {visit.function, put_value(encoder, visit.operation->input), NONE, 0};
-        if (!visit.crashed)
-            action.b = put_value(encoder, visit.operation->output);
-        bool reads = model->functions[visit.function].reads_only ||
-                     (guarded && encoder_works(encoder) && has_read_result(model, problem, action));
-        action.traits = reads ? TRAIT_READ_ONLY : model->progress_words ? TRAIT_SUBSTEPS : 0;
-        encoder_add(encoder, visit, action);
-        if (guarded && model->audits && reads && !visit.crashed)
-            add_to_audit(encoder, visit, action, &audit);
+/* An audit is an optional twin of a read, so the search tries it wherever the read could have been. Only the
+ * searches in real time have a slot for it to expire from. */
+static void add_audit(Encoder *encoder, Visit visit, Action read) {
+    bool expires = !visit.crashed && encoder->fidelity != FIDELITY_LITERAL;
+    Entry audit = {{read.f | ACTION_AUDITS, read.a, read.b, 0},
+                   visit.operation->call,
+                   expires ? visit.operation->completion : TIME_NEVER,
+                   expires ? ENTRY_OPTIONAL : ENTRY_CRASHED,
+                   visit.index};
+    encoder->no_memory |= !ARRAY_PUSH(encoder->problem->entries, audit);
+}
+
+static bool is_declared_read(const UserEncoder *own, Visit visit) {
+    const UserModel *model = own->model;
+    return model->functions[visit.function].reads_only ||
+           (function_is_in(model->read_after_first, visit.function) && !model->has_choices &&
+            own->first_return[visit.function] < visit.operation->call);
+}
+
+static void add_operation(UserEncoder *own, Visit visit) {
+    Encoder *encoder = own->encoder;
+    Action action = {visit.function, put_operand(encoder, input_for_search(own, visit)), NONE, 0};
+    if (!visit.crashed)
+        action.b = put_operand(encoder, visit.operation->output);
+    bool reads = is_declared_read(own, visit);
+    if (!reads && own->heeds_results && has_read_result(encoder, visit)) {
+        reads = own->has_undo = true;
+        action.f |= ACTION_MAY_UNDO;
     }
+    action.traits = reads ? TRAIT_READ_ONLY : own->model->progress_words ? TRAIT_SUBSTEPS : 0;
+    own->updates += !reads;
+    if (!visit.crashed)
+        own->first_return[visit.function] =
+            MIN(own->first_return[visit.function], visit.operation->completion);
+    encoder_add(encoder, visit, action);
+    if (reads && own->model->audits)
+        add_audit(encoder, visit, action);
+}
+
+/* ---- The first state ---- */
+
+static void read_initial(Encoder *encoder) {
+    Value initial = encoder->rules->initial;
+    const char *mistake =
+        initial == VALUE_ABSENT ? NULL : read_initial_state(encoder, initial, &encoder->problem->start);
+    if (!mistake)
+        return;
+    encoder->fault.time = TIME_NEVER;
+    text_format(&encoder->fault.message, "--initial %s", mistake);
+}
+
+/* A state that grows has a word for each operation that could add one. */
+static void finish_start(const UserEncoder *own) {
+    Encoder *encoder = own->encoder;
+    Problem *problem = encoder->problem;
+    size_t words = own->model->state_words;
+    if (own->model->grows)
+        words = MAX(MAX(words, problem->start.count), own->longest_start) + own->updates;
+    while (problem->start.count < words * (own->has_undo ? 2 : 1) && !encoder->no_memory)
+        encoder->no_memory = !ARRAY_PUSH(problem->start, 0);
+    if (!encoder_works(encoder))
+        return;
+    problem->pool.items[POOL_SIZE] = (Word)problem->pool.count;
+    problem->pool.items[POOL_STATE_WORDS] = (Word)words;
+    problem->pool.items[POOL_KEY] = encoder->object->key;
+}
+
+/* Replays and --verify's search do not depend on read-only-if, which also needs room for a second state. With
+ * choices it would hide from a witness which one was taken. */
+static bool can_heed_results(const Encoder *encoder) {
+    const UserModel *model = user_of(encoder);
+    size_t words = model->state_words + (model->grows ? encoder->object->count : 0);
+    return (encoder->fidelity == FIDELITY_PRUNED || model->audits) && !model->has_choices &&
+           2 * words <= MOST_STATE_WORDS;
+}
+
+void encode_for_user(Encoder *encoder) {
+    UserEncoder own = {encoder, user_of(encoder), .heeds_results = can_heed_results(encoder)};
+    for (size_t i = 0; i < MOST_FUNCTIONS; i++) {
+        own.first_return[i] = TIME_NEVER;
+        own.unshown_input[i] = VALUE_ABSENT;
+    }
+    encoder->problem->progress_words = own.model->progress_words;
+    encoder->scratch.count = 0;
+    encoder_put_many(encoder, POOL_HEADER_WORDS, 0);
+    number_constants(encoder);
+    read_initial(encoder);
+    if (own.model->only_stored && encoder->fidelity == FIDELITY_PRUNED)
+        list_shown(&own);
+    for (Visit visit = {0}; encoder_next(encoder, &visit);)
+        if (visit.function == FUNCTION_START)
+            add_start(&own, visit);
+        else
+            add_operation(&own, visit);
+    finish_start(&own);
     encoder_name_ids(encoder);
+    index_free(&own.shown);
 }

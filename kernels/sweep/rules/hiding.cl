@@ -6,7 +6,7 @@
  * concurrent writes give far fewer than 2^k configurations. Under SWEEP_NO_HIDING no slot is hideable. */
 
 static inline bool action_hides_action(const Search *s, Action overwrite, Action other) {
-    Step step = {overwrite, 0, 0, s->pool, 0};
+    Step step = {overwrite, 0, 0, s->pool, 0, 0};
     return overwrite.traits & TRAIT_OVERWRITE && other.traits & TRAIT_HIDEABLE &&
            overwrite_hides_action(step, other);
 }
