@@ -72,8 +72,8 @@ bool check_into(Report *report, linsweep_checker *checker) {
            (report->totals.histories || may_be_empty || complain("no history found"));
 }
 
-/* A driver writes a model's printf to standard output, where it would spoil the JSON. So the results keep that
- * file under another descriptor, and the driver gets standard error. */
+/* A driver writes a model's printf to standard output, where it would spoil the JSON. So the results keep
+ * that file under another descriptor, and the driver gets standard error. */
 static void keep_output_to_results(Report *report) {
     int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
     if (output >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)

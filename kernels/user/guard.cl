@@ -109,13 +109,13 @@ static inline bool guard_turn(Guard *guard, Word site) {
     })]
 
 /* A float may be divided by zero. A vector is let through: its comparison gives -1 for true, and not 1. */
-#define LINSWEEP_DIVISOR(divisor)                                                                            \
-    ({                                                                                                       \
-        __typeof__(divisor + 0) linsweep_divisor = divisor;                                                  \
-        LINSWEEP_REQUIRE(!any(-(linsweep_divisor == 0 && ((__typeof__(linsweep_divisor))1 / 2 == 0))) ||     \
+#define LINSWEEP_DIVIDE(dividend, sign, divisor)                                                             \
+    (dividend sign({                                                                                         \
+        __typeof__(dividend + divisor) linsweep_divisor = divisor, linsweep_one = 1;                         \
+        LINSWEEP_REQUIRE(!any(-(linsweep_divisor == 0 && linsweep_one / 2 == 0)) ||                          \
                          LINSWEEP_FAIL(FAULT_DIVISION, 0));                                                  \
         linsweep_divisor;                                                                                    \
-    })
+    }))
 
 #define LINSWEEP_TURN ({ LINSWEEP_REQUIRE(guard_turn(linsweep_guard, LINSWEEP_SITE)); })
 

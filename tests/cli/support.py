@@ -31,6 +31,15 @@ def parse_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def operations(history, *triples):
+    """EDN for operations that follow one another. Each is its :f, input and output, or None if it crashed."""
+    return "".join(
+        f"{{:history {history}, :process {process}, :type :{kind}, :f :{f}, :value {value}}}\n"
+        for process, (f, argument, result) in enumerate(triples)
+        for kind, value in (("invoke", argument), ("ok", result) if result else ("info", argument))
+    )
+
+
 def outcomes(text):
     """Results without the event at which each object fails, which depends on how it was decided."""
     results = parse_lines(text)

@@ -50,7 +50,7 @@ class UserModel(ProgramTest):
     def test_mistakes_are_named(self):
         self.refused("OpenCL", *ON_HOST, "--model", MODEL, HISTORY)
         self.refused("absent.cl: No such file", "check", "--model", "absent.cl", HISTORY)
-        self.assertIn(":write", self.check_with(MODEL, CASES / "never-completed.edn", status=3).stdout)
+        self.assertIn(":enqueue", self.check_with(MODEL, CASES / "queue-h1.edn", status=3).stdout)
         source = MODEL.read_text()
         for right, wrong in (("version:long", "version:short"), ("bool is_current", "boolean is_current")):
             Path("mine.cl").write_text(source.replace(right, wrong))

@@ -92,17 +92,19 @@ static Expression parse_cast(Parser *parser) {
     return expression;
 }
 
-static void guard_divisor(Parser *parser, const Token *token, Expression left, Expression right) {
-    if (token_is_among(token, "/ % /= %= ") && !(left.is_constant && right.is_constant) &&
-        is_evaluated(parser))
-        parser_wrap(parser, "LINSWEEP_DIVISOR((", right.first, right.last, "))");
+static void guard_divisor(Parser *parser, Token *token, Expression left, Expression right) {
+    if (!token_is_among(token, "/ % /= %= ") || (left.is_constant && right.is_constant) ||
+        !is_evaluated(parser))
+        return;
+    parser_wrap(parser, "), ", token, token, ", (");
+    parser_wrap(parser, "LINSWEEP_DIVIDE((", left.first, right.last, "))");
 }
 
 static Expression parse_binary(Parser *parser, int least_precedence) {
     Expression left = parse_cast(parser);
     while (token_precedence(parser->at) >= least_precedence) {
         left = guard_read(parser, left);
-        const Token *token = parser_take(parser);
+        Token *token = parser_take(parser);
         Expression right = guard_read(parser, parse_binary(parser, token_precedence(token) + 1));
         guard_divisor(parser, token, left, right);
         bool moves_pointer = token_is_among(token, "+ - ") && is_pointer(left) != is_pointer(right);
@@ -134,7 +136,7 @@ static Expression parse_unread_assignment(Parser *parser) {
     if (!token_is_among(parser->at, "= += -= *= /= %= &= |= ^= <<= >>= "))
         return left;
     left = guard_write(parser, left);
-    const Token *token = parser_take(parser);
+    Token *token = parser_take(parser);
     parser_descend(parser);
     guard_divisor(parser, token, left, parse_assignment(parser));
     parser->depth--;

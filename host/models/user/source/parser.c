@@ -7,7 +7,7 @@ const Type scalar_type = {.kind = TYPE_SCALAR};
 /* What the parser must know of the types that kernels/model.h and kernels/user give to a model. */
 static const char prelude[] =
     "typedef int Half, Word, Bits, StepResult; typedef struct { Word word, node; } Value;"
-" typedef struct { Word f, a, b, traits; } Action;"
+    " typedef struct { Word f, a, b, traits; } Action;"
     "typedef struct { Action action; global Word *state, *progress, *pool; Word choice; } Step;";
 
 _Noreturn void parser_expected(const Parser *parser, const char *what) {
