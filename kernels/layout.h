@@ -76,6 +76,7 @@ typedef struct {
     Word cause; /* 0 if there is none */
     Word site, detail_low, detail_high;
     Word f, input, output, key; /* of the operation */
+    Word work; /* no mistake: what slow steps have done, which a sweep has yet to count towards its budget */
 } ModelFault;
 
 /* ---- The sweep ---- */

@@ -25,6 +25,7 @@ linsweep_status audit_invalid(Solver *solver, DecideTasks *decide, const Rules *
             ok = ARRAY_PUSH(audits, (Task){.objects = task->objects, .object_count = task->object_count});
     linsweep_status status = ok ? LINSWEEP_OK : FAIL_NO_MEMORY(solver->session.error);
     request.witness = false;
+    request.timeout = solver->session.options->timeout; /* even after a brief try, as there is no other */
     if (ok && audits.count)
         status = decide(solver, &audited, audits.items, audits.count, request);
     for (size_t i = 0, next = 0; status == LINSWEEP_OK && next < audits.count; i++)

@@ -251,6 +251,10 @@ static inline void advance_sweep(Search *s, Word budget) {
         sweep->progress.cursor.next += superstep_length(s);
     KERNEL_ASSERT(sweep->frontier.survivors <= sweep->frontier.count);
     KERNEL_ASSERT(sweep->frontier.count <= sweep->frontier.member_limit);
+    if (MODEL_HAS_FAULTS) {
+        sweep->launch.work += min(sweep->fault.work, budget);
+        sweep->fault.work = 0;
+    }
     /* Every superstep counts for some work, since the host takes a launch without any for a device's
      * fault. */
     sweep->launch.work_before = ++sweep->launch.work;

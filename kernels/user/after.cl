@@ -36,6 +36,16 @@ static inline void guard_report(const Guard *guard, Step step) {
     fault->key = step.pool[POOL_KEY];
 }
 
+/* The search takes a step to be short. Launches of long ones would outlast --timeout, or a GPU's watchdog. */
+static inline void guard_close(const Guard *guard, Step step) {
+    enum { MANY_TURNS = 1 << 12, TURNS_PER_WORK = 8 };
+    Word turns = LINSWEEP_MOST_TURNS - guard->turns_left;
+    if (guard->cause)
+        guard_report(guard, step);
+    else if (turns > MANY_TURNS)
+        atomic_add(&step.fault->work, turns / TURNS_PER_WORK);
+}
+
 /* Other work-items may be reading the state meanwhile, so the model may not write it. */
 static inline Word guarded_own_choices(Step step) {
     Guard guard;
@@ -43,8 +53,7 @@ static inline Word guarded_own_choices(Step step) {
     if (choices > MOST_CHOICES)
         guard_fail(&guard, FAULT_CHOICES, 0, choices);
     guard.cause = guard.cause == FAULT_WRITES_IN_READ ? FAULT_WRITES_IN_COUNT : guard.cause;
-    if (guard.cause)
-        guard_report(&guard, step);
+    guard_close(&guard, step);
     return guard.cause ? 0 : choices;
 }
 
@@ -121,8 +130,7 @@ static inline StepResult guarded_choice(Step step) {
         guard_fail(&guard, FAULT_BAD_RESULT, 0, (int)result);
     if (result == STEP_MORE && reads)
         guard_fail(&guard, FAULT_SUBSTEP_IN_READ, 0, 0);
-    if (guard.cause)
-        guard_report(&guard, step);
+    guard_close(&guard, step);
     return guard.cause ? STEP_REFUSED : result;
 }
 
