@@ -73,6 +73,7 @@ class Budgets(ProgramTest):
         results = self.results(*paths, status=1)
         self.assertEqual([result["verdict"] for result in results], ["valid", "unknown", "invalid"])
         self.assertEqual(results[1]["unknown"][0]["reason"], "limit")
+        self.assertIn("256 operations", results[1]["unknown"][0]["limit"])
 
 
 def in_turn(name, operations):

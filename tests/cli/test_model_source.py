@@ -146,7 +146,7 @@ class ModelSource(ProgramTest):
         cases = "\n".join(f"case {i}: return done_if(returned(step, 0, {text}));" for i, text in enumerate(EXPRESSIONS))
         source = LANGUAGE.replace("CASES", cases)
         histories = [[("compute", i, str(value + off))] for i, value in enumerate(EXPRESSIONS.values()) for off in (0, 1)]
-        for text in (source, "\ufeff" + source.replace("\n", "\r\n")):
+        for text in (source, "\ufeff" + source.replace("\n", "\r\n").replace("static ", "static\u00a0")):
             Path("mine.cl").write_bytes(text.encode())
             self.assertEqual(self.verdicts("mine.cl", *histories), ["valid", "invalid"] * len(EXPRESSIONS))
         Path("h.edn").write_text(operations(0, ("compute", "[0 [1]]", "30"), ("compute", "[[0] 1]", "30")))

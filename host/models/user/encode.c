@@ -114,7 +114,11 @@ static void read_initial(Encoder *encoder) {
     if (!mistake)
         return;
     encoder->fault.time = TIME_NEVER;
-    text_format(&encoder->fault.message, "--initial %s", mistake);
+    if (user_of(encoder)->fields.count)
+        text_format(&encoder->fault.message, "--initial %s", mistake);
+    else
+        text_format(&encoder->fault.message, "--initial has %zu words, but the model's state has %u",
+                    encoder->problem->start.count, user_of(encoder)->state_words);
 }
 
 /* A state that grows has a word for each operation that could add one. */

@@ -82,6 +82,8 @@ static void parse_other_call(Parser *parser, const Token *name) {
         for (bool goes_on = !token_is(parser->at, ")"); goes_on; goes_on = parser_accept(parser, ","))
             if (starts_type(parser, parser->at))
                 parse_type_name(parser);
+            else if (token_is(name, "done_if"))
+                parse_assignment(parser);
             else
                 guard_pointer_argument(parser, parse_assignment(parser), !strstr(name->text, "load"));
     }

@@ -8,6 +8,16 @@ enum { MOST_TOKENS = 1 << 20 };
 
 static const char blanks[] = " \t\v\f";
 
+/* A no-break space comes with code that was copied from a web page. One in a string is kept. */
+static void blank_no_break_spaces(char *text) {
+    for (bool is_quoted = false; *text; text++) {
+        if (*text == '\n' || (*text == '"' && !(is_quoted && text[-1] == '\\')))
+            is_quoted = *text == '"' && !is_quoted;
+        if (!is_quoted && strncmp(text, "\xc2\xa0", 2) == 0)
+            text[0] = text[1] = ' ';
+    }
+}
+
 /* Ends every line with \n, and joins those that end in a backslash. The line breaks that this removes come
  * after the joined line, so later lines keep their numbers. */
 static const char *join_lines(Source *source, const char *text, size_t length) {
@@ -26,6 +36,7 @@ static const char *join_lines(Source *source, const char *text, size_t length) {
     }
     *to = '\n';
     to[1] = '\0';
+    blank_no_break_spaces(joined);
     return joined;
 }
 
