@@ -102,8 +102,8 @@ class Check(PackageTest):
     def test_unequal_values_stay_apart(self):
         alike = type("Alike", (), {"__repr__": lambda _: "alike"})
         values = [
-            1, 1.0, True, "1", b"1", "b'1'", {"python": "b'1'"}, [1], {1: 1}, {"1": 1}, float("nan"), 1 << 80,
-            float("inf"), Point(1), Point(2), alike(), alike(), "a\0b", "a\0c",
+            1, 1.0, True, "1", b"1", "b'1'", {"python": "b'1'"}, [1], {1: 1}, {True: 1}, float("nan"),
+            1 << 80, float("inf"), Point(1), Point(2), alike(), alike(), "a\0b", "a\0c", {1: 2, "1": 1},
         ]  # fmt: skip
         pairs = list(itertools.product(values, repeat=2))
         results = linsweep.check_many(serial(("write", a), ("read", b)) for a, b in pairs)
@@ -155,11 +155,19 @@ class Check(PackageTest):
         self.assertNotIn("<script>", result._repr_html_() + result.html("<script>"))
         self.assertEqual(linsweep.check(FRESH).counterexample(), [])
 
-    def test_a_model_in_opencl(self):
-        example = ROOT / "examples/versioned_register"
-        checker = linsweep.Checker(example.with_suffix(".cl"))
-        histories = [serial(("put", [0, 7], True), ("get", None, [1, value])) for value in (7, 8)]
-        self.assertEqual(verdicts(map(checker.check, histories)), ["valid", "invalid"])
+    def test_a_shipped_model_and_its_trace(self):
+        checker = linsweep.Checker("bank", initial={0: 5, 1: 5}, trace=True)
+        transfer = ("transfer", (0, 1, 3))
+        results = [checker.check(serial(transfer, ("read", [left, 8]))) for left in (2, 5)]
+        self.assertEqual(verdicts(results), ["valid", "invalid"], results)
+        self.assertIn("transfer", results[0].trace)
+
+    def test_an_unknown_result_is_false_and_says_why(self):
+        result = linsweep.check(serial(*[("add", 1 << 62)] * 3, ("read", 0)), "counter")
+        self.assertEqual(
+            (result.verdict, bool(result), result.unknown[0].reason), ("unknown", False, "limit")
+        )
+        self.assertIn(result.unknown[0].limit, repr(result))
 
 
 class CheckMany(PackageTest):

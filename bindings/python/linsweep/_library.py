@@ -63,6 +63,12 @@ class CFinding(Structure):
         ("crashed", c_uint32),
         ("sentence", c_char_p),
         ("file", c_char_p),
+        ("sentence_event", c_int64),
+        ("sentence_line", c_int64),
+        ("sentence_file", c_char_p),
+        ("hints", c_void_p),
+        ("hint_count", c_size_t),
+        ("limit", c_char_p),
     ]
 
 
@@ -84,6 +90,7 @@ class CResult(Structure):
         ("json", c_void_p),
         ("json_length", c_size_t),
         ("model", c_char_p),
+        ("trace", c_char_p),
     ]
 
 

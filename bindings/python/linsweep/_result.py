@@ -24,6 +24,7 @@ class Finding:
     line: int | None = None  # for a history in a file
     file: str | None = None  # under merge=True
     reason: str | None = None  # why it is unknown: "timeout", "memory" or "limit"
+    limit: str | None = None  # which limit, in words
 
 
 class Result:
@@ -41,6 +42,7 @@ class Result:
         self.warnings: list[str] = [decoded(c_result.warnings[i]) for i in range(c_result.warning_count)]
         self.error: str | None = _error(c_result, has_lines) if self.verdict == "error" else None
         self.model: str | None = _text(c_result.model)  # the one that model="auto" chose
+        self.trace: str | None = _text(c_result.trace)  # under trace=True: the steps of a .cl model
         self._job, self._source = job, source
         self._explained: dict[Rendering, str] | None = None
 
@@ -50,7 +52,7 @@ class Result:
     def __repr__(self) -> str:
         places = [
             ("" if finding.key is None else f"key {finding.key} ")
-            + (f"is undecided ({finding.reason})" if finding.reason else "fails")
+            + (f"is undecided ({finding.limit or finding.reason})" if finding.reason else "fails")
             + ("" if finding.event is None else f" at event {finding.event}")
             for finding in (self.invalid + self.unknown)[:3]
         ]
@@ -99,6 +101,7 @@ def _findings(pointers: Any, count: int, job: Job, has_lines: bool) -> list[Find
             line=finding.line if has_lines and finding.line > 0 else None,
             file=_text(finding.file),
             reason=_text(finding.reason),
+            limit=_text(finding.limit),
         )
         for finding in (pointers[i][0] for i in range(count))
     ]

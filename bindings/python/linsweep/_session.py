@@ -32,6 +32,7 @@ T = TypeVar("T")
 
 _RESULTS_AT_ONCE = 1024
 _MOST_WAITING = 4  # lists of results that the caller has not taken
+_SECONDS_BETWEEN_SIGNALS = 0.1
 _SECONDS_TO_STOP = 2  # a step or a driver that never returns must not hold up Ctrl-C
 
 
@@ -45,6 +46,13 @@ def _free_with(owner: object, free: Any, pointer: int | None) -> int:
     """Not at exit, when an abandoned call may still be using it."""
     weakref.finalize(owner, free, allocated(pointer)).atexit = False
     return allocated(pointer)
+
+
+def _next_of(inbox: queue.Queue[T]) -> T:
+    """A signal does not end the wait if it comes just before, or goes to another thread."""
+    while True:
+        with contextlib.suppress(queue.Empty):
+            return inbox.get(timeout=_SECONDS_BETWEEN_SIGNALS)
 
 
 def _c_string(text: str) -> bytes:
@@ -104,7 +112,7 @@ class Session:
         thread = threading.Thread(target=run, name="linsweep", daemon=True)
         try:
             thread.start()
-            while (message := inbox.get()) is not None:
+            while (message := _next_of(inbox)) is not None:
                 if isinstance(message, BaseException):
                     raise message
                 yield from message

@@ -26,6 +26,7 @@ class Options(TypedDict, total=False):
     memory: str | int | None
     jobs: int | None
     verify: bool | None
+    trace: bool | None
     strict: bool | None
     tune: str | None
 

@@ -120,8 +120,10 @@ class Codec:
             return list(map(self.plain, value))
         if isinstance(value, Set):
             return sorted(map(self.plain, value), key=lambda item: json.dumps(item, sort_keys=True))
-        if isinstance(value, Mapping) and _KEPT not in value and all(isinstance(key, str) for key in value):
-            return {key: self.plain(item) for key, item in value.items()}
+        if isinstance(value, Mapping) and _KEPT not in value:
+            names = [str(key) if type(key) is int else key for key in map(self.plain, value)]
+            if all(isinstance(name, str) for name in names) and len(set(names)) == len(names):
+                return dict(zip(names, map(self.plain, value.values()), strict=True))
         if type(value).__module__ == "numpy":
             return self.plain(value.tolist())
         return self._keep(value)

@@ -65,8 +65,8 @@
   "Each object that is not valid, with its key as EDN. The invalid ones come first."
   [ops result]
   (for [[verdict valid?] [[:invalid false] [:unknown :unknown]]
-        {:keys [key event reason]} (verdict result)]
-    (without-nils {:valid? valid?, :key key, :op (get ops event), :cause (keyword reason)})))
+        {:keys [key event reason limit]} (verdict result)]
+    (without-nils {:valid? valid?, :key key, :op (get ops event), :cause (keyword reason), :limit limit})))
 
 (defn- page-file
   "Where a finding's page goes, or nil if the test has no store. A key's folder is jepsen.independent's."
