@@ -45,7 +45,7 @@ def fields(**named):
 
 FAILS = object()
 
-# A system has `invoke`, which picks a client's next operation, and `apply`, which returns its result or FAILS.
+# A system has `invoke`, to pick a client's next operation, and `apply`, which returns its result or FAILS.
 # `falsify` returns a result that is most likely wrong, or None if it cannot for this operation. `successors`
 # is the specification, from `start`: the states that an operation, crashed or not, could leave.
 
@@ -144,9 +144,13 @@ class FencedLock:
     def successors(cls, state, op):
         owner, holds, fence, highest = state
         crashed = op.outcome == "info"
-        clients = [each for each in (cls.CLIENTS if crashed else [op.output["client"]]) if owner in (None, each)]
+        clients = [
+            each for each in (cls.CLIENTS if crashed else [op.output["client"]]) if owner in (None, each)
+        ]
         if op.f == "release":
-            return [(owner, 1, fence, highest) if holds == 2 else (None, 0, 0, highest) for _ in clients if holds]
+            return [
+                (owner, 1, fence, highest) if holds == 2 else (None, 0, 0, highest) for _ in clients if holds
+            ]
         got = fence if crashed else op.output["fence"]
         possible = holds < 2 and (got == fence if fence or crashed else got > highest)
         return [(client, holds + 1, got, max(got, highest)) for client in clients if possible]
@@ -253,7 +257,9 @@ def simulate(name, seed=1, operations=1000, clients=5, crash_rate=0.0, bug=False
         elif op and client not in applied:
             applied.add(client)
             op.outcome = "info" if rng.random() < crash_rate else "ok"
-            result = system.apply(client, op.f, op.input) if op.outcome == "ok" or rng.random() < 0.5 else None
+            result = (
+                system.apply(client, op.f, op.input) if op.outcome == "ok" or rng.random() < 0.5 else None
+            )
             if op.outcome == "ok":
                 op.outcome, op.output = ("fail", None) if result is FAILS else ("ok", result)
         elif op:

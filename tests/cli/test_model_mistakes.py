@@ -84,7 +84,9 @@ class ModelMistakes(ProgramTest):
     def run_on(self, text, *flags, status=None):
         Path("mine.cl").write_text(MODEL)
         Path("h.edn").write_text(text)
-        return self.linsweep("check", "--device", "cpu", "-j", 1, "-m", "mine.cl", *flags, "h.edn", status=status)
+        return self.linsweep(
+            "check", "--device", "cpu", "-j", 1, "-m", "mine.cl", *flags, "h.edn", status=status
+        )
 
     def results(self, text, *flags):
         return parse_lines(self.run_on(text, "--json", *flags).stdout)
@@ -95,7 +97,12 @@ class ModelMistakes(ProgramTest):
             + operations(2 * i + 1, (f, right, str(output)), (f, wrong, str(output)))
             for i, (f, right, output, wrong, *_) in enumerate(MISTAKES)
         )
-        for flags in ((), ("--verify", "--tune", "no-eager"), ("--condition", "sequential"), ("--tune", "group")):
+        for flags in (
+            (),
+            ("--verify", "--tune", "no-eager"),
+            ("--condition", "sequential"),
+            ("--tune", "group"),
+        ):
             results = self.results(text, *flags)
             for i, (f, _, _, _, cause, culprit) in enumerate(MISTAKES):
                 with self.subTest(flags=flags, f=f, cause=cause):
@@ -113,7 +120,9 @@ class ModelMistakes(ProgramTest):
     def test_a_false_read_that_the_search_would_miss_is_no_verdict(self):
         crashed = operations(0, ("sneak", 1, None), ("peek", 0, "1"))
         # The search takes :sneak at once, where it changes nothing, but it has to come after :set.
-        call, completion = operations(1, ("sneak", 0, "0")).replace(":process 0", ":process 9").splitlines(True)
+        call, completion = (
+            operations(1, ("sneak", 0, "0")).replace(":process 0", ":process 9").splitlines(True)
+        )
         late = call + operations(1, ("set", 1, "0")) + completion + operations(1, ("peek", 0, "0"))
         for flags in ((), ("--condition", "linearizable"), ("--trace",)):
             for result in self.results(crashed + late, *flags):
@@ -135,12 +144,16 @@ class ModelMistakes(ProgramTest):
         text = operations(0, ("set", '"\\u001b<b>"', "0"), ("poke", 9, "0"))
         run = self.run_on(text, "--trace", status=3)
         steps = re.findall(r"line (\d): :(\w+) .* in \[(.*?)\] (\w+)", run.stderr)
-        self.assertEqual([(line, f, end) for line, f, _, end in steps], [("1", "set", "leaves"), ("3", "poke", "FAILS")])
+        self.assertEqual(
+            [(line, f, end) for line, f, _, end in steps], [("1", "set", "leaves"), ("3", "poke", "FAILS")]
+        )
         self.assertEqual(steps[0][2], "0 0 0 0")
         self.assertNotIn("\x1b", run.stderr)
 
     def test_a_trace_finds_a_false_read_in_a_valid_history(self):
-        call, completion = operations(0, ("sneak", 0, "0")).replace(":process 0", ":process 9").splitlines(True)
+        call, completion = (
+            operations(0, ("sneak", 0, "0")).replace(":process 0", ":process 9").splitlines(True)
+        )
         text = call + operations(0, ("set", 1, "0")) + completion
         self.run_on(text, status=0)
         self.assertIn("declared read-only", self.run_on(text, "--trace", status=3).stdout)

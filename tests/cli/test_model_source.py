@@ -10,10 +10,10 @@ from support import ProgramTest, operations, parse_lines
 EXPRESSIONS = {
     "has(2, 2) + at(1) + Search + min(1, 2) + KERNEL + count_of(1)": 1 + 3 + 5 + 9 + 4 + 8,
     "get_first(step) + get_second(step)": 11 + 22,
-    "sizeof QUOTE(a + \"b\") + PLUS(PLUS(1, 2), SUM(3, 4, 5)) + CHOSEN + spliced": 8 + 15 + 2 + 6,
+    'sizeof QUOTE(a + "b") + PLUS(PLUS(1, 2), SUM(3, 4, 5)) + CHOSEN + spliced': 8 + 15 + 2 + 6,
     "layout->pairs[1].high + (&layout->pairs[1])->low + layout[0].rest[1]": 44 + 33 + 66,
     "sorted(3, 1, 2)": 123,
-    "grid[1][2] + (*row)[0] + *end - end[-1] + names[1][2] + \"abc\"[1]": 6 + 4 + 1 + ord("o") + ord("b"),
+    'grid[1][2] + (*row)[0] + *end - end[-1] + names[1][2] + "abc"[1]': 6 + 4 + 1 + ord("o") + ord("b"),
     "swap((Pair){.high = 2, .low = 1}).low + ({ Word step = 4; step * 2; })": 2 + 8,
     "((uint4)(1, 2, 3, 4) / (uint4)(1)).w + (Word)(1.0f / unset > 1) + vectors[0].y": 4 + 1 + 22,
     "loops() + (unset ? step.state : step.state + 1)[0]": 3 + 2 + 5 + 22,
@@ -50,7 +50,10 @@ static Word min(Word a, Word b) { return 9; }
 static Word count_of(Word input) { return input + 7; }
 static Word sum3(Word a, Word b, Word c) { return a + b + c; }
 static Pair swap(const Pair pair) { Pair other; other.low = pair.high; other.high = pair.low; return other; }
-static void order(Word pair[2]) { if (pair[0] <= pair[1]) return; Word t = *pair; *pair = pair[1]; 1 + pair; pair[1] = t; }
+static void order(Word pair[2]) {
+    if (pair[0] <= pair[1]) return;
+    Word t = *pair; *pair = *(1 + pair); pair[1] = t;
+}
 static Word sorted(Word a, Word b, Word c) {
     Word items[] = {a, b, c};
     for (int pass = 0, i; pass < 2; pass++)
@@ -128,7 +131,10 @@ MALFORMED = [
     ("#pragma linsweep constants OK", "2: constants takes names and values"),
     ("#pragma linsweep initial [1", "2: initial takes EDN"),
     ("#pragma linsweep state a a", "2: state takes a number, or distinct names"),
-    ("#pragma linsweep state n items[n] more", "2: a state has at most 256 names, and only the last may grow"),
+    (
+        "#pragma linsweep state n items[n] more",
+        "2: a state has at most 256 names, and only the last may grow",
+    ),
     ("#pragma linsweep state a[65536] b", "2: a state has at most 65536 words"),
     ("#pragma linsweep shown-by inc get", "2: shown-by names an operation that has not been declared"),
 ]
@@ -140,12 +146,21 @@ class ModelSource(ProgramTest):
 
     def verdicts(self, model, *histories):
         Path("h.edn").write_text("".join(operations(i, *history) for i, history in enumerate(histories)))
-        return [each["verdict"] for each in parse_lines(self.check_with(model, "--json", "h.edn", status=None).stdout)]
+        return [
+            each["verdict"]
+            for each in parse_lines(self.check_with(model, "--json", "h.edn", status=None).stdout)
+        ]
 
     def test_c_keeps_its_meaning_and_any_name_will_do(self):
-        cases = "\n".join(f"case {i}: return done_if(returned(step, 0, {text}));" for i, text in enumerate(EXPRESSIONS))
+        cases = "\n".join(
+            f"case {i}: return done_if(returned(step, 0, {text}));" for i, text in enumerate(EXPRESSIONS)
+        )
         source = LANGUAGE.replace("CASES", cases)
-        histories = [[("compute", i, str(value + off))] for i, value in enumerate(EXPRESSIONS.values()) for off in (0, 1)]
+        histories = [
+            [("compute", i, str(value + off))]
+            for i, value in enumerate(EXPRESSIONS.values())
+            for off in (0, 1)
+        ]
         for text in (source, "\ufeff" + source.replace("\n", "\r\n").replace("static ", "static\u00a0")):
             Path("mine.cl").write_bytes(text.encode())
             self.assertEqual(self.verdicts("mine.cl", *histories), ["valid", "invalid"] * len(EXPRESSIONS))
@@ -166,9 +181,13 @@ class ModelSource(ProgramTest):
         self.assertEqual(verdicts, ["valid", "invalid", "valid", "invalid", "error"])
         Path("h.edn").write_text(operations(0, keep))
         trace = self.check_with("mine.cl", "--trace", "--initial", "[:a 1 [2 3]]", "h.edn").stderr
-        self.assertIn("in {:kept :a, :big 1, :few [2 3]} leaves {:kept #{1}, :big -9000000001, :few [2 3]}", trace)
+        self.assertIn(
+            "in {:kept :a, :big 1, :few [2 3]} leaves {:kept #{1}, :big -9000000001, :few [2 3]}", trace
+        )
         for initial in ("{:lost 1}", "[1 :two]", "{:few [1 2 3 4]}", "[1 2 3 4 5 6]"):
-            self.assertIn("--initial has", self.check_with("mine.cl", "--initial", initial, "h.edn", status=3).stdout)
+            self.assertIn(
+                "--initial has", self.check_with("mine.cl", "--initial", initial, "h.edn", status=3).stdout
+            )
 
     def test_an_edited_include_is_noticed_and_printf_works(self):
         os.makedirs("model/parts")
@@ -187,7 +206,9 @@ class ModelSource(ProgramTest):
 
     def test_the_compiler_is_quoted_with_the_models_names_and_lines(self):
         Path("part.h").write_text("\nstatic Word twice(Word n) { return 2 * n; }\nconstant Word twice = 2;\n")
-        Path("mine.cl").write_text(f'#pragma linsweep operations inc\n#include "part.h"\n\n{STEP}'.replace("STEP_DONE", "DONE"))
+        Path("mine.cl").write_text(
+            f'#pragma linsweep operations inc\n#include "part.h"\n\n{STEP}'.replace("STEP_DONE", "DONE")
+        )
         Path("h.edn").write_text(operations(0, ("inc", "nil", "2")))
         log = self.check_with("mine.cl", "h.edn", status=3).stderr
         self.assertRegex(log, "part.h:3: .*'twice'")

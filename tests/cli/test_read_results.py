@@ -110,7 +110,9 @@ class ReadResults(ProgramTest):
         for path in (HISTORY, long):
             run = self.check_with(declaring("read-only-if :put [_]"), path, status=3)
             message = json.loads(run.stdout)["error"]["message"]
-            self.assertRegex(message, r":put .* -> true changes the state, but is declared read-only \(mine.cl:")
+            self.assertRegex(
+                message, r":put .* -> true changes the state, but is declared read-only \(mine.cl:"
+            )
         for condition in ("quiescent", "sequential", "serializable"):
             self.assertNotEqual(self.verdicts("mine.cl", "--condition", condition, HISTORY), ["invalid"])
         self.check_with("mine.cl", "--tune", "no-unobserved", HISTORY)
@@ -120,7 +122,9 @@ class ReadResults(ProgramTest):
             "#pragma linsweep state", "#pragma linsweep progress 1\n#pragma linsweep state"
         )
         for waits, status in (("word_of(output_value(step)) == TRUE", 0), ("true", 3)):
-            first_step = f"if ({waits} && !step.progress[0]++)\n        return STEP_MORE;\n    bool is_current"
+            first_step = (
+                f"if ({waits} && !step.progress[0]++)\n        return STEP_MORE;\n    bool is_current"
+            )
             Path("mine.cl").write_text(source.replace("bool is_current", first_step))
             self.check_with("mine.cl", "--verify", HISTORY, status=status)
 

@@ -17,7 +17,9 @@ def write(histories):
 
 class ShippedModels(ProgramTest):
     def results(self, model, *arguments):
-        run = self.linsweep("check", "--device", "cpu", "-j", 1, "--json", "-m", model, *arguments, status=None)
+        run = self.linsweep(
+            "check", "--device", "cpu", "-j", 1, "--json", "-m", model, *arguments, status=None
+        )
         return parse_lines(run.stdout)
 
     def verdicts(self, name, *arguments):
@@ -64,7 +66,12 @@ class ShippedModels(ProgramTest):
             ("invalid", write_3, ("read", "[3 [nil nil]]", "[3 [nil nil]]")),
             ("invalid", ("cas", "[3 [nil [4 2]]]", "[3 [1 [4 2]]]")),
             ("valid", ("put", "[0 [[1] [2 3]]]", "true"), ("put", "[1 0]", None), ("put", "[1 0]", "false")),
-            ("valid", ("get", "nil", '[0 ""]'), ("put", "[1 0]", '"ErrNoKey"'), ("put", "[0 0]", '"ErrMaybe"')),
+            (
+                "valid",
+                ("get", "nil", '[0 ""]'),
+                ("put", "[1 0]", '"ErrNoKey"'),
+                ("put", "[0 0]", '"ErrMaybe"'),
+            ),
             ("invalid", put, ("put", "[0 0]", '"ErrNoKey"')),
             ("error", ("put", "[0 0]", '"Timeout"')),
             ("error", put, ("get", "nil", "7")),
@@ -121,7 +128,10 @@ class ShippedModels(ProgramTest):
             ("error", ("transfer", "{:from 0, :amount 3}", "true")),
         ]
         self.expect("bank", cases)
-        cases = [("valid", move, ("transfer", "[0 1 3]", "false")), ("invalid", move, ("read", "nil", "[3 9]"))]
+        cases = [
+            ("valid", move, ("transfer", "[0 1 3]", "false")),
+            ("invalid", move, ("read", "nil", "[3 9]")),
+        ]
         self.expect("bank", cases, "--initial", "{0 5, 1 5}")
         cases = [("valid", move, move, ("read", "nil", "[-1 11]"))]
         self.expect("bank", cases, "--initial", "{:balances [5 5], :overdraft true}")

@@ -73,7 +73,7 @@ static inline Value declared_item(const Rules *rules, size_t list, size_t index)
 
 /* ---- pragmas.c ---- */
 
-void follow_own_pragma(void *user, const Token *pragma); /* a PragmaHandler */
+void follow_own_pragma(void *user, const Token *token); /* a PragmaHandler */
 
 /* ---- encode.c and operands.c ---- */
 

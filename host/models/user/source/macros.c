@@ -161,7 +161,8 @@ static void expand(Expander *expander, TokenList *expanded);
 static Token *read_operand(const Expander *expander, const Macro *macro, const TokenList *arguments,
                            const Token **body, bool follows_paste) {
     const Token *token = *body;
-    const TokenList *quoted = token_is(token, "#") ? argument_for(macro, arguments, token->next) : NULL;
+    const TokenList *quoted =
+        token_is(token, "#") && token->next ? argument_for(macro, arguments, token->next) : NULL;
     const TokenList *argument = argument_for(macro, arguments, token);
     *body = quoted ? token->next->next : token->next;
     if (!argument)

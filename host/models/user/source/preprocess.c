@@ -115,7 +115,7 @@ static void follow_directive(Preprocessor *preprocessor, File *file, Token *dire
     Source *source = preprocessor->source;
     if (token_is_among(directive, "if ifdef ifndef elif else endif ")) {
         follow_conditional(source, file, directive);
-    } else if (!directive || is_skipping(file) || token_is_among(directive, "line warning ")) {
+    } else if (is_skipping(file) || token_is_among(directive, "line warning ")) {
         return;
     } else if (token_is(directive, "define")) {
         name_after(source, directive);
@@ -160,9 +160,9 @@ static void read_file(Preprocessor *preprocessor, const char *path, const char *
     size_t mark = strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0 ? strlen(byte_order_mark) : 0;
     for (Token *part = tokenize(source, text + mark, length - mark, first_line), *rest; part; part = rest) {
         rest = cut_part(part);
-        if (starts_directive(part))
+        if (starts_directive(part) && part->next)
             follow_directive(preprocessor, &file, part->next);
-        else if (!is_skipping(&file))
+        else if (!starts_directive(part) && !is_skipping(&file))
             expand_macros(source, part, &preprocessor->output);
     }
     if (file.conditional)

@@ -32,7 +32,7 @@ bool starts_type(const Parser *parser, const Token *token) {
 }
 
 Token *after_attributes(Token *token) {
-    while (token_is(token, "__attribute__")) {
+    while (token && token_is(token, "__attribute__")) {
         token = token->next;
         for (int depth = 0; token && (depth || token_is(token, "("));) {
             depth += token_is(token, "(") - token_is(token, ")");
