@@ -123,7 +123,7 @@ class Counterexamples(ExplainTest):
         Path("h.edn").write_text(history)
         text = self.linsweep("explain", *options, "--minimal", "minimal.edn", "h.edn", status=1).stdout
         self.assertIn('get by process 0, lines 14-15, returned [1 "green"]', text)
-        self.assertIn('the state while it is open is [2 "blue"]', text)
+        self.assertIn('the state while it is open is {:version 2, :value "blue"}', text)
         self.linsweep("check", *options, "minimal.edn", status=1)
         self.assertLess(Path("minimal.edn").read_text().count(":invoke"), history.count(":invoke"))
 
