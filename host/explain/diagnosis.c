@@ -3,6 +3,7 @@
 #include "explain/anomaly/counterexample.h"
 #include "explain/shrink/shrink.h"
 
+#define PREFIX_SHARE 0.6    /* of the time, at most */
 #define FINISHING_SHARE 0.1 /* of the time, for each of the two steps that follow shrinking */
 
 static void recover(Rechecker *rechecker, Diagnosis *diagnosis) {
@@ -22,7 +23,7 @@ static bool diagnose_anomaly(Rechecker *rechecker, Diagnosis *diagnosis) {
         if (may_be_blamed && entry->operation.completion > diagnosis->failure.time)
             diagnosis->failure = (Failure){entry->id, entry->operation.completion, false};
     }
-    diagnosis->has_failure = true;
+    diagnosis->has_failure = diagnosis->is_located = true;
     return true;
 }
 
@@ -35,6 +36,7 @@ bool diagnose_failure(Rechecker *rechecker, Time guess, double seconds, Diagnosi
     bool copied = excerpt_whole(rechecker, prefix);
     diagnosis->has_failure = copied && keeps_real_time(rechecker->rules.condition) &&
                              find_failure(rechecker, prefix, guess, failure);
+    diagnosis->is_located = diagnosis->has_failure && failure->is_first;
     if (diagnosis->has_failure && excerpt_until(rechecker, prefix, failure->time, prefix) &&
         failure->is_first)
         find_alternatives(rechecker, prefix, index_in_excerpt(prefix, failure->failing),
@@ -50,9 +52,12 @@ static bool move_failure(Rechecker *rechecker, Diagnosis *diagnosis) {
     Failure own, *failure = &diagnosis->failure;
     bool found = find_failure(rechecker, &diagnosis->minimal, TIME_NEVER, &own);
     recover(rechecker, diagnosis);
-    if (!found || (diagnosis->has_failure && own.time == failure->time))
+    bool is_same = found && diagnosis->has_failure && own.time == failure->time;
+    diagnosis->is_located |= is_same && own.is_first;
+    if (!found || is_same)
         return false;
     diagnosis->has_failure = true;
+    diagnosis->is_located = own.is_first;
     *failure = (Failure){own.failing, own.time, false};
     diagnosis->alternatives.count = 0;
     return true;
@@ -64,6 +69,10 @@ bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) 
     Excerpt *minimal = &diagnosis->minimal;
     const Failure *failure = &diagnosis->failure;
     double deadline = clock_seconds() + (1 - 2 * FINISHING_SHARE) * seconds;
+    rechecker_allow(rechecker, PREFIX_SHARE * seconds);
+    if (diagnosis->has_failure)
+        replace_prefix(rechecker, minimal, failure, &diagnosis->prefix);
+    recover(rechecker, diagnosis);
     for (bool more = true; more;) {
         rechecker->deadline = deadline;
         diagnosis->is_minimal = shrink(rechecker, minimal);
@@ -75,7 +84,10 @@ bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) 
     if (!diagnosis->has_failure)
         minimal->count = 0;
     rechecker_allow(rechecker, FINISHING_SHARE * seconds);
-    if (rechecker->status == LINSWEEP_OK && minimal->count)
+    if (diagnosis->is_located && diagnosis->prefix.states != VALUE_NIL)
+        diagnosis->idle = leave_out_idle(rechecker, minimal, failure->time);
+    rechecker->start = VALUE_NIL;
+    if (rechecker->status == LINSWEEP_OK && minimal->count && diagnosis->is_located)
         find_reasons(rechecker, minimal, index_in_excerpt(minimal, failure->failing), &diagnosis->reasons);
     recover(rechecker, diagnosis);
     return rechecker->status == LINSWEEP_OK;

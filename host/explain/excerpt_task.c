@@ -46,6 +46,22 @@ static bool add_periods(Rechecker *rechecker, const Excerpt *excerpt, ExcerptTas
     return ok;
 }
 
+static bool add_after_start(const Rechecker *rechecker, const Excerpt *excerpt, ExcerptTask *converted) {
+    enum { START_EVENTS = 2 };
+    Value f = rechecker->rules.start;
+    bool ok = add(converted,
+                  (Operation){0, 1, OUTCOME_OK, f, f, rechecker->start, VALUE_NIL, rechecker->objects->key,
+                              VALUE_ABSENT},
+                  NONE);
+    for (size_t i = 0; ok && i < excerpt->count; i++) {
+        Operation operation = excerpt->items[i].operation;
+        operation.call += START_EVENTS;
+        operation.completion += operation.completion == TIME_NEVER ? 0 : START_EVENTS;
+        ok = add(converted, operation, (Word)i);
+    }
+    return ok;
+}
+
 static int by_id(const void *a, const void *b, void *entries) {
     OperationId first = ((const ExcerptEntry *)entries)[*(const Word *)a].id,
                 second = ((const ExcerptEntry *)entries)[*(const Word *)b].id;
@@ -71,7 +87,8 @@ bool excerpt_task_make(Rechecker *rechecker, const Excerpt *excerpt, ExcerptTask
     converted->operations.count = converted->entries.count = converted->objects.count = 0;
     if (!rechecker_afford(rechecker, excerpt->count * (sizeof(Operation) + sizeof(Word))))
         return false;
-    bool ok = rechecker->rules.condition == CONDITION_QUIESCENT
+    bool ok = rechecker->start != VALUE_NIL ? add_after_start(rechecker, excerpt, converted)
+              : rechecker->rules.condition == CONDITION_QUIESCENT
                   ? add_periods(rechecker, excerpt, converted)
                   : add_by_object(rechecker, excerpt, converted);
     uint32_t current = NONE;

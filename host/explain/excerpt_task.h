@@ -13,7 +13,7 @@ typedef struct {
 
 /* Under quiescent consistency, dropping operations can leave a gap in a busy period, which would add an order
  * that the history did not have. A failed operation, the filler, then spans the gap, and times are no longer
- * the history's. */
+ * the history's. The same goes for the operation that gives the rechecker's `start`, before all others. */
 bool excerpt_task_make(Rechecker *rechecker, const Excerpt *excerpt, ExcerptTask *converted);
 void excerpt_task_free(ExcerptTask *converted);
 

@@ -141,7 +141,8 @@ static void find_cause(Explanation *explanation) {
     if (!diagnose_failure(rechecker, explanation->time, budget(explanation, LOCATING), diagnosis) ||
         !diagnose_cause(rechecker, budget(explanation, SHRINKING), diagnosis) || !diagnosis->has_failure)
         return;
-    explanation->time = diagnosis->failure.time;
+    explanation->time =
+        diagnosis->is_located ? diagnosis->failure.time : MIN(explanation->time, diagnosis->failure.time);
     rechecker_allow(rechecker, budget(explanation, ORDERING));
     if (diagnosis->failure.is_first)
         order_before(rechecker, explanation->time, &explanation->order);
@@ -176,16 +177,21 @@ linsweep_status explanation_find(Explanation *explanation, const char *key) {
         explanation->verdict == LINSWEEP_ERROR ? LINSWEEP_OK : explain_task(explanation, key);
     if (status != LINSWEEP_OK)
         return status;
+    const Diagnosis *diagnosis = &explanation->diagnosis;
+    if (explanation->verdict == LINSWEEP_INVALID && !(diagnosis->is_located && diagnosis->is_minimal)) {
+        text_format(&explanation->hints, "explaining ran out of %s, and this is the best that it had by then",
+                    what_ran_out(diagnosis));
+        strings_end(&explanation->hints);
+    }
     rechecker_allow(&explanation->rechecker, budget(explanation, HINTING));
-    find_hints(
-        &(HintQuery){.rechecker = &explanation->rechecker,
-                     .options = explanation->options,
-                     .verdict = explanation->verdict,
-                     .failure = explanation->diagnosis.has_failure ? &explanation->diagnosis.failure : NULL,
-                     .keys = explanation->task_list.keys,
-                     .is_only_task = explanation->task_list.task_count == 1,
-                     .is_all_valid = explanation->result->verdict == LINSWEEP_VALID,
-                     .hints = &explanation->hints});
+    find_hints(&(HintQuery){.rechecker = &explanation->rechecker,
+                            .options = explanation->options,
+                            .verdict = explanation->verdict,
+                            .failure = diagnosis->is_located ? &diagnosis->failure : NULL,
+                            .keys = explanation->task_list.keys,
+                            .is_only_task = explanation->task_list.task_count == 1,
+                            .is_all_valid = explanation->result->verdict == LINSWEEP_VALID,
+                            .hints = &explanation->hints});
     return explanation->rechecker.status;
 }
 

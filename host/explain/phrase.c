@@ -62,6 +62,25 @@ void phrase_count(uint64_t count, const char *noun, Text *text) {
     text_format(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
+static bool is_within_character(char byte) { return ((unsigned char)byte & 0xc0) == 0x80; }
+
+void phrase_state(const Rules *rules, Value state, size_t longest, Text *text) {
+    Text whole = {0};
+    if (explainer_of(rules)->quote_state)
+        explainer_of(rules)->quote_state(rules, state, &whole);
+    else
+        value_print(rules->values, state, &whole);
+    const char *bytes = text_string(&whole);
+    size_t head = whole.length > longest ? longest / 2 : whole.length, tail = MAX(head, whole.length - head);
+    while (head && is_within_character(bytes[head]))
+        head--;
+    while (is_within_character(bytes[tail]))
+        tail++;
+    text_format(text, "%.*s%s%s", (int)head, bytes, head < tail ? " ... " : "", bytes + tail);
+    text->failed |= whole.failed;
+    text_free(&whole);
+}
+
 const char *phrase_changes(const ExcerptEntry *entry) {
     if (entry->changes & CHANGE_ABRIDGED)
         return "stands for everything before it";

@@ -19,6 +19,7 @@ typedef struct {
     const History *history;
     const Object *objects; /* of the task */
     uint32_t object_count;
+    Value start;            /* the states from which excerpts start, as FUNCTION_START takes them; or nil */
     TaskGraph *graph;       /* the task's, if its check has left one */
     double deadline;        /* by clock_seconds */
     double longest_check;   /* seconds, for each task; 0 is no limit */

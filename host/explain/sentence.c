@@ -2,7 +2,7 @@
 
 #include "explain/anomaly/words.h"
 
-enum { MOST_LISTED = 6 };
+enum { MOST_LISTED = 6, LONGEST_STATE = 80 };
 /* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
  * --timeout. */
 #define STAGE_SECONDS 0.25
@@ -47,6 +47,12 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
         phrase_anomaly(rechecker, &diagnosis->anomaly, sentence);
         return false;
     }
+    if (!diagnosis->is_located) {
+        text_format(sentence,
+                    "it is not %s, but explaining ran out of %s before it found the operation to blame",
+                    phrase_condition(rechecker->rules.condition), what_ran_out(diagnosis));
+        return false;
+    }
     const char *reason = strings_after(&diagnosis->reasons.decisive, NULL);
     phrase_failing(rechecker, diagnosis->failure.failing, sentence);
     if (alternatives_explain(&diagnosis->alternatives)) {
@@ -66,6 +72,12 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
         text_add(sentence, " together with ");
         phrase_count(diagnosis->minimal.count - 1, "other operation", sentence);
     }
+    const Prefix *prefix = &diagnosis->prefix;
+    if (value_count(rechecker->values, prefix->states) == 1) {
+        text_add(sentence, ", from the state ");
+        phrase_state(&rechecker->rules, value_item(rechecker->values, prefix->states, 0), LONGEST_STATE,
+                     sentence);
+    }
     return false;
 }
 
@@ -81,11 +93,11 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
     bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length ||
                       diagnosis.anomaly.name;
     brief->time = TIME_NEVER;
-    if (ok && diagnosis.has_failure && (diagnosis.failure.is_first || diagnosis.is_minimal || has_reason)) {
+    if (ok && diagnosis.is_located) {
         phrase_diagnosis(rechecker, &diagnosis, &brief->sentence);
         brief->time = diagnosis.failure.time;
     }
-    if (rechecker->status == LINSWEEP_OK && !has_reason && !diagnosis.is_minimal) {
+    if (rechecker->status == LINSWEEP_OK && !has_reason && !(diagnosis.is_minimal && diagnosis.is_located)) {
         text_add(&brief->hints,
                  diagnosis.lacked_memory
                      ? "explaining ran out of memory; a larger --memory may give the reason"
@@ -96,7 +108,7 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
     /* Each hint would build a graph like this one, and that is not cut short. */
     if (task->graph && HINT_GRAPHS * task->seconds > seconds)
         return;
-    query.failure = diagnosis.has_failure ? &diagnosis.failure : NULL;
+    query.failure = diagnosis.is_located ? &diagnosis.failure : NULL;
     query.hints = &brief->hints;
     rechecker_allow(rechecker, seconds);
     rechecker->longest_check = HINT_SECONDS +

@@ -4,6 +4,7 @@
 #include "solve/audit.h"
 #include "solve/by_dependencies.h"
 #include "solve/conditions.h"
+#include "solve/find_cuts.h"
 #include "solve/guarded.h"
 #include "solve/plain_search.h"
 #include "solve/replay.h"
@@ -127,6 +128,19 @@ linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *
         replay_witness(session, &solver->encoder, rules, task, (ShownSteps){from, to, states});
     session_end_call(session);
     return status;
+}
+
+linsweep_status solver_find_cuts(Solver *solver, const Rules *rules, Values *values, const Task *task,
+                                 CutsQuery query, Cuts *cuts, linsweep_error *error) {
+    DeviceSession *session = &solver->session;
+    session_begin_call(session, 0, error);
+    limit_steps(solver, MAX(query.deadline - clock_seconds(), DBL_MIN), true);
+    linsweep_status status = find_cuts(session, &solver->encoder, rules, values, task, query, cuts);
+    if (solver->encoder.step_limits.lacks_answer)
+        cuts->count = 0;
+    status = explain_fault(session, rules, task, status);
+    session_end_call(session);
+    return status == LINSWEEP_MODEL_FAILED ? LINSWEEP_OK : status; /* as for a speculative request */
 }
 
 linsweep_status solver_search_plainly(Solver *solver, const Rules *rules, const Task *task, uint64_t work,

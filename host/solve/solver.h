@@ -2,7 +2,7 @@
 #ifndef SOLVE_SOLVER_H
 #define SOLVE_SOLVER_H
 
-#include "solve/task.h"
+#include "solve/cuts.h"
 
 typedef struct Solver Solver;
 typedef struct Resources Resources;
@@ -32,6 +32,11 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
  * of that step's object after it, as text with a closing NUL. */
 linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
                                 Text *states, linsweep_error *error);
+
+/* Finds the last cuts of a task in real time, whose model has `state_as_value` and no substeps. `values` is
+ * the rules' table. Past a limit of the query, it gives those that it has reached. */
+linsweep_status solver_find_cuts(Solver *solver, const Rules *rules, Values *values, const Task *task,
+                                 CutsQuery query, Cuts *cuts, linsweep_error *error);
 
 /* A second opinion on a task, from plain_search.h. It is unknown if that would take more than so much work,
  * or go past the deadline. */

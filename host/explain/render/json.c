@@ -80,6 +80,23 @@ static void add_anomaly(const Rechecker *rechecker, const Anomaly *anomaly, Text
     text_add(text, "]");
 }
 
+static void add_start(const Rechecker *rechecker, const Diagnosis *diagnosis, Text *text) {
+    const Prefix *prefix = &diagnosis->prefix;
+    text_add(text, ",\"start\":{\"event\":");
+    add_event(text, true, rechecker->history, prefix->time);
+    text_format(text, ",\"operations\":%zu,\"left_out\":%zu,\"states\":[", prefix->operations,
+                diagnosis->idle);
+    Text state = {0};
+    for (size_t i = 0; i < value_count(rechecker->values, prefix->states); i++) {
+        text_clear(&state);
+        phrase_state(&rechecker->rules, value_item(rechecker->values, prefix->states, i), SIZE_MAX, &state);
+        add_string(text, i ? "," : "", text_string(&state));
+        text->failed |= state.failed;
+    }
+    text_add(text, "]}");
+    text_free(&state);
+}
+
 static void add_counterexample(const Explanation *explanation, Text *text) {
     const Diagnosis *diagnosis = &explanation->diagnosis;
     const History *history = explanation->rechecker.history;
@@ -89,12 +106,15 @@ static void add_counterexample(const Explanation *explanation, Text *text) {
     add_key(text, explanation->rechecker.values, rechecker_key(&explanation->rechecker));
     add_string(text, ",\"sentence\":", text_string(&sentence));
     text_add(text, ",\"event\":");
-    add_event(text, true, history, diagnosis->failure.time);
+    add_event(text, true, history, explanation->time);
     text_format(text, ",\"first\":%s,\"minimal\":%s,\"operations\":[",
-                diagnosis->failure.is_first ? "true" : "false", diagnosis->is_minimal ? "true" : "false");
+                diagnosis->failure.is_first ? "true" : "false",
+                diagnosis->is_minimal && diagnosis->is_located ? "true" : "false");
     for (size_t i = 0; i < diagnosis->minimal.count; i++)
         add_event(text, i == 0, history, diagnosis->minimal.items[i].operation.call);
     text_add(text, "]");
+    if (diagnosis->prefix.states != VALUE_NIL)
+        add_start(&explanation->rechecker, diagnosis, text);
     if (diagnosis->anomaly.name)
         add_anomaly(&explanation->rechecker, &diagnosis->anomaly, text);
     text_add(text, "}");

@@ -61,7 +61,7 @@ static void assign_columns(const Explanation *explanation, TimelineLayout *layou
 static void add_bar(const Explanation *explanation, OperationId id, const ExcerptEntry *entry,
                     TimelineLayout *layout) {
     const Operation *operation = rechecker_operation(&explanation->rechecker, id);
-    bool is_failing = explanation->verdict == LINSWEEP_INVALID && operation->completion == explanation->time;
+    bool is_failing = explanation->diagnosis.is_located && operation->completion == explanation->time;
     layout->failed |= !ARRAY_PUSH(layout->bars, (Bar){id, operation, entry, is_failing, 0, 0});
 }
 

@@ -51,7 +51,10 @@ static void add_field(MinimalWriter *writer, const char *before, Value value) {
 static void add_comment(MinimalWriter *writer, const ExcerptEntry *entry, bool completes) {
     const History *history = writer->explanation->rechecker.history;
     if (!entry) {
-        text_add(writer->text, completes ? "" : " ; stands for the operations that kept the object busy");
+        const Prefix *prefix = &writer->explanation->diagnosis.prefix;
+        if (!completes)
+            text_format(writer->text, " ; stands for the operations %s",
+                        prefix->states == VALUE_NIL ? "that kept the object busy" : "before these");
         return;
     }
     Time time = completes ? entry->operation.completion : entry->operation.call;
@@ -172,6 +175,7 @@ void render_minimal(Explanation *explanation, Text *text) {
     text_add(text, "; ");
     escape_add(text, ESCAPE_TERMINAL, text_string(&heading));
     text_add(text, "\n");
+    writer.rechecker->start = explanation->diagnosis.prefix.states;
     if (rechecker_afford(writer.rechecker, explanation->diagnosis.minimal.count * BYTES_PER_OPERATION) &&
         excerpt_task_make(&explanation->rechecker, &explanation->diagnosis.minimal, &writer.converted)) {
         writer.keys = choose_keys(&writer);
@@ -180,6 +184,7 @@ void render_minimal(Explanation *explanation, Text *text) {
     } else {
         text->failed = true;
     }
+    writer.rechecker->start = VALUE_NIL;
     text_free(&writer.position);
     text_free(&heading);
     excerpt_task_free(&writer.converted);

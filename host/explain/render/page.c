@@ -77,7 +77,12 @@ static void add_counterexample(Page *page) {
     const Explanation *explanation = page->explanation;
     TimelineLayout layout = {0};
     layout_of_counterexample(explanation, page->most, &layout);
-    add_string(page, "<h2>Counterexample</h2>\n<p>", text_string(&page->prose.caption), "");
+    text_add(page->text, "<h2>Counterexample</h2>\n");
+    if (page->prose.start.length)
+        add_string(page, "<p>", text_string(&page->prose.start), "</p>\n");
+    for (const char *state = NULL; (state = strings_after(&page->prose.states, state));)
+        add_string(page, "<p class=\"start\"><code>", state, "</code></p>\n");
+    add_string(page, "<p>", text_string(&page->prose.caption), "");
     if (layout.bars.count < explanation->diagnosis.minimal.count)
         text_format(page->text, " The last %zu are shown.", layout.bars.count);
     text_add(page->text, "</p>\n");

@@ -10,6 +10,8 @@ enum {
     LONGEST_KEY = 40,
     MOST_STATES_NAMED = 4,
     LONGEST_STATE = 80,
+    MOST_START_STATES = 8,
+    LONGEST_START_STATE = 200,
     MOST_EDGES_SHOWN = 24
 };
 
@@ -163,13 +165,15 @@ static void write_cycle(const Rechecker *rechecker, const Anomaly *anomaly, Pros
 static void write_invalid(const Explanation *explanation, Prose *prose) {
     const Diagnosis *diagnosis = &explanation->diagnosis;
     const Reasons *reasons = &diagnosis->reasons;
-    if (!diagnosis->has_failure) {
+    if (!diagnosis->is_located) {
         text_format(&prose->headline, "it is not %s",
                     phrase_condition(explanation->rechecker.rules.condition));
         if (explanation->time != TIME_NEVER) {
             text_add(&prose->headline, ", and has gone wrong by ");
             phrase_position(explanation->rechecker.history, explanation->time, &prose->headline);
         }
+        text_format(&prose->headline, "; explaining ran out of %s before it found the operation to blame",
+                    what_ran_out(diagnosis));
         return;
     }
     if (is_cycle(&diagnosis->anomaly)) {
@@ -197,6 +201,32 @@ static bool is_changed(const Excerpt *excerpt) {
     return false;
 }
 
+static void write_start(const Rechecker *rechecker, const Prefix *prefix, Prose *prose) {
+    size_t count = value_count(rechecker->values, prefix->states);
+    if (!count)
+        return;
+    text_add(&prose->start, "The ");
+    phrase_count(prefix->operations, "operation", &prose->start);
+    text_add(&prose->start, " up to ");
+    phrase_position(rechecker->history, prefix->time, &prose->start);
+    if (count == 1)
+        text_add(&prose->start, " can leave only this state:");
+    else if (prefix->is_any_state)
+        text_format(&prose->start, " may leave any of the model's %zu states.", count);
+    else
+        text_format(&prose->start, " can leave only these %zu states:", count);
+    size_t shown = prefix->is_any_state && count > 1 ? 0 : MIN(count, (size_t)MOST_START_STATES);
+    for (size_t i = 0; i < shown; i++) {
+        phrase_state(&rechecker->rules, value_item(rechecker->values, prefix->states, i), LONGEST_START_STATE,
+                     &prose->states);
+        strings_end(&prose->states);
+    }
+    if (shown && shown < count) {
+        text_format(&prose->states, "and %zu more; --json lists them all", count - shown);
+        strings_end(&prose->states);
+    }
+}
+
 static void introduce_counterexample(const Diagnosis *diagnosis, Text *caption) {
     size_t count = diagnosis->minimal.count;
     if (!count) {
@@ -205,15 +235,20 @@ static void introduce_counterexample(const Diagnosis *diagnosis, Text *caption) 
             "Explaining ran out of memory before it had a counterexample. A larger --memory may give one.");
         return;
     }
+    bool has_prefix = diagnosis->prefix.states != VALUE_NIL;
     if (count == 1)
-        text_add(caption, "This operation fails on its own");
+        text_format(caption, "This operation fails %s", has_prefix ? "from there" : "on its own");
     else
-        text_format(caption, "These %zu operations fail on their own", count);
+        text_format(caption, "These %zu operations fail %s", count,
+                    has_prefix ? "from there" : "on their own");
+    if (diagnosis->idle) {
+        text_add(caption, ", with or without ");
+        phrase_count(diagnosis->idle, "open or crashed operation", caption);
+    }
     if (diagnosis->anomaly.name && is_changed(&diagnosis->minimal))
         text_add(caption, ", shown without other keys or what other operations wrote");
     if (!diagnosis->is_minimal)
-        text_format(caption, " (shrinking ran out of %s, so fewer may do)",
-                    diagnosis->lacked_memory ? "memory" : "time");
+        text_format(caption, " (shrinking ran out of %s, so fewer may do)", what_ran_out(diagnosis));
     text_add(caption, ":");
 }
 
@@ -233,6 +268,7 @@ bool prose_write(const Explanation *explanation, Prose *prose) {
         write_valid(explanation, prose);
     } else if (explanation->verdict == LINSWEEP_INVALID) {
         write_invalid(explanation, prose);
+        write_start(&explanation->rechecker, &explanation->diagnosis.prefix, prose);
         introduce_counterexample(&explanation->diagnosis, &prose->caption);
     } else if (explanation->verdict == LINSWEEP_UNKNOWN) {
         write_unknown(explanation, prose);
@@ -242,12 +278,14 @@ bool prose_write(const Explanation *explanation, Prose *prose) {
         text_add(&prose->scope, result->error_message);
     }
     return !prose->scope.failed && !prose->headline.failed && !prose->caption.failed &&
-           !prose->reasons.failed;
+           !prose->reasons.failed && !prose->start.failed && !prose->states.failed;
 }
 
 void prose_free(Prose *prose) {
     text_free(&prose->scope);
     text_free(&prose->headline);
+    text_free(&prose->start);
+    text_free(&prose->states);
     text_free(&prose->caption);
     text_free(&prose->reasons);
 }

@@ -8,6 +8,8 @@
 typedef struct {
     Text scope;           /* how large the history is, and which part of it is explained */
     Text headline;        /* the verdict on that part, and for a failure the sentence */
+    Text start;           /* says what a counterexample has in place of its prefix; may be empty */
+    StringList states;    /* the first few that follow that */
     Text caption;         /* introduces the counterexample or the witness; may be empty */
     StringList reasons;   /* those that the headline does not give */
     bool names_processes; /* the source gives some operation's, so tables have a column for them */

@@ -143,6 +143,10 @@ void render_text(const Explanation *explanation, Text *text) {
     add_line(text, "", text_string(&prose.scope), "\n");
     if (prose.headline.length)
         add_line(text, "\n", text_string(&prose.headline), "\n");
+    if (prose.start.length)
+        add_line(text, "\n", text_string(&prose.start), "\n");
+    for (const char *state = NULL; (state = strings_after(&prose.states, state));)
+        add_line(text, "  ", state, "\n");
     if (prose.caption.length)
         add_line(text, "\n", text_string(&prose.caption), "\n");
     if (explanation->diagnosis.minimal.count)

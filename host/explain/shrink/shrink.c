@@ -9,10 +9,9 @@
 #include "explain/shrink/rewrite.h"
 #include "explain/shrink/support.h"
 
-/* Weakening and abridging make a counterexample less like the history, so they are used only while it has
- * more than READABLE operations. In the first round the bound is PROMISING, since dropping alone may yet do
- * the rest. */
-enum { READABLE = 10, PROMISING = 32 };
+/* For weakening and abridging in the first round, in place of READABLE, since dropping may yet do the rest.
+ */
+enum { PROMISING = 32 };
 enum { READABLE_EFFECTS = 8 }; /* reads and writes of single cells, beyond which values are narrowed */
 #define CANDIDATES_SHARE 0.02  /* of the time that is left, for each */
 
