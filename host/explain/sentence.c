@@ -23,7 +23,7 @@ static void phrase_failing(const Rechecker *rechecker, OperationId id, Text *sen
     text_add(sentence, has_process(rechecker->history, failing) ? " by " : ", ");
     phrase_origin(rechecker, failing, sentence);
     if (is_described) {
-        text_add(sentence, ", returned");
+        text_add(sentence, ", completed");
     } else if (has_result(&rechecker->rules, failing)) {
         text_add(sentence, ", returned ");
         quote_value(rechecker->values, failing->output, sentence);

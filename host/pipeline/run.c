@@ -9,6 +9,8 @@
 /* Reading pauses when this much of results is waiting, behind a hard history or for a slow listener. Neither
  * may be more than --memory over the divisor. */
 enum { MOST_BYTES_BEHIND_HISTORY = 256 << 20, MEMORY_DIVISOR = 16, MOST_BYTES_BEHIND_LISTENER = 4 << 20 };
+/* A smaller batch in memory takes about as long as starting them would, so it gets more only if it lasts. */
+enum { OPERATIONS_WORTH_THREADS = 1 << 11 };
 static const double PROGRESS_SECONDS = 0.1, SECONDS_WORTH_MORE_THREADS = 0.005;
 /* A driver takes about a third of a second to start, and a tenth to end. */
 static const double SECONDS_WORTH_A_DRIVER = 0.5, SECONDS_BEFORE_EXTRAPOLATING = 0.02;
@@ -90,7 +92,7 @@ static void start_workers(Run *run, size_t count) {
     }
 }
 
-/* More threads help only beside a GPU, and only a run that lasts. Once a worker has ended, all are ending. */
+/* More threads help only a run that lasts. Once a worker has ended, all are ending. */
 static void consider_more_workers(Run *run, const linsweep_stats *before, const linsweep_stats *now,
                                   double elapsed) {
     if (run->running < run->started || run->resources->stop)
@@ -170,7 +172,8 @@ linsweep_status run_to_end(Run *run, linsweep_error *error) {
     run->delivered = run->batch ? run->batch->first_ordinal : 0;
     cores_leave(run->resources->cores); /* this thread mostly waits, so a worker can have its core */
     pthread_mutex_lock(&run->lock);
-    start_workers(run, run->resources->options->jobs);
+    bool is_small = run->batch && run->batch->operations.count < OPERATIONS_WORTH_THREADS;
+    start_workers(run, is_small ? 1 : run->resources->options->jobs);
     if (!run->started)
         run->status = FAIL(&run->error, LINSWEEP_NO_MEMORY, "cannot start a thread");
     supervise(run);
