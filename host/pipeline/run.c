@@ -9,7 +9,8 @@
 /* Reading pauses when this much of results is waiting, behind a hard history or for a slow listener. Neither
  * may be more than --memory over the divisor. */
 enum { MOST_BYTES_BEHIND_HISTORY = 256 << 20, MEMORY_DIVISOR = 16, MOST_BYTES_BEHIND_LISTENER = 4 << 20 };
-/* A smaller batch in memory takes about as long as starting them would, so it gets more only if it lasts. */
+/* A smaller batch in memory takes about as long as starting threads would. It gets one, and more only if it
+ * lasts; or none, if the listener wants no progress meanwhile. */
 enum { OPERATIONS_WORTH_THREADS = 1 << 11 };
 static const double PROGRESS_SECONDS = 0.1, SECONDS_WORTH_MORE_THREADS = 0.005;
 /* A driver takes about a third of a second to start, and a tenth to end. */
@@ -163,6 +164,16 @@ static void free_leftovers(Run *run) {
     run->in_progress = run->spares = NULL;
 }
 
+/* Takes the first worker's place, which leaves all the results to deliver. A hard object can still borrow the
+ * other cores. It is called, and returns, with the lock. */
+static void work_on_this_thread(Run *run) {
+    run->workers->run = run;
+    run->started = run->running = 1;
+    pthread_mutex_unlock(&run->lock);
+    run_worker(run->workers);
+    pthread_mutex_lock(&run->lock);
+}
+
 linsweep_status run_to_end(Run *run, linsweep_error *error) {
     pthread_mutex_init(&run->lock, NULL);
     pthread_cond_init(&run->workers_wake, NULL);
@@ -173,12 +184,16 @@ linsweep_status run_to_end(Run *run, linsweep_error *error) {
     cores_leave(run->resources->cores); /* this thread mostly waits, so a worker can have its core */
     pthread_mutex_lock(&run->lock);
     bool is_small = run->batch && run->batch->operations.count < OPERATIONS_WORTH_THREADS;
-    start_workers(run, is_small ? 1 : run->resources->options->jobs);
+    bool works_itself = is_small && !run->listener->progress;
+    if (works_itself)
+        work_on_this_thread(run);
+    else
+        start_workers(run, is_small ? 1 : run->resources->options->jobs);
     if (!run->started)
         run->status = FAIL(&run->error, LINSWEEP_NO_MEMORY, "cannot start a thread");
     supervise(run);
     pthread_mutex_unlock(&run->lock);
-    for (size_t i = 0; i < run->started; i++)
+    for (size_t i = works_itself; i < run->started; i++)
         pthread_join(run->workers[i].thread, NULL);
     cores_resume(run->resources->cores);
     free_leftovers(run);
