@@ -35,10 +35,10 @@ func goStep(handle C.uintptr_t, state, operation C.uint32_t, successors *C.linsw
 	case s.ctx.Err() != nil: // the step may have given up
 		return C.STEP_HAS_FAILED
 	case len(s.next) == 1:
-		return C.int64_t(s.states.number(s.next[0]))
+		return C.int64_t(s.states.successor(uint32(state), s.next[0]))
 	}
 	for _, next := range s.next {
-		C.linsweep_add_successor(successors, C.linsweep_state(s.states.number(next)))
+		C.linsweep_add_successor(successors, C.linsweep_state(s.states.successor(uint32(state), next)))
 	}
 	return C.STEP_IS_ANSWERED
 }

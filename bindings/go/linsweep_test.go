@@ -220,38 +220,3 @@ func TestAnAssertionExplainsAndWritesThePage(t *testing.T) {
 		t.Error("the page does not have the description as text")
 	}
 }
-
-// BenchmarkBesidePorcupine reports linsweep's time over Porcupine's, on histories of 1,000 operations from 5
-// clients. The two take turns.
-func BenchmarkBesidePorcupine(b *testing.B) {
-	for _, s := range systems {
-		for _, want := range []bool{true, false} {
-			random, model := rand.New(rand.NewSource(5)), pure(s.model)
-			var histories [][]Operation
-			for len(histories) < 10 {
-				history := s.run(random, 1000, 5, 0)
-				if !want {
-					falsify(random, history)
-				}
-				if CheckOperations(model, history) == want {
-					histories = append(histories, history)
-				}
-			}
-			b.Run(fmt.Sprintf("%s/linearizable=%v", s.name, want), func(b *testing.B) {
-				var ours, theirs time.Duration
-				for i := 0; i < b.N; i++ {
-					for _, history := range histories {
-						began := time.Now()
-						CheckOperations(model, history)
-						between := time.Now()
-						porcupine.CheckOperations(model, history)
-						ours, theirs = ours+between.Sub(began), theirs+time.Since(between)
-					}
-				}
-				b.ReportMetric(0, "ns/op")
-				b.ReportMetric(float64(theirs.Microseconds())/float64(b.N*len(histories)), "porcupine-µs")
-				b.ReportMetric(ours.Seconds()/theirs.Seconds(), "ratio")
-			})
-		}
-	}
-}

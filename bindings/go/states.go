@@ -5,26 +5,31 @@ import "reflect"
 // A stateTable gives each state the number by which the library knows it. Equal states that get different
 // numbers cost time, and never change a verdict.
 type stateTable struct {
+	spec   *specification
 	states []any
-	equal  func(a, b any) bool // the model's, or nil
-	hash   func(state any) uint64
 
-	plain    map[any]uint32    // for states that == compares, unless the model has a better way
+	plain    map[any]uint32    // for states that == compares; nil if the model has both Equal and Hash
 	latest   map[uint64]uint32 // by hash: the last such state, plus one
 	previous []uint32          // by state: the one before it with its hash, plus one
-	// With no Hash, hashing by reflection costs more than a search that seldom backtracks would gain. So it
-	// starts only when there are so many states.
-	hashesFrom int
+
+	// For a model that has no Hash.
+	hasher     hasher
+	collisions int
+	operations int
 }
 
-// Up to so many states, a new one is compared with each. That finds out a model that has no more.
-const fewStates = 16
+const (
+	// Up to so many states, a new one is also compared with each, in case Equal is true of different contents.
+	fewStates = 16
+	// Hashing a state of more parts costs more than a search that seldom backtracks would gain. So it waits
+	// until there are as many states as operations.
+	mostPartsAtFirst = 64
+	// So many unequal states with one hash show that the order of items matters.
+	mostCollisions = 16
+)
 
 func newStateTable(spec *specification, operations int) *stateTable {
-	table := &stateTable{equal: spec.Equal, hash: spec.Hash, latest: map[uint64]uint32{}}
-	if table.hash == nil {
-		table.hash, table.hashesFrom = hashContents, 2*operations
-	}
+	table := &stateTable{spec: spec, latest: map[uint64]uint32{}, operations: operations}
 	if spec.Hash == nil || spec.Equal == nil {
 		table.plain = map[any]uint32{}
 	}
@@ -40,6 +45,53 @@ func newStateTable(spec *specification, operations int) *stateTable {
 	return table
 }
 
+// successor is number, for a state that a step has made of another. Most reads return the very state.
+func (table *stateTable) successor(from uint32, state any) uint32 {
+	if isSameInMemory(table.states[from], state) {
+		return from
+	}
+	return table.number(state)
+}
+
+func (table *stateTable) number(state any) uint32 {
+	if table.plain == nil || !isPlain(state) {
+		return table.numberByEqual(state)
+	}
+	number, ok := table.plain[state]
+	if ok {
+		return number
+	}
+	if table.spec.Equal == nil {
+		number = table.add(state)
+	} else {
+		number = table.numberByEqual(state)
+	}
+	table.plain[state] = number
+	return number
+}
+
+func (table *stateTable) numberByEqual(state any) uint32 {
+	areFew := len(table.states) <= fewStates
+	if !areFew && table.hasher.parts > mostPartsAtFirst && len(table.states) < table.operations {
+		return table.add(withoutSpareCapacity(state))
+	}
+	table.hashKnownStates()
+	hash := table.hash(state)
+	for next := table.latest[hash]; next > 0; next = table.previous[next-1] {
+		if table.is(next-1, state) {
+			return next - 1
+		}
+		table.collisions++
+	}
+	for number := 0; areFew && number < len(table.states); number++ {
+		if table.is(uint32(number), state) {
+			return uint32(number)
+		}
+	}
+	table.link(hash)
+	return table.add(withoutSpareCapacity(state))
+}
+
 func (table *stateTable) add(state any) uint32 {
 	table.states = append(table.states, state)
 	return uint32(len(table.states) - 1)
@@ -50,58 +102,26 @@ func (table *stateTable) is(number uint32, state any) bool {
 	if _, ok := known.(severalStates); ok {
 		return false
 	}
-	if table.equal == nil {
+	if table.spec.Equal == nil {
 		return reflect.DeepEqual(known, state)
 	}
-	return table.equal(known, state)
+	return table.spec.Equal(known, state)
 }
 
-func (table *stateTable) number(state any) uint32 {
-	if table.plain == nil || !isPlain(state) {
-		return table.numberByEqual(state)
+func (table *stateTable) hash(state any) uint64 {
+	if _, ok := state.(severalStates); ok || table.spec.Hash == nil {
+		return table.hasher.state(state)
 	}
-	number, ok := table.plain[state]
-	if !ok && table.equal == nil {
-		number = table.add(state)
-	} else if !ok {
-		number = table.numberByEqual(state)
-	}
-	if !ok {
-		table.plain[state] = number
-	}
-	return number
+	return table.spec.Hash(state)
 }
 
-func (table *stateTable) numberByEqual(state any) uint32 {
-	if len(table.states) <= fewStates {
-		for number := range table.states {
-			if table.is(uint32(number), state) {
-				return uint32(number)
-			}
-		}
-	} else if len(table.states) >= table.hashesFrom {
-		return table.numberByHash(state)
+func (table *stateTable) hashKnownStates() {
+	if table.spec.Hash == nil && table.collisions > mostCollisions && !table.hasher.heedsOrder {
+		table.hasher.heedsOrder, table.latest, table.previous = true, map[uint64]uint32{}, nil
 	}
-	return table.add(withoutSpareCapacity(state))
-}
-
-func (table *stateTable) numberByHash(state any) uint32 {
-	for len(table.previous) < len(table.states) {
-		var hash uint64
-		known := table.states[len(table.previous)]
-		if _, ok := known.(severalStates); !ok {
-			hash = table.hash(known)
-		}
-		table.link(hash)
+	for _, known := range table.states[len(table.previous):] {
+		table.link(table.hash(known))
 	}
-	hash := table.hash(state)
-	for next := table.latest[hash]; next > 0; next = table.previous[next-1] {
-		if table.is(next-1, state) {
-			return next - 1
-		}
-	}
-	table.link(hash)
-	return table.add(withoutSpareCapacity(state))
 }
 
 // link gives the first state that has no hash this one.

@@ -1,8 +1,6 @@
 package linsweep
 
 import (
-	"hash/maphash"
-	"math"
 	"reflect"
 	"unsafe"
 )
@@ -40,62 +38,9 @@ func holdsPlain(value reflect.Value) bool {
 	return true
 }
 
-const (
-	deepestHashed = 6  // which also ends a cycle of pointers
-	longestHashed = 64 // a longer slice counts only by its length
-)
-
-var seed = maphash.MakeSeed()
-
-// hashContents ignores the order of a slice's items, since a model's Equal may.
-func hashContents(state any) uint64 { return hashValue(reflect.ValueOf(state), deepestHashed) }
-
-func mix(hash uint64) uint64 {
-	hash = (hash + 1) * 0x9e3779b97f4a7c15
-	return hash ^ hash>>29
-}
-
-func hashValue(value reflect.Value, depth int) (hash uint64) {
-	switch kind := value.Kind(); {
-	case value.CanInt():
-		hash = uint64(value.Int())
-	case value.CanUint():
-		hash = value.Uint()
-	case value.CanFloat():
-		hash = math.Float64bits(value.Float())
-	case kind == reflect.Bool && value.Bool():
-		hash = 1
-	case kind == reflect.String:
-		hash = maphash.String(seed, value.String())
-	case depth > 0:
-		hash = hashParts(value, depth-1)
-	}
-	return mix(hash)
-}
-
-func hashParts(value reflect.Value, depth int) (hash uint64) {
-	switch value.Kind() {
-	case reflect.Pointer, reflect.Interface:
-		hash = hashValue(value.Elem(), depth)
-	case reflect.Struct:
-		for i, count := 0, value.NumField(); i < count; i++ {
-			hash = mix(hash) + hashValue(value.Field(i), depth)
-		}
-	case reflect.Array:
-		for i := 0; i < value.Len(); i++ {
-			hash = mix(hash) + hashValue(value.Index(i), depth)
-		}
-	case reflect.Slice:
-		hash = uint64(value.Len())
-		for i, count := 0, value.Len(); i < count && count <= longestHashed; i++ {
-			hash += hashValue(value.Index(i), depth)
-		}
-	case reflect.Map:
-		for entries := value.MapRange(); entries.Next(); {
-			hash += mix(mix(hashValue(entries.Key(), depth)) + hashValue(entries.Value(), depth))
-		}
-	}
-	return hash
+// isSameInMemory compares the two words of each interface, so it is quick, and it cannot panic as == can.
+func isSameInMemory(a, b any) bool {
+	return *(*[2]unsafe.Pointer)(unsafe.Pointer(&a)) == *(*[2]unsafe.Pointer)(unsafe.Pointer(&b))
 }
 
 // withoutSpareCapacity makes a step that appends to a slice of the state copy it. Otherwise two successors of
