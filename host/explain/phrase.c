@@ -62,23 +62,50 @@ void phrase_count(uint64_t count, const char *noun, Text *text) {
     text_format(text, "%" PRIu64 " %s%s", count, noun, count == 1 ? "" : "s");
 }
 
-static bool is_within_character(char byte) { return ((unsigned char)byte & 0xc0) == 0x80; }
-
-void phrase_state(const Rules *rules, Value state, size_t longest, Text *text) {
-    Text whole = {0};
+static void print_state(const Rules *rules, Value state, Text *text) {
     if (explainer_of(rules)->quote_state)
-        explainer_of(rules)->quote_state(rules, state, &whole);
+        explainer_of(rules)->quote_state(rules, state, text);
     else
-        value_print(rules->values, state, &whole);
-    const char *bytes = text_string(&whole);
-    size_t head = whole.length > longest ? longest / 2 : whole.length, tail = MAX(head, whole.length - head);
-    while (head && is_within_character(bytes[head]))
-        head--;
-    while (is_within_character(bytes[tail]))
-        tail++;
-    text_format(text, "%.*s%s%s", (int)head, bytes, head < tail ? " ... " : "", bytes + tail);
-    text->failed |= whole.failed;
-    text_free(&whole);
+        value_print(rules->values, state, text);
+}
+
+/* Moves an offset back to where a character begins. */
+static size_t at_character(const char *string, size_t offset) {
+    while (offset && ((unsigned char)string[offset] & 0xc0) == 0x80)
+        offset--;
+    return offset;
+}
+
+/* Appends three parts of a long string: its start, what is around `place`, and its end. */
+static void add_parts(const char *string, size_t length, size_t place, size_t part, Text *text) {
+    const size_t starts[] = {0, MIN(place - MIN(place, part / 2), length - part), length - part};
+    for (size_t i = 0, done = 0; i < LENGTH(starts); i++) {
+        size_t from = MAX(at_character(string, starts[i]), done), to = at_character(string, starts[i] + part);
+        text_add(text, from > done ? " ... " : "");
+        text_append(text, string + from, MAX(from, to) - from);
+        done = MAX(from, to);
+    }
+}
+
+void phrase_state(const Rules *rules, Value states, size_t index, size_t longest, Text *text) {
+    Text own = {0}, other = {0};
+    print_state(rules, value_item(rules->values, states, index), &own);
+    if (own.length > longest) {
+        print_state(rules,
+                    value_item(rules->values, states,
+                               index ? index - 1 : MIN(value_count(rules->values, states) - 1, 1)),
+                    &other);
+        size_t same = 0;
+        while (same < MIN(own.length, other.length) && own.bytes[same] == other.bytes[same])
+            same++;
+        add_parts(own.bytes, own.length, same < own.length ? same : own.length - longest / 2, longest / 3,
+                  text);
+    } else {
+        text_add(text, text_string(&own));
+    }
+    text->failed |= own.failed;
+    text_free(&own);
+    text_free(&other);
 }
 
 const char *phrase_changes(const ExcerptEntry *entry) {

@@ -19,8 +19,9 @@ void phrase_mention(const Rechecker *rechecker, OperationId id,
                     Text *text);                                 /* write 2 (process 0, lines 3-4) */
 void phrase_count(uint64_t count, const char *noun, Text *text); /* 3 operations */
 
-/* A state of a prefix. One of more than `longest` bytes loses its middle, as its end is often what is new. */
-void phrase_state(const Rules *rules, Value state, size_t longest, Text *text);
+/* One of a vector of states. If it has more than `longest` bytes, it is cut to its two ends and the place
+ * where it first differs from its neighbour. */
+void phrase_state(const Rules *rules, Value states, size_t index, size_t longest, Text *text);
 
 /* What was done to an entry to shrink the history, or "". */
 const char *phrase_changes(const ExcerptEntry *entry);

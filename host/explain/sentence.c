@@ -2,7 +2,7 @@
 
 #include "explain/anomaly/words.h"
 
-enum { MOST_LISTED = 6, LONGEST_STATE = 80 };
+enum { MOST_LISTED = 6, LONGEST_STATE = 120 };
 /* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
  * --timeout. */
 #define STAGE_SECONDS 0.25
@@ -75,8 +75,7 @@ bool phrase_diagnosis(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
     const Prefix *prefix = &diagnosis->prefix;
     if (value_count(rechecker->values, prefix->states) == 1) {
         text_add(sentence, ", from the state ");
-        phrase_state(&rechecker->rules, value_item(rechecker->values, prefix->states, 0), LONGEST_STATE,
-                     sentence);
+        phrase_state(&rechecker->rules, prefix->states, 0, LONGEST_STATE, sentence);
     }
     return false;
 }

@@ -225,7 +225,7 @@ Time encoder_seen_until(const Encoder *encoder, uint32_t id) {
 
 void encoder_name_ids(Encoder *encoder) {
     Words *names = &encoder->problem->names;
-    if (encoder->fidelity != FIDELITY_LITERAL)
+    if (encoder->fidelity != FIDELITY_LITERAL && !encoder->keeps_states)
         return;
     if (!ARRAY_RESIZE(*names, encoder->ids.keys.count))
         encoder->no_memory = true;

@@ -42,6 +42,9 @@ struct Encoder {
 
     bool may_look_ahead; /* the caller's to set: a pruned step may refuse what a later result rules out */
 
+    /* The caller's to set: as under FIDELITY_LITERAL, states can be described and every operation that could
+     * change them is kept. Only for a model with `state_as_value`. */
+    bool keeps_states;
     bool is_thorough;       /* the caller's to set: the object is hard, so its encoding may take longer */
     StepLimits step_limits; /* the caller's to set, for as long as it searches the problems */
 

@@ -53,7 +53,7 @@ static void put(SlotSet *set, Word slot, bool is_in) {
 }
 
 static const Entry *entry_in(const HostSweep *sweep, Word slot) {
-    return &step_cache_problem(&sweep->cache)->entries.items[sweep->entries[slot]];
+    return &sweep->cache.problem.entries.items[sweep->entries[slot]];
 }
 
 static void add(HostSweep *sweep, Configurations *list, Configuration configuration) {
@@ -63,7 +63,7 @@ static void add(HostSweep *sweep, Configurations *list, Configuration configurat
 /* ---- Slots ---- */
 
 static void open_slot(HostSweep *sweep, Word index) {
-    const Entry *entry = &step_cache_problem(&sweep->cache)->entries.items[index];
+    const Entry *entry = &sweep->cache.problem.entries.items[index];
     const Word *actions = sweep->cache.actions.items;
     bool reads = entry_only_reads(entry) || sweep->query.only_reads[entry->origin],
          crashed = entry->kind != ENTRY_LIVE;
@@ -260,7 +260,7 @@ static bool cut_after(HostSweep *sweep, Word returning) {
 }
 
 static linsweep_status sweep_object(HostSweep *sweep, const Timeline *timeline) {
-    const Entry *entries = step_cache_problem(&sweep->cache)->entries.items;
+    const Entry *entries = sweep->cache.problem.entries.items;
     linsweep_status status = LINSWEEP_OK;
     add(sweep, &sweep->frontier, (Configuration){0});
     for (size_t i = 0; i < timeline->endpoints.count && !sweep->has_ended; i++) {
@@ -285,8 +285,7 @@ static bool name_states(const HostSweep *sweep, const Rules *rules, Values *valu
     for (Cut *cut = sweep->cuts->items; cut < sweep->cuts->items + sweep->cuts->count; cut++)
         for (size_t i = 0; i < cut->states.count; i++) {
             const Word *state = step_cache_state(&sweep->cache, cut->states.items[i]);
-            cut->states.items[i] =
-                rules->model->state_as_value(step_cache_problem(&sweep->cache), values, state);
+            cut->states.items[i] = rules->model->state_as_value(&sweep->cache.problem, values, state);
             if (cut->states.items[i] == VALUE_ABSENT)
                 return false;
         }
@@ -298,7 +297,7 @@ linsweep_status find_cuts(DeviceSession *session, Encoder *encoder, const Rules 
     HostSweep sweep = {.query = query, .cuts = cuts};
     Timeline timeline = {0};
     linsweep_status status = step_cache_open(&sweep.cache, session, encoder, rules, task);
-    if (status == LINSWEEP_OK && !(timeline_fill(&timeline, step_cache_problem(&sweep.cache)) &&
+    if (status == LINSWEEP_OK && !(timeline_fill(&timeline, &sweep.cache.problem) &&
                                    words_fill(&cuts->placed_from, task->objects->count, TIME_NEVER)))
         status = FAIL_NO_MEMORY(session->error);
     if (status == LINSWEEP_OK)

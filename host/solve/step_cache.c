@@ -9,7 +9,7 @@ enum { TRIALS_PER_LAUNCH = 1024, BYTES_PER_STEP = 40 };
 
 /* If another state has its hash, the next number stands in for that. */
 static Word number_state(StepCache *cache, const Word *state) {
-    size_t words = step_cache_problem(cache)->start.count, known = cache->hashes.keys.count;
+    size_t words = cache->problem.start.count, known = cache->hashes.keys.count;
     uint64_t hash = XXH3_64bits(state, words * sizeof *state);
     Word number = index_add(&cache->hashes, hash);
     while (number < known && !cache->hashes.failed &&
@@ -21,7 +21,7 @@ static Word number_state(StepCache *cache, const Word *state) {
 }
 
 static bool number_actions(StepCache *cache) {
-    const Problem *problem = step_cache_problem(cache);
+    const Problem *problem = &cache->problem;
     Index halves = {0}, actions = {0};
     Words firsts = {0};
     bool ok = true;
@@ -40,17 +40,22 @@ static bool number_actions(StepCache *cache) {
 
 linsweep_status step_cache_open(StepCache *cache, DeviceSession *session, Encoder *encoder,
                                 const Rules *rules, const Task *task) {
-    linsweep_status status =
-        stepper_open(&cache->stepper, session, encoder, rules, task, rules->condition, TRIALS_PER_LAUNCH);
+    encoder->keeps_states = true;
+    linsweep_status status = encode_object(encoder, rules, task->objects, FIDELITY_PRUNED, &cache->problem);
+    encoder->keeps_states = false;
+    status = status == LINSWEEP_OK
+                 ? stepper_open_on(&cache->stepper, session, &cache->problem, 1, TRIALS_PER_LAUNCH)
+                 : FAIL_NO_MEMORY(session->error);
     if (status != LINSWEEP_OK)
         return status;
-    number_state(cache, step_cache_problem(cache)->start.items);
+    number_state(cache, cache->problem.start.items);
     bool ok = !cache->no_memory && !cache->stepper.beyond_limit && number_actions(cache) &&
               ARRAY_RESIZE(cache->running, cache->stepper.capacity);
     return ok ? LINSWEEP_OK : FAIL_NO_MEMORY(session->error);
 }
 
 void step_cache_free(StepCache *cache) {
+    problem_free(&cache->problem);
     stepper_free(&cache->stepper);
     ARRAY_FREE(cache->states);
     index_free(&cache->hashes);
@@ -89,7 +94,7 @@ static void record_trial(StepCache *cache, PendingStep taken, const Trial *trial
 
 linsweep_status step_cache_run(StepCache *cache, double deadline) {
     Stepper *stepper = &cache->stepper;
-    const Entry *entries = step_cache_problem(cache)->entries.items;
+    const Entry *entries = cache->problem.entries.items;
     linsweep_status status = LINSWEEP_OK;
     while (status == LINSWEEP_OK && cache->pending.count && !cache->no_memory && clock_seconds() < deadline) {
         for (stepper->count = 0; cache->pending.count && stepper->count < stepper->capacity;) {

@@ -16,6 +16,7 @@ typedef struct {
 
 /* Start with it zeroed. The object's first state is number 0. */
 typedef struct {
+    Problem problem;
     Stepper stepper;
     Words states;          /* one after another */
     Index hashes;          /* of the states, which it numbers */
@@ -37,12 +38,8 @@ void step_cache_ask(StepCache *cache, Word state, Word entry);
 /* Takes the steps that have been asked for, unless the deadline passes first, which leaves some pending. */
 linsweep_status step_cache_run(StepCache *cache, double deadline);
 
-static inline const Problem *step_cache_problem(const StepCache *cache) {
-    return cache->stepper.problems.items;
-}
-
 static inline const Word *step_cache_state(const StepCache *cache, Word state) {
-    return cache->states.items + state * step_cache_problem(cache)->start.count;
+    return cache->states.items + state * cache->problem.start.count;
 }
 
 /* Of a step that has been taken: an index in `successors`, or NONE. */

@@ -69,11 +69,11 @@ linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *
 }
 
 linsweep_status stepper_open_on(Stepper *stepper, DeviceSession *session, const Problem *problems,
-                                size_t count) {
+                                size_t count, Word most_trials) {
     bool ok = ARRAY_RESERVE(stepper->problems, count);
     for (size_t i = 0; ok && i < count; i++)
         ok = problem_copy(new_problem(stepper), &problems[i]);
-    return ok ? prepare_launches(stepper, session, 1) : FAIL_NO_MEMORY(session->error);
+    return ok ? prepare_launches(stepper, session, most_trials) : FAIL_NO_MEMORY(session->error);
 }
 
 void stepper_free(Stepper *stepper) {

@@ -28,9 +28,9 @@ typedef struct {
  * even if this fails. Its capacity is at least 1, and at most `most_trials`. */
 linsweep_status stepper_open(Stepper *stepper, DeviceSession *session, Encoder *encoder, const Rules *rules,
                              const Task *task, Condition encoded_as, Word most_trials);
-/* The same for problems that are encoded already, with a capacity of 1. */
+/* The same for problems that are encoded already. Its copies of them have no names. */
 linsweep_status stepper_open_on(Stepper *stepper, DeviceSession *session, const Problem *problems,
-                                size_t count);
+                                size_t count, Word most_trials);
 void stepper_free(Stepper *stepper);
 
 /* Adds a trial, with copies of an object's state and an operation's progress. Setting `count` to 0 removes

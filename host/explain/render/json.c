@@ -89,7 +89,7 @@ static void add_start(const Rechecker *rechecker, const Diagnosis *diagnosis, Te
     Text state = {0};
     for (size_t i = 0; i < value_count(rechecker->values, prefix->states); i++) {
         text_clear(&state);
-        phrase_state(&rechecker->rules, value_item(rechecker->values, prefix->states, i), SIZE_MAX, &state);
+        phrase_state(&rechecker->rules, prefix->states, i, SIZE_MAX, &state);
         add_string(text, i ? "," : "", text_string(&state));
         text->failed |= state.failed;
     }

@@ -11,7 +11,7 @@ enum {
     MOST_STATES_NAMED = 4,
     LONGEST_STATE = 80,
     MOST_START_STATES = 8,
-    LONGEST_START_STATE = 200,
+    LONGEST_START_STATE = 150,
     MOST_EDGES_SHOWN = 24
 };
 
@@ -188,7 +188,7 @@ static void write_invalid(const Explanation *explanation, Prose *prose) {
         text_append(&prose->reasons, text_string(&reasons->candidates), reasons->candidates.length);
 
     size_t length = prose->reasons.length;
-    if (!diagnosis->alternatives.count && !reasons->decisive.length)
+    if (!diagnosis->alternatives.count && !reasons->decisive.length && diagnosis->prefix.states == VALUE_NIL)
         phrase_states_at_failure(explanation, &prose->reasons);
     if (prose->reasons.length > length)
         strings_end(&prose->reasons);
@@ -217,8 +217,7 @@ static void write_start(const Rechecker *rechecker, const Prefix *prefix, Prose 
         text_format(&prose->start, " can leave only these %zu states:", count);
     size_t shown = prefix->is_any_state && count > 1 ? 0 : MIN(count, (size_t)MOST_START_STATES);
     for (size_t i = 0; i < shown; i++) {
-        phrase_state(&rechecker->rules, value_item(rechecker->values, prefix->states, i), LONGEST_START_STATE,
-                     &prose->states);
+        phrase_state(&rechecker->rules, prefix->states, i, LONGEST_START_STATE, &prose->states);
         strings_end(&prose->states);
     }
     if (shown && shown < count) {

@@ -46,8 +46,9 @@ static void add_operation(TextTable *table, const Explanation *explanation, Oper
     if (has_process(explanation->rechecker.history, shown))
         quote_value(explanation->rechecker.values, shown->process, &table->cell);
     end_cell(table, LONGEST_CELL);
+    bool is_opaque = explanation->rechecker.rules.model->state_as_value; /* so no reason repeats the values */
     phrase_label(explanation, id, shown, "->", &table->cell);
-    end_cell(table, explanation->diagnosis.anomaly.name ? 2 * LONGEST_CELL : LONGEST_CELL);
+    end_cell(table, is_opaque || explanation->diagnosis.anomaly.name ? 2 * LONGEST_CELL : LONGEST_CELL);
 }
 
 static void finish_table(TextTable *table, Text *text) {

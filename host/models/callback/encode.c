@@ -83,7 +83,8 @@ void encode_for_callbacks(Encoder *encoder) {
         return;
     problem->start.items[0] = pool.caller->model.initial;
     problem->allows_any_open = true;
-    bool may_tabulate = encoder->fidelity == FIDELITY_PRUNED && problem->entries.count;
+    bool may_tabulate =
+        encoder->fidelity == FIDELITY_PRUNED && !encoder->keeps_states && problem->entries.count;
     if (may_tabulate && try_table(encoder, pool.caller))
         return;
     problem->is_provisional = may_tabulate && !encoder->is_thorough;

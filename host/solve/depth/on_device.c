@@ -78,7 +78,7 @@ static linsweep_status search_agenda(DeviceSession *session, LadderSearch *searc
                                   .began = clock_seconds(),
                                   .memory = &session->resources->memory,
                                   .held = &held}};
-    launches.status = stepper_open_on(&launches.stepper, session, agenda->objects, agenda->object_count);
+    launches.status = stepper_open_on(&launches.stepper, session, agenda->objects, agenda->object_count, 1);
     if (launches.status == LINSWEEP_OK) {
         DepthSearch depth = {.descent = {.given_steps = &steps, .position = {.context = &launches}}};
         record_result(search, &launches, depth_search(&depth, &launches.turn));
