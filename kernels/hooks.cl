@@ -3,6 +3,7 @@
  *
  * MODEL_CHOICES(step)        how many successors to try
  * MODEL_FAULTS               a step may report a mistake in step.fault, which ends the search
+ * MODEL_IS_TOO_LATE(step)    neither this state nor any after it allows the action; for a Trial
  * MODEL_TRANSITIONS          every action is a transition on one word, so the search can index them by state
  * MODEL_GLANCES(step)        the next substep only looks at the state, and taking it early can never hurt
  * MODEL_HIDES(step, other)   this overwrite wipes out the whole effect of that hideable action
@@ -23,6 +24,9 @@
 #define MODEL_HAS_FAULTS true
 #else
 #define MODEL_HAS_FAULTS false
+#endif
+#ifndef MODEL_IS_TOO_LATE
+#define MODEL_IS_TOO_LATE(step) false
 #endif
 #ifndef MODEL_GLANCES
 #define MODEL_GLANCES(step) false

@@ -337,6 +337,7 @@ typedef struct {
     Word state, progress; /* offsets in the workspace */
     Word pool;            /* an offset in the input */
     Word result, choices; /* from the kernel: a StepResult, and how many choices the step has */
+    Word is_too_late;     /* from the kernel: see hooks.cl */
 } Trial;
 
 /* A replay's launch has this one record. For a witness, the workspace starts with the state, and has a word

@@ -7,6 +7,7 @@ static void take_replay_trial(global Trial *trial, global const Word *input, glo
                               global ModelFault *fault) {
     Step step = {trial->action,       space + trial->state, space + trial->progress,
                  input + trial->pool, trial->choice,        fault};
+    trial->is_too_late = MODEL_IS_TOO_LATE(step);
     trial->choices = MODEL_CHOICES(step);
     trial->result = step.choice < trial->choices ? model_step(step) : STEP_REFUSED;
 }

@@ -80,7 +80,7 @@ static StepResult read(Step step) {
     Value seen = output_value(step);
     ulong listed = 0;
     for (Word i = 0; i < count_of(seen); i++) {
-        Word account = as_account(is_map(seen) ? integer_of(key_at(seen, i)) : i);
+        Word account = as_account(is_map(seen) ? integer_key_at(seen, i) : i);
         if (is_nil(item_at(seen, i)) || !agrees(step, account, integer_of(item_at(seen, i))))
             return STEP_REFUSED;
         listed |= 1UL << account;

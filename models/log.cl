@@ -27,6 +27,10 @@ static StepResult read(Step step) {
     return STEP_DONE;
 }
 
+/* The log never gets shorter. */
+#define MODEL_IS_TOO_LATE(step) \
+    (step.action.f != OP_READ && integer_of(output_value(step)) < step.state[STATE_LENGTH])
+
 static StepResult model_step(Step step) {
     if (step.action.f == OP_READ)
         return read(step);

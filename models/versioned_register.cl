@@ -90,6 +90,20 @@ static StepResult put(Step step) {
     return STEP_DONE;
 }
 
+/* A version never goes back. */
+static bool is_too_late(Step step) {
+    Word f = step.action.f, result = word_of(output_value(step));
+    if (f == OP_PUT && result != OK && result != OK_KEYWORD && result != TRUE)
+        return false;
+    Value pair = f == OP_PUT ? input_value(step) : output_value(step);
+    if (!is_vector(pair) || !is_integer(item_at(pair, 0)))
+        return false;
+    long version = load_long(step, STATE_VERSION), seen = integer_of(item_at(pair, 0));
+    return f == OP_WRITE || f == OP_CAS ? seen <= version : seen < version;
+}
+
+#define MODEL_IS_TOO_LATE(step) is_too_late(step)
+
 static StepResult model_step(Step step) {
     switch (step.action.f) {
     case OP_GET:

@@ -6,6 +6,7 @@
 #include "explain/initial_hint.h"
 #include "explain/phrase.h"
 #include "explain/variants.h"
+#include "models/audit.h"
 
 #include <string.h>
 
@@ -121,7 +122,9 @@ static void guess_reading(const HintQuery *query) {
     for (rules.keys = KEYS_NONE; rules.keys <= KEYS_FIELD; rules.keys++)
         if (rules.keys != query->keys)
             try_reading(query, &rules, "keys", key_names[rules.keys]);
-    for (size_t i = 0; model_at(i); i++) {
+    /* A model that knows less than the user's own would excuse most failures. */
+    bool tries_models = query->verdict == LINSWEEP_ERROR || !is_user_model(rechecker->rules.model);
+    for (size_t i = 0; tries_models && model_at(i); i++) {
         const Model *model = model_at(i);
         if (model != rechecker->rules.model &&
             rules_make(model, query->options, rechecker->values, &rules, NULL) == LINSWEEP_OK &&

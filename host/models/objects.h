@@ -18,12 +18,14 @@ typedef struct {
     uint32_t changed_writes;      /* :ok completions that name another value than their invocation wrote */
     uint32_t repeated_reads;      /* reads of a set that have an element more than once */
     bool looks_like_transactions; /* a register's values are lists of reads and writes */
-    bool flattens_alike;          /* two vectors that differ are the same words to a user's model */
+    bool is_unaudited;   /* it is invalid, but its model's reads could not all be checked: see audit.h */
+    bool flattens_alike; /* two vectors that differ are the same words to a user's model */
 } ModelWarnings;
 
 static inline void model_warnings_add(ModelWarnings *sum, ModelWarnings more) {
     sum->changed_writes += more.changed_writes;
     sum->repeated_reads += more.repeated_reads;
+    sum->is_unaudited |= more.is_unaudited;
     sum->flattens_alike |= more.flattens_alike;
     sum->looks_like_transactions |= more.looks_like_transactions;
 }

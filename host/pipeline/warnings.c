@@ -75,6 +75,9 @@ static void warn_of_tasks(WarningList *list, const BatchTask *tasks, const Histo
                 " another written value than the invocation; the completion's was used");
     add_counted(list, sum.repeated_reads, "read of a set has", "reads of a set have",
                 " an element more than once; the duplicates were counted as one");
+    if (sum.is_unaudited)
+        add(list, "the failure rests on the model's read-only lines, and the search that tests them did not "
+                  "finish");
     if (sum.looks_like_transactions)
         add(list, "the register's values look like transactions; try --model multi-register");
     if (sum.flattens_alike)

@@ -5,6 +5,7 @@
 #include "solve/methods.h"
 
 static void apply_audit(Task *audit, Task *task) {
+    task->warnings.is_unaudited = audit->decision.verdict == LINSWEEP_UNKNOWN;
     if (audit->decision.verdict != LINSWEEP_ERROR)
         return;
     task->decision = audit->decision;

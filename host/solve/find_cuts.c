@@ -1,8 +1,8 @@
 /* The exact sweep of docs/algorithm.md, on the host, where its frontier can be read after each return.
  *
- * It has three of the sweep's rules: eager reads, twins among crashed operations, and dominance. Each
- * replaces a configuration by one with the same state that can do all that it could, so a cut still allows
- * whatever any valid order does after it. */
+ * It has four of the sweep's rules. Eager reads, twins among crashed operations and dominance each replace a
+ * configuration by one with the same state that can do all that it could. Doom drops one that no valid order
+ * passes through. So a cut still allows whatever any valid order does after it. */
 #include "solve/find_cuts.h"
 
 #include "base/status.h"
@@ -134,7 +134,7 @@ static void add_successors(HostSweep *sweep, const Configuration *from, Word slo
     const StepCache *cache = &sweep->cache;
     Configuration successor = *from;
     put(&successor.taken, slot, true);
-    for (Word i = step_cache_first(cache, from->state, sweep->entries[slot]); i != NONE;
+    for (Word i = step_cache_first(cache, from->state, sweep->entries[slot]); i < TOO_LATE;
          i = cache->successors.items[i].next) {
         successor.state = cache->successors.items[i].state;
         if (successor.state != from->state || !has(&sweep->crashed, slot))
@@ -142,17 +142,27 @@ static void add_successors(HostSweep *sweep, const Configuration *from, Word slo
     }
 }
 
+static bool is_doomed(const HostSweep *sweep, const Configuration *configuration) {
+    for (Word slot = 0; slot < sweep->slot_count; slot++)
+        if (!has(&sweep->crashed, slot) && may_take(sweep, configuration, slot) &&
+            step_cache_first(&sweep->cache, configuration->state, sweep->entries[slot]) == TOO_LATE)
+            return true;
+    return false;
+}
+
 static void visit(HostSweep *sweep, Configuration configuration, Word returning) {
     for (Word slot = 0; slot < sweep->slot_count; slot++)
         if (has(&sweep->reads, slot) && may_take(sweep, &configuration, slot))
             put(&configuration.taken, slot,
-                step_cache_first(&sweep->cache, configuration.state, sweep->entries[slot]) != NONE);
+                step_cache_first(&sweep->cache, configuration.state, sweep->entries[slot]) < TOO_LATE);
     if (!keep(sweep, configuration))
         return;
     if (has(&configuration.taken, returning)) {
         add(sweep, &sweep->frontier, configuration);
         return;
     }
+    if (is_doomed(sweep, &configuration))
+        return;
     for (Word slot = 0; slot < sweep->slot_count; slot++)
         if (!has(&sweep->reads, slot) && may_take(sweep, &configuration, slot))
             add_successors(sweep, &configuration, slot);

@@ -87,6 +87,8 @@ static void record_trial(StepCache *cache, PendingStep taken, const Trial *trial
         Successor successor = {number_state(cache, cache->stepper.space.items + trial->state), *first};
         cache->no_memory |= !ARRAY_PUSH(cache->successors, successor);
         *first = (Word)cache->successors.count - 1;
+    } else if (trial->is_too_late && *first == NONE && taken.choice + 1 >= trial->choices) {
+        *first = TOO_LATE;
     }
     if (++taken.choice < trial->choices)
         cache->no_memory |= !ARRAY_PUSH(cache->pending, taken);

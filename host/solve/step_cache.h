@@ -5,6 +5,8 @@
 
 #include "solve/stepper.h"
 
+#define TOO_LATE (NONE - 1) /* a step is refused, and will be in every later state */
+
 typedef struct {
     Word state;
     Word next; /* the step's next successor, or NONE */
@@ -22,7 +24,7 @@ typedef struct {
     Index hashes;          /* of the states, which it numbers */
     Words actions;         /* by entry: the first entry with an equal action */
     Index steps;           /* each a pair_key of a state and such an entry */
-    Words first_successor; /* by step; NONE if it has none */
+    Words first_successor; /* by step; NONE or TOO_LATE if it has none */
     ARRAY(Successor) successors;
     ARRAY(PendingStep) pending, running;
     bool no_memory;
@@ -42,7 +44,7 @@ static inline const Word *step_cache_state(const StepCache *cache, Word state) {
     return cache->states.items + state * cache->problem.start.count;
 }
 
-/* Of a step that has been taken: an index in `successors`, or NONE. */
+/* Of a step that has been taken: an index in `successors`, NONE or TOO_LATE. */
 static inline Word step_cache_first(const StepCache *cache, Word state, Word entry) {
     return cache->first_successor
         .items[index_find(&cache->steps, pair_key(state, cache->actions.items[entry]))];

@@ -94,8 +94,8 @@ void stepper_add(Stepper *stepper, uint32_t object, Action action, Word choice, 
     assert(stepper->count < stepper->capacity);
     Word *space = stepper->space.items, offset = state_offset(stepper, stepper->count);
     Word state_words = (Word)stepper_state_words(stepper, object);
-    ((Trial *)space)[stepper->count++] =
-        (Trial){action, choice, offset, offset + state_words, stepper->pools.items[object], STEP_REFUSED, 0};
+    ((Trial *)space)[stepper->count++] = (Trial){
+        action, choice, offset, offset + state_words, stepper->pools.items[object], STEP_REFUSED, 0, false};
     memcpy(space + offset, state, state_words * sizeof(Word));
     memcpy(space + offset + state_words, progress, stepper->progress_words * sizeof(Word));
 }

@@ -78,7 +78,7 @@ static void compare_verdicts(const Rules *rules, Task *task, linsweep_verdict pl
         task->fault.time = TIME_NEVER;
         text_format(&task->fault.message,
                     "the history is %s if every order is tried, but %s with the declarations of %s; is a "
-                    "shown-by false?",
+                    "shown-by or MODEL_IS_TOO_LATE false?",
                     verdict_name(plain), verdict_name(given), rules->model->info.name);
     }
 }

@@ -46,15 +46,35 @@ static inline void guard_close(const Guard *guard, Step step) {
         atomic_add(&step.fault->work, turns / TURNS_PER_WORK);
 }
 
-/* Other work-items may be reading the state meanwhile, so the model may not write it. */
+/* For the model's macros. Other work-items may be reading the state meanwhile, so they may not write it.
+ * False after a fault. */
+static inline bool guard_close_macro(Guard *guard, Step step) {
+    guard->cause = guard->cause == FAULT_WRITES_IN_READ ? FAULT_WRITES_IN_COUNT : guard->cause;
+    guard_close(guard, step);
+    return !guard->cause;
+}
+
+#if LINSWEEP_TELLS_LATENESS
+/* An operation that is too late in a state is too late after any step from there. */
+static inline bool guarded_is_too_late(Step step, Action action) {
+    Guard guard;
+    step.action = action;
+    if (action.f == ACTION_START || action.f & ACTION_AUDITS || crashed(step) || guard_has_reported(step))
+        return false;
+    bool is_late = linsweep_own_linsweep_is_too_late(&guard, guard_open(&guard, step, false));
+    return guard_close_macro(&guard, step) && is_late;
+}
+
+#define MODEL_IS_TOO_LATE(step) guarded_is_too_late(step, (step).action)
+#define MODEL_DOOMS(step, other) ((step).action.f != ACTION_START && guarded_is_too_late(step, other))
+#endif
+
 static inline Word guarded_own_choices(Step step) {
     Guard guard;
     Word choices = linsweep_own_linsweep_choices(&guard, guard_open(&guard, step, false));
     if (choices > MOST_CHOICES)
         guard_fail(&guard, FAULT_CHOICES, 0, choices);
-    guard.cause = guard.cause == FAULT_WRITES_IN_READ ? FAULT_WRITES_IN_COUNT : guard.cause;
-    guard_close(&guard, step);
-    return guard.cause ? 0 : choices;
+    return guard_close_macro(&guard, step) ? choices : 0;
 }
 
 /* All choices of a read leave the same state, so model_step tries them as one. */

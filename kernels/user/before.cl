@@ -7,6 +7,7 @@
  *     LINSWEEP_CHECKS_PRIVATE   whether every private pointer must be to one of those
  *     LINSWEEP_CHECKS_CONSTANT  the same for constant memory
  *     LINSWEEP_HAS_CHOICES      whether the model defines MODEL_CHOICES
+ *     LINSWEEP_TELLS_LATENESS   whether it defines MODEL_IS_TOO_LATE
  *     LINSWEEP_READS_POOL       whether the model names step.pool
  *     LINSWEEP_PRINTS           whether it names printf
  *     LINSWEEP_TAKES_SUBSTEPS   whether it names STEP_MORE */

@@ -40,7 +40,9 @@ typedef struct {
 } PoolValue;
 
 /* A node is a kind and a count, and then so many PoolValues: items, or a map's keys and values in turn. That
- * of an integer is a kind and two halves, the low one first. */
+ * of an integer is a kind and two halves, the low one first. That of a string is a kind and the word of what
+ * JSON would write so as a key: an integer, or a keyword among the model's constants. Or else it is its own.
+ */
 enum { NODE_OTHER, NODE_INTEGER, NODE_STRING, NODE_KEYWORD, NODE_VECTOR, NODE_SET, NODE_MAP };
 enum { NODE_HEADER_WORDS = 2 };
 
@@ -62,7 +64,7 @@ typedef enum {
     FAULT_INDEX,           /* the index */
     FAULT_POINTER,         /* to a variable, and beyond it */
     FAULT_WRITES_IN_READ,  /* the offset in bytes from the state */
-    FAULT_WRITES_IN_COUNT, /* of its choices */
+    FAULT_WRITES_IN_COUNT, /* of its choices, or in MODEL_IS_TOO_LATE */
     FAULT_SUBSTEP_IN_READ,
     FAULT_ENDLESS,
     FAULT_NO_RETURN,

@@ -86,12 +86,25 @@ static inline Value value_key(Guard *guard, Word site, Value map, ulong i) {
     return i < value_entries(guard, site, map) ? value_items(guard, map)[2 * i] : value_nil();
 }
 
+static inline long value_integer_key(Guard *guard, Word site, Value map, ulong i) {
+    Value key = value_key(guard, site, map, i);
+    if (value_kind(guard, key) == NODE_STRING && guard->pool[key.node + 1] - NIL > WORD_LAST_OPAQUE - NIL)
+        return (int)guard->pool[key.node + 1];
+    return value_integer(guard, site, key);
+}
+
+/* The key itself comes before a string that spells it. */
 static inline Value value_field(Guard *guard, Word site, Value map, Word key) {
     global const Value *items = value_items(guard, map);
-    for (Word i = 0, count = value_entries(guard, site, map); i < count; i++)
-        if (items[2 * i].word == key)
+    Value found = value_nil();
+    for (Word i = 0, count = value_entries(guard, site, map); i < count; i++) {
+        Value own = items[2 * i];
+        if (own.word == key)
             return items[2 * i + 1];
-    return value_nil();
+        if (value_kind(guard, own) == NODE_STRING && guard->pool[own.node + 1] == key)
+            found = items[2 * i + 1];
+    }
+    return found;
 }
 
 #define is_integer(value) (value_kind(linsweep_guard, value) == NODE_INTEGER)
@@ -104,6 +117,7 @@ static inline Value value_field(Guard *guard, Word site, Value map, Word key) {
 #define count_of(value) value_count(linsweep_guard, LINSWEEP_SITE, value)
 #define item_at(value, i) value_item(linsweep_guard, LINSWEEP_SITE, value, i)
 #define key_at(map, i) value_key(linsweep_guard, LINSWEEP_SITE, map, i)
+#define integer_key_at(map, i) value_integer_key(linsweep_guard, LINSWEEP_SITE, map, i)
 #define field_of(map, key) value_field(linsweep_guard, LINSWEEP_SITE, map, key)
 
 /* ---- Integers of 64 bits in the state, as two words with the low one first ---- */

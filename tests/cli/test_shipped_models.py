@@ -41,6 +41,7 @@ class ShippedModels(ProgramTest):
                 self.assertGreater(min(expected.count("valid"), expected.count("invalid")), 30)
                 self.assertEqual(self.verdicts(name, "--verify", write(histories)), expected)
                 self.assertEqual(self.verdicts(name, "--tune", "no-eager,no-unobserved", "h.edn"), expected)
+                self.assertEqual(self.verdicts(name, "--tune", "no-wanted", "h.edn"), expected)
 
     def test_long_histories_with_crashes_are_decided(self):
         for name in SYSTEMS:
@@ -133,6 +134,13 @@ class ShippedModels(ProgramTest):
             ("invalid", move, ("read", "nil", "[3 9]")),
         ]
         self.expect("bank", cases, "--initial", "{0 5, 1 5}")
+        as_in_json = ("transfer", '{"from" 0, "to" 1, "amount" 3}', "true")
+        cases = [
+            ("valid", as_in_json, ("read", "nil", '{"0" 2, "1" 8}')),
+            ("invalid", as_in_json, ("read", "nil", '{"0" 8, "1" 2}')),
+            ("error", ("read", "nil", '{"00" 5, "1" 5}')),
+        ]
+        self.expect("bank", cases, "--initial", "[5 5]")
         cases = [("valid", move, move, ("read", "nil", "[-1 11]"))]
         self.expect("bank", cases, "--initial", "{:balances [5 5], :overdraft true}")
 

@@ -153,6 +153,7 @@ void encode_for_user(Encoder *encoder) {
         own.unshown_input[i] = VALUE_ABSENT;
     }
     encoder->problem->progress_words = own.model->progress_words;
+    encoder->problem->looks_ahead = own.model->tells_lateness;
     encoder->scratch.count = 0;
     encoder_put_many(encoder, POOL_HEADER_WORDS, 0);
     number_constants(encoder);

@@ -93,7 +93,7 @@ static void say_cause(const FaultWriter *writer) {
     static const char *const plain[FAULT_MODEL_LIMIT + 1] = {
         [FAULT_POINTER] = "follows a pointer beyond the variable that it points to",
         [FAULT_WRITES_IN_READ] = "changes the state, but is declared read-only",
-        [FAULT_WRITES_IN_COUNT] = "writes the state in MODEL_CHOICES",
+        [FAULT_WRITES_IN_COUNT] = "writes the state in MODEL_CHOICES or MODEL_IS_TOO_LATE",
         [FAULT_SUBSTEP_IN_READ] = "returns STEP_MORE, but is declared read-only",
         [FAULT_NO_RETURN] = "reaches the end of a function without a return",
         [FAULT_DIVISION] = "divides by zero"};

@@ -17,14 +17,15 @@ static bool mentions(const Token *tokens, const char *words) {
     return tokens != NULL;
 }
 
-/* MODEL_CHOICES becomes a function, so that it is guarded like the rest. */
-static void append_choices(UserModel *user, TokenList *tokens) {
-    Source *source = &user->source;
-    user->has_choices = macro_is_defined(source, "MODEL_CHOICES");
-    const char *text = source_format(source, "static Word linsweep_choices(Step step) { return %s; }",
-                                     user->has_choices ? "MODEL_CHOICES(step)" : "1");
-    Site site = user->has_choices ? macro_site(source, "MODEL_CHOICES") : 1;
-    expand_macros(source, tokenize(source, text, strlen(text), site), tokens);
+/* One of the model's macros becomes a function, so that it is guarded like the rest. False if the model does
+ * not define it, and then the function returns 1. */
+static bool append_as_function(Source *source, const char *macro, const char *function, TokenList *tokens) {
+    bool is_defined = macro_is_defined(source, macro);
+    const char *text = source_format(source, "static Word %s(Step step) { return %s%s; }", function,
+                                     is_defined ? macro : "1", is_defined ? "(step)" : "");
+    expand_macros(source, tokenize(source, text, strlen(text), is_defined ? macro_site(source, macro) : 1),
+                  tokens);
+    return is_defined;
 }
 
 /* A step can get at an operation's values only through the functions of kernels/user/values.cl. */
@@ -58,6 +59,7 @@ static void write_program(UserModel *user, Token *tokens) {
                     {"PROGRESS_WORDS", user->progress_words},
                     {"MOST_TURNS", user->most_turns},
                     {"HAS_CHOICES", user->has_choices},
+                    {"TELLS_LATENESS", user->tells_lateness},
                     {"READS_POOL", user->reads_pool},
                     {"PRINTS", mentions(tokens, "printf ")},
                     {"TAKES_SUBSTEPS", mentions(tokens, "STEP_MORE ")}};
@@ -140,7 +142,8 @@ static linsweep_status read_model(UserModel *user, const char *given_name) {
     TokenList tokens = read_tokens(user, name);
     if (!user->function_count)
         source_fail(source, 0, "a model needs a line such as '#pragma linsweep operations get put'");
-    append_choices(user, &tokens);
+    user->has_choices = append_as_function(source, "MODEL_CHOICES", "linsweep_choices", &tokens);
+    user->tells_lateness = append_as_function(source, "MODEL_IS_TOO_LATE", "linsweep_is_too_late", &tokens);
     note_uses(user, tokens.first);
     write_program(user, tokens.first);
     write_declared(user);

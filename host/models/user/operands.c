@@ -3,6 +3,7 @@
 #include "models/user/user.h"
 #include "models/user/words.h"
 
+#include <string.h>
 #include <xxhash.h>
 
 /* What the encoder's `other_ids` numbers. `scratch` has the offset of each. */
@@ -28,6 +29,24 @@ static bool is_in_pool(Encoder *encoder, Word as, Value value, Word skipped, Wor
     return is_known || !encoder_works(encoder);
 }
 
+/* JSON's keys are all strings, so "from" may stand for :from, and "3" for 3. */
+static Word word_as_key(Encoder *encoder, Value string, Word own) {
+    size_t length;
+    const char *text = value_text(encoder->values, string, &length);
+    char spelled[sizeof "-2147483648"];
+    long long number = strtoll(text, NULL, 10);
+    if (integer_fits_word(number) && (size_t)snprintf(spelled, sizeof spelled, "%lld", number) == length &&
+        strcmp(spelled, text) == 0)
+        return (Word)number;
+    for (size_t i = 0; i < user_of(encoder)->constants.keys.count; i++) {
+        Value constant = declared_item(encoder->rules, DECLARED_CONSTANTS, i);
+        if (is_kind(encoder, constant, KIND_KEYWORD) && strlen(text) == length &&
+            strcmp(value_text(encoder->values, constant, NULL), text) == 0)
+            return word_of_value(encoder, constant);
+    }
+    return own;
+}
+
 static PoolValue put_tree(Encoder *encoder, Value value) {
     static const Word node_kinds[KIND_TAGGED + 1] = {
         [KIND_INTEGER] = NODE_INTEGER, [KIND_STRING] = NODE_STRING, [KIND_KEYWORD] = NODE_KEYWORD,
@@ -42,6 +61,10 @@ static PoolValue put_tree(Encoder *encoder, Value value) {
     if (kind == NODE_INTEGER) {
         encoder_put(encoder, (Word)value_as_integer(values, value));
         encoder_put(encoder, (Word)((uint64_t)value_as_integer(values, value) >> 32));
+        return tree;
+    }
+    if (kind == NODE_STRING) {
+        encoder_put(encoder, word_as_key(encoder, value, tree.word));
         return tree;
     }
     size_t count = kind >= NODE_VECTOR ? value_count(values, value) : 0;

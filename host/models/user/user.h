@@ -53,7 +53,7 @@ typedef struct UserModel {
     Text pattern_edn; /* all of them, in order */
 
     bool reads_words, reads_trees, reads_pool; /* which views of an operation's values it uses */
-    bool has_choices;
+    bool has_choices, tells_lateness;          /* it defines MODEL_CHOICES, and MODEL_IS_TOO_LATE */
     bool audits;
     struct UserModel *auditor; /* a shallow copy that audits; or NULL */
     Text program, operations, declared;
