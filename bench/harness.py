@@ -175,10 +175,12 @@ class Bench:
         run = self.time("--json", "--stats", "--device", device, *arguments)
         return Ours(run.seconds, run.peak_bytes, json.loads(run.errors.splitlines()[-1]), run.output)
 
-    def porcupine(self, *arguments: Word, cap: float = 0, repeats: int = REPEATS) -> Peer:
+    def porcupine(
+        self, *arguments: Word, cap: float = 0, repeats: int = REPEATS, name: str = "porcupine"
+    ) -> Peer:
         memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE")
         settings = [f"GOGC={PEER_GOGC}", f"GOMEMLIMIT={memory // 2}"]
-        program = self.build / "porcupine"
+        program = self.build / name
         command: list[Word] = ["env", *settings, program, "-list", "-timeout", cap, *arguments]
         times = []
         for _ in range(repeats):

@@ -9,6 +9,7 @@ from client_suites import clients
 from cliff_suite import cliffs
 from cost_suites import host, traffic
 from format_suite import formats
+from go_suite import go
 from gpu_suite import gpu
 from harness import Bench, BenchError
 from page import markdown, publish
@@ -19,7 +20,7 @@ ROOT = Path(__file__).resolve().parents[1]
 CLIFFS = ROOT.parent / "shared" / "workloads" / "cliffs.py"
 IN_ORDER = (
     *(bulk, types, host, traffic, keys, formats, corpus),
-    *(hard, valid, harder, cliffs, scaling, models, clients, gpu),
+    *(hard, valid, harder, cliffs, scaling, models, clients, go, gpu),
 )
 SUITES = {suite.__name__: suite for suite in IN_ORDER}
 

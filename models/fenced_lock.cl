@@ -11,6 +11,7 @@
  *
  * An owner may hold the lock twice, as in those tests. --initial '{:limit 5}' changes that, and 0 is no limit. */
 #pragma linsweep operations acquire release
+#pragma linsweep repeatable
 #pragma linsweep state owner holds fence:long highest-fence:long limit
 #pragma linsweep initial {:owner nil, :limit 2}
 #pragma linsweep constants CLIENT :client FENCE :fence

@@ -18,6 +18,7 @@
 #pragma linsweep read-only-if put false
 #pragma linsweep read-only-if put "ErrVersion"
 #pragma linsweep read-only-if put "ErrNoKey"
+#pragma linsweep repeatable
 #pragma linsweep state version:long value
 #pragma linsweep initial [0 nil]
 #pragma linsweep constants OK "OK" OK_KEYWORD :ok EMPTY ""

@@ -5,6 +5,8 @@
 // It prints one line of JSON. Porcupine gets its best shot: objects are checked on all cores, models have a
 // Hash hook and allocate only what a new state needs, values are numbered while they are read, and
 // operations that cannot matter are removed before the clock starts.
+//
+// With the build tag linsweep, the same models and histories go to linsweep's Go binding instead.
 package main
 
 import (
@@ -53,7 +55,7 @@ func search(model porcupine.Model, objects []*object, timeout time.Duration) {
 			defer workers.Done()
 			for i := taken.Add(1); i <= int64(len(objects)); i = taken.Add(1) {
 				o := objects[i-1]
-				o.Verdict = verdicts[porcupine.CheckOperationsTimeout(model, o.operations, timeout)]
+				o.Verdict = verdicts[checkOperations(model, o.operations, timeout)]
 			}
 		}()
 	}

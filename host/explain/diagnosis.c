@@ -68,11 +68,11 @@ bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) 
         return true;
     Excerpt *minimal = &diagnosis->minimal;
     const Failure *failure = &diagnosis->failure;
-    double deadline = clock_seconds() + (1 - 2 * FINISHING_SHARE) * seconds;
     rechecker_allow(rechecker, PREFIX_SHARE * seconds);
     if (diagnosis->has_failure)
         replace_prefix(rechecker, minimal, failure, &diagnosis->prefix);
     recover(rechecker, diagnosis);
+    double deadline = rechecker->deadline + (1 - PREFIX_SHARE - 2 * FINISHING_SHARE) * seconds;
     for (bool more = true; more;) {
         rechecker->deadline = deadline;
         diagnosis->is_minimal = shrink(rechecker, minimal);

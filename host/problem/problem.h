@@ -41,7 +41,7 @@ typedef struct Problem {
     Word progress_words;             /* that each operation keeps between its substeps */
     Word state_count;                /* if every action is a transition, the number of states; else 0 */
     bool is_sum;                     /* see sum_operand */
-    bool finite;          /* repeating crashed operations without end reaches only finitely many states */
+    bool finite;          /* operations may be repeated without end, which as a rule reaches few states */
     bool atomic;          /* substeps run back to back */
     bool has_processes;   /* an entry stands for a process's operations: see solve/program_order.h */
     bool any_start;       /* it may start in any state */

@@ -4,6 +4,10 @@
 #include "models/audit.h"
 #include "solve/methods.h"
 
+/* An audit takes about twice as long as the search, but far longer where that had shortcuts which it lacks.
+ */
+enum { AUDIT_SECONDS = 5, AUDIT_SEARCHES = 10 };
+
 static void apply_audit(Task *audit, Task *task) {
     task->warnings.is_unaudited = audit->decision.verdict == LINSWEEP_UNKNOWN;
     if (audit->decision.verdict != LINSWEEP_ERROR)
@@ -21,12 +25,16 @@ linsweep_status audit_invalid(Solver *solver, DecideTasks *decide, const Rules *
         return LINSWEEP_OK;
     ARRAY(Task) audits = {0};
     bool ok = true;
+    double seconds = AUDIT_SECONDS, timeout = solver->session.options->timeout;
     for (const Task *task = tasks; ok && task < tasks + count; task++)
-        if (task->decision.verdict == LINSWEEP_INVALID)
+        if (task->decision.verdict == LINSWEEP_INVALID) {
             ok = ARRAY_PUSH(audits, (Task){.objects = task->objects, .object_count = task->object_count});
+            seconds = MAX(seconds, AUDIT_SEARCHES * task->seconds);
+        }
     linsweep_status status = ok ? LINSWEEP_OK : FAIL_NO_MEMORY(solver->session.error);
     request.witness = false;
-    request.timeout = solver->session.options->timeout; /* even after a brief try, as there is no other */
+    request.timeout =
+        timeout > 0 ? MIN(seconds, timeout) : seconds; /* even after a brief try, as there is no other */
     if (ok && audits.count)
         status = decide(solver, &audited, audits.items, audits.count, request);
     for (size_t i = 0, next = 0; status == LINSWEEP_OK && next < audits.count; i++)

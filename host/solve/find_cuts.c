@@ -238,7 +238,7 @@ static bool add_cut(HostSweep *sweep, Time time, const SlotSet *unplaced) {
     if (!list_states(sweep, states, &state_count))
         return true;
     for (Word slot = 0; slot < sweep->slot_count; slot++)
-        if (has(unplaced, slot))
+        if (has(unplaced, slot) && !has(&sweep->crashed, slot))
             operations[operation_count++] = entry_in(sweep, slot)->origin;
     Cut *cut = &sweep->cuts->items[sweep->cuts_made++ % MOST_CUTS];
     sweep->cuts->count = MIN(sweep->cuts_made, (size_t)MOST_CUTS);
@@ -269,6 +269,14 @@ static bool cut_after(HostSweep *sweep, Word returning) {
     return add_cut(sweep, time, &in_some);
 }
 
+/* Configurations that differ only in which crashed operations they have taken can be too many to keep.
+ * Letting each take them all again merges those, and allows more than before, so no state is lost. */
+static void forget_crashed(HostSweep *sweep) {
+    for (size_t i = 0; i < sweep->frontier.count; i++)
+        for (size_t word = 0; word < SET_WORDS; word++)
+            sweep->frontier.items[i].taken.words[word] &= ~sweep->crashed.words[word];
+}
+
 static linsweep_status sweep_object(HostSweep *sweep, const Timeline *timeline) {
     const Entry *entries = sweep->cache.problem.entries.items;
     linsweep_status status = LINSWEEP_OK;
@@ -286,6 +294,8 @@ static linsweep_status sweep_object(HostSweep *sweep, const Timeline *timeline) 
         status = sweep_return(sweep, slot);
         if (!sweep->has_ended && !cut_after(sweep, slot))
             return FAIL_NO_MEMORY(sweep->cache.stepper.session->error);
+        if (sweep->frontier.count > sweep->query.most_exact)
+            forget_crashed(sweep);
     }
     return status;
 }
@@ -310,6 +320,7 @@ linsweep_status find_cuts(DeviceSession *session, Encoder *encoder, const Rules 
     if (status == LINSWEEP_OK && !(timeline_fill(&timeline, &sweep.cache.problem) &&
                                    words_fill(&cuts->placed_from, task->objects->count, TIME_NEVER)))
         status = FAIL_NO_MEMORY(session->error);
+    sweep.query.deadline += cuts->delay = session->delay;
     if (status == LINSWEEP_OK)
         status = sweep_object(&sweep, &timeline);
     if (status != LINSWEEP_OK || !name_states(&sweep, rules, values))

@@ -1,6 +1,7 @@
 """The models of models/, against an exhaustive search and on the shapes that real tests record."""
 
 import re
+import statistics
 import unittest
 from pathlib import Path
 
@@ -51,6 +52,33 @@ class ShippedModels(ProgramTest):
                 self.assertEqual(verdicts[0], "valid")
                 self.assertIn("invalid", verdicts)
                 self.assertLessEqual(set(verdicts), {"valid", "invalid"})
+
+    def test_counterexamples_of_long_histories_are_short(self):
+        for name, system in SYSTEMS.items():
+            options, sizes = ("--device", "cpu", "-m", system.model), []
+            for seed in range(1, 6):
+                Path("h.edn").write_text(as_edn(simulate(name, seed, 1000, 6, 0.02 * (seed % 2), bug=True)))
+                run = self.linsweep("explain", *options, "--json", "--minimal", "m.edn", "h.edn", status=None)
+                if counterexample := parse_lines(run.stdout)[0].get("counterexample"):
+                    sizes.append(len(counterexample["operations"]))
+                    self.linsweep("check", *options, "m.edn", status=1)
+            with self.subTest(name):
+                self.assertGreater(len(sizes), 2)
+                self.assertLessEqual(statistics.median(sizes), 15)
+
+    def test_a_counterexample_shows_the_state_before_it(self):
+        appends = [("append", f'"<{i}>"', str(i)) for i in range(100)]
+        Path("h.edn").write_text(operations(0, *appends, ("tail", "nil", "99"), ("append", "7", "100")))
+        options = ("explain", "--device", "cpu", "-m", "log", "h.edn")
+        text = self.linsweep(*options, "--html", "page.html", status=1).stdout
+        self.assertIn("The 100 operations up to line 200 can leave only this state:", text)
+        self.assertRegex(text, r'  {:entries \["<0>" .* \.\.\. .* "<99>"\], :length 100}\n')
+        self.assertRegex(text, r"This operation fails from there:\n.*\n.*tail -> 99")
+        self.assertNotIn("<99>", Path("page.html").read_text())
+        start = parse_lines(self.linsweep(*options, "--json", status=1).stdout)[0]["counterexample"]["start"]
+        entries = " ".join(value for _, value, _ in appends)
+        states = [f"{{:entries [{entries}], :length 100}}"]
+        self.assertEqual(start, {"event": 199, "operations": 100, "left_out": 0, "states": states})
 
     def test_each_is_listed_and_has_its_file(self):
         listed = self.linsweep("models").stdout.partition("\n\n")[2]

@@ -5,7 +5,7 @@ import sys
 import unittest
 from pathlib import Path
 
-from histories import ExplainTest, does, gets
+from histories import STALE_READ, ExplainTest, does, gets
 from support import LINSWEEP
 
 MEGABYTES = 48
@@ -86,6 +86,18 @@ class Budgets(ExplainTest):
             history + gets(1, "get", f'"{"".join(pieces[:-2] + pieces[-1:])}"'), "-m", "kv", "--timeout", "2"
         )
         self.assertIn("shrinking ran out of time", explained)
+
+    def test_no_operation_is_blamed_without_time_to_find_it(self):
+        history = STALE_READ + does(0, "write", 3)
+        options = ("--timeout", "0.000000001")
+        explained = self.explain(history, *options)
+        self.assertIn("has gone wrong by line 6; explaining ran out of time before it found", explained)
+        self.assertNotIn("cannot be explained", explained)
+        result = self.explain_json(history, *options)
+        self.assertIn("ran out of time", result["hints"][0])
+        counterexample = result["counterexample"]
+        self.assertEqual([counterexample[name] for name in ("event", "first", "minimal")], [5, False, False])
+        self.assertNotIn("write", counterexample["sentence"])
 
 
 if __name__ == "__main__":

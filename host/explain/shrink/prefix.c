@@ -1,6 +1,6 @@
-/* Any valid order of a history, split at a cut (solve/cuts.h), goes on from one of the cut's states. An
- * operation that may be on either side counts as crashed, so the rest of that order explains the rest of the
- * history. So if that rest fails from every one of the states, the history fails.
+/* A valid history has an order that goes on from one of a cut's states (solve/cuts.h). An operation that may
+ * be on either side counts as crashed, so the rest of that order explains the rest of the history. So if that
+ * rest fails from every one of the states, the history fails.
  *
  * Finding the states takes an exact sweep, which may be too much. If the model can reach only a few states at
  * all, those serve for any cut. */
@@ -9,7 +9,7 @@
 #include "explain/excerpt_task.h"
 #include "explain/shrink/shrink.h"
 
-enum { MOST_CONFIGURATIONS = 1 << 20, MOST_CONFIGURATIONS_IF_FEW_STATES = 1 << 12 };
+enum { MOST_EXACT = 1 << 10, MOST_CONFIGURATIONS = 1 << 20, MOST_CONFIGURATIONS_IF_FEW_STATES = 1 << 12 };
 enum { MOST_CANDIDATES = 2 * MOST_CUTS, PARTS_OF_ROOM = 4, BYTES_PER_CONFIGURATION = 256 };
 #define SWEEP_SHARE 0.7      /* of the time that is left */
 #define CANDIDATES_SHARE 0.2 /* the same, for each */
@@ -58,11 +58,17 @@ static void find_states(PrefixFinder *finder, Excerpt *excerpt) {
     if (ok && rechecker_require(rechecker, !rewriter.no_memory) && excerpt->count > READABLE) {
         uint64_t room = rechecker_room(rechecker) / PARTS_OF_ROOM;
         size_t most = finder->all_states.count ? MOST_CONFIGURATIONS_IF_FEW_STATES : MOST_CONFIGURATIONS;
-        CutsQuery query = {finder->failure->time, only_reads.items, MIN(most, room / BYTES_PER_CONFIGURATION),
-                           room, deadline};
+        size_t most_exact = tuned(solver_options(rechecker->solver), TUNE_TINY) ? 1 : MOST_EXACT;
+        CutsQuery query = {finder->failure->time,
+                           only_reads.items,
+                           most_exact,
+                           MIN(most, room / BYTES_PER_CONFIGURATION),
+                           room,
+                           deadline};
         Task task = as_task(&converted);
         rechecker->status = solver_find_cuts(rechecker->solver, &rechecker->rules, rechecker->values, &task,
                                              query, &finder->cuts, rechecker->error);
+        rechecker->deadline += finder->cuts.delay;
     }
     excerpt_task_free(&converted);
     ARRAY_FREE(only_reads);

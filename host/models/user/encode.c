@@ -154,6 +154,7 @@ void encode_for_user(Encoder *encoder) {
     }
     encoder->problem->progress_words = own.model->progress_words;
     encoder->problem->looks_ahead = own.model->tells_lateness;
+    encoder->problem->finite = own.model->is_repeatable;
     encoder->scratch.count = 0;
     encoder_put_many(encoder, POOL_HEADER_WORDS, 0);
     number_constants(encoder);

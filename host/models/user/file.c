@@ -112,7 +112,7 @@ static void fill_model(UserModel *user, const char *name) {
         .state_as_value = user_state_as_value,
         .explainer = &user_explainer,
     };
-    if (!declares_reads(user))
+    if (!declares_reads(user) || user->is_shipped)
         return;
     UserModel *auditor = source_allocate(&user->source, sizeof *auditor);
     *auditor = *user;
@@ -123,6 +123,7 @@ static void fill_model(UserModel *user, const char *name) {
 static TokenList read_tokens(UserModel *user, const char *name) {
     Source *source = &user->source;
     const ShippedModel *shipped = shipped_model_named(name);
+    user->is_shipped = shipped != NULL;
     size_t length = shipped ? strlen(shipped->text) : 0;
     const char *text = shipped ? shipped->text : source_read_file(source, name, &length);
     if (!text) {

@@ -237,6 +237,12 @@ static void declare_progress(Pragma *pragma) {
 
 static void declare_turns(Pragma *pragma) { pragma->user->most_turns = read_only_number(pragma, UINT32_MAX); }
 
+static void declare_repeatable(Pragma *pragma) {
+    if (next_word(pragma))
+        REFUSE(pragma, "repeatable takes nothing");
+    pragma->user->is_repeatable = true;
+}
+
 void follow_own_pragma(void *user, const Token *token) {
     static const struct {
         const char *name;
@@ -247,7 +253,7 @@ void follow_own_pragma(void *user, const Token *token) {
         {"shown-by", declare_shown_by},        {"shape", declare_shapes},
         {"constants", declare_constants},      {"state", declare_state},
         {"initial", declare_initial},          {"progress", declare_progress},
-        {"loop-turns", declare_turns},
+        {"loop-turns", declare_turns},         {"repeatable", declare_repeatable},
     };
     Pragma pragma = {user, &((UserModel *)user)->source, .site = token->site};
     pragma.rest = source_copy(pragma.source, token->text, strlen(token->text));

@@ -54,6 +54,8 @@ typedef struct UserModel {
 
     bool reads_words, reads_trees, reads_pool; /* which views of an operation's values it uses */
     bool has_choices, tells_lateness;          /* it defines MODEL_CHOICES, and MODEL_IS_TOO_LATE */
+    bool is_repeatable;
+    bool is_shipped; /* so its declarations have been tested, and need no audit */
     bool audits;
     struct UserModel *auditor; /* a shallow copy that audits; or NULL */
     Text program, operations, declared;

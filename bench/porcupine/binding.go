@@ -1,0 +1,7 @@
+//go:build linsweep
+
+package main
+
+import "linsweep"
+
+var checkOperations = linsweep.CheckOperationsTimeout[linsweep.Model]

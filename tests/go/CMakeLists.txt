@@ -1,0 +1,1 @@
+linsweep_python_test(go test_go.py)
