@@ -23,6 +23,9 @@ func (p StepPanic) Error() string {
 //export goStep
 func goStep(handle C.uintptr_t, state, operation C.uint32_t, successors *C.linsweep_successors) (answer C.int64_t) {
 	s := cgo.Handle(handle).Value().(*session)
+	if s.states.hasGivenUp {
+		return C.STEP_HAS_FAILED
+	}
 	defer func() {
 		if answer == C.STEP_HAS_FAILED {
 			s.lastPanic = StepPanic{recover(), debug.Stack()}
@@ -30,15 +33,15 @@ func goStep(handle C.uintptr_t, state, operation C.uint32_t, successors *C.linsw
 	}()
 	answer = C.STEP_HAS_FAILED
 	call := &s.operations[operation]
-	s.next = s.spec.step(s.ctx, s.states.states[state], call.input, call.output, s.next[:0])
+	s.next = s.spec.step(s.ctx, s.states.states[state].value, call.input, call.output, s.next[:0])
 	switch {
 	case s.ctx.Err() != nil: // the step may have given up
 		return C.STEP_HAS_FAILED
 	case len(s.next) == 1:
-		return C.int64_t(s.states.successor(uint32(state), s.next[0]))
+		return C.int64_t(s.states.successor(uint32(state), uint32(operation), s.next[0]))
 	}
 	for _, next := range s.next {
-		C.linsweep_add_successor(successors, C.linsweep_state(s.states.successor(uint32(state), next)))
+		C.linsweep_add_successor(successors, C.linsweep_state(s.states.successor(uint32(state), uint32(operation), next)))
 	}
 	return C.STEP_IS_ANSWERED
 }
@@ -46,7 +49,7 @@ func goStep(handle C.uintptr_t, state, operation C.uint32_t, successors *C.linsw
 //export goDescribeState
 func goDescribeState(handle C.uintptr_t, state C.uint32_t, buffer *C.char, size C.size_t) {
 	s := cgo.Handle(handle).Value().(*session)
-	describe(buffer, size, func() string { return s.spec.describeState(s.states.states[state]) })
+	describe(buffer, size, func() string { return s.spec.describeState(s.states.states[state].value) })
 }
 
 //export goDescribeOperation

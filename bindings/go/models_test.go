@@ -129,6 +129,21 @@ func store() system {
 	return s
 }
 
+// Its Equal ignores the count, which is the same wherever Porcupine compares two states.
+func versioned() system {
+	type state struct{ value, writes int }
+	s := systemOf("versioned", func() any { return &state{} }, func(before any, in input) (any, int) {
+		old := before.(*state)
+		if in.op == get {
+			return old, 10*old.writes + old.value
+		}
+		return &state{in.a, old.writes + 1}, 0
+	}, 3)
+	s.model.Equal = func(a, b any) bool { return a.(*state).value == b.(*state).value }
+	s.model.Hash = func(a any) uint64 { return uint64(a.(*state).value) }
+	return s
+}
+
 // It has a register for each of ten keys, and a Hash.
 func partitioned() system {
 	s := register("partitioned", 100)
@@ -161,7 +176,7 @@ func partitioned() system {
 	return s
 }
 
-var systems = []system{register("register", 5), register("distinct", 1<<30), counter(), queue(), set(), store(), partitioned()}
+var systems = []system{register("register", 5), register("distinct", 1<<30), counter(), queue(), set(), store(), versioned(), partitioned()}
 
 // run records a linearizable history. An operation that times out returns last, and may have taken no effect.
 func (s system) run(random *rand.Rand, count, clients int, timeouts float64) []Operation {

@@ -23,6 +23,7 @@ const (
 )
 
 type settings struct {
+	operations     int           // in all, to size tables by
 	timeout        time.Duration // for each partition; 0 is none
 	stopsAtInvalid bool          // the partitions after the first invalid one are left outOfTime
 	hasOneCore     bool
@@ -37,7 +38,7 @@ type session struct {
 	spec       *specification
 	states     *stateTable
 	operations []call
-	numbers    map[call]uint32 // of those that are plain. Equal operations make a search much smaller
+	numbers    map[call]uint32 // so that equal operations share their steps; nil where states differ by origin
 	next       []any           // scratch space for a step
 	lastPanic  StepPanic
 
@@ -46,24 +47,16 @@ type session struct {
 	batch   *C.linsweep_batch
 }
 
-// openSession records each partition as a history.
-func openSession(ctx context.Context, spec *specification, partitions [][]Operation, how settings, name string) *session {
-	count := 0
-	for _, partition := range partitions {
-		count += len(partition)
+func openSession(ctx context.Context, spec *specification, how settings) *session {
+	s := &session{ctx: ctx, spec: spec, states: newStateTable(spec)}
+	s.operations = make([]call, 0, how.operations)
+	if !s.states.usesOrigin {
+		s.numbers = make(map[call]uint32, how.operations)
 	}
-	s := &session{ctx: ctx, spec: spec, states: newStateTable(spec, count), numbers: map[call]uint32{}}
 	s.handle = cgo.NewHandle(s)
 	s.openChecker(how)
 	if s.batch = C.linsweep_batch_new(); s.batch == nil {
 		panic("linsweep: out of memory")
-	}
-	history := cString(name)
-	for _, partition := range partitions {
-		C.linsweep_next_history(s.batch, history)
-		if len(partition) > 0 {
-			s.record(partition)
-		}
 	}
 	return s
 }
@@ -112,7 +105,7 @@ func (s *session) openChecker(how settings) {
 
 func (s *session) number(operation call) uint32 {
 	number := uint32(len(s.operations))
-	if isPlain(operation.input) && isPlain(operation.output) {
+	if s.numbers != nil && isWorthSharing(operation.input) && isWorthSharing(operation.output) {
 		if known, ok := s.numbers[operation]; ok {
 			return known
 		}
@@ -123,8 +116,12 @@ func (s *session) number(operation call) uint32 {
 }
 
 // A history whose ClientIds are all 0 is taken to have none.
-func (s *session) record(history []Operation) {
+func (s *session) record(name string, history []Operation) {
+	C.linsweep_next_history(s.batch, cString(name))
 	count := len(history)
+	if count == 0 {
+		return
+	}
 	values, times := make([]C.linsweep_value, 2*count), make([]C.int64_t, 3*count)
 	f, inputs := values[:count], values[count:]
 	calls, returns, clients := times[:count], times[count:2*count], times[2*count:]
@@ -159,29 +156,61 @@ func (s *session) cancelWithContext() (stop func()) {
 	return func() { ended <- struct{}{} }
 }
 
+type work func(s *session, reason *C.linsweep_error) C.linsweep_status
+
+// inSession does the work, and again if the table of states gives up.
+func inSession(ctx context.Context, spec *specification, how settings, do work) {
+	s := openSession(ctx, spec, how)
+	defer s.close()
+	stop := s.cancelWithContext()
+	var reason C.linsweep_error
+	status := do(s, &reason)
+	stop()
+	if s.states.hasGivenUp {
+		spec.needsOrigin.Store(true)
+		inSession(ctx, spec, how, do)
+	} else {
+		s.require(status, &reason)
+	}
+}
+
+// Fewer operations than this are not worth threads, so their partitions go one at a time.
+const operationsWorthThreads = 1 << 11
+
 // decide gives each partition its verdict.
 func decide(ctx context.Context, spec *specification, partitions [][]Operation, how settings) []verdict {
-	if len(partitions) == 0 {
-		return nil
-	}
-	s := openSession(ctx, spec, partitions, how, "")
-	defer s.close()
-	defer s.cancelWithContext()()
 	verdicts := make([]verdict, len(partitions))
-	var reason C.linsweep_error
-	status := C.bridge_check(s.checker, s.batch, C.bool(how.stopsAtInvalid), (*C.uint8_t)(&verdicts[0]), &reason)
-	s.require(status, &reason)
+	for _, partition := range partitions {
+		how.operations += len(partition)
+	}
+	atOnce := len(partitions)
+	if how.stopsAtInvalid && how.operations < operationsWorthThreads {
+		atOnce = 1
+	}
+	inSession(ctx, spec, how, func(s *session, reason *C.linsweep_error) (status C.linsweep_status) {
+		for first := 0; first < len(partitions) && status == C.LINSWEEP_OK; first += atOnce {
+			for _, partition := range partitions[first : first+atOnce] {
+				s.record("", partition)
+			}
+			status = C.bridge_check(s.checker, s.batch, C.bool(how.stopsAtInvalid), (*C.uint8_t)(&verdicts[first]), reason)
+		}
+		return status
+	})
 	return verdicts
 }
 
 // explain checks a partition again, and returns the explanation as text and as a page.
 func explain(spec *specification, partition []Operation, name string, timeout time.Duration) (text, page string) {
-	s := openSession(context.Background(), spec, [][]Operation{partition}, settings{timeout: timeout}, name)
-	defer s.close()
-	var explanation *C.linsweep_explanation
-	var reason C.linsweep_error
-	s.require(C.linsweep_explain_batch(s.checker, s.batch, nil, &explanation, &reason), &reason)
-	defer C.linsweep_explanation_free(explanation)
-	return C.GoString(C.linsweep_explanation_text(explanation, C.LINSWEEP_AS_TEXT)),
-		C.GoString(C.linsweep_explanation_text(explanation, C.LINSWEEP_AS_HTML))
+	inSession(context.Background(), spec, settings{timeout: timeout}, func(s *session, reason *C.linsweep_error) C.linsweep_status {
+		s.record(name, partition)
+		var explanation *C.linsweep_explanation
+		status := C.linsweep_explain_batch(s.checker, s.batch, nil, &explanation, reason)
+		if status == C.LINSWEEP_OK {
+			text = C.GoString(C.linsweep_explanation_text(explanation, C.LINSWEEP_AS_TEXT))
+			page = C.GoString(C.linsweep_explanation_text(explanation, C.LINSWEEP_AS_HTML))
+			C.linsweep_explanation_free(explanation)
+		}
+		return status
+	})
+	return text, page
 }

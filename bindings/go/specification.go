@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"sync/atomic"
 )
 
 // A specification is either kind of model, with its defaults filled in. Equal and Hash may still be nil.
@@ -11,6 +12,8 @@ type specification struct {
 	NondeterministicModel
 	// step appends the states that an operation can leave.
 	step func(ctx context.Context, state, input, output any, next []any) []any
+	// needsOrigin is set once a stateTable has given up.
+	needsOrigin *atomic.Bool
 }
 
 // severalStates is the initial state of a model that does not have exactly one.
@@ -24,6 +27,7 @@ func specify[M AnyModel](model M) *specification {
 	case NondeterministicModel:
 		spec = nondeterministic(model)
 	}
+	spec.needsOrigin = new(atomic.Bool)
 	if spec.DescribeOperation == nil {
 		spec.DescribeOperation = func(input, output any) string { return fmt.Sprintf("%v -> %v", input, output) }
 	}
@@ -35,7 +39,7 @@ func specify[M AnyModel](model M) *specification {
 
 func deterministic(model Model) specification {
 	return specification{
-		NondeterministicModel{
+		NondeterministicModel: NondeterministicModel{
 			Partition:         model.Partition,
 			PartitionEvent:    model.PartitionEvent,
 			Init:              func() []any { return []any{model.Init()} },
@@ -44,7 +48,7 @@ func deterministic(model Model) specification {
 			DescribeOperation: model.DescribeOperation,
 			DescribeState:     model.DescribeState,
 		},
-		func(ctx context.Context, state, input, output any, next []any) []any {
+		step: func(ctx context.Context, state, input, output any, next []any) []any {
 			var ok bool
 			if model.StepContext != nil {
 				ok, state = model.StepContext(ctx, state, input, output)
@@ -60,7 +64,7 @@ func deterministic(model Model) specification {
 }
 
 func nondeterministic(model NondeterministicModel) specification {
-	return specification{model, func(ctx context.Context, state, input, output any, next []any) []any {
+	return specification{NondeterministicModel: model, step: func(ctx context.Context, state, input, output any, next []any) []any {
 		states := []any{state}
 		if several, ok := state.(severalStates); ok {
 			states = several.states

@@ -4,128 +4,114 @@ import "reflect"
 
 // A stateTable gives each state the number by which the library knows it. Equal states that get different
 // numbers cost time, and never change a verdict.
+//
+// It is best if a number stands for a state's contents, however those came about. But Porcupine calls Equal only
+// on states that the same operations have led to, so a model's Equal may ignore whatever those settle, such as
+// their count. If Equal is seen to ignore anything, or if contents cannot be looked up, the table gives up. The
+// check then starts again as Porcupine would: two states share a number if they are Equal and have one origin.
 type stateTable struct {
-	spec   *specification
-	states []any
+	spec       *specification
+	states     []knownState
+	usesOrigin bool
+	hasGivenUp bool
 
-	plain    map[any]uint32    // for states that == compares; nil if the model has both Equal and Hash
-	latest   map[uint64]uint32 // by hash: the last such state, plus one
-	previous []uint32          // by state: the one before it with its hash, plus one
-
-	// For a model that has no Hash.
-	hasher     hasher
-	collisions int
-	operations int
+	byValue map[any]uint32    // for contents that == compares
+	latest  map[uint64]uint32 // by key, which is the Hash plus any origin: the last such state, plus one
 }
 
-const (
-	// Up to so many states, a new one is also compared with each, in case Equal is true of different contents.
-	fewStates = 16
-	// Hashing a state of more parts costs more than a search that seldom backtracks would gain. So it waits
-	// until there are as many states as operations.
-	mostPartsAtFirst = 64
-	// So many unequal states with one hash show that the order of items matters.
-	mostCollisions = 16
-)
+type knownState struct {
+	value    any
+	origin   uint64 // a sum over the operations that led to it
+	previous uint32 // the state before it with its key, plus one
+}
 
-func newStateTable(spec *specification, operations int) *stateTable {
-	table := &stateTable{spec: spec, latest: map[uint64]uint32{}, operations: operations}
-	if spec.Hash == nil || spec.Equal == nil {
-		table.plain = map[any]uint32{}
+// Up to so many states, one with no Hash is compared with each. A model that has no more is searched as a table.
+const fewStates = 16
+
+func newStateTable(spec *specification) *stateTable {
+	table := &stateTable{
+		spec: spec, usesOrigin: spec.needsOrigin.Load(), byValue: map[any]uint32{}, latest: map[uint64]uint32{},
 	}
 	if initial := spec.Init(); len(initial) == 1 {
-		table.number(initial[0])
+		table.number(initial[0], 0)
 	} else {
 		several := severalStates{}
 		for _, state := range initial {
 			several.states = append(several.states, withoutSpareCapacity(state))
 		}
-		table.add(several)
+		table.add(knownState{value: several})
 	}
 	return table
 }
 
-// successor is number, for a state that a step has made of another. Most reads return the very state.
-func (table *stateTable) successor(from uint32, state any) uint32 {
-	if isSameInMemory(table.states[from], state) {
+// successor numbers a state that an operation has made of another. Most reads return the very state.
+func (table *stateTable) successor(from, operation uint32, state any) uint32 {
+	known := &table.states[from]
+	if table.usesOrigin {
+		return table.number(state, known.origin+scatter(operation))
+	}
+	if isSameInMemory(known.value, state) {
 		return from
 	}
-	return table.number(state)
+	return table.number(state, 0)
 }
 
-func (table *stateTable) number(state any) uint32 {
-	if table.plain == nil || !isPlain(state) {
-		return table.numberByEqual(state)
+// scatter is the mixing function of SplitMix64.
+func scatter(number uint32) uint64 {
+	bits := (uint64(number) + 1) * 0x9e3779b97f4a7c15
+	bits = (bits ^ bits>>30) * 0xbf58476d1ce4e5b9
+	bits = (bits ^ bits>>27) * 0x94d049bb133111eb
+	return bits ^ bits>>31
+}
+
+func (table *stateTable) number(state any, origin uint64) uint32 {
+	kind := reflect.ValueOf(state).Kind()
+	asksEqual := table.spec.Equal != nil && (kind == reflect.Struct || kind == reflect.Array || kind == reflect.Pointer)
+	if table.usesOrigin || (asksEqual && (table.spec.Hash != nil || kind == reflect.Pointer)) || !isPlain(state) {
+		return table.numberByEqual(state, origin)
 	}
-	number, ok := table.plain[state]
+	number, ok := table.byValue[state]
 	if ok {
 		return number
 	}
-	if table.spec.Equal == nil {
-		number = table.add(state)
+	if asksEqual && len(table.states) < fewStates {
+		number = table.numberByEqual(state, origin)
 	} else {
-		number = table.numberByEqual(state)
+		number = table.add(knownState{value: state})
 	}
-	table.plain[state] = number
+	table.byValue[state] = number
 	return number
 }
 
-func (table *stateTable) numberByEqual(state any) uint32 {
-	areFew := len(table.states) <= fewStates
-	if !areFew && table.hasher.parts > mostPartsAtFirst && len(table.states) < table.operations {
-		return table.add(withoutSpareCapacity(state))
+func (table *stateTable) numberByEqual(state any, origin uint64) uint32 {
+	key := origin
+	if table.spec.Hash != nil {
+		key += table.spec.Hash(state)
 	}
-	table.hashKnownStates()
-	hash := table.hash(state)
-	for next := table.latest[hash]; next > 0; next = table.previous[next-1] {
-		if table.is(next-1, state) {
-			return next - 1
-		}
-		table.collisions++
-	}
-	for number := 0; areFew && number < len(table.states); number++ {
-		if table.is(uint32(number), state) {
-			return uint32(number)
+	latest := table.latest[key]
+	for next := latest; next > 0; next = table.states[next-1].previous {
+		if known := &table.states[next-1]; known.origin == origin && table.areEqual(known.value, state) {
+			if table.usesOrigin || reflect.DeepEqual(known.value, state) {
+				return next - 1
+			}
+			table.hasGivenUp = true
 		}
 	}
-	table.link(hash)
-	return table.add(withoutSpareCapacity(state))
+	if !table.usesOrigin && table.spec.Hash == nil && len(table.states) >= fewStates {
+		table.hasGivenUp = true
+	}
+	table.latest[key] = uint32(len(table.states)) + 1
+	return table.add(knownState{withoutSpareCapacity(state), origin, latest})
 }
 
-func (table *stateTable) add(state any) uint32 {
+func (table *stateTable) areEqual(a, b any) bool {
+	if table.spec.Equal == nil {
+		return reflect.DeepEqual(a, b)
+	}
+	return table.spec.Equal(a, b)
+}
+
+func (table *stateTable) add(state knownState) uint32 {
 	table.states = append(table.states, state)
 	return uint32(len(table.states) - 1)
-}
-
-func (table *stateTable) is(number uint32, state any) bool {
-	known := table.states[number]
-	if _, ok := known.(severalStates); ok {
-		return false
-	}
-	if table.spec.Equal == nil {
-		return reflect.DeepEqual(known, state)
-	}
-	return table.spec.Equal(known, state)
-}
-
-func (table *stateTable) hash(state any) uint64 {
-	if _, ok := state.(severalStates); ok || table.spec.Hash == nil {
-		return table.hasher.state(state)
-	}
-	return table.spec.Hash(state)
-}
-
-func (table *stateTable) hashKnownStates() {
-	if table.spec.Hash == nil && table.collisions > mostCollisions && !table.hasher.heedsOrder {
-		table.hasher.heedsOrder, table.latest, table.previous = true, map[uint64]uint32{}, nil
-	}
-	for _, known := range table.states[len(table.previous):] {
-		table.link(table.hash(known))
-	}
-}
-
-// link gives the first state that has no hash this one.
-func (table *stateTable) link(hash uint64) {
-	table.previous = append(table.previous, table.latest[hash])
-	table.latest[hash] = uint32(len(table.previous))
 }

@@ -15,6 +15,11 @@ func isPlain(value any) bool {
 	return holdsPlain(reflect.ValueOf(value))
 }
 
+// isWorthSharing reports whether a value is plain, and likely to recur. A pointer is seldom used twice.
+func isWorthSharing(value any) bool {
+	return reflect.ValueOf(value).Kind() != reflect.Pointer && isPlain(value)
+}
+
 func holdsPlain(value reflect.Value) bool {
 	switch value.Kind() {
 	case reflect.Struct:

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/cgroup.h"
+#include "base/clock.h"
 #include "base/field_list.h"
 #include "base/text.h"
 
@@ -187,9 +188,20 @@ static bool set_tuning(Options *options, const char *text) {
 
 static void use_models_condition(Options *options) { options->condition = CONDITION_OF_MODEL; }
 
+/* Reading them takes longer than checking a small history does, so they are read at most once a second. */
+static CgroupLimits recent_limits(void) {
+    static _Thread_local CgroupLimits limits;
+    static _Thread_local double fresh_until;
+    if (clock_seconds() >= fresh_until) {
+        limits = cgroup_limits("");
+        fresh_until = clock_seconds() + 1;
+    }
+    return limits;
+}
+
 static void use_half_of_memory(Options *options) {
     uint64_t installed = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-    uint64_t allowed = cgroup_limits("").memory;
+    uint64_t allowed = recent_limits().memory;
     options->memory = MIN(installed, allowed) / 2;
 }
 
@@ -197,7 +209,7 @@ static void use_all_cores(Options *options) {
     cpu_set_t allowed;
     long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed)
                                                                      : sysconf(_SC_NPROCESSORS_ONLN);
-    uint64_t quota = cgroup_limits("").cores;
+    uint64_t quota = recent_limits().cores;
     options->jobs = (uint32_t)MIN((uint64_t)MIN(MAX(count, 1), MOST_JOBS), quota);
 }
 

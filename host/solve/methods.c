@@ -117,11 +117,14 @@ static linsweep_status try_search(const MethodContext *context, Task *task) {
         return LINSWEEP_OK;
     }
     solver->first_try.search.takes_any_time = context->request.is_provisional && task->depends_on_nil_read;
-    RungResult result = first_try_search(&solver->first_try, &solver->problem, solver->session.resources,
-                                         context->request.witness);
+    double began = solver->problem.is_provisional ? clock_seconds() : 0;
+    RungResult result =
+        first_try_search(&solver->first_try, &solver->problem, solver->session.resources,
+                         budget_of(task->seconds, context->request.timeout), context->request.witness);
     if (result.outcome != RUNG_VALID && result.outcome != RUNG_INVALID) {
         if (solver->problem.is_provisional) {
             task->is_hard = true;
+            task->seconds += clock_seconds() - began;
             return choose_method(context, task);
         }
         add_to_ladder(context, task);

@@ -36,7 +36,7 @@ bool memo_add(Memo *memo, uint64_t key, Answer answer, uint64_t most_bytes) {
     if ((!table || 3 * memo->count >= 2 * table->mask) && !grow(memo, most_bytes))
         return false;
     put(memo->table, key, answer);
-    memo->count++;
+    atomic_store_explicit(&memo->count, memo->count + 1, memory_order_relaxed);
     return true;
 }
 

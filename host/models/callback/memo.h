@@ -26,7 +26,7 @@ typedef struct MemoTable {
 
 typedef struct {
     MemoTable *_Atomic table;
-    size_t count;
+    atomic_size_t count;
     uint64_t bytes;
 } Memo;
 

@@ -21,21 +21,23 @@ static bool add_step(StepTable *table, Caller *caller, Word state, Word operatio
     return !table->states.failed && ARRAY_PUSH(table->ends, (Word)successors->count);
 }
 
-static bool is_within(const StepTable *table, const TableLimits *limits) {
-    uint64_t states = table->states.keys.count;
-    return states <= limits->states && states * table->operations.keys.count <= limits->steps &&
+/* It gives up as soon as there are more steps than all that are remembered and all that it may yet ask. */
+static bool is_within(const StepTable *table, const Caller *caller, const TableLimits *limits) {
+    uint64_t states = table->states.keys.count, steps = states * table->operations.keys.count;
+    return states <= limits->states && steps <= limits->steps &&
+           steps - MIN(steps, caller->memo.count) <= limits->new_steps &&
            table->successors.count <= 2 * limits->steps;
 }
 
 /* Breadth first, so a model with no end of states is soon found out. */
 bool step_table_fill(StepTable *table, Caller *caller, TableLimits limits) {
     index_add(&table->states, caller->model.initial);
-    bool ok = !table->operations.failed && !table->states.failed && is_within(table, &limits);
+    bool ok = !table->operations.failed && !table->states.failed && is_within(table, caller, &limits);
     for (size_t state = 0; ok && state < table->states.keys.count; state++)
         for (size_t row = 0; ok && row < table->operations.keys.count; row++)
             ok = add_step(table, caller, (Word)table->states.keys.items[state],
                           (Word)table->operations.keys.items[row], &limits) &&
-                 is_within(table, &limits);
+                 is_within(table, caller, &limits);
     return ok;
 }
 

@@ -14,8 +14,9 @@ typedef struct {
 } FirstTry;
 
 /* Takes a problem that has been prepared for the sweep. Any outcome but a verdict leaves it to the ladder.
- * The caller frees the path. */
-RungResult first_try_search(FirstTry *first, const Problem *problem, Resources *resources, bool wants_path);
+ * Only a provisional problem heeds the budget. The caller frees the path. */
+RungResult first_try_search(FirstTry *first, const Problem *problem, Resources *resources, TimeBudget budget,
+                            bool wants_path);
 void first_try_free(FirstTry *first);
 
 #endif
