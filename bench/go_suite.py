@@ -8,6 +8,8 @@ from page import Table, ratio, seconds
 from workloads import HARD
 
 EASY_HISTORIES, EASY_OPERATIONS, EASY_CLIENTS = 100, 1000, 3
+# The peer's list-append has too few keys for histories of this length.
+EASY_MODELS = [model for model in PEER_MODELS if model != "list-append"]
 EASY_CAP_SECONDS, HARD_CAP_SECONDS = 0.5, 10
 
 
@@ -27,7 +29,7 @@ def go(bench: Bench) -> Iterator[Table]:
     """models written in Go: easy histories of 1,000 operations, and the hard classes"""
     table = Table("go", ["Input", "Objects", "Porcupine", "Undecided", "The binding", "Undecided", "Ratio"])
     path = bench.work / "workload.edn"
-    for model in filter(bench.wants, PEER_MODELS):
+    for model in filter(bench.wants, EASY_MODELS):
         sizes = ("--histories", bench.scaled(EASY_HISTORIES), "--operations", EASY_OPERATIONS)
         bench.linsweep("generate", "-o", path, "-m", model, *sizes, "--clients", EASY_CLIENTS, "--bug-rate", 0.2)
         compare(bench, table, f"easy {model}", model, path, EASY_CAP_SECONDS)

@@ -14,6 +14,7 @@ const operationsPerChunk = 1 << 15
 // history may take the timeout, of which 0 is none. The model's functions are called concurrently.
 func CheckBatch[M AnyModel](model M, histories [][]Operation, timeout time.Duration) []CheckResult {
 	spec := specify(model)
+	spec.numbering.Store(int32(byContents)) // so that histories share their steps
 	results := make([]CheckResult, len(histories))
 	ctx, cancel := context.WithCancel(context.Background())
 	defer cancel()

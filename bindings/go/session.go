@@ -48,7 +48,7 @@ type session struct {
 }
 
 func openSession(ctx context.Context, spec *specification, how settings) *session {
-	s := &session{ctx: ctx, spec: spec, states: newStateTable(spec)}
+	s := &session{ctx: ctx, spec: spec, states: newStateTable(spec, how.operations)}
 	s.operations = make([]call, 0, how.operations)
 	if !s.states.usesOrigin {
 		s.numbers = make(map[call]uint32, how.operations)
@@ -167,7 +167,7 @@ func inSession(ctx context.Context, spec *specification, how settings, do work) 
 	status := do(s, &reason)
 	stop()
 	if s.states.hasGivenUp {
-		spec.needsOrigin.Store(true)
+		spec.numbering.Store(int32(s.states.numbering) + 1)
 		inSession(ctx, spec, how, do)
 	} else {
 		s.require(status, &reason)
@@ -201,7 +201,8 @@ func decide(ctx context.Context, spec *specification, partitions [][]Operation, 
 
 // explain checks a partition again, and returns the explanation as text and as a page.
 func explain(spec *specification, partition []Operation, name string, timeout time.Duration) (text, page string) {
-	inSession(context.Background(), spec, settings{timeout: timeout}, func(s *session, reason *C.linsweep_error) C.linsweep_status {
+	spec.numbering.CompareAndSwap(int32(brieflyByOrigin), int32(byContents))
+	inSession(context.Background(), spec, settings{operations: len(partition), timeout: timeout}, func(s *session, reason *C.linsweep_error) C.linsweep_status {
 		s.record(name, partition)
 		var explanation *C.linsweep_explanation
 		status := C.linsweep_explain_batch(s.checker, s.batch, nil, &explanation, reason)

@@ -12,8 +12,8 @@ type specification struct {
 	NondeterministicModel
 	// step appends the states that an operation can leave.
 	step func(ctx context.Context, state, input, output any, next []any) []any
-	// needsOrigin is set once a stateTable has given up.
-	needsOrigin *atomic.Bool
+	// numbering is the first way to number states that no stateTable has given up.
+	numbering *atomic.Int32
 }
 
 // severalStates is the initial state of a model that does not have exactly one.
@@ -27,7 +27,7 @@ func specify[M AnyModel](model M) *specification {
 	case NondeterministicModel:
 		spec = nondeterministic(model)
 	}
-	spec.needsOrigin = new(atomic.Bool)
+	spec.numbering = new(atomic.Int32)
 	if spec.DescribeOperation == nil {
 		spec.DescribeOperation = func(input, output any) string { return fmt.Sprintf("%v -> %v", input, output) }
 	}

@@ -5,19 +5,31 @@ import "reflect"
 // A stateTable gives each state the number by which the library knows it. Equal states that get different
 // numbers cost time, and never change a verdict.
 //
-// It is best if a number stands for a state's contents, however those came about. But Porcupine calls Equal only
-// on states that the same operations have led to, so a model's Equal may ignore whatever those settle, such as
-// their count. If Equal is seen to ignore anything, or if contents cannot be looked up, the table gives up. The
-// check then starts again as Porcupine would: two states share a number if they are Equal and have one origin.
+// Porcupine calls Equal only on states that the same operations have led to, so a model's Equal may ignore
+// whatever those settle, such as their count. A table can do the same, and number states by their origin. But
+// the library's search is far stronger if a number stands for a state's contents, however those came about.
+// When a table's way does not suit, it gives up, and the check starts again in the next.
 type stateTable struct {
 	spec       *specification
 	states     []knownState
+	numbering  numbering
 	usesOrigin bool
+	mostStates int // under brieflyByOrigin
 	hasGivenUp bool
 
 	byValue map[any]uint32    // for contents that == compares
 	latest  map[uint64]uint32 // by key, which is the Hash plus any origin: the last such state, plus one
 }
+
+type numbering int32
+
+const (
+	// This is the cheapest for a model with Equal. It gives up if the history is not easy.
+	brieflyByOrigin numbering = iota
+	// This gives up if Equal is seen to ignore anything, or if there are many states and no way to look them up.
+	byContents
+	byOrigin
+)
 
 type knownState struct {
 	value    any
@@ -25,14 +37,30 @@ type knownState struct {
 	previous uint32 // the state before it with its key, plus one
 }
 
-// Up to so many states, one with no Hash is compared with each. A model that has no more is searched as a table.
-const fewStates = 16
+const (
+	// Up to so many states, one with no Hash is compared with each.
+	fewStates = 16
+	// An easy history comes to no more states than this for each operation.
+	easyStatesPerOperation = 16
+)
 
-func newStateTable(spec *specification) *stateTable {
+func newStateTable(spec *specification, operations int) *stateTable {
+	initial := spec.Init()
 	table := &stateTable{
-		spec: spec, usesOrigin: spec.needsOrigin.Load(), byValue: map[any]uint32{}, latest: map[uint64]uint32{},
+		spec:       spec,
+		states:     make([]knownState, 0, operations),
+		numbering:  numbering(spec.numbering.Load()),
+		mostStates: easyStatesPerOperation * operations,
 	}
-	if initial := spec.Init(); len(initial) == 1 {
+	if table.numbering == brieflyByOrigin && (spec.Equal == nil || (len(initial) == 1 && isScalar(initial[0]))) {
+		table.numbering = byContents
+	}
+	if table.usesOrigin = table.numbering != byContents; table.usesOrigin {
+		table.latest = make(map[uint64]uint32, operations)
+	} else {
+		table.byValue, table.latest = map[any]uint32{}, map[uint64]uint32{}
+	}
+	if len(initial) == 1 {
 		table.number(initial[0], 0)
 	} else {
 		several := severalStates{}
@@ -65,9 +93,8 @@ func scatter(number uint32) uint64 {
 }
 
 func (table *stateTable) number(state any, origin uint64) uint32 {
-	kind := reflect.ValueOf(state).Kind()
-	asksEqual := table.spec.Equal != nil && (kind == reflect.Struct || kind == reflect.Array || kind == reflect.Pointer)
-	if table.usesOrigin || (asksEqual && (table.spec.Hash != nil || kind == reflect.Pointer)) || !isPlain(state) {
+	asksEqual := table.spec.Equal != nil && !isScalar(state)
+	if table.usesOrigin || (asksEqual && (table.spec.Hash != nil || isPointer(state))) || !isPlain(state) {
 		return table.numberByEqual(state, origin)
 	}
 	number, ok := table.byValue[state]
@@ -97,7 +124,8 @@ func (table *stateTable) numberByEqual(state any, origin uint64) uint32 {
 			table.hasGivenUp = true
 		}
 	}
-	if !table.usesOrigin && table.spec.Hash == nil && len(table.states) >= fewStates {
+	if (table.numbering == byContents && table.spec.Hash == nil && len(table.states) >= fewStates) ||
+		(table.numbering == brieflyByOrigin && len(table.states) > table.mostStates) {
 		table.hasGivenUp = true
 	}
 	table.latest[key] = uint32(len(table.states)) + 1

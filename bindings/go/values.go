@@ -7,18 +7,17 @@ import (
 
 // isPlain reports whether a value can be a map's key, and is equal only to what no model could tell from it.
 // Floats are not, because of NaN and negative zero.
-func isPlain(value any) bool {
-	switch value.(type) {
-	case nil, bool, int, int64, uint64, string:
-		return true
-	}
-	return holdsPlain(reflect.ValueOf(value))
+func isPlain(value any) bool { return isScalar(value) || holdsPlain(reflect.ValueOf(value)) }
+
+func isScalar(value any) bool {
+	kind := reflect.ValueOf(value).Kind()
+	return kind <= reflect.Uintptr || kind == reflect.String
 }
 
+func isPointer(value any) bool { return reflect.ValueOf(value).Kind() == reflect.Pointer }
+
 // isWorthSharing reports whether a value is plain, and likely to recur. A pointer is seldom used twice.
-func isWorthSharing(value any) bool {
-	return reflect.ValueOf(value).Kind() != reflect.Pointer && isPlain(value)
-}
+func isWorthSharing(value any) bool { return !isPointer(value) && isPlain(value) }
 
 func holdsPlain(value reflect.Value) bool {
 	switch value.Kind() {

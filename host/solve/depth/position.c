@@ -208,12 +208,16 @@ static bool place_members(Position *position) {
     return ARRAY_RESIZE(position->members, count);
 }
 
-/* An operation most likely took effect in the middle of its interval. Program order has only its call. */
+/* An operation most likely took effect in the middle of its interval. Program order has only its call. So
+ * does the brief search of a provisional problem, since the next will guess the middle, and either guess can
+ * be far better than the other. */
 static Word rank_of(const Agenda *agenda, Word index) {
     const AgendaItem *item = &agenda->items.items[index];
     if (item_is_optional(item))
         return NONE;
-    return agenda->has_program_order ? index : item->call + (item->due - item->call) / 2;
+    return agenda->has_program_order || agenda->objects->is_provisional
+               ? index
+               : item->call + (item->due - item->call) / 2;
 }
 
 static bool place_items(Position *position) {
