@@ -1,2 +1,4 @@
-add_executable(simulator simulator.c)
-target_link_libraries(simulator PRIVATE linsweep::linsweep)
+foreach(example simulator own_model)
+  add_executable(${example} ${example}.c)
+  target_link_libraries(${example} PRIVATE linsweep::linsweep)
+endforeach()

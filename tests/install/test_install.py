@@ -44,6 +44,14 @@ class Install(ProgramTest):
             for shared in libraries.glob("*.so*"):
                 shared.unlink()
 
+    def test_a_model_of_callbacks_explains_as_documented(self):
+        libraries = next(self.install().rglob("pkgconfig")).parent
+        environment = {**os.environ, "PKG_CONFIG_PATH": libraries / "pkgconfig", "LD_LIBRARY_PATH": libraries}
+        flags = self.execute("pkg-config", "--cflags", "--libs", "linsweep", env=environment).stdout
+        self.execute("cc", ROOT / "examples/own_model.c", *flags.split())
+        documented = re.search(r"```text\n(The 98 .*?)```", (ROOT / "docs/explain.md").read_text(), re.DOTALL)
+        self.assertIn(documented[1], self.execute("./a.out", env=environment).stdout)
+
     def test_man_page_and_completion(self):
         prefix = self.install()
         run = self.execute("groff", "-ww", "-man", "-Tutf8", prefix / "share/man/man1/linsweep.1")
