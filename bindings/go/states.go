@@ -14,7 +14,7 @@ type stateTable struct {
 	states     []knownState
 	numbering  numbering
 	usesOrigin bool
-	mostStates int // under brieflyByOrigin
+	mostStates int // at which brieflyByOrigin next considers giving up
 	hasGivenUp bool
 
 	byValue map[any]uint32    // for contents that == compares
@@ -24,7 +24,7 @@ type stateTable struct {
 type numbering int32
 
 const (
-	// This is the cheapest for a model with Equal. It gives up if the history is not easy.
+	// This is the cheapest for a model with Equal. It gives up if the history is not easy, and the next would suit.
 	brieflyByOrigin numbering = iota
 	// This gives up if Equal is seen to ignore anything, or if there are many states and no way to look them up.
 	byContents
@@ -124,12 +124,25 @@ func (table *stateTable) numberByEqual(state any, origin uint64) uint32 {
 			table.hasGivenUp = true
 		}
 	}
-	if (table.numbering == byContents && table.spec.Hash == nil && len(table.states) >= fewStates) ||
-		(table.numbering == brieflyByOrigin && len(table.states) > table.mostStates) {
+	if table.numbering == byContents && table.spec.Hash == nil && len(table.states) >= fewStates {
 		table.hasGivenUp = true
+	} else if table.numbering == brieflyByOrigin && len(table.states) > table.mostStates {
+		table.hasGivenUp = table.wouldMergeByContents()
+		table.mostStates *= 4
 	}
 	table.latest[key] = uint32(len(table.states)) + 1
 	return table.add(knownState{withoutSpareCapacity(state), origin, latest})
+}
+
+// wouldMergeByContents reports whether that numbering would need under a quarter as many states.
+func (table *stateTable) wouldMergeByContents() bool {
+	trial := stateTable{spec: table.spec, numbering: byContents, byValue: map[any]uint32{}, latest: map[uint64]uint32{}}
+	for _, known := range table.states[1:] {
+		if trial.number(known.value, 0); trial.hasGivenUp || len(trial.states) > len(table.states)/4 {
+			return false
+		}
+	}
+	return true
 }
 
 func (table *stateTable) areEqual(a, b any) bool {
