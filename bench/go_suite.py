@@ -7,7 +7,8 @@ from harness import PEER_MODELS, Bench, BenchError
 from page import Table, ratio, seconds
 from workloads import HARD
 
-EASY_HISTORIES, EASY_OPERATIONS, EASY_CLIENTS = 100, 1000, 3
+EASY_HISTORIES, EASY_OPERATIONS = 100, 1000
+EASY_WORK = ("--clients", 3, "--bug-rate", 0.2)
 # The peer's list-append has too few keys for histories of this length.
 EASY_MODELS = [model for model in PEER_MODELS if model != "list-append"]
 EASY_CAP_SECONDS, HARD_CAP_SECONDS = 0.5, 10
@@ -31,7 +32,7 @@ def go(bench: Bench) -> Iterator[Table]:
     path = bench.work / "workload.edn"
     for model in filter(bench.wants, EASY_MODELS):
         sizes = ("--histories", bench.scaled(EASY_HISTORIES), "--operations", EASY_OPERATIONS)
-        bench.linsweep("generate", "-o", path, "-m", model, *sizes, "--clients", EASY_CLIENTS, "--bug-rate", 0.2)
+        bench.linsweep("generate", "-o", path, "-m", model, *sizes, *EASY_WORK)
         compare(bench, table, f"easy {model}", model, path, EASY_CAP_SECONDS)
     for name in filter(bench.wants, HARD):
         cap = HARD_CAP_SECONDS * min(1, bench.scale)

@@ -35,8 +35,7 @@ class Go(ProgramTest):
         self.go("mine", "mod", "edit", "-replace", "linsweep=../binding")
         self.go("mine", "mod", "tidy")
         output = self.go("mine", "run", ".")
-        documented = (ROOT / "docs/go.md").read_text().partition("$ go run ./example\n")[2].partition("```")[0]
-        self.assertEqual(output, documented)
+        self.assertIn(f"$ go run ./example\n{output}```", (ROOT / "docs/go.md").read_text())
         self.assertIn("increment() -&gt; 1000", Path("mine/counter.html").read_text())
 
 

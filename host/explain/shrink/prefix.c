@@ -41,14 +41,14 @@ static void find_states(PrefixFinder *finder, Excerpt *excerpt) {
     ExcerptTask converted = {0};
     ARRAY(bool) only_reads = {0};
     double deadline = clock_seconds() + SWEEP_SHARE * (rechecker->deadline - clock_seconds());
-    bool ok =
-        excerpt_whole(rechecker, &whole) && excerpt_task_make(rechecker, &whole, &converted) &&
-        rechecker_require(rechecker, ARRAY_RESIZE(only_reads, whole.count) &&
-                                         words_fill(&finder->whole_index, rechecker->objects->count, NONE));
+    bool ok = excerpt_whole(rechecker, &whole) && excerpt_task_make(rechecker, &whole, &converted) &&
+              ARRAY_RESIZE(only_reads, whole.count) &&
+              words_fill(&finder->whole_index, rechecker->objects->count, NONE);
+    rechecker_require(rechecker, ok);
     Rewriter rewriter = {.rules = &rechecker->rules, .values = rechecker->values};
     if (ok && explainer->list_states)
         explainer->list_states(&rewriter, &whole, deadline, &finder->all_states);
-    for (Word i = 0; ok && i < whole.count; i++) {
+    for (Word i = 0; ok && i < only_reads.count; i++) {
         finder->whole_index.items[whole.items[i].id.operation] = i;
         only_reads.items[i] = whole.items[i].only_reads;
     }

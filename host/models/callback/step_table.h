@@ -43,8 +43,9 @@ void step_table_free(StepTable *table);
 static inline Word step_table_at(const StepTable *table, Word row, Word state, const Word **successors) {
     size_t cell = state * table->operations.keys.count + row;
     Word first = cell ? table->ends.items[cell - 1] : 0;
-    *successors = table->ends.items[cell] > first ? &table->successors.items[first] : NULL;
-    return table->ends.items[cell] - first;
+    Word count = table->ends.items[cell] - first;
+    *successors = count ? &table->successors.items[first] : NULL;
+    return count;
 }
 
 /* What one row says of its operation. A move is a successor other than the state itself. */
