@@ -57,10 +57,21 @@ static void simulate(Rules rules, const char *tune, int cases) {
     set_free(&set);
 }
 
+/* Once the host has written part of a buffer, Oclgrind takes the rest for uninitialised, whatever a kernel
+ * stores there. A replay writes part of the workspace, so no sweep may follow one: each case gets a checker
+ * of its own, and is solved only once. */
 static void simulated_lanes(void **state) {
     (void)state;
-    TestSet set = set_of_near_misses((Rules){.model = MODEL_CAS_REGISTER}, scaled(4));
-    check_kernel(&set, LINSWEEP_BY_LANE);
+    Rules rules = {.model = MODEL_CAS_REGISTER, .exact_nil_reads = true};
+    TestSet set = set_of_near_misses(rules, scaled(4));
+    uint64_t swept = 0;
+    for (int i = 0; i < set.count; i++) {
+        TestSet one = set;
+        one.cases += i, one.expected += i, one.count = 1;
+        Setup setup = {.device = settings().device, .tune = SWEEP ",lane"};
+        swept += set_check(&one, setup, 0).settled[LINSWEEP_BY_LANE];
+    }
+    assert_true(swept > 0);
     set_free(&set);
 }
 
