@@ -18,7 +18,8 @@ type stateTable struct {
 	hasGivenUp bool
 
 	byValue map[any]uint32    // for contents that == compares
-	latest  map[uint64]uint32 // by key, which is the Hash plus any origin: the last such state, plus one
+	latest  map[uint64]uint32 // by key, which is the Hash plus the origin's: the last such state, plus one
+	surplus []int32           // by operation, for isSameOrigin; all zero between its calls
 }
 
 type numbering int32
@@ -31,9 +32,15 @@ const (
 	byOrigin
 )
 
+// An origin is the operations that led to a state: the last one, and those of the state that it was taken in.
+type origin struct {
+	from, operation uint32
+	hash            uint64 // a sum over them all
+}
+
 type knownState struct {
 	value    any
-	origin   uint64 // a sum over the operations that led to it
+	origin   origin
 	previous uint32 // the state before it with its key, plus one
 }
 
@@ -56,12 +63,12 @@ func newStateTable(spec *specification, operations int) *stateTable {
 		table.numbering = byContents
 	}
 	if table.usesOrigin = table.numbering != byContents; table.usesOrigin {
-		table.latest = make(map[uint64]uint32, operations)
+		table.latest, table.surplus = make(map[uint64]uint32, operations), make([]int32, operations)
 	} else {
 		table.byValue, table.latest = map[any]uint32{}, map[uint64]uint32{}
 	}
 	if len(initial) == 1 {
-		table.number(initial[0], 0)
+		table.number(initial[0], origin{})
 	} else {
 		several := severalStates{}
 		for _, state := range initial {
@@ -76,12 +83,12 @@ func newStateTable(spec *specification, operations int) *stateTable {
 func (table *stateTable) successor(from, operation uint32, state any) uint32 {
 	known := &table.states[from]
 	if table.usesOrigin {
-		return table.number(state, known.origin+scatter(operation))
+		return table.number(state, origin{from, operation, known.origin.hash + scatter(operation)})
 	}
 	if isSameInMemory(known.value, state) {
 		return from
 	}
-	return table.number(state, 0)
+	return table.number(state, origin{})
 }
 
 // scatter is the mixing function of SplitMix64.
@@ -92,7 +99,7 @@ func scatter(number uint32) uint64 {
 	return bits ^ bits>>31
 }
 
-func (table *stateTable) number(state any, origin uint64) uint32 {
+func (table *stateTable) number(state any, origin origin) uint32 {
 	asksEqual := table.spec.Equal != nil && !isScalar(state)
 	if table.usesOrigin || (asksEqual && (table.spec.Hash != nil || isPointer(state))) || !isPlain(state) {
 		return table.numberByEqual(state, origin)
@@ -110,19 +117,21 @@ func (table *stateTable) number(state any, origin uint64) uint32 {
 	return number
 }
 
-func (table *stateTable) numberByEqual(state any, origin uint64) uint32 {
-	key := origin
+func (table *stateTable) numberByEqual(state any, origin origin) uint32 {
+	key := origin.hash
 	if table.spec.Hash != nil {
 		key += table.spec.Hash(state)
 	}
 	latest := table.latest[key]
 	for next := latest; next > 0; next = table.states[next-1].previous {
-		if known := &table.states[next-1]; known.origin == origin && table.areEqual(known.value, state) {
-			if table.usesOrigin || reflect.DeepEqual(known.value, state) {
-				return next - 1
-			}
-			table.hasGivenUp = true
+		known := &table.states[next-1]
+		if known.origin.hash != origin.hash || !table.areEqual(known.value, state) {
+			continue
 		}
+		if table.usesOrigin && next > 1 && table.isSameOrigin(known.origin, origin) || reflect.DeepEqual(known.value, state) {
+			return next - 1
+		}
+		table.hasGivenUp = table.hasGivenUp || !table.usesOrigin
 	}
 	if table.numbering == byContents && table.spec.Hash == nil && len(table.states) >= fewStates {
 		table.hasGivenUp = true
@@ -134,11 +143,30 @@ func (table *stateTable) numberByEqual(state any, origin uint64) uint32 {
 	return table.add(knownState{withoutSpareCapacity(state), origin, latest})
 }
 
+// isSameOrigin compares the operations of two origins, back to the state where their paths part.
+func (table *stateTable) isSameOrigin(a, b origin) bool {
+	walk := func(visit func(a, b uint32)) (meet bool) {
+		for a, b := a, b; ; a, b = table.states[a.from].origin, table.states[b.from].origin {
+			visit(a.operation, b.operation)
+			if a.from == b.from || a.from == 0 || b.from == 0 {
+				return a.from == b.from
+			}
+		}
+	}
+	surplus := table.surplus
+	isSame := walk(func(a, b uint32) { surplus[a]++; surplus[b]-- })
+	walk(func(a, b uint32) {
+		isSame = isSame && surplus[a] == 0 && surplus[b] == 0
+		surplus[a], surplus[b] = 0, 0
+	})
+	return isSame
+}
+
 // wouldMergeByContents reports whether that numbering would need under a quarter as many states.
 func (table *stateTable) wouldMergeByContents() bool {
 	trial := stateTable{spec: table.spec, numbering: byContents, byValue: map[any]uint32{}, latest: map[uint64]uint32{}}
 	for _, known := range table.states[1:] {
-		if trial.number(known.value, 0); trial.hasGivenUp || len(trial.states) > len(table.states)/4 {
+		if trial.number(known.value, origin{}); trial.hasGivenUp || len(trial.states) > len(table.states)/4 {
 			return false
 		}
 	}
