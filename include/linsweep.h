@@ -160,6 +160,13 @@ void linsweep_checker_free(linsweep_checker *checker);
 linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *const *paths, size_t count,
                                      const linsweep_listener *listener, linsweep_error *error);
 
+/* Checks the history in a file that is still being written, or on standard input if `path` is "-". Open
+ * operations count as crashed. The listener gets one result: as soon as a violation is certain, or else the
+ * verdict so far at the end of a pipe or of the history, or once the checker is cancelled. A condition that a
+ * prefix cannot refute is LINSWEEP_BAD_USAGE. */
+linsweep_status linsweep_follow(linsweep_checker *checker, const char *path,
+                                const linsweep_listener *listener, linsweep_error *error);
+
 /* Ends the call in progress, and any later one, with LINSWEEP_CANCELLED. Safe from any thread, and from a
  * signal handler. */
 void linsweep_cancel(linsweep_checker *checker);

@@ -257,6 +257,7 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_SHARD] = {"shard", "I/N", "take only share I of N, counting from 0",
         .commands = FOR_CHECK | FOR_PACK, .use = USE_LIBRARY, .default_value = "0/1",
         .parse = set_shard, .expects = "I/N, with I from 0 to N-1"},
+    [OPTION_FOLLOW] = {"follow", NULL, "check one history while it is being written", .commands = FOR_CHECK},
     [OPTION_DEVICE] = {"device", "DEVICE", "auto, gpu, cpu, host, or an index from `devices`",
         .commands = CHECKING, .use = USE_LIBRARY, .default_value = "auto",
         .choices = CHOICES(devices), .choose = choose_device,

@@ -75,6 +75,7 @@ struct linsweep_options {
     Condition condition;
     Keys keys;
     bool exact_nil_reads, observe_failed_cas, merge, verify, trace, json;
+    bool keep_times; /* readers keep each event's :time, for a timeline; no option sets it */
     FormatId format;
     DeviceChoice device;
     uint32_t device_index;

@@ -95,4 +95,7 @@ int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Rep
     return report_close(&report, complete, linsweep_checker_stats(checker));
 }
 
-int run_check(const Arguments *arguments) { return run_with_checker(arguments, true, check_into); }
+int run_check(const Arguments *arguments) {
+    return arguments->values[OPTION_FOLLOW] ? run_follow(arguments)
+                                            : run_with_checker(arguments, true, check_into);
+}

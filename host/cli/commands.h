@@ -5,6 +5,7 @@
 #include "cli/arguments.h"
 
 int run_check(const Arguments *arguments);
+int run_follow(const Arguments *arguments); /* check --follow */
 int run_explain(const Arguments *arguments);
 int run_pack(const Arguments *arguments);
 int run_summary(const Arguments *arguments);
