@@ -170,7 +170,9 @@ linsweep_status linsweep_explain_paths(linsweep_checker *checker, const char *co
 linsweep_status linsweep_explain_batch(linsweep_checker *checker, linsweep_batch *batch, const char *key,
                                        linsweep_explanation **explanation, linsweep_error *error) {
     *explanation = NULL;
+    batch->pairing.keeps_times = true; /* intervals have times until their history ends */
     Batch *whole = builder_finish(batch);
+    batch->pairing.keeps_times = false;
     linsweep_status status = whole ? LINSWEEP_OK : FAIL_NO_MEMORY(error);
     if (whole && whole->histories.count != 1)
         status = FAIL(error, LINSWEEP_BAD_USAGE, "a batch to explain must hold one history, and not %zu",

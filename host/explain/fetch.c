@@ -81,11 +81,12 @@ linsweep_status fetch_history(const Options *options, const char *const *paths, 
     size_t length = options->merge ? strlen(path) : container_length(container);
     container[length] = '\0';
     HistoryQuery query = {.path = path, .inner = path[length] ? path + length + 1 : NULL, .batch = batch};
-    Options unsharded = *options;
-    unsharded.shard = 0;
-    unsharded.shard_count = 1;
+    Options reading = *options;
+    reading.shard = 0;
+    reading.shard_count = 1;
+    reading.keep_times = true;
     Source *source;
-    linsweep_status status = source_open(&unsharded, options->merge ? paths : (const char *const *)&container,
+    linsweep_status status = source_open(&reading, options->merge ? paths : (const char *const *)&container,
                                          count, stop, &source, error);
     if (status == LINSWEEP_OK)
         status = search_source(&query, source, error);

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/array.h"
+#include "history/timestamp.h"
 #include "history/value.h"
 
 /* An event's position in its history's real-time order, from 0. No two events have the same time. */
@@ -72,6 +73,10 @@ typedef struct {
     uint64_t first_line;      /* 0 if the source has no lines */
     const HistoryFile *files; /* only if it was merged from several */
     uint32_t file_count;
+    /* By time: what the recorder's clock read, or NO_TIMESTAMP. NULL unless Options.keep_times was set, the
+     * source has times, and they fit in the memory allowed. */
+    const Timestamp *timestamps;
+    bool has_dates; /* the source writes its times as dates, so those are seconds since 1970 */
 
     /* Recorded as intervals with no separate input: each :ok operation's input is a copy of its output. */
     bool inputs_copied;

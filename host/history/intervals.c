@@ -80,6 +80,8 @@ static bool place_ends(Pairing *pairing, const Interval **calls, const Interval 
             pairing->intervals.items + ((is_call ? *calls++ : *returns++) - pairing->intervals.items);
         const RecordedEvent *event = &interval->event;
         events[time] = is_call ? interval->call_record : interval->return_record;
+        if (pairing->timestamps.count)
+            pairing->timestamps.items[time] = is_call ? interval->call : interval->completion;
         if (event->type == EVENT_NEMESIS) {
             if (!ARRAY_PUSH(pairing->nemesis_events, (NemesisEvent){time, event->f, event->value}))
                 return false;
@@ -112,6 +114,9 @@ bool intervals_arrange(Pairing *pairing) {
     sort(calls, count, is_called_before);
     sort(returns, returning, returns_before);
     history->duration = (Time)(count + returning);
+    if (pairing->keeps_times && !pairing->has_dropped_times &&
+        !ARRAY_RESIZE(pairing->timestamps, history->duration))
+        return false;
     uint32_t *events = arena_allocate(&batch->arena, history->duration * sizeof *events);
     uint64_t *lines = arena_allocate(&batch->arena, history->duration * sizeof *lines);
     if (!events || !lines || !place_ends(pairing, calls, returns, events))

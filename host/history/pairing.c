@@ -23,7 +23,8 @@ void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->batch = batch;
     pairing->history = (History){.name = name};
     pairing->first_operation = batch->operations.count;
-    pairing->out_of_memory = false;
+    pairing->out_of_memory = pairing->has_dropped_times = false;
+    pairing->timestamps.count = 0;
     pairing->process_count = 0;
     pairing->nemesis_events.count = pairing->lines.count = pairing->intervals.count = 0;
     pairing->fields = (FieldSurvey){0};
@@ -70,6 +71,13 @@ bool pairing_fits(Pairing *pairing, uint64_t other_bytes) {
                      pairing->nemesis_events.count * sizeof(NemesisEvent) +
                      pairing->lines.count * sizeof(uint64_t) + pairing->process_count * sizeof(ProcessState) +
                      pairing->intervals.count * (sizeof(Interval) + sizeof(Operation));
+    /* Keeping times must not change a verdict, so they go first. */
+    if (pairing->keeps_times &&
+        outgrows(bytes + (history->duration + 2 * pairing->intervals.count) * sizeof(Timestamp),
+                 pairing->memory)) {
+        pairing->has_dropped_times = true;
+        ARRAY_FREE(pairing->timestamps);
+    }
     if (!history->error && outgrows(bytes, pairing->memory)) {
         history->error = TOO_LARGE_MESSAGE;
         history->too_large = true;
@@ -349,6 +357,17 @@ void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t c
     }
 }
 
+void pairing_add_times(Pairing *pairing, const Timestamp *times, size_t count) {
+    if (!pairing->keeps_times || pairing->has_dropped_times || pairing->history.error || !count)
+        return;
+    size_t first = pairing->timestamps.count;
+    assert(first + count == pairing->history.duration);
+    if (ARRAY_RESIZE(pairing->timestamps, first + count))
+        memcpy(pairing->timestamps.items + first, times, count * sizeof *times);
+    else
+        note_out_of_memory(pairing);
+}
+
 /* ---- Finishing ---- */
 
 const void *pairing_keep(Pairing *pairing, const void *items, size_t size) {
@@ -362,6 +381,16 @@ const void *pairing_keep(Pairing *pairing, const void *items, size_t size) {
     return memcpy(copy, items, size);
 }
 
+static void keep_timestamps(Pairing *pairing) {
+    size_t first = 0, count = pairing->timestamps.count;
+    while (first < count && !is_timestamp(pairing->timestamps.items[first]))
+        first++;
+    if (first == count || count != pairing->history.duration)
+        return;
+    pairing->history.timestamps = pairing_keep(pairing, pairing->timestamps.items, count * sizeof(Timestamp));
+    pairing->history.has_dates = pairing->fields.has_dates;
+}
+
 bool pairing_end(Pairing *pairing) {
     History *history = &pairing->history;
     if (pairing_fits(pairing, 0)) {
@@ -370,6 +399,7 @@ bool pairing_end(Pairing *pairing) {
                 pairing_keep(pairing, pairing->lines.items, pairing->lines.count * sizeof(uint64_t));
         else if (!intervals_arrange(pairing))
             note_out_of_memory(pairing);
+        keep_timestamps(pairing);
         history->nemesis_event_count = (uint32_t)pairing->nemesis_events.count;
         history->nemesis_events = pairing_keep(pairing, pairing->nemesis_events.items,
                                                pairing->nemesis_events.count * sizeof(NemesisEvent));
@@ -392,6 +422,7 @@ void pairing_free(Pairing *pairing) {
     free(pairing->processes);
     ARRAY_FREE(pairing->nemesis_events);
     ARRAY_FREE(pairing->lines);
+    ARRAY_FREE(pairing->timestamps);
     ARRAY_FREE(pairing->intervals);
     ARRAY_FREE(pairing->order);
     *pairing = (Pairing){0};

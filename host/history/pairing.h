@@ -48,12 +48,15 @@ typedef struct Pairing {
     size_t first_operation; /* in the batch */
     uint64_t memory;        /* the cap; 0 is none */
     bool ignores_keys;      /* a completion's :key need not be its invocation's */
+    bool keeps_times;       /* as Options.keep_times */
+    bool has_dropped_times; /* they did not fit under the cap beside the history */
     bool out_of_memory;
 
     ProcessState *processes; /* a hash table, emptied for each history by advancing `generation` */
     uint32_t process_count, process_capacity, generation;
     ARRAY(NemesisEvent) nemesis_events;
-    ARRAY(uint64_t) lines; /* of each record; empty while they are consecutive */
+    ARRAY(uint64_t) lines;       /* of each record; empty while they are consecutive */
+    ARRAY(Timestamp) timestamps; /* of each event, if they are kept */
     ARRAY(Interval) intervals;
     ARRAY(const Interval *) order; /* scratch, for sorting them */
     FieldSurvey fields;            /* the reader adds to these two */
@@ -67,6 +70,9 @@ void pairing_begin(Pairing *pairing, Batch *batch, const char *name);
 /* Values are the batch's. `line` is 0 where the source has no lines. After an error these do nothing. */
 void pairing_add(Pairing *pairing, const RecordedEvent *events, size_t count, uint64_t line);
 void pairing_add_intervals(Pairing *pairing, const Interval *intervals, size_t count, uint64_t line);
+
+/* Gives the times of the last `count` events that were added. It does nothing unless times are kept. */
+void pairing_add_times(Pairing *pairing, const Timestamp *times, size_t count);
 
 /* Makes the history an error, unless it is one already. */
 void pairing_fail(Pairing *pairing, uint64_t line, const char *format, ...)

@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     uint16_t found, mapped;    /* a bit for each Field that some record has, and that --field maps */
     bool has_separate_results; /* see History */
+    bool has_dates;            /* likewise */
     bool for_value_varies;     /* the records behind `for_value` do not all have the same unread fields */
     NameDigest beside_values;  /* the unread fields of a record that has a result */
     UnreadFields for_value;    /* of a record that succeeded and has no result */
@@ -47,6 +48,7 @@ static inline void field_survey_add(FieldSurvey *sum, const FieldSurvey *more) {
     sum->found |= more->found;
     sum->mapped |= more->mapped;
     sum->has_separate_results |= more->has_separate_results;
+    sum->has_dates |= more->has_dates;
     sum->for_value_varies |= more->for_value_varies || (before && added && before != added);
     sum->beside_values = MAX(sum->beside_values, more->beside_values);
     keep_greater(&sum->for_value, more->for_value);

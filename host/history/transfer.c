@@ -71,5 +71,6 @@ bool transfer_history(Batch *batch, const Values *from, const History *history) 
     made.files = files;
     made.events = copy(&transfer, batch, history->events, history->duration * sizeof *history->events);
     made.lines = copy(&transfer, batch, history->lines, history->duration * sizeof *history->lines);
+    made.timestamps = copy(&transfer, batch, history->timestamps, history->duration * sizeof(Timestamp));
     return transfer_end(&transfer) && ARRAY_PUSH(batch->histories, made);
 }

@@ -209,9 +209,10 @@ static bool finish(Merger *merger, const Walk *walk) {
 }
 
 bool merge_files(Walk *walk, Reader *reader, Batch *batch) {
-    Merger merger = {
-        .reader = reader,
-        .pairing = {.memory = reader->options->memory, .ignores_keys = ignores_key_fields(reader->options)}};
+    Merger merger = {.reader = reader,
+                     .pairing = {.memory = reader->options->memory,
+                                 .ignores_keys = ignores_key_fields(reader->options),
+                                 .keeps_times = reader->options->keep_times}};
     pairing_begin(&merger.pairing, batch, NULL);
     bool ok = true;
     for (FoundFile found; ok && !merger.pairing.history.error && walk_next(walk, &found);)

@@ -64,6 +64,7 @@ static void attach(Reader *reader, Batch *batch) {
         (size_t)MIN(MAX(reader->options->memory / 4, (uint64_t)LEAST_RECORD_LIMIT), (uint64_t)LONGEST_RECORD);
     records->field_map = field_map_make(reader->options->fields);
     records->merges = reader->options->merge;
+    records->keeps_times = reader->options->keep_times;
 }
 
 static bool copy_text(Text *to, const Text *from) {
@@ -96,6 +97,11 @@ static const char *failure_after(const InputChunk *chunk) {
     return chunk->is_last && *chunk->document->problem ? chunk->document->problem : NULL;
 }
 
+static void configure_pairing(Pairing *pairing, const Options *options) {
+    pairing->ignores_keys = ignores_key_fields(options);
+    pairing->keeps_times = options->keep_times;
+}
+
 static bool start_text(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order,
                        uint64_t ticket) {
     Document *document = chunk->document;
@@ -109,7 +115,7 @@ static bool start_text(Reader *reader, const InputChunk *chunk, Batch *batch, Ti
         if (!ticket_lock_acquire(order, ticket))
             return false;
     }
-    reassembly->pairing.ignores_keys = ignores_key_fields(reader->options);
+    configure_pairing(&reassembly->pairing, reader->options);
     if (!scan_in_order(reader, chunk, assumed) ||
         !reassembly_add(reassembly, &reader->records, chunk->is_last, failure_after(chunk), &reader->pending))
         return false;
@@ -137,7 +143,7 @@ static bool add_problem(const Document *document, Batch *batch) {
 bool reader_start(Reader *reader, const InputChunk *chunk, Batch *batch, TicketLock *order, uint64_t ticket) {
     const Document *document = chunk->document;
     reader->pending.ranges.count = 0;
-    reader->pending.pairing.ignores_keys = ignores_key_fields(reader->options);
+    configure_pairing(&reader->pending.pairing, reader->options);
     if (!document->format)
         return add_problem(document, batch);
     if (document->format->text)

@@ -18,11 +18,21 @@ static bool next_field(Edn *edn, TextSpan *key, TextSpan *value) {
     return true;
 }
 
-static Timestamp find_time(Edn *edn) {
+/* `at` is NULL if the map has none. */
+static TextSpan find_time(Edn *edn) {
     for (TextSpan key, value; next_field(edn, &key, &value);)
         if (key.end - key.at == sizeof ":time" - 1 && memcmp(key.at, ":time", sizeof ":time" - 1) == 0)
-            return timestamp_read(value.at, value.end);
-    return NO_TIMESTAMP;
+            return value;
+    return (TextSpan){0};
+}
+
+static void add_with_time(Records *records, const ParsedRecord *parsed, const char *fields) {
+    edn_start(&records->edn, fields, parsed->whole.end);
+    TextSpan text = find_time(&records->edn);
+    Timestamp time = text.at ? timestamp_read(text.at, text.end) : NO_TIMESTAMP;
+    records_add_timed_event(records, parsed->name, parsed->event, time);
+    if (is_timestamp(time) && timestamp_is_date(text.at, text.end))
+        records_add_survey(records, &(FieldSurvey){.has_dates = true});
 }
 
 static void list_key(TextSpan key, Text *list) {
@@ -45,14 +55,13 @@ static UnreadFields list_unread(Records *records, NameDigest digest) {
 }
 
 bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, OtherKeys others) {
-    if (records->merges) {
-        edn_start(&records->edn, fields, parsed->whole.end);
-        records_add_timed_event(records, parsed->name, parsed->event, find_time(&records->edn));
-    } else {
+    bool is_timed = records->merges || records->keeps_times;
+    if (is_timed)
+        add_with_time(records, parsed, fields);
+    else
         records_add_event(records, parsed->name, parsed->event);
-    }
     if (parsed->event.type != EVENT_OK)
-        return !records->merges;
+        return !is_timed;
     if (parsed->spans[FIELD_VALUE].at) {
         parsed->fields.beside_values = others.has_digits ? 0 : others.digest;
     } else if (others.digest) {
@@ -60,7 +69,7 @@ bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *f
         parsed->fields.for_value = list_unread(records, others.digest);
     }
     records_add_survey(records, &parsed->fields);
-    return !records->merges && !parsed->fields.for_value.digest;
+    return !is_timed && !parsed->fields.for_value.digest;
 }
 
 const char *refuse_with_fields(Records *records, const char *problem, TextSpan fields) {

@@ -27,7 +27,7 @@ static inline void other_keys_add(OtherKeys *others, TextSpan key) {
         others->has_digits |= is_digit(*at);
 }
 
-/* Adds a record that has been read, with its :time if files are being merged, and with the names of its other
+/* Adds a record that has been read, with its :time if times are needed, and with the names of its other
  * fields if it succeeded and has no :value. Returns false if it added either, since a template would not.
  * `fields` is the text after the map's brace. */
 bool add_with_other_fields(Records *records, ParsedRecord *parsed, const char *fields, OtherKeys others);

@@ -21,6 +21,7 @@ typedef struct {
     const uint8_t *at, *end;
     Values *values;
     const char *problem; /* a constant */
+    bool keeps_times;    /* an op's map gets its :time */
     bool read_entry;     /* the last object was a map entry */
     bool has_tuple;      /* in the last list or op, the :value was a map entry */
     Index tuple_maps;    /* the maps, ops among them, whose :value was a map entry */

@@ -161,6 +161,17 @@ static bool fields_of(Store *store, Value op, Values *values, Fields *fields) {
     return true;
 }
 
+/* Jepsen gives an op that has no time the time -1. */
+static Timestamp time_of(const Values *values, Value op) {
+    for (size_t i = 0; value_kind(values, op) == KIND_MAP && i < value_count(values, op); i += 2) {
+        Value time = value_item(values, op, i + 1);
+        if (is_named(values, value_item(values, op, i), KIND_KEYWORD, "time") &&
+            value_kind(values, time) == KIND_INTEGER && value_as_integer(values, time) >= 0)
+            return (Timestamp){value_as_integer(values, time), 0};
+    }
+    return NO_TIMESTAMP;
+}
+
 static bool add_op(Store *store, Value op) {
     Pairing *pairing = store->pairing;
     Values *values = pairing ? pairing->batch->values : store->fressian.values;
@@ -179,6 +190,8 @@ static bool add_op(Store *store, Value op) {
     if (problem || (problem = event_imply_f(values, &event)))
         pairing_fail(pairing, 0, "%s (event %" PRIu64 ")", problem, store->record_count);
     pairing_add(pairing, &event, 1, 0);
+    if (pairing->keeps_times)
+        pairing_add_times(pairing, (Timestamp[]){time_of(store->fressian.values, op)}, 1);
     store->record_count++;
     bool is_keyed = event.type != EVENT_NEMESIS && fressian_has_tuple(&store->fressian, op);
     store->invocations += event.type == EVENT_INVOKE;
@@ -260,6 +273,7 @@ static bool read_document(Reader *reader, const InputChunk *chunk, Batch *batch)
                    .size = document->size,
                    .memory = pairing->memory,
                    .stop = reader->stop,
+                   .fressian.keeps_times = pairing->keeps_times,
                    .pairing = pairing};
     uint64_t id;
     if (open_store(&store, &id))

@@ -10,7 +10,7 @@
 /* Each takes as many fields as its row in the table says. */
 typedef Value StructureBuilder(Fressian *fressian, const Value *fields);
 
-enum { OP_FIELDS = 7, OP_TYPE_FIELD = 2, OP_EXTRAS_FIELD = 6, UUID_SIZE = 16 };
+enum { OP_FIELDS = 7, OP_TIME_FIELD = 1, OP_EXTRAS_FIELD = 6, UUID_SIZE = 16 };
 
 static Value malformed(Fressian *fressian) {
     return fressian_fail(fressian, "a structure has the wrong fields");
@@ -192,17 +192,17 @@ static Value ratio(Fressian *fressian, const Value *fields) {
     return numeral(fressian);
 }
 
-/* A jepsen.history.Op becomes a map. Its first two fields, the index and the time, are only labels, and
- * are dropped. */
+/* A jepsen.history.Op becomes a map. Its first field, the index, is dropped, and so is its time
+ * unless times are kept. */
 static Value op(Fressian *fressian, const Value *fields) {
-    static const char *const keys[] = {"type", "process", "f", "value"};
+    static const char *const keys[] = {"time", "type", "process", "f", "value"};
     size_t first = fressian->items.count;
     if (is_a(fressian, fields[OP_EXTRAS_FIELD], KIND_MAP) && !push_items(fressian, fields[OP_EXTRAS_FIELD]))
         return VALUE_ABSENT;
-    for (size_t i = 0; i < LENGTH(keys); i++)
+    for (size_t i = fressian->keeps_times ? 0 : 1; i < LENGTH(keys); i++)
         if (!fressian_push(fressian,
                            value_of_text(fressian->values, KIND_KEYWORD, keys[i], strlen(keys[i]))) ||
-            !fressian_push(fressian, fields[OP_TYPE_FIELD + i]))
+            !fressian_push(fressian, fields[OP_TIME_FIELD + i]))
             return VALUE_ABSENT;
     return fressian_pop(fressian, KIND_MAP, first);
 }

@@ -8,6 +8,7 @@
 #include "input/log/columns.h"
 
 #include "base/decimal.h"
+#include "history/instant.h"
 
 enum { ESCAPE = 0x1b };
 
@@ -161,11 +162,34 @@ static LineKind classify(const LogLine *line, TextLayout layout, bool is_cut_off
 LogLine log_split_line(TextSpan text, TextLayout layout, bool is_cut_off) {
     const char *end = trim_colours(text.at, text.end);
     const char *message = layout_is_bare(layout) ? NULL : after_logger(text.at, end);
-    LogLine line = {.has_logger = message, .end = end};
+    LogLine line = {.has_logger = message, .start = text.at, .end = end};
     line.process = next_column(message ? message : skip_time_stamp(skip_colours(text.at, end), end), end);
     line.type = next_column(line.process.end, end);
     line.kind = classify(&line, layout, is_cut_off);
     return line;
+}
+
+/* Reads 2020-01-02 03:04:05,678, whose fraction is optional and may follow a point. */
+static Timestamp read_time(const char *at, const char *end) {
+    char text[sizeof "2020-01-02 03:04:05.123456789"] = "";
+    size_t length = strlen("2020-01-02 03:04:05"), room = MIN((size_t)(end - at), sizeof text - 1);
+    if (room < length)
+        return NO_TIMESTAMP;
+    memcpy(text, at, room);
+    if ((text[length] == ',' || text[length] == '.') && is_digit(text[length + 1]))
+        for (text[length++] = '.'; is_digit(text[length]);)
+            length++;
+    text[length] = '\0';
+    return instant_read(text, text + length);
+}
+
+Timestamp log_time(const LogLine *line) {
+    Timestamp last = NO_TIMESTAMP;
+    for (const char *at = line->start; line->process.at - at > (ptrdiff_t)strlen("2020-"); at++) {
+        Timestamp time = at[strlen("2020")] == '-' ? read_time(at, line->process.at) : NO_TIMESTAMP;
+        last = is_timestamp(time) ? time : last;
+    }
+    return last;
 }
 
 bool log_starts_test(TextSpan text) {

@@ -10,11 +10,16 @@ typedef struct {
     LineKind kind;
     bool has_logger;        /* the columns follow the name of a logger of operations */
     TextSpan process, type; /* the first two, which may be empty */
-    const char *end;        /* of the last */
+    const char *start;      /* of the line */
+    const char *end;        /* of the last column */
 } LogLine;
 
 /* `layout` is what the operations so far have shown, and `is_cut_off` says that the line has no newline. */
 LogLine log_split_line(TextSpan text, TextLayout layout, bool is_cut_off);
+
+/* The last date and time before the columns, which is the logger's if a CI system added its own. It is taken
+ * as UTC. NO_TIMESTAMP if there is none. */
+Timestamp log_time(const LogLine *line);
 
 /* Whether it is the line that Jepsen logs before each test. */
 bool log_starts_test(TextSpan text);

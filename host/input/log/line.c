@@ -79,6 +79,15 @@ static Value read_f(Records *records, const LogLine *line, TextSpan *f) {
                : value_of_text(records->edn.values, KIND_STRING, f->at, (size_t)(tab - f->at));
 }
 
+static void add_event(Records *records, const LogLine *line, RecordedEvent event) {
+    if (!records->keeps_times) {
+        records_add_event(records, VALUE_ABSENT, event);
+        return;
+    }
+    records_add_timed_event(records, VALUE_ABSENT, event, log_time(line));
+    records_add_survey(records, &(FieldSurvey){.has_dates = true});
+}
+
 static const char *add_operation(Records *records, const LogLine *line, bool is_cut_off) {
     const char *end = line->end;
     TextSpan f = next_column(line->type.end, end);
@@ -103,7 +112,7 @@ static const char *add_operation(Records *records, const LogLine *line, bool is_
     if (!problem && what == VALUE_NIL)
         problem = event_imply_f(values, &event);
     if (!problem)
-        records_add_event(records, VALUE_ABSENT, event);
+        add_event(records, line, event);
     return problem;
 }
 

@@ -230,6 +230,8 @@ static bool survey(NamedRecord *record) {
         wanted |= 1U << FIELD_INPUT;
     survey->found = record->found.found & ~unused;
     survey->mapped = records->field_map.mapped;
+    TextSpan time = record->found.spans[parsed->is_interval ? FIELD_CALL : FIELD_TIME];
+    survey->has_dates = time.at && timestamp_is_date(time.at, time.end);
     if (wanted & ~survey->found && !record_members_name_unread(records, unused, true, &survey->for_other))
         return false;
     if (parsed->event.type != EVENT_OK)

@@ -22,6 +22,14 @@ static void fail_if_suspect(Pairing *pairing, const HistoryRange *range, uint64_
                      "an earlier history has the same name; the records of a history must be adjacent");
 }
 
+/* Only formats whose times are always read are surveyed, so that keeping times adds no warning. */
+static void add_times(Pairing *pairing, const Records *records, const RecordGroup *group) {
+    const Timestamp *times = records->times.items + group->first;
+    if (records->syntax->named)
+        time_survey_add(&pairing->times, times, group->count);
+    pairing_add_times(pairing, times, group->count);
+}
+
 static void pair_range(Pairing *pairing, const Records *records, const HistoryRange *range, Naming naming,
                        uint64_t line) {
     assert(range->first <= range->end && range->end <= records->groups.count);
@@ -39,7 +47,7 @@ static void pair_range(Pairing *pairing, const Records *records, const HistoryRa
         else
             pairing_add_intervals(pairing, records->intervals.items + group->first, group->count, line);
         if (group->kind == RECORD_EVENT && records->times.count)
-            time_survey_add(&pairing->times, records->times.items + group->first, group->count);
+            add_times(pairing, records, group);
         field_survey_add(&pairing->fields, &group->fields);
         if (group->is_unended)
             pairing->history.warnings[WARNING_LAST_LINE] = pairing_records(pairing);

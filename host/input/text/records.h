@@ -97,7 +97,8 @@ typedef struct {
     size_t longest_record;
     ParsePath path;
     FieldMap field_map;
-    bool merges; /* as --merge: the times of events are needed */
+    bool merges;      /* as --merge: the times of events are needed */
+    bool keeps_times; /* as Options.keep_times: they are read in every format that has them */
 
     const struct TextSyntax *syntax; /* of the latest text */
     Text header; /* what a syntax with a header keeps of it; nothing until that has been read */

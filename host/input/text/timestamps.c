@@ -42,6 +42,12 @@ static Timestamp read_number(const char *text, const char *text_end) {
     return (Timestamp){(int64_t)(-whole - (fraction > 0)), fraction ? TIMESTAMP_UNIT - fraction : 0};
 }
 
+/* A date alone is not enough, since it would make a whole day's operations overlap. */
+bool timestamp_is_date(const char *at, const char *end) {
+    at += at < end && *at == '"';
+    return (size_t)(end - at) >= strlen("2020-01-02T03:04:05") && at[strlen("2020")] == '-';
+}
+
 Timestamp timestamp_read(const char *at, const char *end) {
     if (end - at >= 2 && *at == '"' && end[-1] == '"')
         at++, end--;
@@ -51,7 +57,5 @@ Timestamp timestamp_read(const char *at, const char *end) {
     char text[LONGEST_TIME + 1];
     memcpy(text, at, length);
     text[length] = '\0';
-    /* A date alone would make a whole day's operations overlap. */
-    bool is_instant = length >= strlen("2020-01-02T03:04:05") && text[strlen("2020")] == '-';
-    return is_instant ? instant_read(text, text + length) : read_number(text, text + length);
+    return timestamp_is_date(at, end) ? instant_read(text, text + length) : read_number(text, text + length);
 }

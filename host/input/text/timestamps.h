@@ -8,6 +8,8 @@
 /* The text is a decimal number or a time such as 2020-01-02T03:04:05.678Z, in quotes or not. NO_TIMESTAMP if
  * it is neither, or does not fit. */
 Timestamp timestamp_read(const char *at, const char *end);
+/* Whether such a text is of the second kind. */
+bool timestamp_is_date(const char *at, const char *end);
 
 enum { MOST_TIMESTAMP_DIGITS = 19, TIMESTAMP_PLACES = 18 };
 
