@@ -3,7 +3,7 @@
 import unittest
 from pathlib import Path
 
-from browser import Browser
+from browser import Chromium
 from histories import STALE_READ, ExplainTest, does, gets, record
 
 LARGEST_PAGE = 2_000_000
@@ -13,7 +13,7 @@ HOSTILE = "</style></title></span><img src=x onerror=alert(1)><script>alert(1)</
 class Page(ExplainTest):
     @classmethod
     def setUpClass(cls):
-        cls.browser = Browser()
+        cls.browser = Chromium()
         cls.addClassCleanup(cls.browser.close)
 
     def show(self, history, *options, verdict="invalid"):
