@@ -54,8 +54,10 @@ void linsweep_options_free(linsweep_options *options);
 
 /* Names and values are those of the command line: "model", "condition", "initial", "keys", "nil-reads",
  * "failed-cas", "format", "field" (each call adds one NAME=PATH), "merge", "verify" and "trace" ("true" or
- * "false"), "device", "timeout", "memory", "jobs", "shard" and "tune". Three more shape the results:
- *   "sentences"   how many failures, from the start of a run, get a sentence and hints: "0".
+ * "false"), "device", "timeout", "memory", "jobs", "shard" and "tune". Five more shape the results:
+ *   "sentences"   how many failures, from the start of a run, get a sentence and hints, or "all": "0".
+ *   "hints"       how many of those get hints, which cost far more than a sentence: "all".
+ *   "kinds"       "true" gives each of those its kind too, and puts that and the sentence in JSON: "false".
  *   "json"        "true" gives each result its line of JSON, written on the checker's threads: "false".
  *   "omit-valid"  after so many histories of a run, one that is valid and has no warning is only counted, in
  *                 the stats, unless the model is "auto": "never". */
@@ -84,7 +86,18 @@ typedef struct {
     const char *const *hints; /* likely mistakes in the test or the options, each confirmed by checking */
     size_t hint_count;
     const char *limit; /* with the reason "limit": which one, in words; or NULL */
+    /* With the option "kinds", or from linsweep_explain: "stale-read", for one. Otherwise it is NULL, and the
+     * fields after it are zero. For a model of your own it holds the name of an operation. */
+    const char *kind;
+    uint64_t counterexample_size; /* in operations */
+    /* Those of the nemesis that were active while the operation to blame was open, such as "partition". It is
+     * NULL if the history has no nemesis. */
+    const char *const *faults;
+    size_t fault_count;
 } linsweep_finding;
+
+/* What a finding's kind means, in a line; NULL if it is no kind. It lives as long as the process. */
+const char *linsweep_failure_meaning(const char *kind);
 
 typedef struct {
     const char *history;
@@ -101,8 +114,9 @@ typedef struct {
     double seconds;            /* of search spent on this history; a share of its batch's, if it was easy */
     const char *json;          /* with the option "json": what linsweep_result_json would write; or NULL */
     size_t json_length;
-    const char *model; /* under the model "auto": the one that was chosen; or NULL */
-    const char *trace; /* with the option "trace": the steps of a .cl model, one to a line; or NULL */
+    const char *model;  /* under the model "auto": the one that was chosen; or NULL */
+    const char *trace;  /* with the option "trace": the steps of a .cl model, one to a line; or NULL */
+    double own_seconds; /* the part of `seconds` that was timed for this history alone */
 } linsweep_result;
 
 /* What can settle an object. */

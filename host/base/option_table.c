@@ -58,6 +58,7 @@ static void choose_device(Options *options, size_t index) { options->device = (D
 static void choose_merge(Options *options, size_t index) { options->merge = index; }
 static void choose_verify(Options *options, size_t index) { options->verify = index; }
 static void choose_trace(Options *options, size_t index) { options->trace = index; }
+static void choose_kinds(Options *options, size_t index) { options->kinds = index; }
 static void choose_json(Options *options, size_t index) { options->json = index; }
 
 static void choose_omit_none(Options *options, size_t index) {
@@ -89,9 +90,18 @@ static bool replace(char **field, const char *text) {
 
 static bool set_model(Options *options, const char *text) { return replace(&options->model, text); }
 static bool set_initial(Options *options, const char *text) { return replace(&options->initial, text); }
-static bool set_sentences(Options *options, const char *text) {
-    return read_count(text, '\0', &options->sentences);
+
+static bool read_count_or_all(const char *text, uint32_t *count) {
+    bool is_all = strcmp(text, "all") == 0;
+    if (is_all)
+        *count = UINT32_MAX;
+    return is_all || read_count(text, '\0', count);
 }
+
+static bool set_sentences(Options *options, const char *text) {
+    return read_count_or_all(text, &options->sentences);
+}
+static bool set_hints(Options *options, const char *text) { return read_count_or_all(text, &options->hints); }
 
 #define WORD_IN_LIST(constant, word) word,
 #define WORD_IN_TEXT(constant, word) " " word
@@ -216,9 +226,10 @@ static void use_all_cores(Options *options) {
 /* ---- The table ---- */
 
 enum {
-    CHECKING = FOR_CHECK | FOR_EXPLAIN | FOR_BENCH,
+    BATCHES = FOR_CHECK | FOR_TRIAGE,
+    CHECKING = BATCHES | FOR_EXPLAIN | FOR_BENCH,
     READING = CHECKING | FOR_PACK,
-    REPORTING = FOR_CHECK | FOR_EXPLAIN | FOR_SUMMARY,
+    REPORTING = BATCHES | FOR_EXPLAIN | FOR_SUMMARY,
     GENERATING = FOR_GENERATE | FOR_BENCH
 };
 
@@ -250,12 +261,12 @@ const Option option_table[OPTION_COUNT] = {
         .commands = READING, .use = USE_RESULTS, .adds_up = true, .parse = add_fields,
         .expects = "NAME=PATH, where NAME is one of:" FIELD_LIST(WORD_IN_TEXT)},
     [OPTION_MERGE] = {"merge", NULL, "take all paths as one history, ordered by their times",
-        .commands = FOR_CHECK | FOR_EXPLAIN, .use = USE_RESULTS,
+        .commands = BATCHES | FOR_EXPLAIN, .use = USE_RESULTS,
         .choices = CHOICES(booleans), .choose = choose_merge},
     [OPTION_FILES_FROM] = {"files-from", "FILE", "more paths, one to a line; - is standard input",
-        .commands = FOR_CHECK | FOR_PACK | FOR_SUMMARY | FOR_BENCH},
+        .commands = BATCHES | FOR_PACK | FOR_SUMMARY | FOR_BENCH},
     [OPTION_SHARD] = {"shard", "I/N", "take only share I of N, counting from 0",
-        .commands = FOR_CHECK | FOR_PACK, .use = USE_LIBRARY, .default_value = "0/1",
+        .commands = BATCHES | FOR_PACK, .use = USE_LIBRARY, .default_value = "0/1",
         .parse = set_shard, .expects = "I/N, with I from 0 to N-1"},
     [OPTION_FOLLOW] = {"follow", NULL, "check one history while it is being written", .commands = FOR_CHECK},
     [OPTION_DEVICE] = {"device", "DEVICE", "auto, gpu, cpu, host, or an index from `devices`",
@@ -275,7 +286,7 @@ const Option option_table[OPTION_COUNT] = {
     [OPTION_VERIFY] = {"verify", NULL, "confirm each verdict by other means",
         .commands = CHECKING, .use = USE_RESULTS, .choices = CHOICES(booleans), .choose = choose_verify},
     [OPTION_TRACE] = {"trace", NULL, "try every step of a .cl model, and list them on standard error",
-        .commands = FOR_CHECK, .use = USE_RESULTS, .choices = CHOICES(booleans), .choose = choose_trace},
+        .commands = BATCHES, .use = USE_RESULTS, .choices = CHOICES(booleans), .choose = choose_trace},
     [OPTION_TUNE] = {"tune", "LIST", "switch off rules of the search, to test or measure",
         .commands = CHECKING, .use = USE_LIBRARY,
         .choices = CHOICES(tunes), .parse = set_tuning, .expects = "or several with commas"},
@@ -297,31 +308,38 @@ const Option option_table[OPTION_COUNT] = {
 
     /* The program's output. */
     [OPTION_KEY] = {"key", "EDN", "the object to explain", .commands = FOR_EXPLAIN},
+    [OPTION_EXPLAIN] = {"explain", "N|all", "give so many failures a kind and a sentence, in every output",
+        .commands = FOR_CHECK},
+    [OPTION_FAIL_FAST] = {"fail-fast", NULL, "stop at the first invalid history", .commands = BATCHES},
     [OPTION_JSON] = {"json", NULL, "JSON Lines in place of text",
         .commands = REPORTING | FOR_BENCH | FOR_LISTS},
     [OPTION_VERBOSE] = {"verbose", NULL, "list every history and every warning, or every planted bug",
-        .commands = FOR_CHECK | FOR_SUMMARY | FOR_GENERATE, .letter = 'v'},
+        .commands = BATCHES | FOR_SUMMARY | FOR_GENERATE, .letter = 'v'},
     [OPTION_STRICT] = {"strict", NULL, "exit with status 3 if there is a warning", .commands = REPORTING},
     [OPTION_OUTPUT] = {"output", "FILE", "also write the JSON Lines there",
-        .commands = FOR_CHECK | FOR_EXPLAIN, .letter = 'o', .is_output_file = true},
+        .commands = BATCHES | FOR_EXPLAIN, .letter = 'o', .is_output_file = true},
     [OPTION_DESTINATION] = {"output", "FILE", "the file to write; a pack if it ends in .lsw",
         .commands = FOR_PACK | FOR_GENERATE, .letter = 'o', .is_output_file = true},
-    [OPTION_RESUME] = {"resume", NULL, "skip what the output file already has", .commands = FOR_CHECK},
+    [OPTION_RESUME] = {"resume", NULL, "skip what the output file already has", .commands = BATCHES},
     [OPTION_JUNIT] = {"junit", "FILE", "write a JUnit XML report",
         .commands = REPORTING, .is_output_file = true},
     [OPTION_HTML] = {"html", "FILE", "write one self-contained page",
-        .commands = FOR_EXPLAIN | FOR_SUMMARY, .is_output_file = true},
+        .commands = FOR_EXPLAIN | FOR_SUMMARY | FOR_TRIAGE, .is_output_file = true},
     [OPTION_MINIMAL] = {"minimal", "FILE", "write the shrunk history, as EDN",
         .commands = FOR_EXPLAIN, .is_output_file = true},
     [OPTION_STATS] = {"stats", NULL, "show where the time went, on standard error",
-        .commands = FOR_CHECK | FOR_EXPLAIN},
+        .commands = BATCHES | FOR_EXPLAIN},
     [OPTION_ALGORITHM] = {"algorithm", "NAME", "Knossos's option; it has no effect",
-        .commands = FOR_CHECK, .letter = 'a'},
+        .commands = BATCHES, .letter = 'a'},
     [OPTION_HELP] = {"help", NULL, "show this", .commands = FOR_ALL, .letter = 'h'},
 
     /* Only in the library, where include/linsweep.h describes them. */
     [OPTION_SENTENCES] = {"sentences", .use = USE_LIBRARY, .default_value = "0",
-        .parse = set_sentences, .expects = "a count"},
+        .parse = set_sentences, .expects = "a count, or all"},
+    [OPTION_HINTS] = {"hints", .use = USE_LIBRARY, .default_value = "all",
+        .parse = set_hints, .expects = "a count, or all"},
+    [OPTION_KINDS] = {"kinds", .use = USE_LIBRARY, .default_value = "false",
+        .choices = CHOICES(booleans), .choose = choose_kinds},
     [OPTION_RESULT_JSON] = {"json", .use = USE_LIBRARY, .default_value = "false",
         .choices = CHOICES(booleans), .choose = choose_json},
     [OPTION_OMIT_VALID] = {"omit-valid", .use = USE_LIBRARY, .default_value = "never",

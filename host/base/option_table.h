@@ -35,6 +35,8 @@ typedef enum {
     OPTION_PLANT,
     OPTION_SEED,
     OPTION_KEY,
+    OPTION_EXPLAIN,
+    OPTION_FAIL_FAST,
     OPTION_JSON,
     OPTION_VERBOSE,
     OPTION_STRICT,
@@ -48,6 +50,8 @@ typedef enum {
     OPTION_ALGORITHM,
     OPTION_HELP,
     OPTION_SENTENCES,
+    OPTION_HINTS,
+    OPTION_KINDS,
     OPTION_RESULT_JSON,
     OPTION_OMIT_VALID,
     OPTION_COUNT
@@ -61,7 +65,8 @@ typedef enum {
     FOR_GENERATE = 1 << 4,
     FOR_BENCH = 1 << 5,
     FOR_LISTS = 1 << 6,
-    FOR_ALL = (1 << 7) - 1
+    FOR_TRIAGE = 1 << 7,
+    FOR_ALL = (1 << 8) - 1
 } CommandSet;
 
 typedef enum {

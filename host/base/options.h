@@ -74,7 +74,7 @@ struct linsweep_options {
     char *fields;  /* owned; each NAME=PATH on a line of its own, or NULL */
     Condition condition;
     Keys keys;
-    bool exact_nil_reads, observe_failed_cas, merge, verify, trace, json;
+    bool exact_nil_reads, observe_failed_cas, merge, verify, trace, json, kinds;
     bool keep_times; /* readers keep each event's :time, for a timeline; no option sets it */
     FormatId format;
     DeviceChoice device;
@@ -84,6 +84,7 @@ struct linsweep_options {
     uint32_t jobs;
     uint32_t shard, shard_count;
     uint32_t sentences;       /* how many failures get a sentence */
+    uint32_t hints;           /* how many of those get hints */
     uint64_t omit_valid_from; /* valid histories from this ordinal on are only counted */
     uint32_t tuning;          /* a bit per Tune */
 };

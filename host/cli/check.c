@@ -10,7 +10,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#define FAILURES_WITH_SENTENCES "5"
+#define FAILURES_WITH_HINTS "5" /* and without --explain, with sentences */
 
 /* Asks for no more of the results than the outputs need. */
 static bool shape_results(linsweep_options *options, const Arguments *arguments, bool is_check) {
@@ -18,10 +18,17 @@ static bool shape_results(linsweep_options *options, const Arguments *arguments,
     bool needs_json = is_check && (values[OPTION_JSON] || values[OPTION_OUTPUT]);
     bool needs_all = !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT];
     bool shows_sentences = is_check && (!values[OPTION_JSON] || values[OPTION_JUNIT]);
+    const char *explained = arguments->command & (FOR_TRIAGE | FOR_SUMMARY) ? "all" : values[OPTION_EXPLAIN];
+    if (explained && linsweep_options_set(options, option_table[OPTION_SENTENCES].name, explained, NULL))
+        return complain("--explain takes a count or all, and not '%s'", explained);
     const struct {
         OptionId id;
         const char *value;
-    } settings[] = {{OPTION_SENTENCES, shows_sentences ? FAILURES_WITH_SENTENCES : "0"},
+    } settings[] = {{OPTION_SENTENCES, explained         ? explained
+                                       : shows_sentences ? FAILURES_WITH_HINTS
+                                                         : "0"},
+                    {OPTION_HINTS, shows_sentences ? FAILURES_WITH_HINTS : "0"},
+                    {OPTION_KINDS, explained ? "true" : "false"},
                     {OPTION_RESULT_JSON, needs_json ? "true" : "false"},
                     {OPTION_OMIT_VALID, needs_all ? "never" : TEXT_OF(MANY_HISTORIES)}};
     linsweep_error error;

@@ -99,17 +99,32 @@ void add_details(Text *text, Escaping escaping, const linsweep_result *result) {
     }
 }
 
+static void add_faults(Text *text, Escaping escaping, const linsweep_finding *finding) {
+    for (size_t i = 0; i < finding->fault_count; i++) {
+        text_add(text, i ? ", " : " (during ");
+        escape_add(text, escaping, finding->faults[i]);
+    }
+    text_add(text, finding->fault_count ? ")" : "");
+}
+
+static void add_explanation(Text *text, Escaping escaping, const linsweep_finding *finding) {
+    escape_add(text, escaping, finding->kind ? finding->kind : "");
+    text_add(text, finding->kind && finding->sentence ? ": " : "");
+    escape_add(text, escaping, finding->sentence ? finding->sentence : "");
+    add_faults(text, escaping, finding);
+}
+
 void add_sentences(Text *text, Escaping escaping, const char *indent, const linsweep_result *result) {
     for (size_t i = 0; i < result->invalid_count; i++) {
         const linsweep_finding *finding = result->invalid[i];
-        if (finding->sentence) {
+        if (finding->sentence || finding->kind) {
             text_add(text, indent);
             if (finding->key) {
                 text_add(text, "key ");
                 escape_add(text, escaping, finding->key);
                 text_add(text, ": ");
             }
-            escape_add(text, escaping, finding->sentence);
+            add_explanation(text, escaping, finding);
             text_add(text, "\n");
         }
         for (size_t hint = 0; hint < finding->hint_count; hint++) {

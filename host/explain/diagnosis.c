@@ -1,10 +1,11 @@
 #include "explain/diagnosis.h"
 
 #include "explain/anomaly/counterexample.h"
+#include "explain/kind/kind.h"
 #include "explain/shrink/shrink.h"
 
-#define PREFIX_SHARE 0.6    /* of the time, at most */
-#define FINISHING_SHARE 0.1 /* of the time, for each of the two steps that follow shrinking */
+#define PREFIX_SHARE 0.5    /* of the time, at most */
+#define FINISHING_SHARE 0.1 /* of the time, for each of the three steps that follow shrinking */
 
 static void recover(Rechecker *rechecker, Diagnosis *diagnosis) {
     diagnosis->lacked_memory |= rechecker_recover(rechecker);
@@ -63,16 +64,14 @@ static bool move_failure(Rechecker *rechecker, Diagnosis *diagnosis) {
     return true;
 }
 
-bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) {
-    if (diagnosis->anomaly.name)
-        return true;
+static void find_counterexample(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) {
     Excerpt *minimal = &diagnosis->minimal;
     const Failure *failure = &diagnosis->failure;
     rechecker_allow(rechecker, PREFIX_SHARE * seconds);
     if (diagnosis->has_failure)
         replace_prefix(rechecker, minimal, failure, &diagnosis->prefix);
     recover(rechecker, diagnosis);
-    double deadline = rechecker->deadline + (1 - PREFIX_SHARE - 2 * FINISHING_SHARE) * seconds;
+    double deadline = rechecker->deadline + (1 - PREFIX_SHARE - 3 * FINISHING_SHARE) * seconds;
     for (bool more = true; more;) {
         rechecker->deadline = deadline;
         diagnosis->is_minimal = shrink(rechecker, minimal);
@@ -90,12 +89,21 @@ bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) 
     if (rechecker->status == LINSWEEP_OK && minimal->count && diagnosis->is_located)
         find_reasons(rechecker, minimal, index_in_excerpt(minimal, failure->failing), &diagnosis->reasons);
     recover(rechecker, diagnosis);
+}
+
+bool diagnose_cause(Rechecker *rechecker, double seconds, Diagnosis *diagnosis) {
+    if (!diagnosis->anomaly.name)
+        find_counterexample(rechecker, seconds, diagnosis);
+    rechecker_allow(rechecker, FINISHING_SHARE * seconds);
+    find_kind(rechecker, diagnosis);
+    recover(rechecker, diagnosis);
     return rechecker->status == LINSWEEP_OK;
 }
 
 void diagnosis_free(Diagnosis *diagnosis) {
     ARRAY_FREE(diagnosis->minimal);
     anomaly_free(&diagnosis->anomaly);
+    text_free(&diagnosis->kind);
     text_free(&diagnosis->reasons.decisive);
     text_free(&diagnosis->reasons.candidates);
 }

@@ -28,6 +28,7 @@ typedef struct {
     Prefix prefix;   /* that the counterexample follows */
     size_t idle;     /* how many crashed entries it leaves out, which are of no help */
     Reasons reasons;
+    Text kind;          /* its name */
     bool lacked_memory; /* in either stage */
 } Diagnosis;
 

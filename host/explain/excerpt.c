@@ -21,7 +21,18 @@ static uint32_t find_busy_period(const Object *object, uint32_t first, Time *end
     return next;
 }
 
-static void add_object(const Rechecker *rechecker, uint32_t index, const Index *chosen, Excerpt *excerpt) {
+/* Without `chosen`, every operation that constrains the task. */
+typedef struct {
+    const Index *chosen;
+    bool has_failed;
+} Selection;
+
+static bool is_failed_change(const Rules *rules, const Operation *operation) {
+    const Function *function = operation->outcome == OUTCOME_FAIL ? function_of(rules, operation) : NULL;
+    return function && !function->reads_only;
+}
+
+static void add_object(const Rechecker *rechecker, uint32_t index, Selection selection, Excerpt *excerpt) {
     const Rules *rules = &rechecker->rules;
     const Object *object = &rechecker->objects[index];
     Time begin = 0, end = 0;
@@ -37,14 +48,18 @@ static void add_object(const Rechecker *rechecker, uint32_t index, const Index *
             begin = operation->call;
             next_period = find_busy_period(object, i, &end);
         }
-        if (chosen ? index_find(chosen, pair_key(index, i)) != INDEX_MISSING : constrains(rules, operation))
-            excerpt->items[excerpt->count++] =
-                (ExcerptEntry){.operation = *operation,
-                               .id = {index, i},
-                               .group = has_one_group(rules) ? VALUE_NIL : operation->process,
-                               .begin = begin,
-                               .end = end,
-                               .wanted = true};
+        ExcerptEntry entry = {.operation = *operation,
+                              .id = {index, i},
+                              .group = has_one_group(rules) ? VALUE_NIL : operation->process,
+                              .begin = begin,
+                              .end = end,
+                              .has_failed = selection.has_failed && is_failed_change(rules, operation),
+                              .wanted = true};
+        if (entry.has_failed)
+            entry.operation.outcome = OUTCOME_INFO;
+        if (selection.chosen ? index_find(selection.chosen, pair_key(index, i)) != INDEX_MISSING
+                             : entry.has_failed || constrains(rules, operation))
+            excerpt->items[excerpt->count++] = entry;
     }
 }
 
@@ -59,27 +74,35 @@ bool excerpt_reserve(Rechecker *rechecker, Excerpt *excerpt, size_t count) {
                                           rechecker_require(rechecker, ARRAY_RESERVE(*excerpt, count)));
 }
 
-/* `chosen` is NULL for every operation that constrains the task. There are at most `count`. */
-static bool fill(Rechecker *rechecker, const Index *chosen, size_t count, Excerpt *excerpt) {
+/* There are at most `count`. */
+static bool fill(Rechecker *rechecker, Selection selection, size_t count, Excerpt *excerpt) {
     excerpt->count = 0;
     if (!excerpt_reserve(rechecker, excerpt, count))
         return false;
     for (uint32_t i = 0; i < rechecker->object_count; i++)
-        add_object(rechecker, i, chosen, excerpt);
+        add_object(rechecker, i, selection, excerpt);
     if (rechecker->object_count > 1)
         qsort(excerpt->items, excerpt->count, sizeof(ExcerptEntry), by_call);
     return true;
 }
 
-bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt) {
+static size_t room_for_all(const Rechecker *rechecker) {
     size_t count = 1;
     for (uint32_t i = 0; i < rechecker->object_count; i++)
         count += rechecker->objects[i].count;
-    return fill(rechecker, NULL, count, excerpt);
+    return count;
+}
+
+bool excerpt_whole(Rechecker *rechecker, Excerpt *excerpt) {
+    return fill(rechecker, (Selection){0}, room_for_all(rechecker), excerpt);
+}
+
+bool excerpt_with_failed(Rechecker *rechecker, Excerpt *excerpt) {
+    return fill(rechecker, (Selection){.has_failed = true}, room_for_all(rechecker), excerpt);
 }
 
 bool excerpt_of(Rechecker *rechecker, const Index *chosen, Excerpt *excerpt) {
-    return fill(rechecker, chosen, chosen->keys.count, excerpt);
+    return fill(rechecker, (Selection){.chosen = chosen}, chosen->keys.count, excerpt);
 }
 
 bool excerpt_copy(Rechecker *rechecker, const Excerpt *from, Excerpt *to) {
@@ -133,6 +156,12 @@ uint32_t index_in_excerpt(const Excerpt *excerpt, OperationId id) {
                      excerpt->items[index].id.operation != id.operation))
         index--;
     return index;
+}
+
+uint32_t index_of_call(const Excerpt *excerpt, Time call) {
+    ExcerptEntry wanted = {.operation = {.call = call}};
+    const ExcerptEntry *found = bsearch(&wanted, excerpt->items, excerpt->count, sizeof wanted, by_call);
+    return found ? (uint32_t)(found - excerpt->items) : 0;
 }
 
 bool find_effects(Rechecker *rechecker, const Excerpt *excerpt, Effects *effects) {

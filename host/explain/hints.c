@@ -2,11 +2,14 @@
  * the history has been checked again with the mistake undone. */
 #include "explain/hints.h"
 
+#include "explain/chance.h"
 #include "explain/erase_types.h"
+#include "explain/excerpt.h"
 #include "explain/initial_hint.h"
 #include "explain/phrase.h"
 #include "explain/variants.h"
 #include "models/audit.h"
+#include "models/shapes.h"
 
 #include <string.h>
 
@@ -44,13 +47,6 @@ static void end_hint(const HintQuery *query, const char *ending) {
 
 /* ---- A :fail that took effect ---- */
 
-static bool mentions(const Values *values, Value value, Value wanted) {
-    for (size_t i = 0, count = value_count(values, value); value != wanted && i < count; i++)
-        if (mentions(values, value_item(values, value, i), wanted))
-            return true;
-    return value == wanted;
-}
-
 /* Tries an operation of the task as crashed. `operations` is a copy of the history's. */
 static bool try_fail(const HintQuery *query, Operation *operations, OperationId id) {
     History history = *query->rechecker->history;
@@ -69,24 +65,34 @@ static bool try_fail(const HintQuery *query, Operation *operations, OperationId 
     return passes;
 }
 
-/* The latest failures come first: those that name the failing operation's result if `related`, and else the
- * others. */
-static bool try_fails(const HintQuery *query, Operation *operations, bool related) {
+/* The latest come first: those that name the failing operation's result if `related`, and else the others. */
+static bool try_fails(const HintQuery *query, const Effects *whole, Operation *operations, bool related) {
     const Rechecker *rechecker = query->rechecker;
-    OperationId id = query->failure->failing;
-    Value result = rechecker_operation(rechecker, id)->output;
-    id.operation = rechecker->objects[id.object].count;
-    for (int tried = 0; id.operation-- > 0 && tried < MOST_FAILS_TRIED && rechecker_can_go_on(rechecker);) {
-        const Operation *operation = rechecker_operation(rechecker, id);
-        const Function *function = function_of(&rechecker->rules, operation);
-        if (operation->outcome != OUTCOME_FAIL || operation->call > query->failure->time || !function ||
-            function->reads_only || mentions(rechecker->values, operation->input, result) != related)
+    const Operation *failing = rechecker_operation(rechecker, query->failure->failing);
+    uint32_t failing_entry = index_of_call(whole->excerpt, failing->call), tried = 0;
+    for (uint32_t i = (uint32_t)whole->excerpt->count;
+         i-- > 0 && tried < MOST_FAILS_TRIED && rechecker_can_go_on(rechecker);) {
+        const ExcerptEntry *entry = &whole->excerpt->items[i];
+        if (!entry->has_failed || i == failing_entry || entry->id.object != query->failure->failing.object ||
+            entry->operation.call > query->failure->time ||
+            value_mentions(rechecker->values, entry->operation.input, failing->output) != related)
             continue;
-        if (try_fail(query, operations, id))
+        if (is_beyond_chance(whole, i, failing_entry) && try_fail(query, operations, entry->id))
             return true;
         tried++;
     }
     return false;
+}
+
+static void guess_fails(const HintQuery *query, Operation *operations) {
+    Excerpt whole = {0};
+    Effects effects = {0};
+    if (excerpt_with_failed(query->rechecker, &whole) && find_effects(query->rechecker, &whole, &effects) &&
+        !try_fails(query, &effects, operations, true))
+        try_fails(query, &effects, operations, false);
+    effects_free(&effects);
+    ARRAY_FREE(whole);
+    rechecker_recover(query->rechecker);
 }
 
 /* ---- Other options ---- */
@@ -200,8 +206,8 @@ static void guess_records(const HintQuery *query) {
     if (!operations)
         return;
     memcpy(operations, history->operations, history->operation_count * sizeof *operations);
-    if (query->failure && !try_fails(query, operations, true))
-        try_fails(query, operations, false);
+    if (query->failure)
+        guess_fails(query, operations);
     if (!query->only_for_task && !explainer_of(&query->rechecker->rules)->has_private_values)
         guess_types(query, operations);
     free(operations);

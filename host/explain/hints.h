@@ -15,6 +15,7 @@ typedef struct {
     bool is_only_task;
     bool is_all_valid;  /* the history's other tasks are valid too */
     bool only_for_task; /* leave out the hints that could only be about the whole history */
+    bool skips_hints;   /* for explain_briefly */
     StringList *hints;  /* receives them */
 } HintQuery;
 

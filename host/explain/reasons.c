@@ -30,10 +30,8 @@ static void add_reason(ReasonFinder *finder, bool decisive, const char *pattern,
             phrase_mention(finder->rechecker, finder->effects.excerpt->items[*entries++].id, list);
         } else if (*pattern != '$') {
             text_append(list, pattern, 1);
-        } else if (finder->explainer->quote_effect) {
-            finder->explainer->quote_effect(finder->rechecker->values, effect, list);
         } else {
-            quote_value(finder->rechecker->values, effect.value, list);
+            quote_effect(&finder->rechecker->rules, effect, list);
         }
     }
     strings_end(list);
@@ -221,6 +219,8 @@ void find_reasons(Rechecker *rechecker, const Excerpt *excerpt, uint32_t failing
             reason_about_cells(&finder);
         else if (explainer->state == STATE_IS_ITEMS)
             reason_about_items(&finder);
+        if (explainer->find_more_reasons && !finder.decisive_count)
+            explainer->find_more_reasons(&finder.effects, failing, &finder.sink);
     }
     write_index_free(&finder.writes);
     effects_free(&finder.effects);

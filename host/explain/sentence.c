@@ -86,9 +86,9 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
     rechecker->graph = task->graph;
     rechecker_limit_memory(rechecker);
     Diagnosis diagnosis = {0};
-    bool ok =
-        diagnose_failure(rechecker, task->decision.time, seconds, &diagnosis) &&
-        (alternatives_explain(&diagnosis.alternatives) || diagnose_cause(rechecker, seconds, &diagnosis));
+    bool ok = diagnose_failure(rechecker, task->decision.time, seconds, &diagnosis) &&
+              ((alternatives_explain(&diagnosis.alternatives) && !query.options->kinds) ||
+               diagnose_cause(rechecker, seconds, &diagnosis));
     bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length ||
                       diagnosis.anomaly.name;
     brief->time = TIME_NEVER;
@@ -103,9 +103,11 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
                      : "explaining ran out of time; `linsweep explain` tries for longer, within --timeout");
         strings_end(&brief->hints);
     }
+    if (query.options->kinds)
+        report_kind(rechecker, &diagnosis, &brief->kind);
     diagnosis_free(&diagnosis);
     /* Each hint would build a graph like this one, and that is not cut short. */
-    if (task->graph && HINT_GRAPHS * task->seconds > seconds)
+    if (query.skips_hints || (task->graph && HINT_GRAPHS * task->seconds > seconds))
         return;
     query.failure = diagnosis.is_located ? &diagnosis.failure : NULL;
     query.hints = &brief->hints;
@@ -114,4 +116,10 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
                                HINT_SECONDS_PER_OPERATION * rechecker->history->operation_count +
                                HINT_SEARCHES * task->seconds;
     find_hints(&query);
+}
+
+void brief_explanation_free(BriefExplanation *brief) {
+    text_free(&brief->sentence);
+    text_free(&brief->hints);
+    kind_report_free(&brief->kind);
 }

@@ -17,4 +17,11 @@ static inline const char *strings_after(const StringList *list, const char *stri
     return at < list->length && !list->failed ? list->bytes + at : NULL;
 }
 
+static inline bool strings_have(const StringList *list, const char *wanted) {
+    const char *string = strings_after(list, NULL);
+    while (string && strcmp(string, wanted) != 0)
+        string = strings_after(list, string);
+    return string != NULL;
+}
+
 #endif

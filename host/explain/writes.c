@@ -116,9 +116,7 @@ static bool is_visible(const Effects *effects, uint32_t observer, Effect write, 
     if ((write.entry == observer && explainer->visibility != SEES_OWN_OR_OVERLAPPING) ||
         precedes(&effects->excerpt->items[observer], entry_of(effects, write)))
         return false;
-    if (explainer->could_supply)
-        return explainer->could_supply(effects->rules->values, write, need);
-    return (write.value == need.value) == (need.kind == EFFECT_NEEDS);
+    return could_supply(effects->rules, write, need);
 }
 
 /* Goes backwards through the crashed writes, or the completed ones. */

@@ -15,7 +15,7 @@
 /* Mark 1 is read after mark 2 has replaced it, and nothing writes it again. In the first, mark 2 shows later.
  */
 const Bug bug_stale_read = {"stale-read", SCRIPT(GIVE(1), GIVE(2), GET(1), GET(2)), .remains = MARK_2};
-const Bug bug_lost_write = {"lost-write", SCRIPT(GIVE(1), GIVE(2), GET(1)), .remains = MARK_1};
+const Bug bug_lost_write = {"lost-write", SCRIPT(GIVE(1), GIVE(2), GET(1), GET(1)), .remains = MARK_1};
 const Bug bug_lost_update = {"lost-update", SCRIPT(GIVE(1), GIVE_AND_GET(2, 1), GIVE_AND_GET(3, 1)),
                              .remains = MARK_3};
 

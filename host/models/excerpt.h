@@ -30,6 +30,7 @@ typedef struct {
     Time begin, end;
     uint8_t changes;
     bool only_reads; /* although its function does not say so */
+    bool has_failed; /* and is here as if it had crashed, which no counterexample's entry is */
 
     /* The shrinker's notes: see explain/shrink/support.h. */
     bool wanted;             /* it stays for its own sake, and not only because another depends on it */

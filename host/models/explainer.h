@@ -7,6 +7,7 @@
 
 #include "models/dependencies.h"
 #include "models/guesses.h"
+#include "models/kinds.h"
 #include "models/quote.h"
 #include "models/rewriter.h"
 
@@ -22,6 +23,9 @@ typedef enum {
     SEES_OVERLAPPING,        /* only that of another operation which overlaps it */
     SEES_OWN_OR_OVERLAPPING, /* the same, or else its own, as it writes before it reads */
 } Visibility;
+
+/* Whether an operation's result says that a container was empty. */
+typedef enum { EMPTINESS_NONE, EMPTINESS_FOUND, EMPTINESS_DRAINED } Emptiness;
 
 /* Takes reasons for a failure: clauses that could follow "but". In a pattern, `$` stands for what the effect
  * is about, and each `@` for the next of the entries. `add` returns whether there is a use for more. A search
@@ -50,7 +54,9 @@ struct Explainer {
     StateKind state;
     Visibility visibility;
     bool has_many_cells;
-    /* Records an operation's effects. It is needed unless the state is opaque. `survey` runs first. */
+    bool has_transactions; /* an operation reads and writes any cells that it likes */
+    /* Records an operation's effects. It is needed unless the state is opaque. `survey` runs first. A crashed
+     * operation may have a value of any shape, since failed ones are looked at in that form too. */
     void (*record)(EffectRecorder *recorder, const Operation *operation);
     void (*survey)(EffectRecorder *recorder, const Excerpt *excerpt);
     /* What a cell holds before any operation. The default is --initial, or nil. */
@@ -80,9 +86,18 @@ struct Explainer {
     void (*word_unmet_need)(UnmetNeed unmet, ReasonSink *sink);
     /* Replaces the default search for reasons. Each that it adds must be enough to explain the failure. */
     void (*find_reasons)(const Effects *effects, uint32_t failing, ReasonSink *sink);
+    /* The same, for when the default search has found none. */
+    void (*find_more_reasons)(const Effects *effects, uint32_t failing, ReasonSink *sink);
     /* For a model with dependencies: a clause for each kind of edge from {0} to {1}, as in a DirectAnomaly.
      */
     const char *dependency_patterns[DEPENDENCY_ORDER];
+
+    /* ---- Kinds ---- */
+    /* Comes before the rules that go by effects, which it leaves a failure to with FAILURE_NONE. */
+    FailureKind (*find_kind)(const Evidence *evidence);
+    /* For a state of items, which needs the first. */
+    Emptiness (*emptiness)(const Rules *rules, const Operation *operation);
+    bool (*is_first_in_first_out)(const Rules *rules);
 
     /* ---- Guesses, which are checked before they are shown ---- */
     /* Makes the failing operation one that can be tried with other results, to list those that were possible.
@@ -119,6 +134,19 @@ static inline void word_unmet_overlap(UnmetNeed unmet, ReasonSink *sink) {
 static inline const Explainer *explainer_of(const Rules *rules) {
     static const Explainer knows_nothing = {.state = STATE_IS_OPAQUE};
     return rules->model->explainer ? rules->model->explainer : &knows_nothing;
+}
+
+static inline bool could_supply(const Rules *rules, Effect write, Effect need) {
+    const Explainer *explainer = explainer_of(rules);
+    return explainer->could_supply ? explainer->could_supply(rules->values, write, need)
+                                   : (write.value == need.value) == (need.kind == EFFECT_NEEDS);
+}
+
+static inline void quote_effect(const Rules *rules, Effect effect, Text *text) {
+    if (explainer_of(rules)->quote_effect)
+        explainer_of(rules)->quote_effect(rules->values, effect, text);
+    else
+        quote_value(rules->values, effect.value, text);
 }
 
 #endif

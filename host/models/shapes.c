@@ -80,3 +80,10 @@ bool looks_like_transaction(const Values *values, Value value) {
            (are_micro_ops(values, value) ||
             (value_as_pair(values, value, &key, &rest) && are_micro_ops(values, rest)));
 }
+
+bool value_mentions(const Values *values, Value value, Value wanted) {
+    for (size_t i = 0, count = value_count(values, value); value != wanted && i < count; i++)
+        if (value_mentions(values, value_item(values, value, i), wanted))
+            return true;
+    return value == wanted;
+}

@@ -19,4 +19,7 @@ bool are_micro_ops(const Values *values, Value value);
 /* The same, or [key v] where v is. */
 bool looks_like_transaction(const Values *values, Value value);
 
+/* Whether `wanted` is the value, or any part of it. */
+bool value_mentions(const Values *values, Value value, Value wanted);
+
 #endif

@@ -260,6 +260,22 @@ ResultChunk *chunk_make(const SplitBatch *split, size_t first, size_t end, Resul
     return chunk;
 }
 
+bool chunk_rewrite_json(ResultChunk *chunk) {
+    for (size_t i = 0; i < chunk->results.count; i++) {
+        linsweep_result *result = &chunk->results.items[i];
+        if (!result->json || !result->invalid_count)
+            continue;
+        size_t length = result_json_line(result, NULL, 0);
+        char *line =
+            length <= result->json_length ? (char *)result->json : arena_allocate(&chunk->arena, length + 1);
+        if (!line)
+            return false;
+        result->json = line;
+        result->json_length = result_json_line(result, line, length + 1);
+    }
+    return true;
+}
+
 void chunk_free(ResultChunk *chunk) {
     if (!chunk)
         return;

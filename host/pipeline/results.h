@@ -18,6 +18,7 @@ typedef struct ResultChunk {
     double progress;                       /* the fraction of the input that ends with it, or -1 */
     ARRAY(linsweep_result) results;
     ARRAY(ChunkFailure) failures; /* in the order of the results */
+    uint32_t hintless;            /* how many of the run's sentences, the last, get no hints */
     linsweep_stats counts;
     size_t bytes; /* roughly */
     Arena arena;
@@ -32,6 +33,8 @@ typedef struct {
 /* The results of the histories from `first` up to `end`, whose tasks must all be decided. They have no
  * sentences yet. NULL without memory. */
 ResultChunk *chunk_make(const SplitBatch *split, size_t first, size_t end, ResultShape shape);
+/* Brings the lines of the invalid results up to date with their findings. False without memory. */
+bool chunk_rewrite_json(ResultChunk *chunk);
 void chunk_free(ResultChunk *chunk);
 
 #endif

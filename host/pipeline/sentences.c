@@ -12,7 +12,7 @@ typedef struct {
 } HistoryHints;
 
 /* False if it could not try, for want of memory. */
-static bool try_to_explain(SplitBatch *split, uint32_t task, bool is_first_of_history, Solver *solver,
+static bool try_to_explain(SplitBatch *split, uint32_t task, HintQuery query, Solver *solver,
                            TaskGroup *group, BriefExplanation *brief) {
     const BatchTask *failed = &split->tasks.items[task];
     assert(failed->task.decision.verdict == LINSWEEP_INVALID);
@@ -26,12 +26,9 @@ static bool try_to_explain(SplitBatch *split, uint32_t task, bool is_first_of_hi
                            .history = &split->batch->histories.items[failed->history],
                            .objects = group->tasks.items->objects,
                            .object_count = group->tasks.items->object_count};
-    HintQuery query = {.rechecker = &rechecker,
-                       .options = split->options,
-                       .verdict = LINSWEEP_INVALID,
-                       .keys = progress->objects->split.keys,
-                       .is_only_task = rechecker.object_count == progress->object_count,
-                       .only_for_task = !is_first_of_history};
+    query.rechecker = &rechecker;
+    query.keys = progress->objects->split.keys;
+    query.is_only_task = rechecker.object_count == progress->object_count;
     /* Explaining takes many tiny searches in a row, each of which a device would only delay. */
     solver_keep_to_host(solver, true);
     explain_briefly(query, &failed->task, brief);
@@ -42,13 +39,9 @@ static bool try_to_explain(SplitBatch *split, uint32_t task, bool is_first_of_hi
 static bool set_new_hints(linsweep_finding *finding, const StringList *hints, StringList *given,
                           Arena *arena) {
     StringList fresh = {.failed = hints->failed};
-    for (const char *hint = NULL; (hint = strings_after(hints, hint));) {
-        const char *earlier = strings_after(given, NULL);
-        while (earlier && strcmp(earlier, hint) != 0)
-            earlier = strings_after(given, earlier);
-        if (!earlier)
+    for (const char *hint = NULL; (hint = strings_after(hints, hint));)
+        if (!strings_have(given, hint))
             text_append(&fresh, hint, strlen(hint) + 1);
-    }
     text_append(given, fresh.bytes, fresh.length);
     bool ok = finding_set_hints(finding, &fresh, arena);
     text_free(&fresh);
@@ -56,7 +49,9 @@ static bool set_new_hints(linsweep_finding *finding, const StringList *hints, St
 }
 
 bool add_sentences(ResultChunk *chunk, uint32_t most, SplitBatch *split, Solver *solver, TaskGroup *scratch) {
+    const Options *options = split->options;
     HistoryHints hints = {.history = NONE};
+    chunk->hintless = options->sentences - MIN(options->sentences, options->hints);
     bool ok = true;
     for (size_t i = 0, tried = 0; ok && i < chunk->failures.count && tried < most; i++) {
         ChunkFailure *failure = &chunk->failures.items[i];
@@ -66,32 +61,46 @@ bool add_sentences(ResultChunk *chunk, uint32_t most, SplitBatch *split, Solver 
         if (is_first)
             text_clear(&hints.given);
         BriefExplanation brief = {0};
-        failure->was_tried = try_to_explain(split, failure->task, is_first, solver, scratch, &brief);
+        HintQuery query = {.options = options,
+                           .verdict = LINSWEEP_INVALID,
+                           .only_for_task = !is_first,
+                           .skips_hints = most - tried <= chunk->hintless};
+        failure->was_tried = try_to_explain(split, failure->task, query, solver, scratch, &brief);
         tried += failure->was_tried;
         ok = finding_set_sentence(failure->finding, &brief.sentence, &split->batch->histories.items[history],
                                   brief.time, &chunk->arena) &&
-             set_new_hints(failure->finding, &brief.hints, &hints.given, &chunk->arena);
-        text_free(&brief.sentence);
-        text_free(&brief.hints);
+             set_new_hints(failure->finding, &brief.hints, &hints.given, &chunk->arena) &&
+             finding_set_kind(failure->finding, &brief.kind, &chunk->arena);
+        chunk->bytes += brief.sentence.length;
+        brief_explanation_free(&brief);
     }
     text_free(&hints.given);
-    return ok;
+    return ok && (!options->kinds || chunk_rewrite_json(chunk));
 }
 
 /* A try counts even if it found nothing to say, so that the time spent on sentences is bounded. */
 uint32_t limit_sentences(ResultChunk *chunk, uint32_t most) {
     uint32_t used = 0;
+    bool drops_kinds = false;
     for (size_t i = 0; i < chunk->failures.count; i++) {
         const ChunkFailure *failure = &chunk->failures.items[i];
         if (!failure->was_tried)
             continue;
+        linsweep_finding *finding = failure->finding;
+        if (most - used <= chunk->hintless) {
+            finding->hints = NULL;
+            finding->hint_count = 0;
+        }
         if (used < most) {
             used++;
-        } else {
-            failure->finding->sentence = NULL;
-            failure->finding->hints = NULL;
-            failure->finding->hint_count = 0;
+            continue;
         }
+        drops_kinds |= finding->kind != NULL;
+        finding->sentence = finding->kind = NULL;
+        finding->faults = NULL;
+        finding->counterexample_size = finding->fault_count = 0;
     }
+    if (drops_kinds)
+        chunk_rewrite_json(chunk); /* its lines only get shorter, so this needs no memory */
     return used;
 }

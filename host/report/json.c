@@ -1,5 +1,6 @@
 /* Results as JSON Lines. A run writes millions, so they go straight into the caller's buffer with no tree and
- * no allocation. A line holds no timing and no sentence, so that runs can be compared. */
+ * no allocation. A line holds no timing, and no sentence unless kinds were asked for, so that runs can be
+ * compared. */
 #include "report/json.h"
 
 #include "base/array.h"
@@ -56,6 +57,26 @@ static void put_string(Sink *sink, const char *before, const char *string) {
     put(sink, "\"");
 }
 
+static void put_kind(Sink *sink, const linsweep_finding *finding) {
+    put_string(sink, ",\"kind\":", finding->kind);
+    put_string(sink, ",\"sentence\":", finding->sentence);
+    if (finding->sentence &&
+        (finding->sentence_event != finding->event || finding->sentence_line != finding->line)) {
+        put_position(sink, ",\"blamed\":{\"event\":", finding->sentence_event);
+        put_position(sink, ",\"line\":", finding->sentence_line);
+        if (finding->sentence_file)
+            put_string(sink, ",\"file\":", finding->sentence_file);
+        put(sink, "}");
+    }
+    put_count(sink, ",\"size\":", finding->counterexample_size);
+    if (!finding->faults)
+        return;
+    put(sink, ",\"faults\":[");
+    for (size_t i = 0; i < finding->fault_count; i++)
+        put_string(sink, i ? "," : "", finding->faults[i]);
+    put(sink, "]");
+}
+
 static void put_findings(Sink *sink, linsweep_verdict verdict, const linsweep_finding *const *findings,
                          size_t count) {
     if (!count)
@@ -75,6 +96,8 @@ static void put_findings(Sink *sink, linsweep_verdict verdict, const linsweep_fi
             put_count(sink, ",\"open\":", findings[i]->open);
             put_count(sink, ",\"crashed\":", findings[i]->crashed);
         }
+        if (findings[i]->kind)
+            put_kind(sink, findings[i]);
         put(sink, "}");
     }
     put(sink, "]");

@@ -104,6 +104,7 @@ static void add_counterexample(const Explanation *explanation, Text *text) {
     phrase_diagnosis(&explanation->rechecker, diagnosis, &sentence);
     text_add(text, ",\"counterexample\":");
     add_key(text, explanation->rechecker.values, rechecker_key(&explanation->rechecker));
+    add_string(text, ",\"kind\":", kind_name(diagnosis));
     add_string(text, ",\"sentence\":", text_string(&sentence));
     text_add(text, ",\"event\":");
     add_event(text, true, history, explanation->time);

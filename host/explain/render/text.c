@@ -1,5 +1,6 @@
 /* An explanation for a terminal: a sentence, then a table with a line for each operation. */
 #include "base/escape.h"
+#include "explain/kind/kind.h"
 #include "explain/render/prose.h"
 #include "explain/render/render.h"
 #include "report/verdict.h"
@@ -155,6 +156,10 @@ void render_text(const Explanation *explanation, Text *text) {
     else if (explanation->order.steps.count)
         add_witness(explanation, &prose, text);
     add_notes(text, &prose.reasons, "why: ");
+    if (explanation->diagnosis.is_located) {
+        add_line(text, prose.reasons.length ? "kind: " : "\nkind: ", kind_name(&explanation->diagnosis), ": ");
+        add_line(text, "", kind_meaning(kind_name(&explanation->diagnosis)), "\n");
+    }
     add_notes(text, &explanation->hints, "hint: ");
     if (explanation->task_list.task_count > 1)
         text_add(text, "\n--key K explains another key.\n");

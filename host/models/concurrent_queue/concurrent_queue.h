@@ -2,7 +2,7 @@
 #ifndef MODELS_CONCURRENT_QUEUE_H
 #define MODELS_CONCURRENT_QUEUE_H
 
-#include "models/model.h"
+#include "models/explainer.h"
 
 /* Indices in its list of functions: one for each :f. */
 enum { QUEUE_F_ENQUEUE, QUEUE_F_DEQUEUE, QUEUE_F_SIZE, QUEUE_F_ENQUEUE_BULK, QUEUE_F_DEQUEUE_BULK };
@@ -10,5 +10,9 @@ enum { QUEUE_F_ENQUEUE, QUEUE_F_DEQUEUE, QUEUE_F_SIZE, QUEUE_F_ENQUEUE_BULK, QUE
 extern const Model model_concurrent_queue;
 extern const Explainer concurrent_queue_explainer;
 extern const Simulator concurrent_queue_simulator;
+
+/* Parts of the explainer. */
+Emptiness queue_emptiness(const Rules *rules, const Operation *operation);
+void queue_find_more_reasons(const Effects *effects, uint32_t failing, ReasonSink *sink);
 
 #endif

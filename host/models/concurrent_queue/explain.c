@@ -28,5 +28,22 @@ static bool make_probe(const Rules *rules, Operation *operation) {
     return operation->f == rules->functions[QUEUE_F_DEQUEUE];
 }
 
+Emptiness queue_emptiness(const Rules *rules, const Operation *operation) {
+    if (operation->outcome != OUTCOME_OK)
+        return EMPTINESS_NONE;
+    uint32_t function = rules_function(rules, operation->f);
+    bool is_short = function == QUEUE_F_DEQUEUE_BULK &&
+                    value_kind(rules->values, operation->input) == KIND_INTEGER &&
+                    (int64_t)value_count(rules->values, operation->output) <
+                        value_as_integer(rules->values, operation->input);
+    return is_short || (function == QUEUE_F_DEQUEUE && operation->output == VALUE_NIL) ? EMPTINESS_FOUND
+                                                                                       : EMPTINESS_NONE;
+}
+
 const Explainer concurrent_queue_explainer = {
-    .state = STATE_IS_ITEMS, .record = record, .make_probe = make_probe};
+    .state = STATE_IS_ITEMS,
+    .record = record,
+    .find_more_reasons = queue_find_more_reasons,
+    .emptiness = queue_emptiness,
+    .make_probe = make_probe,
+};

@@ -51,6 +51,17 @@ static bool make_probe(const Rules *rules, Operation *operation) {
     return returns_one_item(rules, operation);
 }
 
+static Emptiness emptiness(const Rules *rules, const Operation *operation) {
+    if (operation->outcome != OUTCOME_OK)
+        return EMPTINESS_NONE;
+    if (is_drain(rules, operation))
+        return EMPTINESS_DRAINED;
+    return returns_one_item(rules, operation) && operation->output == VALUE_NIL ? EMPTINESS_FOUND
+                                                                                : EMPTINESS_NONE;
+}
+
+static bool is_first_in_first_out(const Rules *rules) { return rules->model == &model_fifo_queue; }
+
 static bool narrow(Rewriter *rewriter, ExcerptEntry *entry) {
     const Operation *operation = &entry->operation;
     Value value = value_used_by(function_of(rewriter->rules, operation), operation);
@@ -87,6 +98,8 @@ static void guess_initial(const Effects *effects, Guesses *guesses) {
 const Explainer container_explainer = {.state = STATE_IS_ITEMS,
                                        .record = record,
                                        .survey = survey_drained_items,
+                                       .emptiness = emptiness,
+                                       .is_first_in_first_out = is_first_in_first_out,
                                        .make_probe = make_probe,
                                        .guess_initial = guess_initial,
                                        .narrow = narrow,

@@ -3,10 +3,12 @@
 #define MODELS_COUNTER_H
 
 #include "models/counter/operands.h"
-#include "models/model.h"
+#include "models/kinds.h"
 
 extern const Model model_counter;
 extern const Explainer counter_explainer;
 extern const Simulator counter_simulator;
+
+FailureKind counter_find_kind(const Evidence *evidence);
 
 #endif

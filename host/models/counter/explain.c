@@ -98,6 +98,7 @@ static bool merge_before(Rewriter *rewriter, Excerpt *excerpt, Time cut) {
 const Explainer counter_explainer = {
     .state = STATE_IS_OPAQUE,
     .find_reasons = find_reasons,
+    .find_kind = counter_find_kind,
     .guess_initial = guess_initial,
     .merge_before = merge_before,
 };

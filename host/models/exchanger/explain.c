@@ -14,9 +14,17 @@ static void word_unmet_need(UnmetNeed unmet, ReasonSink *sink) {
         word_unmet_overlap(unmet, sink);
 }
 
+static void find_more_reasons(const Effects *effects, uint32_t failing, ReasonSink *sink) {
+    if (is_atomic(effects->rules->condition) &&
+        effects->excerpt->items[failing].operation.output != VALUE_NIL)
+        sink->add(sink, "under this condition calls take effect one at a time, so none can have a partner",
+                  (Effect){0}, NULL);
+}
+
 const Explainer exchanger_explainer = {
     .state = STATE_IS_CELLS,
     .visibility = SEES_OVERLAPPING,
     .record = record,
     .word_unmet_need = word_unmet_need,
+    .find_more_reasons = find_more_reasons,
 };

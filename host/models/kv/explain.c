@@ -6,14 +6,20 @@
 
 #include <string.h>
 
+static bool is_string_or_nil(const Values *values, Value value) {
+    return value == VALUE_NIL || value_kind(values, value) == KIND_STRING;
+}
+
 static void record(EffectRecorder *recorder, const Operation *operation) {
     uint32_t function = rules_function(recorder->rules, operation->f);
     EffectKind change = function == KV_APPEND ? EFFECT_APPENDS : EFFECT_WRITES;
-    if (function == KV_CAS)
+    const Values *values = recorder->rules->values;
+    Value value = function == KV_DELETE ? VALUE_NIL : value_used(operation), expected, next;
+    if (function == KV_CAS && value_as_cas(values, operation, value, &expected, &next) &&
+        is_string_or_nil(values, expected) && is_string_or_nil(values, next))
         record_cas(recorder, operation);
-    else
-        record_effect(recorder, function == KV_GET ? EFFECT_NEEDS : change, VALUE_NIL,
-                      function == KV_DELETE ? VALUE_NIL : value_used(operation));
+    else if (function != KV_CAS && is_string_or_nil(values, value))
+        record_effect(recorder, function == KV_GET ? EFFECT_NEEDS : change, VALUE_NIL, value);
 }
 
 static bool constrains(const Rules *rules, const Operation *operation) {
@@ -37,7 +43,7 @@ static bool has_piece(const Values *values, Value string, Value piece, bool anyw
 
 /* What was put must begin the string that is read, and what was appended must be somewhere in it. Any change
  * may be part of a string that differs from what a failed cas expected. */
-static bool could_supply(const Values *values, Effect write, Effect need) {
+static bool may_be_piece(const Values *values, Effect write, Effect need) {
     return need.kind == EFFECT_AVOIDS ||
            has_piece(values, need.value, write.value, write.kind == EFFECT_APPENDS);
 }
@@ -61,7 +67,7 @@ static bool could_be_undone(const Effects *effects, Effect change, Effect need) 
 static const char *word_missing_change(const Values *values, Effect change, Effect need) {
     if (change.value == VALUE_NIL)
         return length_of_string(values, need.value) ? "the key had been deleted by @" : NULL;
-    if (could_supply(values, change, need))
+    if (may_be_piece(values, change, need))
         return NULL;
     return change.kind == EFFECT_WRITES ? "since @ the string had to begin with $" : "that lacks $, from @";
 }
@@ -142,10 +148,11 @@ static void make_blind(Rewriter *rewriter, ExcerptEntry *entry) {
 const Explainer kv_explainer = {
     .state = STATE_IS_CELLS,
     .record = record,
-    .could_supply = could_supply,
+    .could_supply = may_be_piece,
     .constrains = constrains,
     .has_result = has_result,
     .find_reasons = find_reasons,
+    .find_kind = kv_find_kind,
     .guess_initial = guess_initial,
     .make_blind = make_blind,
 };

@@ -3,12 +3,15 @@
 #ifndef MODELS_KV_H
 #define MODELS_KV_H
 
+#include "models/kinds.h"
 #include "models/kv/operands.h"
 #include "models/model.h"
 
 extern const Model model_kv;
 extern const Explainer kv_explainer;
 extern const Simulator kv_simulator;
+
+FailureKind kv_find_kind(const Evidence *evidence);
 
 /* Under --failed-cas observe, such an operation read some other string than it expected. */
 static inline bool is_observed_failure(const Rules *rules, const Operation *operation) {

@@ -14,7 +14,7 @@ static void record(EffectRecorder *recorder, const Operation *operation) {
     ARRAY_FREE(reader.ops);
 }
 
-static bool could_supply(const Values *values, Effect append, Effect read) {
+static bool is_in_list(const Values *values, Effect append, Effect read) {
     Vector list;
     list_elements(values, read.value, &list);
     for (size_t i = 0; i < list.count; i++)
@@ -37,7 +37,7 @@ static void find_reasons(const Effects *effects, uint32_t failing, ReasonSink *s
             Effect append = effects->list.items[j];
             const ExcerptEntry *appender = entry_of(effects, append), *reader = entry_of(effects, read);
             if (!is_need(append) && append.cell == read.cell && appender->id.object == reader->id.object &&
-                precedes(appender, reader) && !could_supply(effects->rules->values, append, read) &&
+                precedes(appender, reader) && !is_in_list(effects->rules->values, append, read) &&
                 !sink->add(sink, "it did not read $, from @", append, &append.entry))
                 return;
         }
@@ -139,9 +139,10 @@ static void project(Rewriter *rewriter, ExcerptEntry *entry, Kept kept) {
 const Explainer list_append_explainer = {
     .state = STATE_IS_CELLS,
     .has_many_cells = true,
+    .has_transactions = true,
     .record = record,
     .initial_value = initial_list,
-    .could_supply = could_supply,
+    .could_supply = is_in_list,
     .quote_effect = quote_element_and_key,
     .find_reasons = find_reasons,
     .dependency_patterns = {[DEPENDENCY_WW] =

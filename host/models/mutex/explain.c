@@ -29,6 +29,11 @@ static void word_unmet_need(UnmetNeed unmet, ReasonSink *sink) {
     sink->add(sink, unmet.overwriter == NONE ? never : since, unmet.need, &unmet.overwriter);
 }
 
+static FailureKind find_kind(const Evidence *evidence) {
+    return acquires(evidence->whole->rules, &failing_of(evidence)->operation) ? FAILURE_TWO_HOLDERS
+                                                                              : FAILURE_EXTRA_RELEASE;
+}
+
 static void guess_initial(const Effects *effects, Guesses *guesses) {
     (void)effects;
     guesses_add(guesses, VALUE_TRUE);
@@ -78,6 +83,7 @@ const Explainer mutex_explainer = {
     .initial_value = initial_value,
     .has_result = has_result,
     .word_unmet_need = word_unmet_need,
+    .find_kind = find_kind,
     .guess_initial = guess_initial,
     .merge_before = merge_before,
 };

@@ -3,7 +3,7 @@
 #include "models/shapes.h"
 #include "models/transaction/transaction.h"
 
-/* The encoder has already accepted the micro-op's shape. */
+/* The micro-op must be a vector of three. */
 static Effect effect_of(const Values *values, Value micro_op) {
     bool writes = micro_op_kind(values, value_item(values, micro_op, 0)) == MICRO_OP_WRITE;
     return (Effect){NONE, writes ? EFFECT_WRITES : EFFECT_NEEDS, value_item(values, micro_op, 1),
@@ -17,6 +17,8 @@ static void record(EffectRecorder *recorder, const Operation *operation) {
     bool excuses_nil = rules->model->excuses_nil_reads && !rules->exact_nil_reads;
     Index *written = &recorder->scratch;
     Value micro_ops = value_used(operation);
+    if (operation->outcome != OUTCOME_OK && !are_micro_ops(rules->values, micro_ops))
+        return;
     for (size_t i = 0, count = value_count(rules->values, micro_ops); i < count; i++) {
         Effect effect = effect_of(rules->values, value_item(rules->values, micro_ops, i));
         if (effect.kind == EFFECT_WRITES)
@@ -40,6 +42,39 @@ static void quote_key_and_value(const Values *values, Effect effect, Text *text)
     quote_value(values, effect.cell, text);
     text_add(text, " = ");
     quote_value(values, effect.value, text);
+}
+
+/* A read of the failing transaction that follows a write of its own, and returns something else. */
+static bool find_internal_read(const Rules *rules, Value micro_ops, Effect *own_write) {
+    enum { MOST_COMPARED = 256 };
+    bool excuses_nil = rules->model->excuses_nil_reads && !rules->exact_nil_reads;
+    for (size_t i = 0, count = value_count(rules->values, micro_ops); i < count; i++) {
+        Effect read = effect_of(rules->values, value_item(rules->values, micro_ops, i));
+        if (!is_need(read) || (excuses_nil && read.value == VALUE_NIL))
+            continue;
+        for (size_t j = i; j-- > 0 && j + MOST_COMPARED >= i;) {
+            *own_write = effect_of(rules->values, value_item(rules->values, micro_ops, j));
+            if (is_need(*own_write) || own_write->cell != read.cell)
+                continue;
+            if (own_write->value != read.value)
+                return true;
+            break;
+        }
+    }
+    return false;
+}
+
+static void find_more_reasons(const Effects *effects, uint32_t failing, ReasonSink *sink) {
+    Effect write;
+    if (find_internal_read(effects->rules, effects->excerpt->items[failing].operation.output, &write))
+        sink->add(sink, "it had itself written $, and then read something else", write, NULL);
+}
+
+static FailureKind find_kind(const Evidence *evidence) {
+    Effect write;
+    return find_internal_read(evidence->whole->rules, failing_of(evidence)->operation.output, &write)
+               ? FAILURE_INTERNAL
+               : FAILURE_NONE;
 }
 
 /* A map of what keys are read as before anything could have written that. Failing that, each key starts as it
@@ -86,9 +121,12 @@ static bool narrow(Rewriter *rewriter, ExcerptEntry *entry) {
 const Explainer transaction_explainer = {
     .state = STATE_IS_CELLS,
     .has_many_cells = true,
+    .has_transactions = true,
     .record = record,
     .initial_value = initial_value,
     .quote_effect = quote_key_and_value,
+    .find_more_reasons = find_more_reasons,
+    .find_kind = find_kind,
     .guess_initial = guess_initial,
     .make_blind = make_blind,
     .narrow = narrow,

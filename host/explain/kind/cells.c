@@ -1,0 +1,170 @@
+/* Kinds for a state of cells. The rules ask, in turn: whether a value that was read had a source at all;
+ * whether two operations contradict each other; which write was missed; and whether more form a cycle. */
+#include "explain/chance.h"
+#include "explain/kind/classifier.h"
+#include "explain/writes.h"
+
+/* Whether its own transaction goes on to write another value to the cell. */
+static bool is_intermediate(const Effects *effects, const Effect *write) {
+    Value last = write->value;
+    for (const Effect *later = write + 1, *end = effects_of(effects, write->entry).end; later < end; later++)
+        if (later->kind == EFFECT_WRITES && later->cell == write->cell)
+            last = later->value;
+    return last != write->value;
+}
+
+typedef struct {
+    Origin origin;
+    bool has_intermediate; /* source, which does not count towards the origin */
+    uint32_t last_failed;  /* source; or NONE */
+} Sources;
+
+/* The need's entry is one of the whole task. */
+static Sources survey_sources(const Classifier *classifier, Effect need) {
+    const Effects *whole = classifier->evidence.whole;
+    bool is_initial = need.value == initial_value(whole->rules, need.cell);
+    Sources sources = {is_initial ? ORIGIN_EARLIER : ORIGIN_NONE, false, NONE};
+    EffectRange all = all_effects(whole);
+    for (const Effect *write = all.first; write < all.end; write++) {
+        if (is_need(*write) || write->cell != need.cell || write->value != need.value)
+            continue;
+        Origin origin = origin_of(entry_of(whole, *write), entry_of(whole, need));
+        if (write->entry == need.entry && classifier->explainer->visibility != SEES_OWN_OR_OVERLAPPING)
+            origin = ORIGIN_LATER;
+        if (origin == ORIGIN_FAILED)
+            sources.last_failed = write->entry;
+        if (origin == ORIGIN_EARLIER && is_intermediate(whole, write))
+            sources.has_intermediate = true;
+        else
+            sources.origin = MIN(sources.origin, origin);
+    }
+    return sources;
+}
+
+/* Where a value is made of pieces, only its model can tell where it came from. */
+static FailureKind kind_of_value(const Classifier *classifier, uint32_t entry) {
+    EffectRange range = effects_of(classifier->evidence.counterexample, entry);
+    FailureKind kind = FAILURE_NONE;
+    for (const Effect *effect = range.first;
+         !classifier->explainer->could_supply && !kind && effect < range.end; effect++) {
+        if (effect->kind != EFFECT_NEEDS)
+            continue;
+        Effect need = *effect;
+        need.entry = entry_in_whole(classifier, entry);
+        Sources sources = survey_sources(classifier, need);
+        kind = sources.origin != ORIGIN_EARLIER && sources.has_intermediate ? FAILURE_INTERMEDIATE_READ
+                                                                            : kind_of_origin(sources.origin);
+    }
+    return kind;
+}
+
+FailureKind kind_of_missed_write(const Classifier *classifier, Effect write, Effect need) {
+    const Effects *whole = classifier->evidence.whole;
+    const ExcerptEntry *writer = entry_of(whole, write), *reader = entry_of(whole, need);
+    bool is_missed_again = false, is_first_write = need.value == initial_value(whole->rules, need.cell);
+    EffectRange all = all_effects(whole);
+    for (const Effect *other = all.first; other < all.end; other++) {
+        const ExcerptEntry *entry = entry_of(whole, *other);
+        if (other->cell != need.cell || entry->id.object != reader->id.object || entry->has_failed)
+            continue;
+        if (!is_need(*other))
+            is_first_write &= other->value != need.value || was_called_after(entry, reader);
+        if (other->kind != EFFECT_NEEDS || is_crashed(entry) || entry == writer ||
+            was_called_after(writer, entry))
+            continue;
+        if (could_supply(whole->rules, write, *other))
+            return FAILURE_STALE_READ;
+        is_missed_again |=
+            was_called_after(entry, reader) && (other->value == need.value || write.kind == EFFECT_APPENDS);
+    }
+    /* A transaction that reads the initial state more likely took its snapshot too early. */
+    return is_missed_again || (is_first_write && !classifier->explainer->has_transactions)
+               ? FAILURE_LOST_WRITE
+               : FAILURE_STALE_READ;
+}
+
+/* The last change of the counterexample that came before a need, and of which that shows no trace. */
+static const Effect *find_missed(const Effects *effects, Effect need) {
+    const Effect *missed = NULL;
+    EffectRange all = all_effects(effects);
+    for (const Effect *write = all.first; write < all.end; write++) {
+        const ExcerptEntry *writer = entry_of(effects, *write), *reader = entry_of(effects, need);
+        if (is_need(*write) || write->cell != need.cell || writer->id.object != reader->id.object ||
+            precedes(reader, writer) || writer == reader)
+            continue;
+        bool supplies = could_supply(effects->rules, *write, need);
+        if (!supplies && precedes(writer, reader))
+            missed = write;
+        else if (supplies && write->kind == EFFECT_WRITES && missed && missed->kind == EFFECT_WRITES)
+            missed = NULL;
+    }
+    return missed;
+}
+
+/* With few values, a stale one is often what some failed operation would have written too. */
+static FailureKind kind_of_unmet_need(const Classifier *classifier, Effect write, Effect need) {
+    write.entry = entry_in_whole(classifier, write.entry);
+    need.entry = entry_in_whole(classifier, need.entry);
+    uint32_t failed =
+        classifier->explainer->could_supply ? NONE : survey_sources(classifier, need).last_failed;
+    if (failed != NONE && is_beyond_chance(classifier->evidence.whole, failed, need.entry))
+        return FAILURE_ABORTED_READ;
+    return kind_of_missed_write(classifier, write, need);
+}
+
+static FailureKind kind_of_unmet_needs(const Classifier *classifier) {
+    const Effects *effects = classifier->evidence.counterexample;
+    EffectRange range = effects_of(effects, classifier->evidence.failing);
+    for (const Effect *need = range.first; need < range.end; need++) {
+        if (need->kind == EFFECT_AVOIDS)
+            return FAILURE_SPURIOUS_FAILURE;
+        const Effect *missed = is_need(*need) ? find_missed(effects, *need) : NULL;
+        if (missed)
+            return kind_of_unmet_need(classifier, *missed, *need);
+    }
+    return FAILURE_NONE;
+}
+
+/* Where an operation sees only those that overlap it. */
+static FailureKind kind_for_overlaps(const Classifier *classifier) {
+    const Effects *effects = classifier->evidence.counterexample;
+    EffectRange range = effects_of(effects, classifier->evidence.failing), all = all_effects(effects);
+    for (const Effect *need = range.first; need < range.end; need++) {
+        bool is_met = !is_need(*need) || need->value == VALUE_NIL;
+        for (const Effect *write = all.first; !is_met && write < all.end; write++)
+            is_met = !is_need(*write) && write->value == need->value &&
+                     !precedes(entry_of(effects, *write), entry_of(effects, *need));
+        if (!is_met)
+            return FAILURE_STALE_READ;
+    }
+    return FAILURE_NONE;
+}
+
+static bool needs_several_cells(const Effects *effects) {
+    const Effect *first = NULL;
+    EffectRange all = all_effects(effects);
+    for (const Effect *need = all.first; need < all.end; need++) {
+        if (is_need(*need) && first && first->cell != need->cell)
+            return true;
+        first = is_need(*need) ? need : first;
+    }
+    return false;
+}
+
+FailureKind kind_for_cells(Classifier *classifier) {
+    FailureKind kind = kind_of_value(classifier, classifier->evidence.failing);
+    if (kind || classifier->explainer->visibility != SEES_LATEST)
+        return kind ? kind : kind_for_overlaps(classifier);
+    kind = kind_of_pair(classifier);
+    if (!kind)
+        kind = kind_of_unmet_needs(classifier);
+    if (!kind && classifier->explainer->has_transactions)
+        kind = kind_of_cycle(classifier);
+    /* Each value was written and none is ruled out by order alone, so the reads disagree on the latest. */
+    if (!kind)
+        kind = classifier->explainer->has_transactions &&
+                       needs_several_cells(classifier->evidence.counterexample)
+                   ? FAILURE_NO_SERIAL_ORDER
+                   : FAILURE_STALE_READ;
+    return kind;
+}

@@ -1,0 +1,127 @@
+/* Kinds for a container. An item that came out must have gone in, and as often. If all did, then some item
+ * stayed in too long: behind an empty result, or behind another item. */
+#include "explain/kind/classifier.h"
+
+static bool takes_or_sees(Effect effect) {
+    return effect.kind == EFFECT_REMOVES || effect.kind == EFFECT_SEES;
+}
+
+static size_t count_initial(const Rules *rules, Value item) {
+    Value initial = initial_or_nil(rules);
+    size_t count = 0;
+    for (size_t i = 0; i < value_count(rules->values, initial); i++)
+        count += value_item(rules->values, initial, i) == item;
+    return count;
+}
+
+/* Of the failing operation's item. It counts what had gone in and come out by that completion. */
+static FailureKind kind_of_item(const Classifier *classifier, Effect item) {
+    const Effects *whole = classifier->evidence.whole;
+    const ExcerptEntry *reader = failing_of(&classifier->evidence);
+    size_t added = count_initial(whole->rules, item.value), removed = 0;
+    Origin origin = added ? ORIGIN_EARLIER : ORIGIN_NONE;
+    EffectRange all = all_effects(whole);
+    for (const Effect *effect = all.first; effect < all.end; effect++) {
+        const ExcerptEntry *entry = entry_of(whole, *effect);
+        if (effect->value != item.value || entry->id.object != reader->id.object)
+            continue;
+        if (effect->kind == EFFECT_ADDS) {
+            origin = MIN(origin, origin_of(entry, reader));
+            added += origin_of(entry, reader) == ORIGIN_EARLIER;
+        } else if (effect->kind == EFFECT_REMOVES) {
+            removed += item.kind == EFFECT_SEES ? precedes(entry, reader)
+                                                : entry->end <= reader->end || !has_one_group(whole->rules);
+        }
+    }
+    if (origin != ORIGIN_EARLIER)
+        return kind_of_origin(origin);
+    if (item.kind == EFFECT_SEES)
+        return removed >= added ? FAILURE_STALE_READ : FAILURE_NONE;
+    return removed > added ? FAILURE_DUPLICATE : FAILURE_NONE;
+}
+
+static Emptiness emptiness(const Classifier *classifier, const ExcerptEntry *entry) {
+    return classifier->explainer->emptiness(&classifier->rechecker->rules, &entry->operation);
+}
+
+/* Whether an operation after the failing one shows again that an item is missing. In a queue that is so if it
+ * takes any item that went in later. After a removal has crashed there is no telling. */
+static bool is_missed_again(const Classifier *classifier, const ExcerptEntry *adder) {
+    const Effects *whole = classifier->evidence.whole;
+    const ExcerptEntry *failing = failing_of(&classifier->evidence);
+    Index older = {0}; /* items that may have gone in before it */
+    bool is_missed = false, may_be_taken = false;
+    bool is_queue = classifier->explainer->is_first_in_first_out &&
+                    classifier->explainer->is_first_in_first_out(whole->rules);
+    for (uint32_t i = 0; i < whole->excerpt->count && !is_missed && !may_be_taken; i++) {
+        const ExcerptEntry *entry = whole_entry(classifier, i);
+        if (entry->id.object != adder->id.object)
+            continue;
+        bool is_later = was_called_after(entry, failing);
+        is_missed = is_later && emptiness(classifier, entry);
+        EffectRange range = effects_of(whole, i);
+        for (const Effect *effect = range.first; effect < range.end; effect++)
+            if (effect->kind == EFFECT_ADDS && !was_called_after(entry, adder))
+                index_add(&older, effect->value);
+            else if (effect->kind == EFFECT_REMOVES_ANY)
+                may_be_taken = !entry->has_failed && entry->operation.call > failing->operation.completion;
+            else if (is_later && is_queue && takes_or_sees(*effect))
+                is_missed |= index_find(&older, effect->value) == INDEX_MISSING &&
+                             !starts_with_item(whole->rules, effect->value);
+    }
+    index_free(&older);
+    return is_missed;
+}
+
+/* An item is lost if it never comes out, and either is missed twice or is missed by a drain. */
+static bool is_lost(const Classifier *classifier, Effect addition) {
+    const Effects *whole = classifier->evidence.whole;
+    const ExcerptEntry *adder = whole_entry(classifier, entry_in_whole(classifier, addition.entry));
+    const ExcerptEntry *failing = failing_of(&classifier->evidence);
+    if (!was_called_after(failing, adder))
+        return false;
+    EffectRange all = all_effects(whole);
+    for (const Effect *effect = all.first; effect < all.end; effect++) {
+        const ExcerptEntry *entry = entry_of(whole, *effect);
+        if (takes_or_sees(*effect) && effect->value == addition.value &&
+            entry->id.object == adder->id.object && !was_called_after(adder, entry))
+            return false;
+    }
+    return emptiness(classifier, failing) == EMPTINESS_DRAINED || is_missed_again(classifier, adder);
+}
+
+/* An operation that also took items may be in the counterexample for their order. Its emptiness matters only
+ * if there is some other item. */
+static bool rests_on_emptiness(const Classifier *classifier) {
+    const Effects *effects = classifier->evidence.counterexample;
+    size_t additions = 0;
+    for (size_t i = 0; i < effects->list.count; i++)
+        additions += effects->list.items[i].kind == EFFECT_ADDS;
+    for (uint32_t i = 0; i < effects->excerpt->count; i++) {
+        size_t taken = effects->starts.items[i + 1] - effects->starts.items[i];
+        if (!is_crashed(&effects->excerpt->items[i]) &&
+            emptiness(classifier, whole_entry(classifier, entry_in_whole(classifier, i))) &&
+            (!taken || (i == classifier->evidence.failing && taken < additions)))
+            return true;
+    }
+    return false;
+}
+
+FailureKind kind_for_items(Classifier *classifier) {
+    enum { MOST_ITEMS = 64 }; /* each takes a pass over the whole task */
+    const Effects *effects = classifier->evidence.counterexample;
+    EffectRange own = effects_of(effects, classifier->evidence.failing), all = all_effects(effects);
+    for (const Effect *item = own.first; item < own.end && item < own.first + MOST_ITEMS; item++) {
+        FailureKind kind = takes_or_sees(*item) ? kind_of_item(classifier, *item) : FAILURE_NONE;
+        if (kind)
+            return kind;
+    }
+    for (const Effect *effect = all.first; effect < all.end; effect++)
+        if (effect->kind == EFFECT_COUNTS && !is_crashed(entry_of(effects, *effect)))
+            return FAILURE_WRONG_SIZE;
+    size_t tried = 0;
+    for (const Effect *effect = all.first; effect < all.end; effect++)
+        if (effect->kind == EFFECT_ADDS && tried++ < MOST_ITEMS && is_lost(classifier, *effect))
+            return FAILURE_LOST_WRITE;
+    return rests_on_emptiness(classifier) ? FAILURE_FALSE_EMPTY : FAILURE_REORDERED;
+}
