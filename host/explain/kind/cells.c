@@ -74,8 +74,9 @@ FailureKind kind_of_missed_write(const Classifier *classifier, Effect write, Eff
             continue;
         if (could_supply(whole->rules, write, *other))
             return FAILURE_STALE_READ;
-        is_missed_again |=
-            was_called_after(entry, reader) && (other->value == need.value || write.kind == EFFECT_APPENDS);
+        bool is_in_turn = was_called_after(entry, reader) ||
+                          (was_called_after(reader, entry) && was_called_after(entry, writer));
+        is_missed_again |= is_in_turn && (other->value == need.value || write.kind == EFFECT_APPENDS);
     }
     /* A transaction that reads the initial state more likely took its snapshot too early. */
     return is_missed_again || (is_first_write && !classifier->explainer->has_transactions)

@@ -44,50 +44,74 @@ static Emptiness emptiness(const Classifier *classifier, const ExcerptEntry *ent
     return classifier->explainer->emptiness(&classifier->rechecker->rules, &entry->operation);
 }
 
-/* Whether an operation after the failing one shows again that an item is missing. In a queue that is so if it
- * takes any item that went in later. After a removal has crashed there is no telling. */
-static bool is_missed_again(const Classifier *classifier, const ExcerptEntry *adder) {
+/* The first operation after the failing one that shows again that an item is missing; or NULL. In a queue
+ * that is so if it takes any item that went in later. */
+static const ExcerptEntry *find_second_miss(const Classifier *classifier, const ExcerptEntry *adder) {
     const Effects *whole = classifier->evidence.whole;
-    const ExcerptEntry *failing = failing_of(&classifier->evidence);
+    const Explainer *explainer = classifier->explainer;
+    bool is_queue = explainer->is_first_in_first_out && explainer->is_first_in_first_out(whole->rules);
     Index older = {0}; /* items that may have gone in before it */
-    bool is_missed = false, may_be_taken = false;
-    bool is_queue = classifier->explainer->is_first_in_first_out &&
-                    classifier->explainer->is_first_in_first_out(whole->rules);
-    for (uint32_t i = 0; i < whole->excerpt->count && !is_missed && !may_be_taken; i++) {
+    const ExcerptEntry *miss = NULL;
+    for (uint32_t i = 0; i < whole->excerpt->count && !miss; i++) {
         const ExcerptEntry *entry = whole_entry(classifier, i);
         if (entry->id.object != adder->id.object)
             continue;
-        bool is_later = was_called_after(entry, failing);
-        is_missed = is_later && emptiness(classifier, entry);
+        bool is_later = was_called_after(entry, failing_of(&classifier->evidence));
+        bool misses = is_later && emptiness(classifier, entry);
         EffectRange range = effects_of(whole, i);
-        for (const Effect *effect = range.first; effect < range.end; effect++)
+        for (const Effect *effect = range.first; is_queue && effect < range.end; effect++)
             if (effect->kind == EFFECT_ADDS && !was_called_after(entry, adder))
                 index_add(&older, effect->value);
-            else if (effect->kind == EFFECT_REMOVES_ANY)
-                may_be_taken = !entry->has_failed && entry->operation.call > failing->operation.completion;
-            else if (is_later && is_queue && takes_or_sees(*effect))
-                is_missed |= index_find(&older, effect->value) == INDEX_MISSING &&
-                             !starts_with_item(whole->rules, effect->value);
+            else if (is_later && takes_or_sees(*effect))
+                misses |= index_find(&older, effect->value) == INDEX_MISSING &&
+                          !starts_with_item(whole->rules, effect->value);
+        miss = misses ? entry : NULL;
     }
+    rechecker_require(classifier->rechecker, !older.failed);
     index_free(&older);
-    return is_missed;
+    return miss;
+}
+
+/* Whether an item never comes out, and with the others before it that never do, is more than the removals can
+ * have taken that had crashed by `miss`. */
+static bool never_comes_out(const Classifier *classifier, const ExcerptEntry *adder, Value item,
+                            const ExcerptEntry *miss) {
+    const Effects *whole = classifier->evidence.whole;
+    Index taken = {0};
+    for (size_t i = 0; i < whole->list.count; i++) {
+        Effect effect = whole->list.items[i];
+        const ExcerptEntry *entry = entry_of(whole, effect);
+        if (takes_or_sees(effect) && entry->id.object == adder->id.object &&
+            (effect.value != item || !was_called_after(adder, entry)))
+            index_add(&taken, effect.value);
+    }
+    size_t missing = 0, crashed = 0;
+    for (size_t i = 0; i < whole->list.count; i++) {
+        Effect effect = whole->list.items[i];
+        const ExcerptEntry *entry = entry_of(whole, effect);
+        if (entry->id.object != adder->id.object || entry->has_failed)
+            continue;
+        crashed += effect.kind == EFFECT_REMOVES_ANY && !was_called_after(entry, miss);
+        missing += effect.kind == EFFECT_ADDS && !is_crashed(entry) &&
+                   entry->operation.completion <= adder->operation.completion &&
+                   (effect.value != item || entry == adder) &&
+                   index_find(&taken, effect.value) == INDEX_MISSING;
+    }
+    bool never = index_find(&taken, item) == INDEX_MISSING && missing > crashed;
+    rechecker_require(classifier->rechecker, !taken.failed);
+    index_free(&taken);
+    return never;
 }
 
 /* An item is lost if it never comes out, and either is missed twice or is missed by a drain. */
 static bool is_lost(const Classifier *classifier, Effect addition) {
-    const Effects *whole = classifier->evidence.whole;
     const ExcerptEntry *adder = whole_entry(classifier, entry_in_whole(classifier, addition.entry));
-    const ExcerptEntry *failing = failing_of(&classifier->evidence);
-    if (!was_called_after(failing, adder))
+    const ExcerptEntry *miss = failing_of(&classifier->evidence);
+    if (!was_called_after(miss, adder))
         return false;
-    EffectRange all = all_effects(whole);
-    for (const Effect *effect = all.first; effect < all.end; effect++) {
-        const ExcerptEntry *entry = entry_of(whole, *effect);
-        if (takes_or_sees(*effect) && effect->value == addition.value &&
-            entry->id.object == adder->id.object && !was_called_after(adder, entry))
-            return false;
-    }
-    return emptiness(classifier, failing) == EMPTINESS_DRAINED || is_missed_again(classifier, adder);
+    if (emptiness(classifier, miss) != EMPTINESS_DRAINED)
+        miss = find_second_miss(classifier, adder);
+    return miss && never_comes_out(classifier, adder, addition.value, miss);
 }
 
 /* An operation that also took items may be in the counterexample for their order. Its emptiness matters only
@@ -108,20 +132,27 @@ static bool rests_on_emptiness(const Classifier *classifier) {
 }
 
 FailureKind kind_for_items(Classifier *classifier) {
-    enum { MOST_ITEMS = 64 }; /* each takes a pass over the whole task */
+    enum { MOST_ITEMS = 16 }; /* whatever the time; each takes a pass over the whole task */
     const Effects *effects = classifier->evidence.counterexample;
     EffectRange own = effects_of(effects, classifier->evidence.failing), all = all_effects(effects);
-    for (const Effect *item = own.first; item < own.end && item < own.first + MOST_ITEMS; item++) {
+    for (const Effect *item = own.first;
+         item < own.end && (item < own.first + MOST_ITEMS || clock_seconds() < classifier->evidence.deadline);
+         item++) {
         FailureKind kind = takes_or_sees(*item) ? kind_of_item(classifier, *item) : FAILURE_NONE;
         if (kind)
             return kind;
     }
-    for (const Effect *effect = all.first; effect < all.end; effect++)
-        if (effect->kind == EFFECT_COUNTS && !is_crashed(entry_of(effects, *effect)))
-            return FAILURE_WRONG_SIZE;
+    if (own.first != own.end && own.first->kind == EFFECT_COUNTS)
+        return FAILURE_WRONG_SIZE;
+    bool has_size = false;
     size_t tried = 0;
-    for (const Effect *effect = all.first; effect < all.end; effect++)
+    for (const Effect *effect = all.end; effect != all.first;) {
+        effect--;
         if (effect->kind == EFFECT_ADDS && tried++ < MOST_ITEMS && is_lost(classifier, *effect))
             return FAILURE_LOST_WRITE;
-    return rests_on_emptiness(classifier) ? FAILURE_FALSE_EMPTY : FAILURE_REORDERED;
+        has_size |= effect->kind == EFFECT_COUNTS && !is_crashed(entry_of(effects, *effect));
+    }
+    return rests_on_emptiness(classifier) ? FAILURE_FALSE_EMPTY
+           : has_size                     ? FAILURE_WRONG_SIZE
+                                          : FAILURE_REORDERED;
 }
