@@ -57,6 +57,7 @@ foreach(layer IN LISTS layers)
   endif()
 endforeach()
 include(cmake/Kernels.cmake)
+include(cmake/Pages.cmake)
 # Optimising every instrumented kernel would take longer than the tests do.
 if(LINSWEEP_SANITIZE OR LINSWEEP_SANITIZE_THREADS)
   target_compile_options(linsweep_kernels PRIVATE -O0)

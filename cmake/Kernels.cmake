@@ -4,6 +4,8 @@
 # such a model, and becomes `const KernelSet kernels_NAME` of device/kernels.h. If NAME ends in _on_host, it has no
 # text for OpenCL.
 
+include(cmake/Embed.cmake)
+
 # In the order of Kernel in device/kernels.h.
 set(column_kernels "scan_columns, check_by_bitmap, check_by_list")
 set(search_kernels "NULL, NULL, NULL, sweep_lane, sweep_group, sweep_wide, sweep_promote, sweep_advance, replay")
@@ -36,14 +38,7 @@ function(expand_includes file)
   set(expanded "${text}${rest}" PARENT_SCOPE)
 endfunction()
 
-# Appends to `embedded` a string called NAME, which holds the text.
-function(embed_text storage name text)
-  string(HEX "${text}" hex)
-  string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
-  set(embedded "${embedded}${storage} char ${name}[] = {${bytes}0};\n" PARENT_SCOPE)
-endfunction()
-
-# The same for a file of kernels/, with those that it includes.
+# As embed_text, for a file of kernels/, with those that it includes.
 function(embed storage name file)
   expand_includes(${file})
   embed_text("${storage}" ${name} "${expanded}")

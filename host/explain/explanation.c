@@ -82,6 +82,15 @@ static Time time_of_event(const Rechecker *rechecker, int64_t event) {
     return TIME_NEVER;
 }
 
+/* The finding must be set. */
+static void focus_on(Explanation *explanation, size_t index) {
+    Rechecker *rechecker = &explanation->rechecker;
+    Task task = task_at(&explanation->task_list, index);
+    rechecker->objects = task.objects;
+    rechecker->object_count = task.object_count;
+    explanation->time = time_of_event(rechecker, explanation->finding ? explanation->finding->event : -1);
+}
+
 static linsweep_status choose_focus(Explanation *explanation, const char *key, size_t *index) {
     const linsweep_result *result = explanation->result;
     Rechecker *rechecker = &explanation->rechecker;
@@ -102,10 +111,7 @@ static linsweep_status choose_focus(Explanation *explanation, const char *key, s
     text_free(&printed);
     if (!key)
         *index = index_of_key(explanation, explanation->finding ? explanation->finding->key : NULL);
-    Task task = task_at(&explanation->task_list, *index);
-    rechecker->objects = task.objects;
-    rechecker->object_count = task.object_count;
-    explanation->time = time_of_event(rechecker, explanation->finding ? explanation->finding->event : -1);
+    focus_on(explanation, *index);
     return rechecker->status;
 }
 
@@ -135,15 +141,16 @@ static void find_witnesses(Explanation *explanation, size_t first, size_t end) {
     free(tasks);
 }
 
-static void find_cause(Explanation *explanation) {
+/* `locating`, `shrinking` and `ordering` are the seconds for each stage. */
+static void find_cause(Explanation *explanation, double locating, double shrinking, double ordering) {
     Rechecker *rechecker = &explanation->rechecker;
     Diagnosis *diagnosis = &explanation->diagnosis;
-    if (!diagnose_failure(rechecker, explanation->time, budget(explanation, LOCATING), diagnosis) ||
-        !diagnose_cause(rechecker, budget(explanation, SHRINKING), diagnosis) || !diagnosis->has_failure)
+    if (!diagnose_failure(rechecker, explanation->time, locating, diagnosis) ||
+        !diagnose_cause(rechecker, shrinking, diagnosis) || !diagnosis->has_failure)
         return;
     explanation->time =
         diagnosis->is_located ? diagnosis->failure.time : MIN(explanation->time, diagnosis->failure.time);
-    rechecker_allow(rechecker, budget(explanation, ORDERING));
+    rechecker_allow(rechecker, ordering);
     if (diagnosis->failure.is_first)
         order_before(rechecker, explanation->time, &explanation->order);
     rechecker_recover(rechecker);
@@ -161,7 +168,8 @@ static linsweep_status explain_task(Explanation *explanation, const char *key) {
     if (status != LINSWEEP_OK)
         return status;
     if (explanation->verdict == LINSWEEP_INVALID)
-        find_cause(explanation);
+        find_cause(explanation, budget(explanation, LOCATING), budget(explanation, SHRINKING),
+                   budget(explanation, ORDERING));
     else if (explanation->verdict == LINSWEEP_VALID)
         find_witnesses(explanation, index, key ? index + 1 : explanation->task_list.task_count);
     return rechecker->status;
@@ -170,6 +178,7 @@ static linsweep_status explain_task(Explanation *explanation, const char *key) {
 linsweep_status explanation_find(Explanation *explanation, const char *key) {
     explanation->verdict = explanation->result->verdict;
     explanation->time = TIME_NEVER;
+    explanation->deadline = clock_seconds() + timeout_of(explanation);
     if (explanation->rechecker.history->error || !explanation->rechecker.rules.model)
         return LINSWEEP_OK;
     rechecker_limit_memory(&explanation->rechecker);
@@ -195,10 +204,46 @@ linsweep_status explanation_find(Explanation *explanation, const char *key) {
     return explanation->rechecker.status;
 }
 
+Explanation explanation_of_other(const Explanation *explanation, size_t index, linsweep_verdict verdict,
+                                 const linsweep_finding *finding) {
+    Explanation other = {.result = explanation->result,
+                         .options = explanation->options,
+                         .task_list = explanation->task_list,
+                         .rechecker = explanation->rechecker,
+                         .verdict = verdict,
+                         .finding = finding};
+    other.rechecker.error = NULL;
+    other.rechecker.graph = NULL;
+    other.rechecker.longest_check = 0;
+    focus_on(&other, index);
+    return other;
+}
+
+bool explanation_find_other(Explanation *other, double seconds) {
+    Rechecker *rechecker = &other->rechecker;
+    if (other->verdict == LINSWEEP_INVALID) {
+        double whole = LOCATING.share + SHRINKING.share + ORDERING.share;
+        find_cause(other, seconds * LOCATING.share / whole, seconds * SHRINKING.share / whole,
+                   seconds * ORDERING.share / whole);
+        return rechecker->status == LINSWEEP_OK && other->diagnosis.is_located;
+    }
+    Task task = {.objects = rechecker->objects, .object_count = rechecker->object_count};
+    rechecker_allow(rechecker, seconds);
+    rechecker_solve(rechecker, &task, 1, 1, true);
+    if (task.decision.verdict == LINSWEEP_VALID)
+        order_of_task(rechecker, &task, &other->order);
+    task_free(&task);
+    return rechecker->status == LINSWEEP_OK && other->order.found;
+}
+
+void explanation_free_other(Explanation *other) {
+    diagnosis_free(&other->diagnosis);
+    order_free(&other->order);
+}
+
 void explanation_free(Explanation *explanation) {
+    explanation_free_other(explanation);
     task_list_free(&explanation->task_list);
-    diagnosis_free(&explanation->diagnosis);
-    order_free(&explanation->order);
     text_free(&explanation->hints);
     text_free(&explanation->witnesses);
 }

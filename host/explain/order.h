@@ -12,7 +12,7 @@ typedef struct {
 
 /* Start with a zeroed struct. */
 typedef struct {
-    ARRAY(ShownStep) steps; /* the first or the last few */
+    ARRAY(ShownStep) steps; /* the first or the last, as many as there was time and memory for */
     size_t total;           /* steps in the whole witness */
     bool found;
     StringList states; /* that the steps point into */

@@ -128,7 +128,7 @@ class Output(ExplainTest):
         *options, path = self.hopeless()
         text = self.explain_file(path, *options, "--timeout", "0.2", "--html", "p.html", verdict="unknown")
         self.assertRegex(text, r"the search ran out of time at line \d+")
-        self.assertIn("Where the search stopped", Path("p.html").read_text())
+        self.assertRegex(Path("p.html").read_text(), r"<h1>.*the search ran out of time at line \d+")
 
     def test_no_time_to_explain_still_gives_the_verdict(self):
         self.assertIn(

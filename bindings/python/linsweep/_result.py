@@ -86,7 +86,8 @@ class Result:
         if self.verdict != "invalid":
             return summary
         style = "width: 100%; height: 40em; border: 0"
-        return f'{summary}<iframe sandbox style="{style}" srcdoc="{html.escape(self.html())}"></iframe>'
+        page = html.escape(self.html())
+        return f'{summary}<iframe sandbox="allow-scripts" style="{style}" srcdoc="{page}"></iframe>'
 
 
 def _text(text: bytes | None) -> str | None:
