@@ -68,6 +68,17 @@ Value field_meaning(Values *values, Field field, Value value) {
     }
 }
 
+static bool is_given(Value value) { return value != VALUE_ABSENT && value != VALUE_NIL; }
+
+bool fields_mark_end(const Values *values, const Fields *fields) {
+    const Value *of = fields->of;
+    if (is_given(of[FIELD_PROCESS]) || is_given(of[FIELD_F]) || !is_given(of[FIELD_TYPE]))
+        return false;
+    size_t length;
+    const char *name = name_of(values, of[FIELD_TYPE], &length);
+    return is_word(name, length, "end");
+}
+
 const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event) {
     const Value *of = fields->of;
     *event = (RecordedEvent){

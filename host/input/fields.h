@@ -23,6 +23,9 @@ const char *field_name(Field field);
  * VALUE_ABSENT for the nemesis, an unknown type, a nil producer or history, and without memory. */
 Value field_meaning(Values *values, Field field, Value value);
 
+/* Whether the record marks the end of a history: its type is "end", and it has no process and no f. */
+bool fields_mark_end(const Values *values, const Fields *fields);
+
 /* Fills in all of the event but its line. Returns NULL, or a constant that says what is wrong. Once the event
  * has its value, call event_imply_f. */
 const char *fields_to_event(Values *values, const Fields *fields, RecordedEvent *event);

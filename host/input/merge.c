@@ -25,6 +25,7 @@ typedef struct {
     Value name;                /* of the history, if the records have one */
     uint32_t hidden_files;
     bool out_of_memory;
+    bool is_after_mark; /* the file in hand has had an end mark */
 } Merger;
 
 static bool begin_file(Merger *merger, const char *path) {
@@ -77,6 +78,11 @@ static void add_group(Merger *merger, const RecordGroup *group, uint64_t line) {
         merger->name = group->name;
     if (group->kind == RECORD_DAMAGED)
         pairing_fail_at_record(pairing, pairing_records(pairing), line + group->line, group->problem);
+    else if (merger->is_after_mark)
+        pairing_fail(pairing, line + group->line,
+                     "--merge makes one history, and the file goes on after its end mark");
+    else if (group->kind == RECORD_END)
+        merger->is_after_mark = true;
     else if (group->name != merger->name)
         pairing_fail(pairing, line + group->line,
                      "--merge makes one history, and the records name more than one");
@@ -97,6 +103,7 @@ static void add_group(Merger *merger, const RecordGroup *group, uint64_t line) {
 static bool add_chunk(Merger *merger, const InputChunk *chunk) {
     Document *document = chunk->document;
     Records *records = &merger->reader->records;
+    merger->is_after_mark &= !chunk->is_first;
     if (chunk->is_first && !begin_file(merger, document->path))
         return false;
     if (!document_is_text(document)) {

@@ -175,7 +175,7 @@ static const char *add_row(Records *records, const CsvParser *parser, bool is_un
     ParsedRecord parsed;
     problem = named_record_add(records, &parsed);
     *name = parsed.name;
-    if (!problem && is_unended)
+    if (!problem && is_unended && !parsed.is_end_mark)
         records_note_unended(records);
     return problem;
 }

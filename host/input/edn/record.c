@@ -125,6 +125,8 @@ static const char *interpret(Records *records, LocatedRecord *record) {
         if (field != FIELD_VALUE && spans[field].at &&
             (fields.of[field] = read_span(records, spans[field])) == VALUE_ABSENT)
             return edn->problem;
+    if ((record->parsed.is_end_mark = fields_mark_end(edn->values, &fields)))
+        return NULL;
     const char *problem = fields_to_event(edn->values, &fields, event);
     if (problem)
         return refuse_with_fields(records, problem, (TextSpan){record->fields, record->parsed.whole.end});
@@ -190,13 +192,15 @@ static bool read_map(Records *records, TextCursor *cursor) {
     parsed->name = name_of(records, parsed->spans[FIELD_HISTORY], is_whole);
     if (is_unended)
         return records_reject_unended(records, cursor, reached, parsed->name);
-    if (is_whole && !(problem = interpret(records, &record)) &&
+    if (is_whole && !(problem = interpret(records, &record)) && !parsed->is_end_mark &&
         (problem = event_imply_f(edn->values, &parsed->event)))
         problem = refuse_with_fields(records, problem, (TextSpan){record.fields, reached});
     if (!is_whole || problem)
         return records_reject(records, cursor, reached, parsed->name, problem);
-    bool is_ordinary = add_with_other_fields(records, parsed, record.fields, record.others);
-    if (records->templates && is_ordinary && !record.is_doubtful && suits_a_template(parsed))
+    if (parsed->is_end_mark)
+        records_add_end_mark(records, parsed->name);
+    else if (add_with_other_fields(records, parsed, record.fields, record.others) && records->templates &&
+             !record.is_doubtful && suits_a_template(parsed))
         templates_learn(records->templates, parsed);
     records_advance(records, cursor, reached);
     return true;

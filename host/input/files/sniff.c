@@ -38,14 +38,30 @@ static BestMatch best_match(bool is_text, const char *bytes, size_t size, const 
     return best;
 }
 
+static BestMatch best_text_in(const char *bytes, size_t size, const Format *named) {
+    size_t mark = has_at(bytes, size, 0, order_mark) ? strlen(order_mark) : 0;
+    return best_match(true, bytes + mark, size - mark, named);
+}
+
+/* As stream_peek. But a program may write a short history to a pipe and wait for its verdict, so this does
+ * not wait for more once it has whole records of a text format. */
+static size_t peek_start(ByteStream *stream, size_t look, const char **bytes) {
+    size_t size = 0;
+    do
+        size = stream_peek_ready(stream, size + 1, look, bytes);
+    while (size < look && !stream->ended &&
+           !(strchr("\n}", (*bytes)[size - 1]) && !memchr(*bytes, '\0', size) &&
+             best_text_in(*bytes, size, NULL).match >= MATCH_LIKELY));
+    return size;
+}
+
 /* A log may say much before its first operation, so this looks further while another format leads only by its
  * suffix. */
 static BestMatch best_text(ByteStream *stream, const Format *named) {
     for (size_t look = FIRST_LOOK - strlen(order_mark);; look *= 2) {
         const char *bytes;
-        size_t size = stream_peek(stream, look, &bytes);
-        size_t mark = has_at(bytes, size, 0, order_mark) ? strlen(order_mark) : 0;
-        BestMatch best = best_match(true, bytes + mark, size - mark, named);
+        size_t size = peek_start(stream, look, &bytes);
+        BestMatch best = best_text_in(bytes, size, named);
         assert(best.format); /* any text may be a log */
         bool is_settled = best.match >= MATCH_LIKELY ||
                           (best.match == MATCH_POSSIBLE && (!named || named == formats[FORMAT_LOG]));
@@ -61,7 +77,7 @@ static bool is_archive(const char *bytes, size_t size) {
 
 Content sniff_content(ByteStream *stream, const char *path, FormatId asked) {
     const char *bytes;
-    size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
+    size_t size = peek_start(stream, FIRST_LOOK, &bytes);
     BestMatch best = best_match(false, bytes, size, NULL);
     /* A tar file starts with the name of its first member, which may look like a magic number. */
     if (best.match < MATCH_CERTAIN && is_archive(bytes, size))
@@ -84,7 +100,7 @@ Content sniff_content(ByteStream *stream, const char *path, FormatId asked) {
 
 const Format *sniff_text(ByteStream *stream, const char *path, FormatId asked) {
     const char *bytes;
-    size_t size = stream_peek(stream, FIRST_LOOK, &bytes);
+    size_t size = peek_start(stream, FIRST_LOOK, &bytes);
     bool is_utf16 = has_at(bytes, size, 0, "\xff\xfe") || has_at(bytes, size, 0, "\xfe\xff");
     if (is_utf16 || memchr(bytes, '\0', MIN(size, (size_t)BYTES_WITH_NO_NUL))) {
         stream_fail(stream, is_utf16

@@ -136,7 +136,16 @@ static size_t available(const ByteStream *stream) {
 uint64_t stream_position(const ByteStream *stream) { return stream->pulled - available(stream); }
 
 size_t stream_peek(ByteStream *stream, size_t size, const char **bytes) {
-    while (available(stream) < size && pull_ahead(stream, size - available(stream)))
+    return stream_peek_ready(stream, size, size, bytes);
+}
+
+static bool would_wait(const ByteStream *stream) {
+    return stream->file >= 0 && !stream->file_size && !stream->ended && !has_input(stream->file, 0);
+}
+
+size_t stream_peek_ready(ByteStream *stream, size_t least, size_t size, const char **bytes) {
+    while (available(stream) < size && (available(stream) < least || !would_wait(stream)) &&
+           pull_ahead(stream, size - available(stream)))
         continue;
     *bytes = stream->ahead.items ? stream->ahead.items + stream->consumed : "";
     return MIN(available(stream), size);

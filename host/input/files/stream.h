@@ -44,6 +44,10 @@ size_t stream_fail_errno(ByteStream *stream, const char *doing);
 size_t stream_peek(ByteStream *stream, size_t size, const char **bytes);
 size_t stream_read(ByteStream *stream, char *bytes, size_t size);
 size_t stream_read_some(ByteStream *stream, char *bytes, size_t size);
+
+/* As stream_peek, but once it has `least` bytes it does not wait for a pipe. */
+size_t stream_peek_ready(ByteStream *stream, size_t least, size_t size, const char **bytes);
+
 void stream_rewind(ByteStream *stream);
 uint64_t stream_position(const ByteStream *stream); /* how many bytes have been read */
 
@@ -51,7 +55,8 @@ uint64_t stream_position(const ByteStream *stream); /* how many bytes have been 
  * ahead. */
 bool stream_skip(ByteStream *stream, uint64_t size);
 
-/* Waits up to `seconds` for a pipe, and says whether reading it would still wait. */
+/* Waits up to `seconds` for a pipe, and says whether reading it would still wait. With 0 or less, any pipe
+ * does if nothing has been read ahead. */
 bool stream_is_idle(ByteStream *stream, double seconds);
 
 /* Returns the whole of an unread stream as a file that can be read at any offset, and that the caller

@@ -64,7 +64,8 @@ static bool read_record(Records *records, TextCursor *cursor) {
     if ((problem = named_record_add(records, &parsed)))
         return records_reject(records, cursor, reached, parsed.name, problem);
     parsed.whole = (TextSpan){cursor->at, reached};
-    if (records->templates && suits_a_template(&parsed) && list_fixed_digits(records, &parsed))
+    if (records->templates && !parsed.is_end_mark && suits_a_template(&parsed) &&
+        list_fixed_digits(records, &parsed))
         templates_learn(records->templates, &parsed);
     records_advance(records, cursor, reached);
     return true;

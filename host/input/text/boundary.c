@@ -2,11 +2,13 @@
 
 #include "base/clock.h"
 
+#include <ctype.h>
 #include <string.h>
 
-enum { SMALLEST_CHUNK = 1 << 6, FIRST_CHUNK = 1 << 18 };
+enum { SMALLEST_CHUNK = 1 << 6, FIRST_CHUNK = 1 << 18, LONGEST_MARK = 128 };
 
 #define PIPE_WAIT 0.1 /* seconds */
+#define NO_WAIT 1e-6  /* as stream_is_idle still looks at the pipe */
 
 /* The first chunk is short, because the others wait to learn the layout from it. */
 size_t chunk_size(const TextSyntax *syntax, size_t budget, bool is_first) {
@@ -40,19 +42,35 @@ uint64_t boundary_in_file(int file, const TextSyntax *syntax, uint64_t least, ui
     return least + (read_at(file, text, count, least) ? find_boundary(syntax, text, count) : 0);
 }
 
+/* Whether the last line may be an end mark, whose writer is then waiting for a verdict. */
+static bool may_end_in_mark(const char *bytes, size_t size) {
+    for (size_t length = strlen("end"); length <= MIN(size, (size_t)LONGEST_MARK); length++) {
+        const char *at = bytes + size - length;
+        if (*at == '\n')
+            return false;
+        if (strncasecmp(at, "end", strlen("end")) == 0 && (length == size || !isalpha((unsigned char)at[-1])))
+            return true;
+    }
+    return false;
+}
+
+static bool stays_idle(ByteStream *stream, const char *bytes, size_t size, double seconds) {
+    return stream_is_idle(stream, may_end_in_mark(bytes, size) ? MIN(seconds, NO_WAIT) : seconds);
+}
+
 size_t read_to_boundary(ByteStream *stream, const TextSyntax *syntax, char *bytes, size_t size,
                         bool *is_last) {
     size_t done = stream_read_some(stream, bytes, size);
     double deadline = clock_seconds() + PIPE_WAIT;
     for (size_t count = done; count && done < size; done += count) {
-        if (stream_is_idle(stream, deadline - clock_seconds()))
+        if (stays_idle(stream, bytes, done, deadline - clock_seconds()))
             return done;
         count = stream_read_some(stream, bytes + done, size - done);
     }
-    if (stream_is_idle(stream, PIPE_WAIT))
+    if (stays_idle(stream, bytes, done, PIPE_WAIT))
         return done;
     const char *ahead;
-    size_t count = stream_peek(stream, BOUNDARY_LOOKAHEAD, &ahead);
-    *is_last = count < BOUNDARY_LOOKAHEAD;
+    size_t count = stream_peek_ready(stream, 1, BOUNDARY_LOOKAHEAD, &ahead);
+    *is_last = count < BOUNDARY_LOOKAHEAD && stream->ended;
     return done + stream_read(stream, bytes + done, *is_last ? count : find_boundary(syntax, ahead, count));
 }

@@ -252,6 +252,10 @@ const char *named_record_add(Records *records, ParsedRecord *parsed) {
     parsed->name = field_meaning(records->edn.values, FIELD_HISTORY, record.fields.of[FIELD_HISTORY]);
     if (!is_read)
         return records->edn.problem;
+    if ((parsed->is_end_mark = fields_mark_end(records->edn.values, &record.fields))) {
+        records_add_end_mark(records, parsed->name);
+        return NULL;
+    }
     parsed->is_interval = is_interval(&record);
     if ((problem = read_event(&record)))
         return problem;

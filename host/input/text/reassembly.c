@@ -1,14 +1,17 @@
 /* The first undamaged record shows whether a text is one history or a stream of named ones. In a stream, a
  * record that is damaged or has no name makes the history around it an error. Between two histories it
- * makes both errors, since it may belong to either, and a verdict without it could be wrong. */
+ * makes both errors, since it may belong to either, and a verdict without it could be wrong.
+ *
+ * An end mark ends a history too, whether or not the histories have names. */
 #include "input/text/reassembly.h"
 
 #include "history/transfer.h"
 
 #include <assert.h>
+#include <inttypes.h>
 #include <xxhash.h>
 
-enum { RECENT_NAMES = 1 << 12 };
+enum { RECENT_NAMES = 1 << 12, MOST_LINES_BEFORE_MARK = 1000000 };
 
 /* ---- Pairing one history's records ---- */
 
@@ -30,42 +33,52 @@ static void add_times(Pairing *pairing, const Records *records, const RecordGrou
     pairing_add_times(pairing, times, group->count);
 }
 
+void reassembly_pair_group(Pairing *pairing, const Records *records, const RecordGroup *group, Naming naming,
+                           uint64_t line) {
+    if (group->kind == RECORD_DAMAGED)
+        pairing_fail_at_record(pairing, pairing_records(pairing), line + group->line, group->problem);
+    else if (naming == NAMING_EACH && group->name == VALUE_ABSENT && group->kind != RECORD_END)
+        pairing_fail(pairing, line + group->line, "the record names no history, though earlier ones do");
+    else if (naming == NAMING_NONE && group->name != VALUE_ABSENT)
+        pairing_fail(pairing, line + group->line,
+                     "the record names a history, though the first one does not");
+    else if (group->kind == RECORD_EVENT)
+        pairing_add(pairing, records->events.items + group->first, group->count, line);
+    else if (group->kind == RECORD_INTERVAL)
+        pairing_add_intervals(pairing, records->intervals.items + group->first, group->count, line);
+    if (group->kind == RECORD_EVENT && records->times.count)
+        add_times(pairing, records, group);
+    field_survey_add(&pairing->fields, &group->fields);
+    if (group->is_unended)
+        pairing->history.warnings[WARNING_LAST_LINE] = pairing_records(pairing);
+}
+
 static void pair_range(Pairing *pairing, const Records *records, const HistoryRange *range, Naming naming,
                        uint64_t line) {
     assert(range->first <= range->end && range->end <= records->groups.count);
-    for (size_t i = range->first; i < range->end; i++) {
-        const RecordGroup *group = &records->groups.items[i];
-        if (group->kind == RECORD_DAMAGED)
-            pairing_fail_at_record(pairing, pairing_records(pairing), line + group->line, group->problem);
-        else if (naming == NAMING_EACH && group->name == VALUE_ABSENT)
-            pairing_fail(pairing, line + group->line, "the record names no history, though earlier ones do");
-        else if (naming == NAMING_NONE && group->name != VALUE_ABSENT)
-            pairing_fail(pairing, line + group->line,
-                         "the record names a history, though the first one does not");
-        else if (group->kind == RECORD_EVENT)
-            pairing_add(pairing, records->events.items + group->first, group->count, line);
-        else
-            pairing_add_intervals(pairing, records->intervals.items + group->first, group->count, line);
-        if (group->kind == RECORD_EVENT && records->times.count)
-            add_times(pairing, records, group);
-        field_survey_add(&pairing->fields, &group->fields);
-        if (group->is_unended)
-            pairing->history.warnings[WARNING_LAST_LINE] = pairing_records(pairing);
-    }
+    for (size_t i = range->first; i < range->end; i++)
+        reassembly_pair_group(pairing, records, &records->groups.items[i], naming, line);
 }
 
-static bool end_history(Pairing *pairing, const Reassembly *reassembly, Value name, Text *label) {
-    const Values *values = pairing->batch->values;
+void add_history_name(const Values *values, const char *path, Value name, Text *label) {
+    text_add(label, path);
+    if (name == VALUE_ABSENT)
+        return;
+    ValueKind kind = value_kind(values, name);
+    text_add(label, "#");
+    if (kind == KIND_STRING || kind == KIND_KEYWORD)
+        text_add(label, value_text(values, name, NULL));
+    else
+        value_print(values, name, label);
+}
+
+/* `name` is the range's, in the pairing's table. Histories that only end marks divide are numbered. */
+static bool end_history(Pairing *pairing, const Reassembly *reassembly, const HistoryRange *range, Value name,
+                        Text *label) {
     text_clear(label);
-    text_add(label, reassembly->path);
-    if (name != VALUE_ABSENT) {
-        ValueKind kind = value_kind(values, name);
-        text_add(label, "#");
-        if (kind == KIND_STRING || kind == KIND_KEYWORD)
-            text_add(label, value_text(values, name, NULL));
-        else
-            value_print(values, name, label);
-    }
+    add_history_name(pairing->batch->values, reassembly->path, name, label);
+    if (name == VALUE_ABSENT && (range->is_marked || range->marks_before))
+        text_format(label, "#%" PRIu64, range->marks_before);
     pairing->history.name = arena_copy(&pairing->batch->arena, label->bytes, label->length);
     pairing->history.warnings[WARNING_HIDDEN_FILES] = reassembly->hidden_files;
     return !label->failed && pairing_end(pairing);
@@ -82,7 +95,7 @@ bool pending_histories_pair(PendingHistories *pending, const Reassembly *reassem
             fail_if_suspect(&pending->pairing, range,
                             pending->line + records->groups.items[range->first].line);
         pair_range(&pending->pairing, records, range, pending->naming, pending->line);
-        if (!end_history(&pending->pairing, reassembly, range->name, &pending->label))
+        if (!end_history(&pending->pairing, reassembly, range, range->name, &pending->label))
             return false;
     }
     return true;
@@ -132,10 +145,11 @@ static bool hold(Reassembly *reassembly, Records *records, const HistoryRange *r
 
 /* Ends the held history, and moves it to the records' batch. If that batch holds nothing else, the two
  * batches are swapped, so that a huge history is never copied. */
-static bool release_held(Reassembly *reassembly, Records *records, bool is_alone, Text *label) {
+static bool release_held(Reassembly *reassembly, Records *records, const HistoryRange *range, Text *label) {
     Batch *batch = records->batch;
+    bool is_alone = range->end == records->groups.count;
     reassembly->holds_history = false;
-    if (!end_history(&reassembly->pairing, reassembly, reassembly->held_name, label))
+    if (!end_history(&reassembly->pairing, reassembly, range, reassembly->held_name, label))
         return false;
     batch_seal(&reassembly->held);
     if (!is_alone || batch->histories.count)
@@ -166,31 +180,30 @@ static bool note_name(Reassembly *reassembly, const Values *values, HistoryRange
     return !scratch->failed;
 }
 
-/* Extends the range over groups until one names another history. A range with no name yet takes the first
- * that it meets. False without memory. */
+/* Extends the range over groups until one names another history, or up to and including an end mark. A range
+ * with no name yet takes the first that it meets. False without memory. */
 static bool extend_range(Reassembly *reassembly, const Records *records, HistoryRange *range,
                          PendingHistories *pending) {
-    for (; range->end < records->groups.count; range->end++) {
+    range->marks_before = reassembly->marks;
+    for (; range->end < records->groups.count && !range->is_marked; range->end++) {
         const RecordGroup *group = &records->groups.items[range->end];
-        if (reassembly->naming == NAMING_UNKNOWN &&
-            (group->name != VALUE_ABSENT || group->kind != RECORD_DAMAGED))
-            reassembly->naming = group->name == VALUE_ABSENT ? NAMING_NONE : NAMING_EACH;
-        if (reassembly->naming != NAMING_EACH)
-            continue;
-        if (group->name == VALUE_ABSENT) {
-            reassembly->suspect_line =
-                reassembly->suspect_line ? reassembly->suspect_line : pending->line + group->line;
-            continue;
-        }
-        if (range->name == VALUE_ABSENT) {
+        if (reassembly->naming == NAMING_UNKNOWN)
+            reassembly->naming = naming_shown_by(group);
+        bool is_named = reassembly->naming == NAMING_EACH && group->name != VALUE_ABSENT;
+        if (is_named && range->name == VALUE_ABSENT) {
             range->name = group->name;
             if (!note_name(reassembly, records->batch->values, range, &pending->label))
                 return false;
         }
-        if (group->name != range->name)
+        if (is_named && group->name != range->name)
             break;
-        reassembly->suspect_line = 0;
+        range->is_marked = group->kind == RECORD_END;
+        if (is_named || range->is_marked)
+            reassembly->suspect_line = 0;
+        else if (reassembly->naming == NAMING_EACH && !reassembly->suspect_line)
+            reassembly->suspect_line = pending->line + group->line;
     }
+    reassembly->marks += range->is_marked;
     return true;
 }
 
@@ -215,9 +228,13 @@ static int64_t last_line_of(const Records *records) {
     const RecordGroup *group = &records->groups.items[records->groups.count - 1];
     if (group->kind == RECORD_EVENT)
         return records->events.items[group->first + group->count - 1].line;
-    return group->kind == RECORD_DAMAGED
-               ? group->line
-               : records->intervals.items[group->first + group->count - 1].event.line;
+    return group->kind == RECORD_INTERVAL
+               ? records->intervals.items[group->first + group->count - 1].event.line
+               : group->line;
+}
+
+static bool may_go_on(const Records *records, const HistoryRange *range, bool is_last) {
+    return range->end == records->groups.count && !range->is_marked && !is_last;
 }
 
 static bool continue_held(Reassembly *reassembly, Records *records, bool is_last, PendingHistories *pending,
@@ -229,8 +246,7 @@ static bool continue_held(Reassembly *reassembly, Records *records, bool is_last
         !extend_held(reassembly, records, &range, pending->line))
         return false;
     *next = range.end;
-    bool takes_all = range.end == records->groups.count;
-    return (takes_all && !is_last) || release_held(reassembly, records, takes_all, &pending->label);
+    return may_go_on(records, &range, is_last) || release_held(reassembly, records, &range, &pending->label);
 }
 
 uint64_t reassembly_advance(Reassembly *reassembly, Records *records, bool is_last, const char *failure) {
@@ -255,14 +271,14 @@ bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, cons
         (reassembly->holds_history && !continue_held(reassembly, records, is_last, pending, &next)))
         return false;
     while (next < records->groups.count) {
-        HistoryRange range = {next, next, VALUE_ABSENT, reassembly->suspect_line, false};
+        HistoryRange range = {
+            .first = next, .end = next, .name = VALUE_ABSENT, .suspect_line = reassembly->suspect_line};
         if (!extend_range(reassembly, records, &range, pending))
             return false;
         assert(range.end > next);
         next = range.end;
-        bool may_go_on = next == records->groups.count && !is_last;
-        if (may_go_on ? !hold(reassembly, records, &range, pending->line)
-                      : !ARRAY_PUSH(pending->ranges, range))
+        if (may_go_on(records, &range, is_last) ? !hold(reassembly, records, &range, pending->line)
+                                                : !ARRAY_PUSH(pending->ranges, range))
             return false;
     }
     pending->naming = reassembly->naming;
@@ -271,10 +287,12 @@ bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, cons
     return !is_empty || ARRAY_PUSH(pending->ranges, (HistoryRange){.name = VALUE_ABSENT});
 }
 
+/* An error does not end a text at once, since an end mark and other histories may follow. */
 bool reassembly_is_over(const Reassembly *reassembly) {
     return reassembly->layout == LAYOUT_ABANDONED ||
            (reassembly->naming == NAMING_NONE && reassembly->holds_history &&
-            reassembly->pairing.history.error);
+            reassembly->pairing.history.error && !reassembly->marks &&
+            reassembly->lines > MOST_LINES_BEFORE_MARK);
 }
 
 void reassembly_free(Reassembly *reassembly) {

@@ -12,12 +12,20 @@
 /* Whether the records have a :history field. If they do, the text is a stream of many histories. */
 typedef enum { NAMING_UNKNOWN, NAMING_NONE, NAMING_EACH } Naming;
 
+static inline Naming naming_shown_by(const RecordGroup *group) {
+    if (group->name != VALUE_ABSENT)
+        return NAMING_EACH;
+    return group->kind == RECORD_EVENT || group->kind == RECORD_INTERVAL ? NAMING_NONE : NAMING_UNKNOWN;
+}
+
 /* One history's range of record groups. */
 typedef struct {
     size_t first, end;
     Value name;
     uint64_t suspect_line; /* of a nameless record just before, which may belong to it; or 0 */
     bool is_repeated;      /* its name has been used before */
+    bool is_marked;        /* its last group is an end mark */
+    uint64_t marks_before; /* in the text */
 } HistoryRange;
 
 /* The histories that lie within one chunk, and are still to be paired. Zero it before the first use. */
@@ -44,6 +52,7 @@ typedef struct {
     bool has_text;
     uint64_t last_line;     /* of the latest record; 0 if there is none */
     uint64_t suspect_line;  /* of the first nameless record since the last named one; or 0 */
+    uint64_t marks;         /* how many end marks there have been */
     uint64_t *recent_names; /* a direct-mapped table of their hashes */
 
     /* The history that the last chunk did not end. */
@@ -61,6 +70,13 @@ bool reassembly_add(Reassembly *reassembly, Records *records, bool is_last, cons
 /* The first half of that, for a caller that groups the records itself: it adds damage if the text ends badly.
  * Returns the chunk's first line. */
 uint64_t reassembly_advance(Reassembly *reassembly, Records *records, bool is_last, const char *failure);
+
+/* Adds a group's records to a history, or else makes that an error. `line` is the chunk's first. */
+void reassembly_pair_group(Pairing *pairing, const Records *records, const RecordGroup *group, Naming naming,
+                           uint64_t line);
+
+/* Appends a history's name: the path, and after a # what its records call it, unless that is VALUE_ABSENT. */
+void add_history_name(const Values *values, const char *path, Value name, Text *label);
 
 /* Whether the rest of the text can no longer change any result. */
 bool reassembly_is_over(const Reassembly *reassembly);

@@ -47,7 +47,7 @@ void records_free(Records *records) {
 RecordGroup *records_group(Records *records, RecordKind kind, Value name) {
     if (records->groups.count) {
         RecordGroup *last = &records->groups.items[records->groups.count - 1];
-        if (last->kind == kind && last->name == name)
+        if (last->kind == kind && last->name == name && kind != RECORD_END)
             return last;
     }
     size_t first = kind == RECORD_INTERVAL ? records->intervals.count : records->events.count;
@@ -81,6 +81,8 @@ void records_add_interval(Records *records, Value name, Interval interval) {
     else
         records->out_of_memory = true;
 }
+
+void records_add_end_mark(Records *records, Value name) { records_group(records, RECORD_END, name); }
 
 void records_add_survey(Records *records, const FieldSurvey *fields) {
     if (!records->out_of_memory)

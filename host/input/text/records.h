@@ -1,6 +1,6 @@
-/* What the text formats share: parsing a stretch of text into records, which are events, intervals or
- * damage. The stretch must start between two records. All that the parser needs to know of the text before
- * it is the layout, which is what lets many threads read one file. */
+/* What the text formats share: parsing a stretch of text into records, which are events, intervals, end
+ * marks or damage. The stretch must start between two records. All that the parser needs to know of the text
+ * before it is the layout, which is what lets many threads read one file. */
 #ifndef INPUT_TEXT_RECORDS_H
 #define INPUT_TEXT_RECORDS_H
 
@@ -67,6 +67,7 @@ typedef struct {
     RecordedEvent event;
     Value name; /* of its history */
     FieldSurvey fields;
+    bool is_end_mark; /* then only its name is set */
 
     /* Only for a NamedSyntax. */
     bool is_interval;
@@ -77,9 +78,9 @@ typedef struct {
     ValueStyle style;       /* of the value and the input */
 } ParsedRecord;
 
-typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_DAMAGED } RecordKind;
+typedef enum { RECORD_EVENT, RECORD_INTERVAL, RECORD_END, RECORD_DAMAGED } RecordKind;
 
-/* Adjacent records of one kind that name the same history. */
+/* Adjacent records of one kind that name the same history. Each end mark is a group by itself. */
 typedef struct {
     RecordKind kind;
     Value name;            /* or VALUE_ABSENT */
@@ -212,6 +213,7 @@ static inline Value records_read_value(Records *records, const char *at, const c
 void records_add_event(Records *records, Value name, RecordedEvent event);
 void records_add_timed_event(Records *records, Value name, RecordedEvent event, Timestamp time);
 void records_add_interval(Records *records, Value name, Interval interval);
+void records_add_end_mark(Records *records, Value name);
 void records_add_damage(Records *records, Value name, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 

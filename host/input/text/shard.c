@@ -1,7 +1,7 @@
 /* Every shard must divide the text at the same places, without parsing all of it. So the text is read in
  * blocks whose sizes are fixed in advance. If a block's first and last whole lines name different
- * histories, bisection finds two adjacent lines that do, and a stripe ends between them. Only those few
- * lines are parsed. */
+ * histories, bisection finds two adjacent lines that do, and a stripe ends between them. It also ends after
+ * an end mark that has no name. Only those few lines are parsed. */
 #include "input/text/shard.h"
 
 #include <assert.h>
@@ -46,6 +46,12 @@ static Value name_in(ShardStream *shard, const char *at, const char *end) {
     return is_valid ? records->groups.items[0].name : VALUE_ABSENT;
 }
 
+/* Whether the text that name_in was last given is an end mark that has no name. */
+static bool was_bare_mark(const ShardStream *shard) {
+    const RecordGroup *group = shard->records.groups.items;
+    return shard->records.groups.count == 1 && group->kind == RECORD_END && group->name == VALUE_ABSENT;
+}
+
 /* The end of the line at `at`, and of any blank lines after it. The text must end in a newline. */
 static const char *line_end(const char *at, const char *end) {
     at = memchr(at, '\n', (size_t)(end - at));
@@ -70,13 +76,18 @@ static const char *find_boundary(ShardStream *shard, const char *at, size_t size
     const char *end = last_newline + 1, *low = line_end(at, end), *high = line_start(low, end);
     if (low >= high)
         return NULL;
-    Value name = name_in(shard, low, line_end(low, end)), other = name_in(shard, high, end);
+    Value name = name_in(shard, low, line_end(low, end));
+    if (was_bare_mark(shard))
+        return line_end(low, end);
+    Value other = name_in(shard, high, end);
+    if (was_bare_mark(shard))
+        return end;
     if (name == VALUE_ABSENT || other == VALUE_ABSENT || name == other)
         return NULL;
     for (const char *next; (next = line_end(low, end)) < high;) {
         const char *middle = line_start(next, next + (high - next + 1) / 2);
         if ((other = name_in(shard, middle, line_end(middle, end))) == VALUE_ABSENT)
-            return NULL;
+            return was_bare_mark(shard) ? line_end(middle, end) : NULL;
         assert(low < middle && middle < high);
         if (other == name)
             low = middle;
