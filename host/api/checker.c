@@ -111,14 +111,18 @@ static ResultShape shape_asked(const linsweep_checker *checker) {
     return (ResultShape){checker->options->json, checker->options->omit_valid_from};
 }
 
+Resources *checker_begin_call(linsweep_checker *checker) {
+    if (checker->callback_model)
+        callback_model_forget_failure(checker->callback_model);
+    return &checker->resources;
+}
+
 static linsweep_status check(linsweep_checker *checker, Run *run, linsweep_error *error) {
     static const linsweep_listener no_listener = {0};
-    Resources *resources = run->resources = &checker->resources;
+    Resources *resources = run->resources = checker_begin_call(checker);
     run->workers = checker->workers;
     run->model = checker->model;
     run->listener = run->listener ? run->listener : &no_listener;
-    if (checker->callback_model)
-        callback_model_forget_failure(checker->callback_model);
     linsweep_status status = run_to_end(run, error);
     /* The run may have set `stop` itself. It is cleared before `cancelled` is read, so that a
      * linsweep_cancel from another thread is never lost. */

@@ -2,6 +2,7 @@
 #ifndef API_CHECKER_H
 #define API_CHECKER_H
 
+#include "device/resources.h"
 #include "solve/solver.h"
 
 #include <stdatomic.h>
@@ -10,6 +11,9 @@ const Options *checker_options(const linsweep_checker *checker);
 const Model *checker_model(const linsweep_checker *checker);      /* NULL under --model auto */
 const atomic_bool *checker_stop(const linsweep_checker *checker); /* set once it is cancelled */
 Solver *checker_solver(linsweep_checker *checker);                /* the checker owns it */
+
+/* Makes it ready for a call that does not go through checker_check, and gives what its threads share. */
+Resources *checker_begin_call(linsweep_checker *checker);
 
 /* Checks a batch that the caller keeps. The listener hears of every history. */
 linsweep_status checker_check(linsweep_checker *checker, Batch *batch, const linsweep_listener *listener,

@@ -14,6 +14,7 @@
 
 /* For the macros below. `items` is the address of the array's pointer. */
 bool array_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
+void array_shrink(void *items, size_t *capacity, size_t count, size_t item_size);
 
 /* These evaluate their arguments more than once. Those that can allocate are false without memory. */
 #define ARRAY_RESERVE(array, needed)                                                                         \
@@ -23,6 +24,9 @@ bool array_grow(void *items, size_t *capacity, size_t needed, size_t item_size);
 #define ARRAY_PUSH(array, ...)                                                                               \
     (ARRAY_RESERVE(array, (array).count + 1) &&                                                              \
      ((array).items[(array).count] = (__VA_ARGS__), (array).count++, true))
+/* Gives back memory if the array uses less than a quarter of it. */
+#define ARRAY_SHRINK(array)                                                                                  \
+    array_shrink(&(array).items, &(array).capacity, (array).count, sizeof *(array).items)
 #define ARRAY_FREE(array) (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 #define LENGTH(fixed_array) (sizeof(fixed_array) / sizeof *(fixed_array))

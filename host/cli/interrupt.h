@@ -7,6 +7,10 @@
 /* Makes a closed pipe and a file size limit into failed writes, which are reported like any other. */
 void interrupt_ignore_output_signals(void);
 
+/* Gives the run so much longer to close after a signal. The checker is cancelled again when that is up, or at
+ * a second signal. Call it before interrupt_watch. */
+void interrupt_allow(unsigned seconds);
+
 /* From now on a signal cancels `checker`, which may be NULL. Call it before any thread or driver has started,
  * and again before the checker is freed. */
 void interrupt_watch(linsweep_checker *checker);

@@ -8,6 +8,7 @@
 #include "history/pairing.h"
 
 #include "history/intervals.h"
+#include "history/transfer.h"
 
 #include <assert.h>
 #include <inttypes.h>
@@ -26,6 +27,7 @@ void pairing_begin(Pairing *pairing, Batch *batch, const char *name) {
     pairing->out_of_memory = pairing->has_dropped_times = false;
     pairing->timestamps.count = 0;
     pairing->process_count = 0;
+    pairing->forgotten_events = pairing->kept_events.count = 0;
     pairing->nemesis_events.count = pairing->lines.count = pairing->intervals.count = 0;
     pairing->fields = (FieldSurvey){0};
     pairing->times = (TimeSurvey){0};
@@ -60,7 +62,7 @@ void pairing_fail_at_record(Pairing *pairing, uint32_t record, uint64_t line, co
     if (pairing->history.error)
         return;
     if (record && line && pairing_line(pairing, record - 1) == line)
-        pairing_fail(pairing, line, "event %" PRIu32 ": %s", record, message);
+        pairing_fail(pairing, line, "event %" PRIu64 ": %s", pairing_event(pairing, record), message);
     else
         pairing_fail(pairing, line, "%s", message);
 }
@@ -199,7 +201,7 @@ static void refuse(Pairing *pairing, const RecordedEvent *event, Time time, cons
     if (open && line && pairing_line(pairing, open->call) != line)
         text_format(&text, " (line %" PRIu64 ")", pairing_line(pairing, open->call));
     else if (open)
-        text_format(&text, " (event %" PRIu32 ")", open->call);
+        text_format(&text, " (event %" PRIu64 ")", pairing_event(pairing, open->call));
     if (open && event->type != EVENT_INVOKE && agrees(event->f, open->f))
         text_add(&text, "; if :key means something else here, give --keys none");
     if (text.failed)
@@ -270,7 +272,8 @@ static bool reconcile(const Pairing *pairing, const RecordedEvent *event, Operat
     return agrees(event->f, operation->f) && (pairing->ignores_keys || agrees(event->key, operation->key));
 }
 
-/* The batch must have capacity for `count` more operations. */
+/* The batch must have capacity for `count` more operations. After an error, the operations are as the events
+ * before it left them, with perhaps some later invocations. */
 static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t count) {
     History *history = &pairing->history;
     Operation *operations = pairing->batch->operations.items + pairing->first_operation;
@@ -299,14 +302,14 @@ static void pair_events(Pairing *pairing, const RecordedEvent *events, uint32_t 
         if ((!agrees(event->f, operation->f) || !agrees(event->key, operation->key)) &&
             !reconcile(pairing, event, operation)) {
             refuse(pairing, event, start + split.completions[i], operation);
-            return;
+            break;
         }
         operation->completion = start + split.completions[i];
         operation->outcome = event->type;
         /* The mask is all ones for :ok, and otherwise 0, which is nil. */
         operation->output = event->value & -(Value)(event->type == EVENT_OK);
     }
-    if (accepted < count && !pairing->out_of_memory) {
+    if (accepted < count && !history->error) {
         const RecordedEvent *event = &events[accepted];
         const ProcessState *process =
             find_process(pairing->processes, pairing->process_capacity, pairing->generation, event->process);
@@ -368,6 +371,59 @@ void pairing_add_times(Pairing *pairing, const Timestamp *times, size_t count) {
         note_out_of_memory(pairing);
 }
 
+/* ---- A history that is followed ---- */
+
+bool pairing_keep_only_open(Pairing *pairing) {
+    History *history = &pairing->history;
+    Operation *operations = pairing->batch->operations.items;
+    assert(!pairing->first_operation && !pairing->intervals.count && !history->error);
+    uint32_t open = 0;
+    for (uint32_t i = 0; i < history->operation_count; i++)
+        open += operations[i].completion == TIME_NEVER;
+    if (!ARRAY_RESERVE(pairing->lines, open) || !ARRAY_RESERVE(pairing->kept_events, open))
+        return false;
+    for (uint32_t i = 0, kept = 0; kept < open; i++) {
+        Operation operation = operations[i];
+        if (operation.completion != TIME_NEVER)
+            continue;
+        pairing->lines.items[kept] = pairing_line(pairing, operation.call);
+        pairing->kept_events.items[kept] = pairing_event(pairing, operation.call);
+        find_process(pairing->processes, pairing->process_capacity, pairing->generation, operation.process)
+            ->latest = operation.call = kept;
+        operations[kept++] = operation;
+    }
+    pairing->forgotten_events += history->duration - open;
+    pairing->batch->operations.count = pairing->lines.count = pairing->kept_events.count = open;
+    history->operation_count = history->duration = open;
+    pairing->nemesis_events.count = 0;
+    return true;
+}
+
+bool pairing_transfer(Pairing *pairing, Transfer *transfer) {
+    for (size_t i = 0; i < pairing->batch->operations.count; i++)
+        transfer_operation(transfer, &pairing->batch->operations.items[i]);
+    pairing->fields.for_value.names = transfer_value(transfer, pairing->fields.for_value.names);
+    pairing->fields.for_other.names = transfer_value(transfer, pairing->fields.for_other.names);
+    ProcessState *old = pairing->processes;
+    uint32_t capacity = pairing->process_capacity;
+    pairing->processes = NULL;
+    pairing->process_count = pairing->process_capacity = 0;
+    bool ok = grow_processes(pairing);
+    for (uint32_t i = 0; ok && i < capacity; i++) {
+        ProcessState state = old[i];
+        bool is_idle = state.last_type == EVENT_OK || state.last_type == EVENT_FAIL;
+        if (state.generation != pairing->generation ||
+            (is_idle && value_kind(transfer->from, state.process) == KIND_INTEGER))
+            continue;
+        state.process = transfer_value(transfer, state.process);
+        ProcessState *entry = add_process(pairing, state.process);
+        if ((ok = entry))
+            *entry = state;
+    }
+    free(old);
+    return ok;
+}
+
 /* ---- Finishing ---- */
 
 const void *pairing_keep(Pairing *pairing, const void *items, size_t size) {
@@ -422,6 +478,7 @@ void pairing_free(Pairing *pairing) {
     free(pairing->processes);
     ARRAY_FREE(pairing->nemesis_events);
     ARRAY_FREE(pairing->lines);
+    ARRAY_FREE(pairing->kept_events);
     ARRAY_FREE(pairing->timestamps);
     ARRAY_FREE(pairing->intervals);
     ARRAY_FREE(pairing->order);

@@ -40,6 +40,8 @@ typedef struct {
 
 enum { PROCESS_IS_NEW = EVENT_NEMESIS + 1, PROCESS_HAS_OBSERVED /* it has had only lone :info events */ };
 
+struct Transfer;
+
 /* Builds one history after another at the end of a batch, and reuses its memory for each. Zero it before
  * the first pairing_begin. */
 typedef struct Pairing {
@@ -57,6 +59,8 @@ typedef struct Pairing {
     ARRAY(NemesisEvent) nemesis_events;
     ARRAY(uint64_t) lines;       /* of each record; empty while they are consecutive */
     ARRAY(Timestamp) timestamps; /* of each event, if they are kept */
+    ARRAY(uint64_t) kept_events; /* the numbers of the records that pairing_keep_only_open kept */
+    uint64_t forgotten_events;   /* and how many it did not keep */
     ARRAY(Interval) intervals;
     ARRAY(const Interval *) order; /* scratch, for sorting them */
     FieldSurvey fields;            /* the reader adds to these two */
@@ -94,6 +98,20 @@ static inline uint64_t pairing_line(const Pairing *pairing, uint32_t record) {
         return pairing->lines.items[record];
     return pairing->history.first_line ? pairing->history.first_line + record : 0;
 }
+
+/* A record's number among all that have been added. */
+static inline uint64_t pairing_event(const Pairing *pairing, uint32_t record) {
+    return record < pairing->kept_events.count ? pairing->kept_events.items[record]
+                                               : pairing->forgotten_events + record;
+}
+
+/* For a history of events with lines that is followed, and so is never ended: forgets all but the invocations
+ * that are open, and gives those the first times. False without memory. */
+bool pairing_keep_only_open(Pairing *pairing);
+
+/* For the same, before the batch's table of values is replaced. It also forgets the processes that are as if
+ * new. False without memory. */
+bool pairing_transfer(Pairing *pairing, struct Transfer *transfer);
 
 /* A copy in the batch. NULL if the size is 0, and without memory, which makes the history an error. */
 const void *pairing_keep(Pairing *pairing, const void *items, size_t size);

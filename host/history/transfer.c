@@ -12,6 +12,15 @@ bool transfer_end(Transfer *transfer) {
     return !transfer->failed;
 }
 
+void transfer_operation(Transfer *transfer, Operation *operation) {
+    operation->process = transfer_value(transfer, operation->process);
+    operation->f = transfer_value(transfer, operation->f);
+    operation->input = transfer_value(transfer, operation->input);
+    operation->output = transfer_value(transfer, operation->output);
+    operation->key = transfer_value(transfer, operation->key);
+    operation->producer = transfer_value(transfer, operation->producer);
+}
+
 void transfer_events(Transfer *transfer, RecordedEvent *events, size_t count) {
     for (RecordedEvent *event = events; event < events + count; event++) {
         event->process = transfer_value(transfer, event->process);
@@ -46,12 +55,7 @@ bool transfer_history(Batch *batch, const Values *from, const History *history) 
         return false;
     for (uint32_t i = 0; i < history->operation_count; i++) {
         Operation operation = history->operations[i];
-        operation.process = transfer_value(&transfer, operation.process);
-        operation.f = transfer_value(&transfer, operation.f);
-        operation.input = transfer_value(&transfer, operation.input);
-        operation.output = transfer_value(&transfer, operation.output);
-        operation.key = transfer_value(&transfer, operation.key);
-        operation.producer = transfer_value(&transfer, operation.producer);
+        transfer_operation(&transfer, &operation);
         batch->operations.items[batch->operations.count++] = operation;
     }
     NemesisEvent *nemesis_events = copy(&transfer, batch, history->nemesis_events,

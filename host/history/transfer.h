@@ -5,7 +5,7 @@
 
 #include "history/pairing.h"
 
-typedef struct {
+typedef struct Transfer {
     Values *to;
     const Values *from;
     Value *known; /* indexed by a value of `from`: its value in `to`, or nil until it is met */
@@ -28,6 +28,7 @@ static inline Value transfer_value(Transfer *transfer, Value value) {
 }
 
 /* These replace the values in place. */
+void transfer_operation(Transfer *transfer, Operation *operation);
 void transfer_events(Transfer *transfer, RecordedEvent *events, size_t count);
 void transfer_intervals(Transfer *transfer, Interval *intervals, size_t count);
 

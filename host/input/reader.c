@@ -54,17 +54,21 @@ static bool scan(Reader *reader, const InputChunk *chunk, TextLayout layout, con
     return !records->out_of_memory;
 }
 
+void records_configure(Records *records, const Options *options) {
+    records->longest_record =
+        (size_t)MIN(MAX(options->memory / 4, (uint64_t)LEAST_RECORD_LIMIT), (uint64_t)LONGEST_RECORD);
+    records->field_map = field_map_make(options->fields);
+    records->merges = options->merge;
+    records->keeps_times = options->keep_times;
+}
+
 static void attach(Reader *reader, Batch *batch) {
     Records *records = &reader->records;
     if (reader->is_attached)
         return;
     reader->is_attached = true;
     records_attach(records, batch);
-    records->longest_record =
-        (size_t)MIN(MAX(reader->options->memory / 4, (uint64_t)LEAST_RECORD_LIMIT), (uint64_t)LONGEST_RECORD);
-    records->field_map = field_map_make(reader->options->fields);
-    records->merges = reader->options->merge;
-    records->keeps_times = reader->options->keep_times;
+    records_configure(records, reader->options);
 }
 
 static bool copy_text(Text *to, const Text *from) {

@@ -49,6 +49,9 @@ bool reader_finish(Reader *reader, const InputChunk *chunk);
  * `reader->records`, and gives the chunk's first line. */
 bool reader_scan_next(Reader *reader, const InputChunk *chunk, Batch *batch, uint64_t *line);
 
+/* Gives a parser the options that bear on it. */
+void records_configure(Records *records, const Options *options);
+
 /* Under these, a :key field is not the key. */
 static inline bool ignores_key_fields(const Options *options) {
     return options->keys == KEYS_NONE || options->keys == KEYS_TUPLE;

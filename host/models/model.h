@@ -4,6 +4,7 @@
  *     encoding     operations into the words that the step takes, and states back into text   encoder.h
  *     explaining   what an operation reads and writes, and how to say what went wrong          explainer.h
  *     simulating   a correct object, for linsweep generate                                     simulation.h
+ *     summarizing  what stands for the start of a history that is being followed               summarizer.h
  *
  * docs/extending.md adds a model from start to end. */
 #ifndef MODELS_MODEL_H
@@ -18,6 +19,7 @@ typedef struct Encoder Encoder;
 typedef struct Explainer Explainer;
 typedef struct Rules Rules;
 typedef struct Simulator Simulator;
+typedef struct Summarizer Summarizer;
 
 /* The shape of an invocation's :value. `--keys auto` uses it to tell [key value] from a plain value. */
 typedef enum {
@@ -108,8 +110,9 @@ typedef struct Model {
     /* Only for steps that can fail: whether one has. */
     linsweep_status (*status_of_steps)(const struct Model *model, linsweep_error *error);
 
-    const Explainer *explainer; /* if NULL, explanations know only which functions read */
-    const Simulator *simulator; /* if NULL, its histories cannot be generated */
+    const Explainer *explainer;   /* if NULL, explanations know only which functions read */
+    const Simulator *simulator;   /* if NULL, its histories cannot be generated */
+    const Summarizer *summarizer; /* for --follow, which needs this or `state_as_value` */
 } Model;
 
 /* The built-in models. NULL past the last, or if none has the name. */

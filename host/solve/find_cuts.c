@@ -316,7 +316,8 @@ linsweep_status find_cuts(DeviceSession *session, Encoder *encoder, const Rules 
                           const Task *task, CutsQuery query, Cuts *cuts) {
     HostSweep sweep = {.query = query, .cuts = cuts};
     Timeline timeline = {0};
-    linsweep_status status = step_cache_open(&sweep.cache, session, encoder, rules, task);
+    linsweep_status status = step_cache_open(&sweep.cache, session, encoder, rules, task,
+                                             task->may_go_on ? FIDELITY_WHOLE : FIDELITY_PRUNED);
     if (status == LINSWEEP_OK && !(timeline_fill(&timeline, &sweep.cache.problem) &&
                                    words_fill(&cuts->placed_from, task->objects->count, TIME_NEVER)))
         status = FAIL_NO_MEMORY(session->error);

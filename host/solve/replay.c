@@ -110,7 +110,10 @@ static linsweep_status run_steps(Replayer *replayer) {
             return status;
         if (result_of(replayer, to - 1) == STEP_REFUSED)
             return reject(replayer, "the model refuses one of its steps");
-        if (is_shown(replayer, to - 1))
+        StateVisitor visitor = replayer->shown_steps.visitor;
+        if (is_shown(replayer, to - 1) && visitor.visit)
+            visitor.visit(visitor.context, problem, space);
+        else if (is_shown(replayer, to - 1))
             replayer->rules->model->describe(
                 problem, replayer->rules->values, space,
                 &replayer->states[index_in_witness(replayer, to - 1) - replayer->shown_steps.from]);
@@ -196,7 +199,7 @@ linsweep_status replay_witness(DeviceSession *session, Encoder *encoder, const R
     }
     linsweep_status status =
         ok ? replay_objects(&replayer, encoder, objects, steps) : FAIL_NO_MEMORY(session->error);
-    for (size_t i = 0; replayer.states && i < shown; i++) {
+    for (size_t i = 0; replayer.states && shown_steps.states && i < shown; i++) {
         text_append(shown_steps.states, text_string(&replayer.states[i]), replayer.states[i].length + 1);
         text_free(&replayer.states[i]);
     }

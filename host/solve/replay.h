@@ -9,7 +9,8 @@
 /* The steps whose states are wanted, as in solver_describe. Zeroed, it asks for none. */
 typedef struct {
     size_t from, to;
-    Text *states;
+    Text *states;         /* receives them as text, */
+    StateVisitor visitor; /* unless this is set */
 } ShownSteps;
 
 /* Fails with LINSWEEP_INTERNAL_ERROR if the witness does not hold. */

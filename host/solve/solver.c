@@ -102,7 +102,7 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
     if (status == LINSWEEP_OK)
         status = audit_invalid(solver, decide, rules, tasks, count, request);
     for (Task *task = tasks; task < tasks + count && status == LINSWEEP_OK; task++) {
-        if (task->decision.verdict == LINSWEEP_VALID && request.witness)
+        if (task->decision.verdict == LINSWEEP_VALID && request.witness && !request.skips_replay)
             status = blame_task(session, rules, task,
                                 replay_witness(session, &solver->encoder, rules, task, (ShownSteps){0}));
         if (status == LINSWEEP_OK && is_guarded && session->options->trace && !request.is_speculative)
@@ -119,15 +119,24 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
     return status;
 }
 
-linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
-                                Text *states, linsweep_error *error) {
+static linsweep_status show_steps(Solver *solver, const Rules *rules, const Task *task,
+                                  ShownSteps shown_steps, linsweep_error *error) {
     DeviceSession *session = &solver->session;
     session_begin_call(session, 0, error);
     limit_steps(solver, 0, false);
-    linsweep_status status =
-        replay_witness(session, &solver->encoder, rules, task, (ShownSteps){from, to, states});
+    linsweep_status status = replay_witness(session, &solver->encoder, rules, task, shown_steps);
     session_end_call(session);
     return status;
+}
+
+linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
+                                Text *states, linsweep_error *error) {
+    return show_steps(solver, rules, task, (ShownSteps){.from = from, .to = to, .states = states}, error);
+}
+
+linsweep_status solver_visit_state(Solver *solver, const Rules *rules, const Task *task, size_t step,
+                                   StateVisitor visitor, linsweep_error *error) {
+    return show_steps(solver, rules, task, (ShownSteps){step, step + 1, NULL, visitor}, error);
 }
 
 linsweep_status solver_find_cuts(Solver *solver, const Rules *rules, Values *values, const Task *task,

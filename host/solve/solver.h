@@ -17,6 +17,7 @@ typedef struct {
     double timeout; /* seconds for each task; 0 is none */
     bool witness;   /* each valid task gets a witness, which has been checked by replaying it */
     double delay;   /* seconds of --timeout that the tasks have already lost waiting for an OpenCL compiler */
+    bool skips_replay;   /* the witness is not replayed after all */
     bool is_widened;     /* for decide_objects: the objects are as retime.h makes them */
     bool is_provisional; /* a task that fails, and depends on a read of nil, will be solved again */
     bool is_speculative; /* the tasks are not the user's own, so a step that fails only leaves them unknown */
@@ -32,6 +33,10 @@ linsweep_status solve_tasks(Solver *solver, const Rules *rules, Task *tasks, siz
  * of that step's object after it, as text with a closing NUL. */
 linsweep_status solver_describe(Solver *solver, const Rules *rules, const Task *task, size_t from, size_t to,
                                 Text *states, linsweep_error *error);
+
+/* The same replay, for a task of one object, which shows the visitor the state after one step. */
+linsweep_status solver_visit_state(Solver *solver, const Rules *rules, const Task *task, size_t step,
+                                   StateVisitor visitor, linsweep_error *error);
 
 /* Finds the last cuts of a task in real time, whose model has `state_as_value` and no substeps. `values` is
  * the rules' table. Past a limit of the query, it gives those that it has reached. */

@@ -39,9 +39,9 @@ static bool number_actions(StepCache *cache) {
 }
 
 linsweep_status step_cache_open(StepCache *cache, DeviceSession *session, Encoder *encoder,
-                                const Rules *rules, const Task *task) {
+                                const Rules *rules, const Task *task, Fidelity fidelity) {
     encoder->keeps_states = true;
-    linsweep_status status = encode_object(encoder, rules, task->objects, FIDELITY_PRUNED, &cache->problem);
+    linsweep_status status = encode_object(encoder, rules, task->objects, fidelity, &cache->problem);
     encoder->keeps_states = false;
     status = status == LINSWEEP_OK
                  ? stepper_open_on(&cache->stepper, session, &cache->problem, 1, TRIALS_PER_LAUNCH)

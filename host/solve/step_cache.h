@@ -32,7 +32,7 @@ typedef struct {
 
 /* For a task of one object without substeps. The cache needs freeing even if this fails. */
 linsweep_status step_cache_open(StepCache *cache, DeviceSession *session, Encoder *encoder,
-                                const Rules *rules, const Task *task);
+                                const Rules *rules, const Task *task, Fidelity fidelity);
 void step_cache_free(StepCache *cache);
 uint64_t step_cache_bytes(const StepCache *cache);
 

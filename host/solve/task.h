@@ -7,6 +7,10 @@
 /* Why a verdict is unknown. REASON_LIMIT: more time or memory would not help. */
 typedef enum { REASON_TIMEOUT, REASON_MEMORY, REASON_LIMIT } Reason;
 
+static inline const char *reason_name(Reason reason) {
+    return reason == REASON_TIMEOUT ? "timeout" : reason == REASON_MEMORY ? "memory" : "limit";
+}
+
 typedef struct {
     linsweep_verdict verdict;
     /* If invalid: a completion by which the task has gone wrong, though not always the first. If unknown: the
@@ -30,6 +34,12 @@ typedef struct {
 
 typedef ARRAY(WitnessStep) Witness;
 
+/* Is shown a state of an object's problem, as that is encoded with FIDELITY_LITERAL. */
+typedef struct {
+    void (*visit)(void *context, const Problem *problem, const Word *state);
+    void *context;
+} StateVisitor;
+
 typedef struct TaskGraph TaskGraph; /* see dependency_graph.h */
 void task_graph_delete(TaskGraph *graph);
 
@@ -37,11 +47,12 @@ typedef struct Trace Trace; /* see trace.h */
 void trace_delete(Trace *trace);
 
 /* One object; or all of a history's, under a condition that does not split by object. The caller sets the
- * first three fields and zeroes the rest. */
+ * first four fields and zeroes the rest. */
 typedef struct {
     const Object *objects;
     uint32_t object_count;
     bool skips_columns; /* the column kernels have left it undecided already */
+    bool may_go_on;     /* for finding cuts: more operations may follow, and show what none of these shows */
 
     bool is_hard; /* a brief search has failed on its provisional encoding */
     Decision decision;

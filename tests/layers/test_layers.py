@@ -9,7 +9,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # Each may include itself and those before it.
 LAYERS = (
     "base", "report", "history", "input", "monitors", "problem", "device",
-    "models", "sweep", "solve", "explain", "pipeline", "api", "cli",
+    "models", "sweep", "solve", "explain", "pipeline", "follow", "api", "cli",
 )  # fmt: skip
 # The program is a client of linsweep.h, with its own copy of these.
 SHARED_WITH_CLI = {"base", "report", "cli"}

@@ -1,4 +1,4 @@
-"""What etcd.py and postgres.py share: writing a history as EDN, and waiting for a server to start."""
+"""What the recorders share: writing a history as EDN, and waiting for a server to start."""
 
 import threading
 import time
@@ -21,12 +21,18 @@ def edn(value):
 class History:
     """Record an invocation before its request is sent, and a completion after its answer has come."""
 
-    def __init__(self):
-        self.lines, self.lock = [], threading.Lock()
+    def __init__(self, live=None):
+        """Each line also goes at once to the file `live`, if there is one."""
+        self.lines, self.lock, self.live = [], threading.Lock(), live
 
     def record(self, process, kind, f, value):
+        self.add(f"{{:process {edn(process)}, :type :{kind}, :f :{f}, :value {edn(value)}}}\n")
+
+    def add(self, line):
         with self.lock:
-            self.lines.append(f"{{:process {edn(process)}, :type :{kind}, :f :{f}, :value {edn(value)}}}\n")
+            self.lines.append(line)
+            if self.live:
+                print(line, end="", file=self.live, flush=True)
 
     def save(self, path):
         path.write_text("".join(self.lines))

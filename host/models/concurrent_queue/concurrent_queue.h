@@ -9,7 +9,12 @@ enum { QUEUE_F_ENQUEUE, QUEUE_F_DEQUEUE, QUEUE_F_SIZE, QUEUE_F_ENQUEUE_BULK, QUE
 
 extern const Model model_concurrent_queue;
 extern const Explainer concurrent_queue_explainer;
+extern const Summarizer concurrent_queue_summarizer;
 extern const Simulator concurrent_queue_simulator;
+
+static inline Value sub_queue_of(const Operation *enqueue) {
+    return enqueue->producer == VALUE_ABSENT ? enqueue->process : enqueue->producer;
+}
 
 /* Parts of the explainer. */
 Emptiness queue_emptiness(const Rules *rules, const Operation *operation);

@@ -26,11 +26,9 @@ static Word put_items(Encoder *encoder, Value value, bool bulk, size_t *count) {
 }
 
 static void add_enqueue(Encoder *encoder, Visit visit) {
-    const Operation *operation = visit.operation;
     size_t count;
     Word items = put_items(encoder, visit.value, visit.function == QUEUE_F_ENQUEUE_BULK, &count);
-    Word producer = index_add(&encoder->other_ids,
-                              operation->producer == VALUE_ABSENT ? operation->process : operation->producer);
+    Word producer = index_add(&encoder->other_ids, sub_queue_of(visit.operation));
     encoder_note_write(encoder, visit);
     Word traits = count == 0 ? TRAIT_READ_ONLY : count > 1 ? TRAIT_SUBSTEPS : 0;
     encoder_add(encoder, visit, (Action){QUEUE_ENQUEUE, producer, items, traits});
@@ -171,5 +169,6 @@ const Model model_concurrent_queue = {
     .encode = encode_queue,
     .describe = describe_queue,
     .explainer = &concurrent_queue_explainer,
+    .summarizer = &concurrent_queue_summarizer,
     .simulator = &concurrent_queue_simulator,
 };

@@ -10,6 +10,7 @@ enum { CONTAINER_F_ADD, CONTAINER_F_REMOVE, CONTAINER_F_PEEK, CONTAINER_F_DRAIN 
 
 extern const Model model_fifo_queue, model_unordered_queue, model_priority_queue, model_stack;
 extern const Explainer container_explainer;
+extern const Summarizer container_summarizer;
 extern const Simulator fifo_queue_simulator, unordered_queue_simulator, priority_queue_simulator,
     stack_simulator;
 

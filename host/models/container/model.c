@@ -247,7 +247,7 @@ static const Function stack_functions[] = {[CONTAINER_F_ADD] = {"push", .adds_it
 
 #define SHARED_BY_CONTAINERS                                                                                 \
     .kernels = &kernels_container, .encode = encode_container, .prepare = size_state,                        \
-    .describe = describe_container, .explainer = &container_explainer
+    .describe = describe_container, .explainer = &container_explainer, .summarizer = &container_summarizer
 
 const Model model_fifo_queue = {
     .info = {"fifo-queue", ":enqueue v, :dequeue", "[]", "linearizable"},

@@ -7,6 +7,7 @@
 
 extern const Model model_counter;
 extern const Explainer counter_explainer;
+extern const Summarizer counter_summarizer;
 extern const Simulator counter_simulator;
 
 FailureKind counter_find_kind(const Evidence *evidence);

@@ -71,5 +71,6 @@ const Model model_counter = {
     .encode = encode_counter,
     .describe = describe_counter,
     .explainer = &counter_explainer,
+    .summarizer = &counter_summarizer,
     .simulator = &counter_simulator,
 };

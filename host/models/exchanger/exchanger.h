@@ -7,6 +7,7 @@
 
 extern const Model model_exchanger;
 extern const Explainer exchanger_explainer;
+extern const Summarizer exchanger_summarizer;
 extern const Simulator exchanger_simulator;
 
 #endif

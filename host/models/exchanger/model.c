@@ -85,5 +85,6 @@ const Model model_exchanger = {
     .encode = encode_exchanger,
     .describe = describe_exchanger,
     .explainer = &exchanger_explainer,
+    .summarizer = &exchanger_summarizer,
     .simulator = &exchanger_simulator,
 };

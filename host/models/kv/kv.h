@@ -9,6 +9,7 @@
 
 extern const Model model_kv;
 extern const Explainer kv_explainer;
+extern const Summarizer kv_summarizer;
 extern const Simulator kv_simulator;
 
 FailureKind kv_find_kind(const Evidence *evidence);

@@ -264,5 +264,6 @@ const Model model_kv = {
     .encode = encode_kv,
     .describe = describe_kv,
     .explainer = &kv_explainer,
+    .summarizer = &kv_summarizer,
     .simulator = &kv_simulator,
 };

@@ -7,6 +7,7 @@
 
 extern const Model model_list_append;
 extern const Explainer list_append_explainer;
+extern const Summarizer list_append_summarizer;
 extern const Simulator list_append_simulator;
 
 bool list_append_dependencies(const Rules *rules, const Operation *operations, Word count, Word first,

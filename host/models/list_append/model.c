@@ -169,5 +169,6 @@ const Model model_list_append = {
     .find_dependencies = list_append_dependencies,
     .describe = describe_lists,
     .explainer = &list_append_explainer,
+    .summarizer = &list_append_summarizer,
     .simulator = &list_append_simulator,
 };

@@ -44,5 +44,6 @@ const Model model_mutex = {
     .first_state = mutex_start,
     .describe = describe_mutex,
     .explainer = &mutex_explainer,
+    .summarizer = &mutex_summarizer,
     .simulator = &mutex_simulator,
 };

@@ -9,6 +9,7 @@ enum { MUTEX_ACQUIRE, MUTEX_RELEASE };
 
 extern const Model model_mutex;
 extern const Explainer mutex_explainer;
+extern const Summarizer mutex_summarizer;
 extern const Simulator mutex_simulator;
 
 #endif

@@ -139,7 +139,7 @@ static void describe_register(const Problem *problem, const Values *values, cons
 #define SHARED_BY_REGISTERS                                                                                  \
     .excuses_nil_reads = true, .kernels = &kernels_register, .encode = encode_register,                      \
     .prepare = expire_crashed_transitions, .transition = register_transition, .first_state = register_start, \
-    .describe = describe_register, .explainer = &register_explainer
+    .describe = describe_register, .explainer = &register_explainer, .summarizer = &register_summarizer
 
 const Model model_register = {
     .info = {"register", ":read, :write v", "nil", "linearizable"},

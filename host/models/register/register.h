@@ -9,6 +9,7 @@ enum { REGISTER_READ, REGISTER_WRITE, REGISTER_CAS };
 
 extern const Model model_register, model_cas_register;
 extern const Explainer register_explainer;
+extern const Summarizer register_summarizer;
 extern const Simulator register_simulator, cas_register_simulator;
 
 #endif

@@ -187,5 +187,6 @@ const Model model_set = {
     .encode = encode_set,
     .describe = describe_set,
     .explainer = &set_explainer,
+    .summarizer = &set_summarizer,
     .simulator = &set_simulator,
 };

@@ -9,6 +9,7 @@ enum { SET_F_ADD, SET_F_REMOVE, SET_F_CONTAINS, SET_F_READ };
 
 extern const Model model_set;
 extern const Explainer set_explainer;
+extern const Summarizer set_summarizer;
 extern const Simulator set_simulator;
 
 #endif

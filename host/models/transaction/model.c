@@ -332,6 +332,7 @@ const Model model_multi_register = {
     .encode = encode_transactions,
     .describe = describe_keys,
     .explainer = &transaction_explainer,
+    .summarizer = &transaction_summarizer,
     .simulator = &multi_register_simulator,
 };
 
@@ -347,5 +348,6 @@ const Model model_snapshot_isolation = {
     .encode = encode_transactions,
     .describe = describe_keys,
     .explainer = &transaction_explainer,
+    .summarizer = &transaction_summarizer,
     .simulator = &snapshot_isolation_simulator,
 };

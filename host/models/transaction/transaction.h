@@ -7,6 +7,7 @@
 
 extern const Model model_multi_register, model_snapshot_isolation;
 extern const Explainer transaction_explainer;
+extern const Summarizer transaction_summarizer;
 extern const Simulator multi_register_simulator, snapshot_isolation_simulator;
 
 /* Each model's `footprint_of`. */

@@ -86,6 +86,7 @@ const Model model_wr = {
     .encode = encode_wr,
     .describe = describe_wr,
     .explainer = &wr_explainer,
+    .summarizer = &wr_summarizer,
     .simulator = &wr_simulator,
 };
 
@@ -98,5 +99,6 @@ const Model model_wrr = {
     .encode = encode_wr,
     .describe = describe_wr,
     .explainer = &wr_explainer,
+    .summarizer = &wr_summarizer,
     .simulator = &wrr_simulator,
 };

@@ -7,6 +7,7 @@
 
 extern const Model model_wr, model_wrr;
 extern const Explainer wr_explainer;
+extern const Summarizer wr_summarizer;
 extern const Simulator wr_simulator, wrr_simulator;
 
 #endif
