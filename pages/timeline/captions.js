@@ -42,6 +42,6 @@ export function captionOfTask(data, task) {
  * @param {Task} task
  */
 export function describeUnexplained({ key, verdict }) {
-    const lack = `This page had no time or room to work out why. linsweep explain --key does so for one key.`;
+    const lack = "This page had no time or room to say why. To explain this key, give it as --key.";
     return [`key ${key} is ${verdict}`, verdict === "valid" ? "" : lack];
 }

@@ -64,24 +64,20 @@ export class Chart {
     }
 
     listenToMarks() {
-        const { element, drawing } = this;
-        element.addEventListener("pointermove", (event) => this.describe(drawing.markAt(event.target)));
-        element.addEventListener("pointerleave", () => this.describe(undefined));
+        const { element, drawing, details, scene } = this;
+        element.addEventListener("pointermove", ({ target }) => {
+            const mark = drawing.markAt(target);
+            details.show(mark && { scene, mark });
+        });
+        element.addEventListener("pointerleave", () => details.show());
         element.addEventListener("focusin", ({ target }) => {
             const mark = drawing.markAt(target);
             if (!mark || !(target instanceof HTMLElement)) return;
             this.selected = mark;
             this.uncover(target);
-            this.describe(mark);
+            details.pin({ scene, mark });
             this.onSelect(mark);
         });
-    }
-
-    /** @param {Mark | undefined} mark or else the selected one */
-    describe(mark) {
-        const shown = mark ?? this.selected;
-        if (shown) this.details.show(this.scene, shown);
-        else this.details.clear();
     }
 
     /**
@@ -130,6 +126,15 @@ export class Chart {
         this.draw();
     }
 
+    /** @param {number} call of an operation to bring into view, if the chart has it */
+    reveal(call) {
+        const mark = this.scene.operationAt(call);
+        if (!mark) return;
+        this.viewport.place(mark.first, 0.5);
+        this.viewport.include(mark.first, mark.last);
+        this.draw();
+    }
+
     /**
      * Gives a mark the focus.
      * @param {Mark | undefined} mark
@@ -146,11 +151,11 @@ export class Chart {
         if (!element) return;
         element.focus({ preventScroll: true });
         this.uncover(element);
-        this.describe(mark);
+        this.details.show();
     }
 
     /**
-     * Selects the next mark in time, or the one before. If the selected one is out of view, it starts from the view.
+     * Selects the next mark in time, or the one before; or the first in view, if the selected one is not.
      * @param {number} direction
      */
     step(direction) {

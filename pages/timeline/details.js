@@ -6,6 +6,8 @@
 import { withText } from "./dom.js";
 import { fitLabel, labelText } from "./labels.js";
 
+/** @typedef {{scene: Scene, mark: Mark}} Subject */
+
 const LONGEST_HEADING = 80; // a longer label is given whole below the rest
 const MOST_STATES_LISTED = 6;
 
@@ -19,24 +21,33 @@ export class Details {
         this.panel = panel;
         this.source = source;
         this.help = [...panel.children];
+        /** @type {Subject | undefined} */
+        this.pinned = undefined;
+        /** @type {Mark | undefined} */
+        this.shown = undefined;
     }
 
-    clear() {
-        this.panel.replaceChildren(...this.help);
+    /** @param {Subject | undefined} subject to show now, and whenever nothing is pointed at */
+    pin(subject) {
+        this.pinned = subject;
+        this.show(subject);
     }
 
-    /**
-     * @param {Scene} scene
-     * @param {Mark} mark
-     */
-    show(scene, mark) {
+    /** @param {Subject | undefined} subject by default the pinned one */
+    show(subject = this.pinned) {
+        if (subject?.mark === this.shown) return;
+        this.shown = subject?.mark;
+        this.panel.replaceChildren(...(subject ? this.write(subject) : this.help));
+    }
+
+    /** @param {Subject} subject */
+    write({ scene, mark }) {
         const whole = labelText(mark.label);
         const heading = fitLabel(mark.label, LONGEST_HEADING, () => scene.neighbours(mark));
         const lines = this.describe(scene, mark)
             .filter(Boolean)
             .map((line) => withText("p", line));
-        this.panel.replaceChildren(withText("code", heading), ...lines);
-        if (heading !== whole) this.panel.append(withText("code", whole));
+        return [withText("code", heading), ...lines, ...(heading === whole ? [] : [withText("code", whole)])];
     }
 
     /**

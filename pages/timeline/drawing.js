@@ -7,6 +7,8 @@ import { Layer, part, setText } from "./dom.js";
 import { fitLabel, labelLength } from "./labels.js";
 import { clamp, counted } from "./numbers.js";
 
+/** @typedef {{first: number, reach: number}} Extent */
+
 const MOST_STEADY_LANES = 16; // with more, only those that have something in view are drawn
 const MOST_OPERATIONS_DRAWN = 2000;
 const SHORT_LABEL = 20; // such a label runs off the right edge, and is not cut to fit there
@@ -122,7 +124,7 @@ export class Drawing {
     /**
      * Returns the row of each lane that is drawn.
      * @param {Mark[]} marks in view
-     * @param {(span: {first: number, reach: number}) => boolean} isInView
+     * @param {(span: Extent) => boolean} isInView
      */
     drawLanes(marks, isInView) {
         const { runs, count } = this.viewport.scene.lanes;
@@ -158,48 +160,52 @@ export class Drawing {
         return marks;
     }
 
-    /** @param {Mark | undefined} selected */
-    draw(selected) {
-        const { viewport, layers } = this;
-        const { scene } = viewport;
-        const [first, last] = [viewport.columnAt(0), viewport.columnAt(viewport.pixels)];
-        const isInView = (/** @type {{first: number, reach: number}} */ span) =>
-            span.reach >= first && span.first < last;
-        const marks = this.limit(scene.operations.filter(isInView), selected);
-        const rows = this.drawLanes(marks, isInView);
-        const rowOf = (/** @type {Mark} */ mark) => rows.get(mark.lane) ?? 0;
-        const heads = {
-            faults: scene.faults,
-            healings: scene.healed,
-            records: scene.records,
-            states: scene.states,
-        };
-        for (const [name, all] of Object.entries(heads)) {
-            layers[name].show(all.filter(isInView), (element, mark) =>
+    /** @param {(span: Extent) => boolean} isInView */
+    drawHead(isInView) {
+        const { faults, healed: healings, records, states } = this.viewport.scene;
+        for (const [name, marks] of Object.entries({ faults, healings, records, states })) {
+            this.layers[name].show(marks.filter(isInView), (element, mark) =>
                 this.drawMark(element, mark, mark.lane),
             );
         }
-        const bars = marks.filter((mark) => mark.last >= first);
-        layers.operations.show(bars, (element, mark) => this.drawMark(element, mark, rowOf(mark)));
-        layers.bands.show(
-            bars.filter((mark) => mark.endsAtFailure),
-            (element, mark) => {
-                element.className = mark.operation?.isBlamed ? "blamed" : "";
-                this.span(element, mark.first, mark.last);
-            },
-        );
-        layers.tails.show(
-            marks.filter((mark) => mark.reach > mark.last),
-            (element, mark) => this.drawTail(element, mark, rowOf(mark)),
-        );
-        const drawn = new Set(marks);
-        const points = scene.points.filter(
-            ({ column, mark }) => column >= first && column < last && drawn.has(mark),
-        );
+        this.axis.draw(this.viewport);
+    }
+
+    /** @param {Mark[]} marks of operations */
+    drawBands(marks) {
+        const failing = marks.filter((mark) => mark.endsAtFailure);
+        this.layers.bands.show(failing, (element, mark) => {
+            element.className = mark.operation?.isBlamed ? "blamed" : "";
+            this.span(element, mark.first, mark.last);
+        });
+    }
+
+    /**
+     * @param {Set<Mark>} marks of the operations that are drawn
+     * @param {(mark: Mark) => number} rowOf
+     */
+    drawPoints(marks, rowOf) {
+        const points = this.viewport.scene.points.filter(({ mark }) => marks.has(mark));
         this.points.show(points, (element, { column, mark }) => {
-            element.style.left = `${viewport.pixelOf(column)}px`;
+            element.style.left = `${this.viewport.pixelOf(column)}px`;
             element.style.setProperty("--row", String(rowOf(mark)));
         });
-        this.axis.draw(viewport);
+    }
+
+    /** @param {Mark | undefined} selected */
+    draw(selected) {
+        const { viewport, layers } = this;
+        const [first, last] = [viewport.columnAt(0), viewport.columnAt(viewport.pixels)];
+        const isInView = (/** @type {Extent} */ span) => span.reach >= first && span.first < last;
+        const marks = this.limit(viewport.scene.operations.filter(isInView), selected);
+        const rows = this.drawLanes(marks, isInView);
+        const rowOf = (/** @type {Mark} */ mark) => rows.get(mark.lane) ?? 0;
+        const bars = marks.filter((mark) => mark.last >= first);
+        const tails = marks.filter((mark) => mark.reach > mark.last);
+        layers.operations.show(bars, (element, mark) => this.drawMark(element, mark, rowOf(mark)));
+        layers.tails.show(tails, (element, mark) => this.drawTail(element, mark, rowOf(mark)));
+        this.drawBands(bars);
+        this.drawPoints(new Set(marks), rowOf);
+        this.drawHead(isInView);
     }
 }

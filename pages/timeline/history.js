@@ -1,5 +1,6 @@
 /** @import { Task } from "./data.js" */
 /** @import { Page } from "./main.js" */
+/** @import { Distance } from "./search.js" */
 import { captionOfTask } from "./captions.js";
 import { Chart } from "./chart.js";
 import { allKeysContents, taskContents } from "./contents.js";
@@ -114,16 +115,15 @@ export class HistoryPanel {
         );
     }
 
-    /** @param {import("./search.js").Distance | undefined} distance */
+    /** @param {Distance | undefined} distance */
     goTo(distance) {
         const { source } = this.page;
         const nearest = this.chart && distance && findNearest(this.chart.scene, distance);
         if (!nearest) {
             const time = source.hasDates ? "a time such as 03:04:05.678" : "a number";
             const position = source.files ? "a number, or FILE:NUMBER" : "a number";
-            this.tell(
-                `Nothing matches that. For the ${source.unit}, give ${position}${source.timestamps ? `; for the time, ${time}` : ""}.`,
-            );
+            const forTime = source.timestamps ? `; for the time, ${time}` : "";
+            this.tell(`Nothing matches that. For the ${source.unit}, give ${position}${forTime}.`);
             return;
         }
         this.tell(

@@ -39,7 +39,8 @@ export class KeyPicker {
         const numbers = this.numbersWith(verdict);
         if (!numbers.length) return;
         const group = document.createElement("optgroup");
-        group.label = `${numbers.length} ${verdict}${numbers.length > MOST_OPTIONS ? `; the first ${MOST_OPTIONS}` : ""}`;
+        const limit = numbers.length > MOST_OPTIONS ? `; the first ${MOST_OPTIONS}` : "";
+        group.label = `${numbers.length} ${verdict}${limit}`;
         group.append(...numbers.slice(0, MOST_OPTIONS).map((number) => this.optionFor(number)));
         this.menu.append(group);
     }

@@ -44,7 +44,7 @@ function fitValue(text, room, others) {
     const width = characters.length + (text.match(DOUBLE_WIDTH)?.length ?? 0);
     if (width <= room) return text;
     const kept = Math.floor((room * characters.length) / width) - 1;
-    if (kept < 1) return room < 1 ? "" : "…";
+    if (kept < 2) return room < 1 ? "" : "…";
     const slice = (/** @type {number} */ from, /** @type {number} */ count) =>
         characters.slice(from, from + count).join("");
     const difference = firstDifference(characters, others());

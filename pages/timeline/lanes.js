@@ -1,5 +1,5 @@
-// The vertical axis. A process keeps one lane. Jepsen makes a new process after each crash, so where there are
-// many, those that do not overlap share a lane.
+// The vertical axis. A process keeps one lane. Jepsen makes a new process after each crash, so where there
+// are many, those that do not overlap share a lane.
 
 /** @import { Mark } from "./mark.js" */
 

@@ -53,7 +53,7 @@ export class Page {
     showTask(number) {
         const task = readTask(this.data, number);
         const section = this.showSection(number, task);
-        this.details.clear();
+        this.details.pin(undefined);
         this.counterexample?.close();
         if (task.counterexample.length) {
             this.counterexample = new Chart(
@@ -61,7 +61,7 @@ export class Page {
                 counterexampleContents(task),
                 this,
             );
-            this.counterexample.onSelect = (mark) => this.history.chart?.centreOn(mark.start);
+            this.counterexample.onSelect = (mark) => this.history.chart?.reveal(mark.start);
             this.counterexample.open(task.failure, 0.9);
         }
         this.history.show(task);

@@ -135,6 +135,7 @@ static void a_batch_of_one_history_is_explained(void **state) {
     assert_contains(linsweep_explanation_text(explanation, LINSWEEP_AS_TEXT),
                     "read, event 0, returned 1, but only 2 was possible");
     assert_contains(linsweep_explanation_text(explanation, LINSWEEP_AS_HTML), "mine");
+    assert_contains(linsweep_explanation_text(explanation, LINSWEEP_AS_HTML), "\"-20t-10t20t30t40t50t\"");
     assert_contains(linsweep_explanation_text(explanation, LINSWEEP_AS_MINIMAL), ":f :write, :value 2");
     linsweep_explanation_free(explanation);
 

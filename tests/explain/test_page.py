@@ -131,6 +131,8 @@ class PageTests:
         page.press("Home")
         self.assertEqual(page.evaluate(FOCUSED), "write 1000")
         self.assertEqual(page.texts("#history .state")[0], "1000")
+        page.point_at(".counterexample .op.culprit", click=True)
+        self.assert_within("#history .op.culprit", "#history .lanes .track")
 
     def test_the_axis_and_going_to_a_line_or_a_time(self):
         page = self.show(with_times(LONG))

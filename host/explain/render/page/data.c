@@ -67,7 +67,8 @@ static size_t add_nemesis_events(PageData *data, const Explanation *explanation,
     *to = first + count < total ? events[first + count - 1].time : TIME_NEVER;
     data->strings.longest = LONGEST_NEMESIS_VALUE;
     page_data_open(data, "records");
-    for (const NemesisEvent *event = events + first; count && event < events + first + count; event++) {
+    for (size_t i = first; i < first + count; i++) {
+        const NemesisEvent *event = &events[i];
         page_data_time(data, event->time);
         page_data_number(data, page_value(&data->strings, event->f));
         page_data_number(data,

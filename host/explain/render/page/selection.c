@@ -18,16 +18,16 @@ static size_t operations_of(const TaskList *task_list, size_t index) {
 typedef struct {
     const Explanation *explanation;
     PageSelection *selection;
-    Index keys;               /* a task's index is the number of its key's hash */
-    ARRAY(uint8_t) is_listed; /* by task */
+    Index keys;      /* a task's index is the number of its key's hash */
+    bool *is_listed; /* by task */
 } TaskLister;
 
 static void list_task(TaskLister *lister, size_t index, linsweep_verdict verdict,
                       const linsweep_finding *finding) {
     PageSelection *selection = lister->selection;
-    if (index >= lister->is_listed.count || lister->is_listed.items[index])
+    if (index == INDEX_MISSING || lister->is_listed[index])
         return;
-    lister->is_listed.items[index] = true;
+    lister->is_listed[index] = true;
     size_t operations = operations_of(&lister->explanation->task_list, index);
     selection->tasks.items[selection->tasks.count++] = (SelectedTask){index, verdict, finding, operations, 0};
 }
@@ -59,10 +59,10 @@ static bool list_tasks(const Explanation *explanation, PageSelection *selection)
     const linsweep_result *result = explanation->result;
     size_t count = explanation->task_list.task_count;
     bool has_room = 4 * sizeof(SelectedTask) * count < rechecker_room(&explanation->rechecker);
-    TaskLister lister = {.explanation = explanation, .selection = selection};
-    bool ok = ARRAY_RESERVE(selection->tasks, has_room ? count : 1) && ARRAY_RESIZE(lister.is_listed, count);
+    TaskLister lister = {
+        .explanation = explanation, .selection = selection, .is_listed = calloc(count + 1, sizeof(bool))};
+    bool ok = lister.is_listed && ARRAY_RESERVE(selection->tasks, has_room ? count + 1 : 1);
     if (ok) {
-        memset(lister.is_listed.items, 0, count);
         list_task(&lister, (size_t)(explanation->rechecker.objects - explanation->task_list.objects.items),
                   explanation->verdict, explanation->finding);
     }
@@ -73,7 +73,7 @@ static bool list_tasks(const Explanation *explanation, PageSelection *selection)
             list_task(&lister, i, LINSWEEP_VALID, NULL);
     }
     index_free(&lister.keys);
-    ARRAY_FREE(lister.is_listed);
+    free(lister.is_listed);
     return ok;
 }
 
