@@ -70,7 +70,7 @@ target_link_libraries(linsweep_internal PUBLIC linsweep_settings)
 include(cmake/Libraries.cmake)
 
 # The program links the library as any client would, so it compiles its own copy of base.
-file(GLOB sources CONFIGURE_DEPENDS host/cli/*.c host/base/*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS host/cli/*.c host/base/*.c)
 add_executable(linsweep ${sources})
 target_include_directories(linsweep PRIVATE host)
 target_link_libraries(linsweep PRIVATE linsweep::static PkgConfig::LIBRARIES m)

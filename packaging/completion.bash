@@ -10,6 +10,7 @@ _linsweep() {
     --nil-reads) choices="any exact" ;;
     --failed-cas) choices="ignore observe" ;;
     --plant) choices=any ;;
+    --explain) choices=all ;;
     --device) choices="auto gpu cpu host" ;;
     *)
         if ((COMP_CWORD == 1)); then

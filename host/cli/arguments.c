@@ -9,8 +9,18 @@
 /* getopt_long returns a letter for a short option, and this plus the OptionId for a long one. */
 enum { LONG_OPTION = 256 };
 
+/* getopt_long takes any abbreviation that is unique. These were, before another option began in the same way.
+ */
+static const struct {
+    const char *name;
+    OptionId id;
+} abbreviations[] = {{"fo", OPTION_FORMAT},
+                     {"fa", OPTION_FAILED_CAS},
+                     {"fai", OPTION_FAILED_CAS},
+                     {"fail", OPTION_FAILED_CAS}};
+
 typedef struct {
-    struct option names[OPTION_COUNT + 1];
+    struct option names[OPTION_COUNT + LENGTH(abbreviations) + 1];
     char letters[2 * OPTION_COUNT + 2];
     OptionId by_letter[LONG_OPTION];
 } GetoptTables;
@@ -32,6 +42,9 @@ static void make_getopt_tables(GetoptTables *tables, const Subcommand *command) 
         if (option->argument)
             *letter++ = ':';
     }
+    for (size_t i = 0; command->set == FOR_CHECK && i < LENGTH(abbreviations); i++)
+        *name++ = (struct option){abbreviations[i].name, required_argument, NULL,
+                                  LONG_OPTION + (int)abbreviations[i].id};
 }
 
 static bool refuse_option(const Subcommand *command, int code, const char *word) {

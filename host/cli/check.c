@@ -7,18 +7,17 @@
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #define FAILURES_WITH_HINTS "5" /* and without --explain, with sentences */
 
 /* Asks for no more of the results than the outputs need. */
 static bool shape_results(linsweep_options *options, const Arguments *arguments, bool is_check) {
     const char *const *values = arguments->values;
-    bool needs_json = is_check && (values[OPTION_JSON] || values[OPTION_OUTPUT]);
-    bool needs_all = !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT];
-    bool shows_sentences = is_check && (!values[OPTION_JSON] || values[OPTION_JUNIT]);
-    const char *explained = arguments->command & (FOR_TRIAGE | FOR_SUMMARY) ? "all" : values[OPTION_EXPLAIN];
+    bool is_triage = is_check && arguments->command == FOR_TRIAGE;
+    bool needs_json = is_check && ((values[OPTION_JSON] && !is_triage) || values[OPTION_OUTPUT]);
+    bool needs_all =
+        !is_check || needs_json || values[OPTION_VERBOSE] || values[OPTION_JUNIT] || values[OPTION_FAIL_FAST];
+    bool shows_sentences = is_check && (!values[OPTION_JSON] || values[OPTION_JUNIT] || values[OPTION_HTML]);
+    const char *explained = is_triage ? "all" : values[OPTION_EXPLAIN];
     if (explained && linsweep_options_set(options, option_table[OPTION_SENTENCES].name, explained, NULL))
         return complain("--explain takes a count or all, and not '%s'", explained);
     const struct {
@@ -71,20 +70,14 @@ bool check_into(Report *report, linsweep_checker *checker) {
     linsweep_error error;
     linsweep_status status =
         linsweep_check_paths(checker, arguments->paths.items, arguments->paths.count, &listener, &error);
+    if (status == LINSWEEP_CANCELLED && report->is_to_stop)
+        inform("--fail-fast stopped the run at an invalid history, and any after it have no verdict");
     /* A shard may be empty, and a resumed run may have nothing left. */
     bool may_be_empty = report->file.earlier.results || is_sharded(arguments);
     if (status == LINSWEEP_BAD_INPUT && may_be_empty && report->totals.histories == report->file.kept)
         status = LINSWEEP_OK;
     return finished(status, &error) &&
            (report->totals.histories || may_be_empty || complain("no history found"));
-}
-
-/* A driver writes a model's printf to standard output, where it would spoil the JSON. So the results keep
- * that file under another descriptor, and the driver gets standard error. */
-static void keep_output_to_results(Report *report) {
-    int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    if (output >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
-        report->out.descriptor = output;
 }
 
 int run_with_checker(const Arguments *arguments, bool is_check, bool (*work)(Report *, linsweep_checker *)) {

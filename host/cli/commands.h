@@ -7,6 +7,7 @@
 int run_check(const Arguments *arguments);
 int run_follow(const Arguments *arguments); /* check --follow */
 int run_explain(const Arguments *arguments);
+int run_triage(const Arguments *arguments);
 int run_pack(const Arguments *arguments);
 int run_summary(const Arguments *arguments);
 int run_generate(const Arguments *arguments);

@@ -79,6 +79,17 @@ FileKind file_kind(const char *path) {
                                                             : FILE_OTHER; /* it cannot be read */
 }
 
+bool is_result_file(const char *path) {
+    struct stat status;
+    char head[HEAD_BYTES + 1];
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    if (read_head(path, head) && !strstr(head, "\"verdict\"") && !has_run_record(path))
+        return false;
+    FileKind kind = file_kind(path);
+    return kind == FILE_RESULTS || kind == FILE_ONE_RESULT;
+}
+
 const char *file_kind_words(FileKind kind) {
     switch (kind) {
     case FILE_RESULTS:

@@ -2,6 +2,8 @@
 #ifndef CLI_FILE_KIND_H
 #define CLI_FILE_KIND_H
 
+#include <stdbool.h>
+
 typedef enum {
     FILE_OTHER, /* or it is absent, or not a regular file */
     FILE_RESULTS,
@@ -16,6 +18,7 @@ typedef enum {
 /* When in doubt it says FILE_HISTORY, since a history that is damaged, or that needs options to be read, is
  * still worth keeping. */
 FileKind file_kind(const char *path);
+bool is_result_file(const char *path); /* quick for most that are not */
 
 const char *file_kind_words(FileKind kind); /* to follow "which" */
 

@@ -15,6 +15,8 @@ static const Subcommand commands[] = {
      run_check, 1, SIZE_MAX, FOR_CHECK},
     {"explain", "[OPTION...] FILE | --merge PATH...",
      "Show why one history fails, or the order in which it passes", run_explain, 1, 1, FOR_EXPLAIN},
+    {"triage", "[OPTION...] PATH...", "Sort the failures in histories or result files into their kinds",
+     run_triage, 1, SIZE_MAX, FOR_TRIAGE},
     {"pack", "[OPTION...] -o OUT.lsw PATH...", "Parse histories once, for many later checks", run_pack, 1,
      SIZE_MAX, FOR_PACK},
     {"summary", "[OPTION...] RESULTS.jsonl...", "Merge result files, and exit as check would have",

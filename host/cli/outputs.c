@@ -27,7 +27,7 @@ static bool is_own_kind(const Arguments *arguments, OptionId id, FileKind kind) 
         return kind == FILE_PACK ||
                (arguments->command == FOR_GENERATE && (kind == FILE_HISTORY || kind == FILE_MINIMAL));
     if (id == OPTION_OUTPUT)
-        return kind == FILE_ONE_RESULT || (kind == FILE_RESULTS && arguments->command == FOR_CHECK);
+        return kind == FILE_ONE_RESULT || (kind == FILE_RESULTS && arguments->command != FOR_EXPLAIN);
     return id == OPTION_MINIMAL && kind == FILE_MINIMAL;
 }
 

@@ -6,6 +6,7 @@
 #include "cli/stats.h"
 #include "cli/terminal.h"
 
+#include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -17,7 +18,10 @@ static bool count_result(void *context, const linsweep_result *result) {
     totals_add(&report->totals, result);
     if (result->verdict == LINSWEEP_INVALID)
         interrupt_note_invalid();
-    return !report->junit.path || junit_add(&report->junit, result);
+    if (report->page)
+        summary_page_add(report->page, result);
+    return (!report->failures || failures_add(report->failures, result)) &&
+           (!report->junit.path || junit_add(&report->junit, result));
 }
 
 /* Under --strict an earlier run's warnings decide the exit status, so they are shown again. */
@@ -29,16 +33,25 @@ static bool count_earlier(void *context, const linsweep_result *result) {
 }
 
 bool report_open(Report *report, const Arguments *arguments, double started) {
+    return report_open_with(report, arguments, started, NULL, NULL);
+}
+
+bool report_open_with(Report *report, const Arguments *arguments, double started, Failures *failures,
+                      SummaryPage *page) {
     const char *const *values = arguments->values;
     *report = (Report){
         .arguments = arguments,
-        .style = values[OPTION_JSON] ? SHOW_JSON : SHOW_TEXT,
+        .style = arguments->command == FOR_TRIAGE ? SHOW_PROBLEMS
+                 : values[OPTION_JSON]            ? SHOW_JSON
+                                                  : SHOW_TEXT,
         .interactive = is_terminal(STDOUT_FILENO),
         .out = line_writer_new(STDOUT_FILENO, "standard output"),
         .text = {.lines = &report->out,
                  .colour = wants_colour(STDOUT_FILENO),
                  .verbose = values[OPTION_VERBOSE]},
         .totals = {.strict = values[OPTION_STRICT]},
+        .failures = failures,
+        .page = page,
         .started = started,
     };
     if (values[OPTION_RESUME] && !values[OPTION_OUTPUT])
@@ -48,6 +61,12 @@ bool report_open(Report *report, const Arguments *arguments, double started) {
         (!values[OPTION_OUTPUT] ||
          result_file_open(&report->file, arguments, count_earlier, report, &report->totals));
     return report->opened;
+}
+
+void keep_output_to_results(Report *report) {
+    int output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    if (output >= 0 && dup2(STDERR_FILENO, STDOUT_FILENO) >= 0)
+        report->out.descriptor = output;
 }
 
 static bool add_json(Report *report, const linsweep_result *result) {
@@ -85,6 +104,8 @@ static void print_trace(const linsweep_result *result) {
 
 bool report_result(void *context, const linsweep_result *result) {
     Report *report = context;
+    if (report->is_to_stop)
+        return false;
     if (result->trace)
         print_trace(result);
     bool added = !(report->style == SHOW_JSON || report->file.path) || add_json(report, result);
@@ -94,8 +115,11 @@ bool report_result(void *context, const linsweep_result *result) {
         text_results_add_warnings(&report->text, result);
     if (report->style == SHOW_TEXT)
         text_results_add(&report->text, result);
+    if (report->style == SHOW_PROBLEMS)
+        text_results_add_problems(&report->text, result);
     if (report->interactive && report->out.pending.length)
         progress_hide();
+    report->is_to_stop = result->verdict == LINSWEEP_INVALID && report->arguments->values[OPTION_FAIL_FAST];
     return line_writer_flush_if_full(&report->out);
 }
 
@@ -120,7 +144,7 @@ bool report_progress(void *context, const linsweep_stats *stats) {
         !line_writer_flush(&report->out))
         return false;
     progress_show(stats->progress, report->totals.histories - report->file.kept, elapsed);
-    return true;
+    return !report->is_to_stop || stats->progress >= 1; /* a run whose last history fails is complete */
 }
 
 bool report_skip(void *context, uint64_t ordinal, const char *history) {

@@ -9,7 +9,6 @@
 #include "cli/result_file.h"
 
 #include "base/clock.h"
-#include "base/escape.h"
 #include "cli/files.h"
 #include "cli/terminal.h"
 
@@ -20,18 +19,8 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 static const double SECONDS_BETWEEN_SAVES = 10;
-
-/* Hashes the name as JSON has it, which is the same whether it comes from the input or from the file. */
-static uint64_t name_digest(uint64_t ordinal, const char *history) {
-    Text name = {0};
-    escape_add(&name, ESCAPE_JSON, history);
-    uint64_t digest = XXH3_64bits_withSeed(name.bytes, name.length, ordinal);
-    text_free(&name);
-    return digest;
-}
 
 static bool take_earlier(void *context, const linsweep_result *result) {
     ResultFile *file = context;

@@ -1,6 +1,7 @@
 #include "cli/result_reader.h"
 
 #include "base/array.h"
+#include "base/escape.h"
 #include "cli/interrupt.h"
 #include "cli/terminal.h"
 #include "report/verdict.h"
@@ -9,13 +10,14 @@
 #include <inttypes.h>
 #include <jansson.h>
 #include <string.h>
+#include <xxhash.h>
 
 /* A result, and the arrays that it points into. Its strings belong to the JSON that it came from. */
 typedef struct {
     linsweep_result result;
     ARRAY(linsweep_finding) findings;
     ARRAY(const linsweep_finding *) pointers;
-    ARRAY(const char *) warnings;
+    ARRAY(const char *) warnings, faults;
 } DecodedResult;
 
 static int64_t position(const json_t *number) {
@@ -30,11 +32,36 @@ static uint64_t count_field(const json_t *object, const char *name) {
     return (uint64_t)json_integer_value(json_object_get(object, name));
 }
 
+/* There must be room for its faults. */
+static bool decode_kind(DecodedResult *decoded, const json_t *entry, linsweep_finding *finding) {
+    const json_t *blamed = json_object_get(entry, "blamed"), *faults = json_object_get(entry, "faults");
+    finding->kind = string_field(entry, "kind");
+    finding->sentence = string_field(entry, "sentence");
+    finding->sentence_event = position(json_object_get(blamed ? blamed : entry, "event"));
+    finding->sentence_line = position(json_object_get(blamed ? blamed : entry, "line"));
+    finding->sentence_file = string_field(blamed ? blamed : entry, "file");
+    finding->counterexample_size = count_field(entry, "size");
+    finding->faults = faults ? decoded->faults.items + decoded->faults.count : NULL;
+    finding->fault_count = json_array_size(faults);
+    for (size_t i = 0; i < finding->fault_count; i++) {
+        const char *fault = json_string_value(json_array_get(faults, i));
+        if (!fault)
+            return false;
+        decoded->faults.items[decoded->faults.count++] = fault;
+    }
+    return true;
+}
+
 static bool decode_findings(DecodedResult *decoded, const json_t *invalid, const json_t *unknown) {
     size_t invalids = json_array_size(invalid), count = invalids + json_array_size(unknown);
     if (!count)
         return true;
-    if (!ARRAY_RESIZE(decoded->findings, count) || !ARRAY_RESIZE(decoded->pointers, count))
+    size_t faults = 1;
+    for (size_t i = 0; i < invalids; i++)
+        faults += json_array_size(json_object_get(json_array_get(invalid, i), "faults"));
+    decoded->faults.count = 0;
+    if (!ARRAY_RESERVE(decoded->faults, faults) || !ARRAY_RESIZE(decoded->findings, count) ||
+        !ARRAY_RESIZE(decoded->pointers, count))
         return false;
     for (size_t i = 0; i < count; i++) {
         const json_t *entry =
@@ -48,6 +75,8 @@ static bool decode_findings(DecodedResult *decoded, const json_t *invalid, const
                                                         .open = (uint32_t)count_field(entry, "open"),
                                                         .crashed = (uint32_t)count_field(entry, "crashed")};
         decoded->pointers.items[i] = &decoded->findings.items[i];
+        if (i < invalids && !decode_kind(decoded, entry, &decoded->findings.items[i]))
+            return false;
     }
     decoded->result.invalid = decoded->pointers.items;
     decoded->result.invalid_count = invalids;
@@ -120,5 +149,14 @@ bool read_results(const char *path, bool unterminated_is_torn, ResultHandler han
     ARRAY_FREE(decoded.findings);
     ARRAY_FREE(decoded.pointers);
     ARRAY_FREE(decoded.warnings);
+    ARRAY_FREE(decoded.faults);
     return ok;
+}
+
+uint64_t name_digest(uint64_t number, const char *history) {
+    Text name = {0};
+    escape_add(&name, ESCAPE_JSON, history);
+    uint64_t digest = XXH3_64bits_withSeed(name.bytes, name.length, number);
+    text_free(&name);
+    return digest;
 }

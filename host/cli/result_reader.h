@@ -18,4 +18,8 @@ typedef struct {
 bool read_results(const char *path, bool unterminated_is_torn, ResultHandler handler, void *context,
                   ResultExtent *extent);
 
+/* A hash of a history's name and a number. It is of the name as JSON has it, which is the same whether it
+ * comes from the input or from a result file. */
+uint64_t name_digest(uint64_t number, const char *history);
+
 #endif

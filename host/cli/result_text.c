@@ -107,11 +107,20 @@ static void add_faults(Text *text, Escaping escaping, const linsweep_finding *fi
     text_add(text, finding->fault_count ? ")" : "");
 }
 
+void add_what_failed(Text *text, Escaping escaping, const linsweep_finding *finding) {
+    linsweep_finding keyless = *finding;
+    keyless.key = NULL;
+    if (finding->sentence)
+        escape_add(text, escaping, finding->sentence);
+    else
+        add_finding(text, escaping, &keyless);
+    add_faults(text, escaping, finding);
+}
+
 static void add_explanation(Text *text, Escaping escaping, const linsweep_finding *finding) {
     escape_add(text, escaping, finding->kind ? finding->kind : "");
-    text_add(text, finding->kind && finding->sentence ? ": " : "");
-    escape_add(text, escaping, finding->sentence ? finding->sentence : "");
-    add_faults(text, escaping, finding);
+    text_add(text, finding->kind ? ": " : "");
+    add_what_failed(text, escaping, finding);
 }
 
 void add_sentences(Text *text, Escaping escaping, const char *indent, const linsweep_result *result) {

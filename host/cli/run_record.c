@@ -13,7 +13,9 @@
 #include <unistd.h>
 #include <xxhash.h>
 
-enum { RECORD_VERSION = 1 };
+enum { RECORD_VERSION = 1, MOST_PATHS = 1000 };
+/* A batch takes no longer for each history than this, since one that does is taken out of it. */
+static const double LONGEST_AVERAGE_SECONDS = 0.2;
 
 static json_t *digest_text(uint64_t digest) { return json_sprintf("%016" PRIx64, digest); }
 
@@ -41,6 +43,17 @@ static bool describe_options(json_t *options, const Arguments *arguments) {
     return described;
 }
 
+/* NULL if they are too many, or one is not UTF-8. */
+static json_t *list_paths(const Arguments *arguments) {
+    json_t *list = arguments->paths.count <= MOST_PATHS ? json_array() : NULL;
+    for (size_t i = 0; list && i < arguments->paths.count; i++)
+        if (json_array_append_new(list, json_string(arguments->paths.items[i]))) {
+            json_decref(list);
+            list = NULL;
+        }
+    return list;
+}
+
 bool run_record_describe(RunRecord *record, const Arguments *arguments) {
     uint64_t inputs = 0, modified = 0;
     for (size_t i = 0; i < arguments->paths.count; i++) {
@@ -53,7 +66,9 @@ bool run_record_describe(RunRecord *record, const Arguments *arguments) {
     }
     *record = (RunRecord){
         .options = json_object(), .inputs = digest_text(inputs), .modified = digest_text(modified)};
-    char *slash;
+    char directory[PATH_MAX], *slash;
+    record->directory = json_string(getcwd(directory, sizeof directory));
+    record->paths = list_paths(arguments);
     record->shard = strtoll(argument(arguments, OPTION_SHARD), &slash, 10);
     record->shards = strtoll(slash + 1, NULL, 10);
     return describe_options(record->options, arguments);
@@ -71,10 +86,11 @@ bool run_record_load(RunRecord *record, const char *results) {
     if (json_integer_value(json_object_get(json, "version")) > RECORD_VERSION)
         inform("%s was written by a newer linsweep", path);
     else if (!json ||
-             json_unpack_ex(json, &error, 0, "{s:O,s:O,s:O,s:O,s:I,s:I,s:I,s:b}", "options", &record->options,
-                            "inputs", &record->inputs, "modified", &record->modified, "slowest",
-                            &record->slowest, "shard", &record->shard, "shards", &record->shards, "histories",
-                            &record->histories, "finished", &record->finished))
+             json_unpack_ex(json, &error, 0, "{s:O,s:O,s:O,s:O,s:I,s:I,s:I,s:b,s?b,s?O,s?O}", "options",
+                            &record->options, "inputs", &record->inputs, "modified", &record->modified,
+                            "slowest", &record->slowest, "shard", &record->shard, "shards", &record->shards,
+                            "histories", &record->histories, "finished", &record->finished, "own_times",
+                            &record->has_own_times, "directory", &record->directory, "paths", &record->paths))
         inform("%s is damaged: %s", path, error.text);
     else if (record->shard < 0 || record->shard >= record->shards)
         inform("%s is damaged: its share is out of range", path);
@@ -97,10 +113,12 @@ bool run_record_save(const RunRecord *record, const char *results, const Totals 
     char path[PATH_MAX], draft[PATH_MAX];
     snprintf(path, sizeof path, "%s" RUN_RECORD_SUFFIX, results);
     snprintf(draft, sizeof draft, "%s" RUN_RECORD_DRAFT_SUFFIX, results);
-    json_t *json = json_pack("{s:i,s:O,s:O,s:O,s:I,s:I,s:b,s:I,s:o}", "version", RECORD_VERSION, "options",
-                             record->options, "inputs", record->inputs, "modified", record->modified, "shard",
-                             record->shard, "shards", record->shards, "finished", record->finished,
-                             "histories", (json_int_t)totals->histories, "slowest", list_slowest(totals));
+    json_t *json =
+        json_pack("{s:i,s:O,s:O,s:O,s:I,s:I,s:b,s:I,s:o,s:b,s:O*,s:O*}", "version", RECORD_VERSION, "options",
+                  record->options, "inputs", record->inputs, "modified", record->modified, "shard",
+                  record->shard, "shards", record->shards, "finished", record->finished, "histories",
+                  (json_int_t)totals->histories, "slowest", list_slowest(totals), "own_times", true,
+                  "directory", record->directory, "paths", record->paths);
     if (!json)
         return complain_of_memory();
     bool saved =
@@ -118,6 +136,8 @@ void run_record_free(RunRecord *record) {
     json_decref(record->inputs);
     json_decref(record->modified);
     json_decref(record->slowest);
+    json_decref(record->directory);
+    json_decref(record->paths);
 }
 
 void run_record_add_slowest(const RunRecord *record, Totals *totals) {
@@ -125,7 +145,8 @@ void run_record_add_slowest(const RunRecord *record, Totals *totals) {
         const char *history;
         double seconds;
         if (json_unpack(json_array_get(record->slowest, i), "{s:s,s:F}", "history", &history, "seconds",
-                        &seconds) == 0)
+                        &seconds) == 0 &&
+            (record->has_own_times || seconds > LONGEST_AVERAGE_SECONDS))
             totals_note_time(totals, history, seconds);
     }
 }

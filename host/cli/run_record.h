@@ -15,6 +15,8 @@ typedef struct {
     json_t *inputs;   /* a digest of the paths, and of the sizes of those that are files */
     json_t *modified; /* a digest of those files' times, which may differ between one machine and another */
     json_t *slowest;
+    int has_own_times;         /* or else a time there may be a batch's average */
+    json_t *directory, *paths; /* for reading its histories again; either may be NULL */
     json_int_t shard, shards, histories;
     int finished;
 } RunRecord;

@@ -1,31 +1,48 @@
 #include "cli/summary_page.h"
 
 #include "base/array.h"
+#include "cli/interrupt.h"
 #include "cli/result_text.h"
 #include "cli/terminal.h"
+#include "cli/triage/kinds_section.h"
 #include "cli/whole_file.h"
 
 #include <ctype.h>
 #include <string.h>
 
-enum { ROWS_PER_GROUP = 100, BYTES_PER_GROUP = 24 * 1024, LONGEST_TITLE = 200, WARNINGS = LINSWEEP_VALID };
+enum { WARNINGS_PER_GROUP = 100, LONGEST_TITLE = 200 };
 
 static const char head[] =
     "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<title>linsweep summary</title>\n<style>\n"
     ":root{color-scheme:light dark;--rule:#8884}\n"
-    "body{font:15px/1.5 system-ui,sans-serif;max-width:64rem;margin:2rem auto;padding:0 1rem}\n"
+    "body{font:15px/1.5 system-ui,sans-serif;max-width:76rem;margin:2rem auto;padding:0 "
+    "1rem;overflow-wrap:break-word}\n"
     "h1{font-size:1.5rem}h2{font-size:1.15rem;margin-top:2rem}\n"
     ".valid{--hue:#238636}.invalid{--hue:#d1242f}.unknown,.warning{--hue:#b07d00}.error{--hue:#8957e5}\n"
-    ".counts{display:flex;flex-wrap:wrap;gap:1rem}\n"
-    ".counts div{flex:1;border-top:4px solid var(--hue);background:#8881;padding:.6rem 1rem}\n"
+    ".counts{display:grid;grid-template-columns:repeat(auto-fit,minmax(9rem,1fr));gap:1rem}\n"
+    ".counts div{border-top:4px solid var(--hue);background:#8881;padding:.6rem 1rem}\n"
     ".counts b{display:block;font-size:1.8rem;color:var(--hue)}\n"
-    "details,.gap{border-left:4px solid var(--hue);padding:.3rem .8rem;margin:.6rem 0;background:#8881}\n"
-    "summary{cursor:pointer}table{border-collapse:collapse;width:100%;margin:.4rem 0}\n"
-    "td{border-top:1px solid var(--rule);padding:.2rem 1rem .2rem "
-    "0;vertical-align:top;overflow-wrap:anywhere}\n"
-    "td:first-child{font:13px/1.7 ui-monospace,monospace;width:50%}\n"
+    "body>details,.gap{border-left:4px solid var(--hue);padding:.3rem .8rem;margin:.6rem "
+    "0;background:#8881}\n"
+    "summary{cursor:pointer}table{border-collapse:collapse;table-layout:fixed;width:100%;margin:.4rem 0}\n"
+    "td,th{border-top:1px solid var(--rule);padding:.2rem 1rem .2rem "
+    "0;vertical-align:top;text-align:left;font-weight:400}\n"
+    "td:first-child,code{font:13px/1.7 ui-monospace,monospace}.fold{margin-left:1rem}\n"
+    ".kind{margin:1rem 0;padding:.8rem 1rem;background:linear-gradient(var(--hue),var(--hue)) 0 "
+    "0/var(--share) 4px no-repeat,"
+    "linear-gradient(var(--rule),var(--rule)) 0 0/100% 4px no-repeat,#8881}\n"
+    "h3{display:inline;font-size:1.15rem;margin-right:.6rem}h3 b{color:var(--hue)}.meaning{display:inline}\n"
+    "dl{display:grid;grid-template-columns:7rem minmax(0,1fr);gap:.2rem 0;margin:.5rem "
+    "0}dd{margin:0;grid-column:2}\n"
+    "dt,.meaning,.note{opacity:.75}.note{margin:0}.command{user-select:all}\n"
+    ".faults span{display:inline-block;padding:0 .5rem;border:1px solid var(--rule);border-radius:4px;"
+    "background:linear-gradient(90deg,#b07d0044 var(--share),#0000 0)}\n"
+    "iframe{width:100%;height:85vh;border:1px solid "
+    "var(--rule);box-sizing:border-box;margin-top:.4rem;background:Canvas}\n"
+    "@media(max-width:40rem){dl,td,th{display:block}td+td{border:0}.meaning{display:block;margin:0}.kind{"
+    "padding:.8rem .5rem}}\n"
     "</style>\n";
 
 /* Messages go in one group if they differ only in their numbers. */
@@ -35,21 +52,6 @@ static void add_without_numbers(Text *title, const char *message) {
             text_append(title, at, 1);
         else if (!isdigit((unsigned char)at[1]))
             text_add(title, "N");
-    }
-}
-
-static void add_title(Text *title, const linsweep_result *result) {
-    if (result->verdict == LINSWEEP_ERROR) {
-        add_without_numbers(title, result->error_message);
-    } else if (result->verdict == LINSWEEP_UNKNOWN) {
-        const char *reason = result->unknown_count ? result->unknown[0]->reason : NULL;
-        text_add(title, "undecided: ");
-        add_without_numbers(title, reason ? reason : "no reason given");
-    } else if (result->invalid_count > 1) {
-        text_add(title, result->invalid_count == result->objects ? "every key fails" : "several keys fail");
-    } else {
-        text_add(title,
-                 result->invalid_count && result->invalid[0]->key ? "one key fails" : "the history fails");
     }
 }
 
@@ -64,27 +66,32 @@ static void add_to_group(SummaryPage *page, ResultGroup *groups, const linsweep_
     if (!group->count)
         text_add(&group->title, group < last ? title : "of other kinds");
     text_clear(&page->title);
-    if (group->count++ >= ROWS_PER_GROUP || group->rows.length > BYTES_PER_GROUP)
+    if (group->count++ >= WARNINGS_PER_GROUP && details)
         return;
-    text_add(&group->rows, "<tr><td>");
-    escape_add(&group->rows, ESCAPE_MARKUP, result->history);
-    text_add(&group->rows, "<td>");
+    Text *row = rows_next(&group->rows);
+    text_add(row, "<tr><td>");
+    escape_add(row, ESCAPE_MARKUP, result->history);
+    text_add(row, "<td>");
     if (details)
-        escape_add(&group->rows, ESCAPE_MARKUP, details);
+        escape_add(row, ESCAPE_MARKUP, details);
     else
-        add_details(&group->rows, ESCAPE_MARKUP, result);
-    text_add(&group->rows, "\n");
-    group->shown++;
+        add_details(row, ESCAPE_MARKUP, result);
+    text_add(row, "\n");
 }
 
 void summary_page_add(SummaryPage *page, const linsweep_result *result) {
-    if (result->verdict != LINSWEEP_VALID) {
-        add_title(&page->title, result);
-        add_to_group(page, page->groups[result->verdict], result, NULL);
+    if (result->verdict == LINSWEEP_ERROR) {
+        add_without_numbers(&page->title, result->error_message);
+        add_to_group(page, page->errors, result, NULL);
+    } else if (result->verdict == LINSWEEP_UNKNOWN) {
+        const char *reason = result->unknown_count ? result->unknown[0]->reason : NULL;
+        text_add(&page->title, "undecided: ");
+        add_without_numbers(&page->title, reason ? reason : "no reason given");
+        add_to_group(page, page->unknown, result, NULL);
     }
     for (size_t i = 0; i < result->warning_count; i++) {
         add_without_numbers(&page->title, result->warnings[i]);
-        add_to_group(page, page->groups[WARNINGS], result, result->warnings[i]);
+        add_to_group(page, page->warnings, result, result->warnings[i]);
     }
 }
 
@@ -114,11 +121,10 @@ static void add_section(Text *html, const char *heading, const char *style, Resu
                     group->count <= ROWS_UNFOLDED ? " open" : "",
                     counted(group->count, "history", "histories").text);
         escape_add(html, ESCAPE_MARKUP, text_string(&group->title));
-        text_add(html, "</summary><table>\n");
-        add_built(html, &group->rows);
-        text_add(html, "</table>");
-        if (group->count > group->shown)
-            text_format(html, "and %s more", grouped(group->count - group->shown).text);
+        text_add(html, "</summary>");
+        add_folded_rows(html, &group->rows);
+        if (group->count > group->rows.count)
+            text_format(html, "and %s more", grouped(group->count - group->rows.count).text);
         text_add(html, "</details>\n");
     }
 }
@@ -136,7 +142,7 @@ static void add_slowest(Text *html, const Totals *totals) {
     text_add(html, "</table>\n");
 }
 
-bool summary_page_write(SummaryPage *page, const Totals *totals, const char *path) {
+bool summary_page_write(SummaryPage *page, const Failures *failures, const Totals *totals, const char *path) {
     Text html = {0};
     text_format(&html, "%s<h1>%s, %s</h1>\n", head, counted(totals->histories, "history", "histories").text,
                 counted(totals->operations, "operation", "operations").text);
@@ -149,24 +155,30 @@ bool summary_page_write(SummaryPage *page, const Totals *totals, const char *pat
         text_format(&html, "<div class=\"%s\"><b>%s</b>%s</div>\n", verdict_name(verdict),
                     grouped(totals->verdicts[verdict]).text, verdict_name(verdict));
     text_add(&html, "</div>\n");
-    add_section(&html, "Invalid", "invalid", page->groups[LINSWEEP_INVALID]);
-    add_section(&html, "Unknown", "unknown", page->groups[LINSWEEP_UNKNOWN]);
-    add_section(&html, "Errors", "error", page->groups[LINSWEEP_ERROR]);
-    add_section(&html, "Warnings", "warning", page->groups[WARNINGS]);
+    add_kinds_section(&html, failures);
+    add_section(&html, "Unknown", "unknown", page->unknown);
+    add_section(&html, "Errors", "error", page->errors);
+    add_section(&html, "Warnings", "warning", page->warnings);
     add_slowest(&html, totals);
     text_add(&html, "</html>\n");
-    bool written = html.failed ? complain_of_memory() : whole_file_write(path, html.bytes, html.length);
+    bool written = interrupted() ? complain("interrupted")
+                   : html.failed ? complain_of_memory()
+                                 : whole_file_write(path, html.bytes, html.length);
     text_free(&html);
     return written;
 }
 
-void summary_page_free(SummaryPage *page) {
-    for (size_t verdict = 0; verdict < VERDICT_COUNT; verdict++) {
-        for (size_t i = 0; i < MOST_GROUPS; i++) {
-            text_free(&page->groups[verdict][i].title);
-            text_free(&page->groups[verdict][i].rows);
-        }
+static void free_groups(ResultGroup *groups) {
+    for (size_t i = 0; i < MOST_GROUPS; i++) {
+        text_free(&groups[i].title);
+        rows_free(&groups[i].rows);
     }
+}
+
+void summary_page_free(SummaryPage *page) {
+    free_groups(page->unknown);
+    free_groups(page->errors);
+    free_groups(page->warnings);
     text_free(&page->gaps);
     text_free(&page->title);
 }

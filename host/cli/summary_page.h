@@ -1,22 +1,23 @@
-/* The HTML page of `summary --html`. Its size is bounded, however many results there are. A zeroed page is
- * empty. */
+/* The HTML page of `summary --html` and `triage --html`. It lists every history that is not valid, and some
+ * of those with warnings. A zeroed page is empty. */
 #ifndef CLI_SUMMARY_PAGE_H
 #define CLI_SUMMARY_PAGE_H
 
+#include "cli/folded_rows.h"
 #include "cli/totals.h"
+#include "cli/triage/failures.h"
 
-enum { MOST_GROUPS = 16 }; /* per verdict; the last takes all the rest */
+enum { MOST_GROUPS = 16 }; /* in a section; the last takes all the rest */
 
 /* Results that went wrong in the same way. */
 typedef struct {
     Text title;
-    uint64_t count, shown;
-    Text rows; /* of those shown, as HTML */
+    uint64_t count;
+    FoldedRows rows; /* of those shown */
 } ResultGroup;
 
 typedef struct {
-    ResultGroup groups[VERDICT_COUNT]
-                      [MOST_GROUPS]; /* valid results are not listed, so their row holds the warnings */
+    ResultGroup unknown[MOST_GROUPS], errors[MOST_GROUPS], warnings[MOST_GROUPS];
     Text gaps;
     Text title; /* scratch */
 } SummaryPage;
@@ -26,7 +27,7 @@ void summary_page_add(SummaryPage *page, const linsweep_result *result);
 /* A reason why the results are incomplete. */
 void summary_page_add_gap(SummaryPage *page, const char *gap);
 
-bool summary_page_write(SummaryPage *page, const Totals *totals, const char *path);
+bool summary_page_write(SummaryPage *page, const Failures *failures, const Totals *totals, const char *path);
 void summary_page_free(SummaryPage *page);
 
 #endif

@@ -3,7 +3,7 @@
 #include "cli/result_text.h"
 #include "cli/terminal.h"
 
-enum { FEW_HISTORIES = MANY_HISTORIES - 1, WARNINGS_SHOWN = 10 };
+enum { FEW_HISTORIES = MANY_HISTORIES - 1, WARNINGS_SHOWN = 10, PROBLEMS_SHOWN = 10 };
 
 void text_results_add_warnings(TextResults *results, const linsweep_result *result) {
     for (size_t i = 0; i < result->warning_count; i++) {
@@ -17,6 +17,21 @@ void text_results_add_warnings(TextResults *results, const linsweep_result *resu
             text_add(&results->warnings, "\n");
         }
     }
+}
+
+void text_results_add_problems(TextResults *results, const linsweep_result *result) {
+    text_results_add_warnings(results, result);
+    if ((result->verdict != LINSWEEP_ERROR && !result->unknown_count) ||
+        (!results->verbose && results->problem_count++ >= PROBLEMS_SHOWN))
+        return;
+    linsweep_result undecided = *result;
+    undecided.invalid_count = 0;
+    undecided.verdict = result->unknown_count ? LINSWEEP_UNKNOWN : result->verdict;
+    Text line = {0};
+    add_result(&line, &undecided, false);
+    progress_hide();
+    fputs(text_string(&line), stderr);
+    text_free(&line);
 }
 
 /* Writes one of the two held forms, and drops both. */
@@ -45,6 +60,10 @@ void text_results_add(TextResults *results, const linsweep_result *result) {
 void text_results_release(TextResults *results) { release(results, &results->held_all); }
 
 void text_results_print_warnings(const TextResults *results) {
+    if (results->problem_count > PROBLEMS_SHOWN)
+        inform(
+            "%s unknown or in error; --verbose gives them all",
+            counted(results->problem_count - PROBLEMS_SHOWN, "more history is", "more histories are").text);
     fputs(text_string(&results->warnings), stderr);
     if (results->warning_count > WARNINGS_SHOWN)
         inform("%s; --verbose or --json gives them all",

@@ -16,11 +16,14 @@ typedef struct {
     /* Until it is known whether there are few, lines are held back in both forms. */
     Text held_all, held_not_valid;
     Text warnings; /* the first few, for the end of the run */
-    uint64_t warning_count;
+    uint64_t warning_count, problem_count;
 } TextResults;
 
 void text_results_add(TextResults *results, const linsweep_result *result);
 void text_results_add_warnings(TextResults *results, const linsweep_result *result); /* and nothing else */
+
+/* Its warnings, and on standard error itself if it is an error or has an unknown object. */
+void text_results_add_problems(TextResults *results, const linsweep_result *result);
 
 /* Stops holding back what has come so far. */
 void text_results_release(TextResults *results);

@@ -21,7 +21,7 @@ void totals_add(Totals *totals, const linsweep_result *result) {
     totals->verdicts[result->verdict]++;
     if (result->model)
         count_model(totals, result->model);
-    totals_note_time(totals, result->history, result->seconds);
+    totals_note_time(totals, result->history, result->own_seconds);
 }
 
 void totals_note_time(Totals *totals, const char *history, double seconds) {

@@ -1,25 +1,10 @@
 #include "explain/initial_hint.h"
 
+#include "base/shell.h"
 #include "explain/excerpt.h"
 #include "explain/variants.h"
 
-#include <ctype.h>
-
 enum { HEAVIEST_SHOWN = 2048 };
-
-/* As one word of a POSIX shell. */
-static void add_shell_word(Text *text, const char *word) {
-    bool is_plain = isalnum((unsigned char)*word);
-    for (const char *at = word; *at; at++)
-        is_plain &= isalnum((unsigned char)*at) || strchr("+-./_", *at);
-    text_add(text, is_plain ? "" : "'");
-    for (const char *at = word; *at; at++)
-        if (*at == '\'')
-            text_add(text, "'\\''");
-        else
-            text_append(text, at, 1);
-    text_add(text, is_plain ? "" : "'");
-}
 
 /* VALUE_ABSENT is the model's own. */
 static void add_hint(const HintQuery *query, Value initial, bool is_for_all) {

@@ -1,11 +1,12 @@
 """Shards, and merging their results."""
 
 import json
+import re
 import shutil
 import unittest
 from pathlib import Path
 
-from support import CASES, INVALID, MALFORMED, VALID, ProgramTest
+from support import CASES, INVALID, MALFORMED, ROOT, VALID, ProgramTest
 
 
 class Summary(ProgramTest):
@@ -85,12 +86,22 @@ class Summary(ProgramTest):
         self.linsweep("summary", "--html", "page.html", "results.jsonl", status=1)
         page = Path("page.html").read_text()
         self.assertIn("<h1>2,003 histories", page)
-        self.assertIn("<b>1 history</b>: one key fails", page)
+        self.assertRegex(page, r"<h3><b>\d+</b> stale-read")
         self.assertRegex(page, r"<b>2 histories</b>: process N ")
-        self.assertRegex(page, r"and [\d,]+ more")
-        self.assertIn("Slowest histories", page)
         self.assertIn("&lt;script&gt;.edn", page)
         self.assertNotIn("<script>", page)
+
+    def slowest(self, *names):
+        self.linsweep("summary", "--html", "page.html", *names, status=None)
+        return re.findall("<tr><td>(.*)<td>", Path("page.html").read_text().partition("Slowest histories")[2])
+
+    def test_the_slowest_histories_were_timed_alone(self):
+        self.linsweep("generate", "--histories", 100, "-o", "easy.lsw")
+        self.check("-o", "r.jsonl", "easy.lsw")
+        self.assertEqual(self.slowest("r.jsonl"), [])
+        self.check("-o", "r.jsonl", "--timeout", 0.3, *self.hopeless(), "easy.lsw", status=2)
+        self.assertEqual(self.slowest("r.jsonl"), ["hopeless.edn"])
+        self.assertEqual(self.slowest(ROOT / "tests/release/fixtures/finished.jsonl"), [])
 
 
 if __name__ == "__main__":

@@ -76,7 +76,7 @@ class Usage(ProgramTest):
 
     def test_every_command_and_option_is_documented(self):
         commands = re.findall(r"^  ([a-z]+) ", self.linsweep("--help").stdout, re.MULTILINE)
-        self.assertEqual(len(commands), 8)
+        self.assertEqual(len(commands), 9)
         helps = "".join(self.linsweep(command, "--help").stdout for command in commands)
         options = set(re.findall(r"^ +(?:-., )?(--[a-z-]+)", helps, re.MULTILINE)) - {"--help"}
         self.assertIn("--crash-rate", options)

@@ -58,30 +58,52 @@ static FailureKind kind_of_value(const Classifier *classifier, uint32_t entry) {
     return kind;
 }
 
+static bool is_on_cell(const Effects *whole, Effect effect, Effect other) {
+    const ExcerptEntry *entry = entry_of(whole, effect);
+    return effect.cell == other.cell && entry->id.object == entry_of(whole, other)->id.object &&
+           !entry->has_failed;
+}
+
+/* When a value is first written, and when first after a write has returned or while it is open. */
+typedef struct {
+    Time first, again;
+} WriteTimes;
+
+static WriteTimes find_write_times(const Effects *whole, Effect write, Effect need) {
+    WriteTimes times = {TIME_NEVER, TIME_NEVER};
+    EffectRange all = all_effects(whole);
+    for (const Effect *other = all.first; other < all.end; other++) {
+        if (other->kind != EFFECT_WRITES || other->value != need.value || !is_on_cell(whole, *other, need))
+            continue;
+        const ExcerptEntry *entry = entry_of(whole, *other);
+        times.first = MIN(times.first, entry->operation.call);
+        if (!was_called_after(entry_of(whole, write), entry))
+            times.again = MIN(times.again, entry->operation.call);
+    }
+    return times;
+}
+
 FailureKind kind_of_missed_write(const Classifier *classifier, Effect write, Effect need) {
     const Effects *whole = classifier->evidence.whole;
     const ExcerptEntry *writer = entry_of(whole, write), *reader = entry_of(whole, need);
-    bool is_missed_again = false, is_first_write = need.value == initial_value(whole->rules, need.cell);
+    WriteTimes times = find_write_times(whole, write, need);
+    /* A transaction that reads the initial state more likely took its snapshot too early. */
+    bool is_lost = need.value == initial_value(whole->rules, need.cell) &&
+                   times.first > reader->operation.completion && !classifier->explainer->has_transactions;
     EffectRange all = all_effects(whole);
     for (const Effect *other = all.first; other < all.end; other++) {
         const ExcerptEntry *entry = entry_of(whole, *other);
-        if (other->cell != need.cell || entry->id.object != reader->id.object || entry->has_failed)
-            continue;
-        if (!is_need(*other))
-            is_first_write &= other->value != need.value || was_called_after(entry, reader);
-        if (other->kind != EFFECT_NEEDS || is_crashed(entry) || entry == writer ||
-            was_called_after(writer, entry))
+        if (other->kind != EFFECT_NEEDS || !is_on_cell(whole, *other, need) || is_crashed(entry) ||
+            entry == writer || was_called_after(writer, entry))
             continue;
         if (could_supply(whole->rules, write, *other))
             return FAILURE_STALE_READ;
         bool is_in_turn = was_called_after(entry, reader) ||
                           (was_called_after(reader, entry) && was_called_after(entry, writer));
-        is_missed_again |= is_in_turn && (other->value == need.value || write.kind == EFFECT_APPENDS);
+        is_lost |= is_in_turn && entry->operation.completion < times.again &&
+                   (other->value == need.value || write.kind == EFFECT_APPENDS);
     }
-    /* A transaction that reads the initial state more likely took its snapshot too early. */
-    return is_missed_again || (is_first_write && !classifier->explainer->has_transactions)
-               ? FAILURE_LOST_WRITE
-               : FAILURE_STALE_READ;
+    return is_lost ? FAILURE_LOST_WRITE : FAILURE_STALE_READ;
 }
 
 /* The last change of the counterexample that came before a need, and of which that shows no trace. */

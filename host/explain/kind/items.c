@@ -114,19 +114,34 @@ static bool is_lost(const Classifier *classifier, Effect addition) {
     return miss && never_comes_out(classifier, adder, addition.value, miss);
 }
 
-/* An operation that also took items may be in the counterexample for their order. Its emptiness matters only
- * if there is some other item. */
+/* Whether an item that the failing operation found had gone in before an entry. */
+static bool misses_failing_item(const Evidence *evidence, const ExcerptEntry *entry) {
+    const Effects *effects = evidence->counterexample;
+    EffectRange own = effects_of(effects, evidence->failing), all = all_effects(effects);
+    for (const Effect *addition = all.first; addition < all.end; addition++)
+        for (const Effect *item = own.first; addition->kind == EFFECT_ADDS && item < own.end; item++)
+            if (item->value == addition->value && precedes(entry_of(effects, *addition), entry))
+                return true;
+    return false;
+}
+
+/* An operation that found the container empty may be in the counterexample for another reason: for the order
+ * of the items that it took first, or to show what a crashed removal took. */
 static bool rests_on_emptiness(const Classifier *classifier) {
-    const Effects *effects = classifier->evidence.counterexample;
+    const Evidence *evidence = &classifier->evidence;
+    const Effects *effects = evidence->counterexample;
     size_t additions = 0;
     for (size_t i = 0; i < effects->list.count; i++)
         additions += effects->list.items[i].kind == EFFECT_ADDS;
-    for (uint32_t i = 0; i < effects->excerpt->count; i++) {
+    for (size_t i = effects->excerpt->count, tried = 0; i-- > 0 && tried < MOST_MEMBERS;) {
+        const ExcerptEntry *entry = &effects->excerpt->items[i];
+        if (is_crashed(entry) ||
+            !emptiness(classifier, whole_entry(classifier, entry_in_whole(classifier, (uint32_t)i))))
+            continue;
         size_t taken = effects->starts.items[i + 1] - effects->starts.items[i];
-        if (!is_crashed(&effects->excerpt->items[i]) &&
-            emptiness(classifier, whole_entry(classifier, entry_in_whole(classifier, i))) &&
-            (!taken || (i == classifier->evidence.failing && taken < additions)))
+        if (i == evidence->failing ? !taken || taken < additions : misses_failing_item(evidence, entry))
             return true;
+        tried++;
     }
     return false;
 }

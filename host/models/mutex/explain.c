@@ -29,6 +29,24 @@ static void word_unmet_need(UnmetNeed unmet, ReasonSink *sink) {
     sink->add(sink, unmet.overwriter == NONE ? never : since, unmet.need, &unmet.overwriter);
 }
 
+/* Where operations overlap no one of them is the holder, but their numbers may still not add up. */
+static void find_more_reasons(const Effects *effects, uint32_t failing, ReasonSink *sink) {
+    const Rules *rules = effects->rules;
+    const ExcerptEntry *entries = effects->excerpt->items;
+    bool is_acquire = acquires(rules, &entries[failing].operation);
+    int64_t surplus = is_acquire == (rules->initial == VALUE_TRUE);
+    for (size_t i = 0; i < effects->excerpt->count; i++)
+        if (acquires(rules, &entries[i].operation) == is_acquire)
+            surplus += entries[i].end <= entries[failing].end;
+        else
+            surplus -= !precedes(&entries[failing], &entries[i]);
+    if (surplus > 1 && keeps_real_time(rules->condition))
+        sink->add(sink,
+                  is_acquire ? "the lock then had two holders, even if every open release had taken effect"
+                             : "the lock was free, even if every open acquire had taken effect",
+                  (Effect){0}, NULL);
+}
+
 static FailureKind find_kind(const Evidence *evidence) {
     return acquires(evidence->whole->rules, &failing_of(evidence)->operation) ? FAILURE_TWO_HOLDERS
                                                                               : FAILURE_EXTRA_RELEASE;
@@ -83,6 +101,7 @@ const Explainer mutex_explainer = {
     .initial_value = initial_value,
     .has_result = has_result,
     .word_unmet_need = word_unmet_need,
+    .find_more_reasons = find_more_reasons,
     .find_kind = find_kind,
     .guess_initial = guess_initial,
     .merge_before = merge_before,
