@@ -39,7 +39,7 @@ static const char head[] =
     "dt,.meaning,.note{opacity:.75}.note{margin:0}.command{user-select:all}\n"
     ".faults span{display:inline-block;padding:0 .5rem;border:1px solid var(--rule);border-radius:4px;"
     "background:linear-gradient(90deg,#b07d0044 var(--share),#0000 0)}\n"
-    "iframe{width:100%;height:85vh;border:1px solid "
+    "iframe{width:100%;height:min(85vh,56rem);border:1px solid "
     "var(--rule);box-sizing:border-box;margin-top:.4rem;background:Canvas}\n"
     "@media(max-width:40rem){dl,td,th{display:block}td+td{border:0}.meaning{display:block;margin:0}.kind{"
     "padding:.8rem .5rem}}\n"

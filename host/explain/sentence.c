@@ -6,6 +6,7 @@ enum { MOST_LISTED = 6, LONGEST_STATE = 120 };
 /* For each of the two stages of a diagnosis, and for hints; or if that is less, for each a third of
  * --timeout. */
 #define STAGE_SECONDS 0.25
+static const double KIND_SECONDS = 4, KIND_SEARCHES = 4;
 /* A wrong guess can be far harder to check than the history was, so each gets little more time than that
  * took. */
 static const double HINT_SECONDS = 0.005, HINT_SECONDS_PER_OPERATION = 2e-6, HINT_SEARCHES = 4,
@@ -85,10 +86,14 @@ void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief)
     double seconds = MIN(STAGE_SECONDS, timeout_or_for_ever(query.options) / 3);
     rechecker->graph = task->graph;
     rechecker_limit_memory(rechecker);
+    /* Without the operation to blame there is no kind, so that is worth a longer wait. */
+    double locating = query.options->kinds ? MIN(KIND_SECONDS + KIND_SEARCHES * task->seconds,
+                                                 timeout_or_for_ever(query.options) / 3)
+                                           : seconds;
     Diagnosis diagnosis = {0};
-    bool ok = diagnose_failure(rechecker, task->decision.time, seconds, &diagnosis) &&
+    bool ok = diagnose_failure(rechecker, task->decision.time, locating, &diagnosis) &&
               ((alternatives_explain(&diagnosis.alternatives) && !query.options->kinds) ||
-               diagnose_cause(rechecker, seconds, &diagnosis));
+               diagnose_cause(rechecker, diagnosis.is_located ? seconds : locating, &diagnosis));
     bool has_reason = alternatives_explain(&diagnosis.alternatives) || diagnosis.reasons.decisive.length ||
                       diagnosis.anomaly.name;
     brief->time = TIME_NEVER;

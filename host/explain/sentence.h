@@ -16,8 +16,9 @@ typedef struct {
 
 void brief_explanation_free(BriefExplanation *brief);
 
-/* Takes less than a second. Of `task` it uses the decision, the seconds and the graph. The query's `failure`
- * and `hints` are left for this to set. It adds to the table of values, so no other thread may be using that.
+/* Takes less than a second, unless the options ask for kinds. Of `task` it uses the decision, the seconds and
+ * the graph. The query's `failure` and `hints` are left for this to set. It adds to the table of values, so
+ * no other thread may be using that.
  */
 void explain_briefly(HintQuery query, const Task *task, BriefExplanation *brief);
 

@@ -65,7 +65,7 @@ class Triage(TriageTest):
         group = self.triage(self.write(scripts))["stale-read"]
         self.assertEqual((group["faults"], group["without_fault"]), ({"partition": 2, "kill": 1}, 1))
         text = self.linsweep("triage", "h.edn", status=1).stdout
-        self.assertIn("2 during partition, 1 during kill, 1 with none active", text)
+        self.assertIn("2 during partition, 1 during kill, 1 with none active, of the 3 with a nemesis", text)
 
     def test_the_command_explains_the_example_wherever_that_is(self):
         Path("runs").mkdir()

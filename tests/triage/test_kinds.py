@@ -174,6 +174,8 @@ class Kinds(TriageTest):
             ("multi-register", dict(TRANSACTIONS)["lost-update"], "read 1 = 1 and then wrote that key, and so"),
             ("multi-register", dict(TRANSACTIONS)["fractured-read"], "saw 1 = 2, .* transaction's 2 = 2$"),
             ("multi-register", dict(TRANSACTIONS)["internal"], "it had itself written 1 = 2"),
+            ("multi-register", "txn [[:w 1 1]] !; txn [[:r 1 1]]", "1 = 1 is from txn .*, which failed$"),
+            ("set", "read -> #{1}; add 1", "1 is from add 1 .*, which was called only later$"),
             ("mutex", "acquire; +acquire", "two holders"),
             ("mutex", "acquire; release; +release", "the lock was free"),
             ("concurrent-queue", "enqueue 1; size -> 2", "held at most 1$"),

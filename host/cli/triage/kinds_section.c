@@ -26,6 +26,8 @@ static void add_faults(Text *html, const FailureGroup *group) {
         add_fault(html, group->faults.items[i].name, group->faults.items[i].count, group);
     if (group->without_fault)
         add_fault(html, "none", group->without_fault, group);
+    if (group->with_nemesis < group->failures.count)
+        text_format(html, "<small>of the %s with a nemesis</small>", grouped(group->with_nemesis).text);
     text_add(html, "\n");
 }
 

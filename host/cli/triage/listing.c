@@ -46,6 +46,8 @@ static void add_faults_line(Text *text, const FailureGroup *group) {
     }
     if (group->without_fault)
         text_format(text, "%s%s with none active", before, grouped(group->without_fault).text);
+    if (group->with_nemesis < group->failures.count)
+        text_format(text, ", of the %s with a nemesis", grouped(group->with_nemesis).text);
     text_add(text, "\n");
 }
 

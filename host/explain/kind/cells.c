@@ -15,15 +15,15 @@ static bool is_intermediate(const Effects *effects, const Effect *write) {
 
 typedef struct {
     Origin origin;
-    bool has_intermediate; /* source, which does not count towards the origin */
-    uint32_t last_failed;  /* source; or NONE */
+    bool has_intermediate;             /* source, which does not count towards the origin */
+    uint32_t last_failed, first_later; /* entries; or NONE */
 } Sources;
 
 /* The need's entry is one of the whole task. */
 static Sources survey_sources(const Classifier *classifier, Effect need) {
     const Effects *whole = classifier->evidence.whole;
     bool is_initial = need.value == initial_value(whole->rules, need.cell);
-    Sources sources = {is_initial ? ORIGIN_EARLIER : ORIGIN_NONE, false, NONE};
+    Sources sources = {is_initial ? ORIGIN_EARLIER : ORIGIN_NONE, false, NONE, NONE};
     EffectRange all = all_effects(whole);
     for (const Effect *write = all.first; write < all.end; write++) {
         if (is_need(*write) || write->cell != need.cell || write->value != need.value)
@@ -33,6 +33,8 @@ static Sources survey_sources(const Classifier *classifier, Effect need) {
             origin = ORIGIN_LATER;
         if (origin == ORIGIN_FAILED)
             sources.last_failed = write->entry;
+        if (origin == ORIGIN_LATER)
+            sources.first_later = MIN(sources.first_later, write->entry);
         if (origin == ORIGIN_EARLIER && is_intermediate(whole, write))
             sources.has_intermediate = true;
         else
@@ -42,18 +44,21 @@ static Sources survey_sources(const Classifier *classifier, Effect need) {
 }
 
 /* Where a value is made of pieces, only its model can tell where it came from. */
-static FailureKind kind_of_value(const Classifier *classifier, uint32_t entry) {
-    EffectRange range = effects_of(classifier->evidence.counterexample, entry);
+static FailureKind kind_of_values(Classifier *classifier) {
+    EffectRange range = effects_of(classifier->evidence.counterexample, classifier->evidence.failing);
     FailureKind kind = FAILURE_NONE;
     for (const Effect *effect = range.first;
          !classifier->explainer->could_supply && !kind && effect < range.end; effect++) {
-        if (effect->kind != EFFECT_NEEDS)
+        if (effect->kind != EFFECT_NEEDS || !has_time_for(classifier, (size_t)(effect - range.first)))
             continue;
         Effect need = *effect;
-        need.entry = entry_in_whole(classifier, entry);
+        need.entry = classifier->evidence.failing_in_whole;
         Sources sources = survey_sources(classifier, need);
-        kind = sources.origin != ORIGIN_EARLIER && sources.has_intermediate ? FAILURE_INTERMEDIATE_READ
-                                                                            : kind_of_origin(sources.origin);
+        kind =
+            sources.origin != ORIGIN_EARLIER && sources.has_intermediate
+                ? FAILURE_INTERMEDIATE_READ
+                : kind_of_source(classifier, need, sources.origin,
+                                 sources.origin == ORIGIN_FAILED ? sources.last_failed : sources.first_later);
     }
     return kind;
 }
@@ -175,7 +180,7 @@ static bool needs_several_cells(const Effects *effects) {
 }
 
 FailureKind kind_for_cells(Classifier *classifier) {
-    FailureKind kind = kind_of_value(classifier, classifier->evidence.failing);
+    FailureKind kind = kind_of_values(classifier);
     if (kind || classifier->explainer->visibility != SEES_LATEST)
         return kind ? kind : kind_for_overlaps(classifier);
     kind = kind_of_pair(classifier);

@@ -40,8 +40,19 @@ static inline const ExcerptEntry *whole_entry(const Classifier *classifier, uint
     return &classifier->evidence.whole->excerpt->items[entry];
 }
 
+/* Whether to make another pass over the whole task. A few are always made, so that a kind does not depend on
+ * how busy the machine is. */
+static inline bool has_time_for(const Classifier *classifier, size_t passes_so_far) {
+    enum { FEW_PASSES = 16 };
+    return passes_so_far < FEW_PASSES || clock_seconds() < classifier->evidence.deadline;
+}
+
 /* The entry of the whole task that one of the counterexample stands for. */
 uint32_t entry_in_whole(const Classifier *classifier, uint32_t entry);
+
+/* The kind of a failure to which no earlier operation gave what was needed, with its reason. `writer` is an
+ * entry of the whole task, which has that origin. */
+FailureKind kind_of_source(Classifier *classifier, Effect need, Origin origin, uint32_t writer);
 
 FailureKind kind_for_cells(Classifier *classifier);
 FailureKind kind_for_items(Classifier *classifier);

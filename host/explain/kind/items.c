@@ -15,10 +15,11 @@ static size_t count_initial(const Rules *rules, Value item) {
 }
 
 /* Of the failing operation's item. It counts what had gone in and come out by that completion. */
-static FailureKind kind_of_item(const Classifier *classifier, Effect item) {
+static FailureKind kind_of_item(Classifier *classifier, Effect item) {
     const Effects *whole = classifier->evidence.whole;
     const ExcerptEntry *reader = failing_of(&classifier->evidence);
     size_t added = count_initial(whole->rules, item.value), removed = 0;
+    uint32_t adder = NONE;
     Origin origin = added ? ORIGIN_EARLIER : ORIGIN_NONE;
     EffectRange all = all_effects(whole);
     for (const Effect *effect = all.first; effect < all.end; effect++) {
@@ -26,6 +27,7 @@ static FailureKind kind_of_item(const Classifier *classifier, Effect item) {
         if (effect->value != item.value || entry->id.object != reader->id.object)
             continue;
         if (effect->kind == EFFECT_ADDS) {
+            adder = origin_of(entry, reader) < origin ? effect->entry : adder;
             origin = MIN(origin, origin_of(entry, reader));
             added += origin_of(entry, reader) == ORIGIN_EARLIER;
         } else if (effect->kind == EFFECT_REMOVES) {
@@ -34,7 +36,7 @@ static FailureKind kind_of_item(const Classifier *classifier, Effect item) {
         }
     }
     if (origin != ORIGIN_EARLIER)
-        return kind_of_origin(origin);
+        return kind_of_source(classifier, item, origin, adder);
     if (item.kind == EFFECT_SEES)
         return removed >= added ? FAILURE_STALE_READ : FAILURE_NONE;
     return removed > added ? FAILURE_DUPLICATE : FAILURE_NONE;
@@ -147,12 +149,10 @@ static bool rests_on_emptiness(const Classifier *classifier) {
 }
 
 FailureKind kind_for_items(Classifier *classifier) {
-    enum { MOST_ITEMS = 16 }; /* whatever the time; each takes a pass over the whole task */
     const Effects *effects = classifier->evidence.counterexample;
     EffectRange own = effects_of(effects, classifier->evidence.failing), all = all_effects(effects);
     for (const Effect *item = own.first;
-         item < own.end && (item < own.first + MOST_ITEMS || clock_seconds() < classifier->evidence.deadline);
-         item++) {
+         item < own.end && has_time_for(classifier, (size_t)(item - own.first)); item++) {
         FailureKind kind = takes_or_sees(*item) ? kind_of_item(classifier, *item) : FAILURE_NONE;
         if (kind)
             return kind;
@@ -163,7 +163,7 @@ FailureKind kind_for_items(Classifier *classifier) {
     size_t tried = 0;
     for (const Effect *effect = all.end; effect != all.first;) {
         effect--;
-        if (effect->kind == EFFECT_ADDS && tried++ < MOST_ITEMS && is_lost(classifier, *effect))
+        if (effect->kind == EFFECT_ADDS && has_time_for(classifier, tried++) && is_lost(classifier, *effect))
             return FAILURE_LOST_WRITE;
         has_size |= effect->kind == EFFECT_COUNTS && !is_crashed(entry_of(effects, *effect));
     }

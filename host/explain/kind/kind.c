@@ -28,6 +28,20 @@ uint32_t entry_in_whole(const Classifier *classifier, uint32_t entry) {
                          rechecker_operation(classifier->rechecker, id)->call);
 }
 
+FailureKind kind_of_source(Classifier *classifier, Effect need, Origin origin, uint32_t writer) {
+    if (origin == ORIGIN_FAILED || origin == ORIGIN_LATER) {
+        quote_effect(&classifier->rechecker->rules, need, &classifier->reason);
+        text_add(&classifier->reason, " is from ");
+        bool is_own = writer == classifier->evidence.failing_in_whole;
+        if (!is_own)
+            phrase_mention(classifier->rechecker, whole_entry(classifier, writer)->id, &classifier->reason);
+        text_add(&classifier->reason, is_own                    ? "that same operation"
+                                      : origin == ORIGIN_FAILED ? ", which failed"
+                                                                : ", which was called only later");
+    }
+    return kind_of_origin(origin);
+}
+
 static bool list_members(Classifier *classifier) {
     Evidence *evidence = &classifier->evidence;
     evidence->failing_in_whole = entry_in_whole(classifier, evidence->failing);
