@@ -34,7 +34,9 @@ class Triage(TriageTest):
             [("stale-read", 3, "h.edn#3"), ("never-written", 1, "h.edn#2")],
         )
         run = self.linsweep("triage", path, status=1)
-        self.assertRegex(run.stdout, r"^stale-read: 3 failures; .*\n  smallest: h.edn#3 \(3 of 3 operations\)\n")
+        self.assertRegex(
+            run.stdout, r"^stale-read: 3 failures; .*\n  smallest: h.edn#3 \(3 of 3 operations\)\n"
+        )
         self.assertIn("  explain:  linsweep explain 'h.edn#3'\n", run.stdout)
         self.assertNotIn("h.edn#4", run.stdout)
         self.assertIn("5 histories, 17 operations: 1 valid, 4 invalid", run.stderr)
@@ -49,10 +51,14 @@ class Triage(TriageTest):
         self.assertEqual(self.linsweep("triage", VALID).stdout, "")
         run = self.linsweep("triage", "--json", VALID, MALFORMED, status=3)
         self.assertEqual((run.stdout, run.stderr.split()[0]), ("", "error"))
-        self.assertIn("2 more histories are", self.linsweep("triage", *[MALFORMED] * 12, INVALID, status=1).stderr)
+        self.assertIn(
+            "2 more histories are", self.linsweep("triage", *[MALFORMED] * 12, INVALID, status=1).stderr
+        )
         run = self.linsweep("triage", "--device", "host", "--timeout", 0.05, *self.hopeless(), status=2)
         self.assertIn("ran out of time", run.stderr)
-        self.assertIn("warning", self.linsweep("triage", "--json", "--strict", CASES / "empty.edn", status=3).stderr)
+        self.assertIn(
+            "warning", self.linsweep("triage", "--json", "--strict", CASES / "empty.edn", status=3).stderr
+        )
         self.refused("no model", "triage", "-m", "absent", VALID)
 
     def test_faults(self):
@@ -102,10 +108,22 @@ class Triage(TriageTest):
         self.assertEqual({kind: group["count"] for kind, group in whole.items()}, Counter(planted.values()))
         Path("results").mkdir()
         for shard, more in enumerate(((), ("--explain", "all"), ("--explain", 3))):
-            self.check(*options, *more, "--shard", f"{shard}/3", "-o", f"results/{shard}.jsonl", "all.lsw", status=None)
+            self.check(
+                *options,
+                *more,
+                "--shard",
+                f"{shard}/3",
+                "-o",
+                f"results/{shard}.jsonl",
+                "all.lsw",
+                status=None,
+            )
         for paths in (["results"], sorted(Path("results").iterdir())):
             self.assertEqual(self.counts(*paths), Counter(planted.values()))
-        self.assertIn("share 2/3 is missing", self.linsweep("triage", "results/0.jsonl", "results/1.jsonl", status=1).stderr)
+        self.assertIn(
+            "share 2/3 is missing",
+            self.linsweep("triage", "results/0.jsonl", "results/1.jsonl", status=1).stderr,
+        )
         self.refused("--output is for histories", "triage", "-o", "out.jsonl", "results")
         os.chdir("results")
         self.assertEqual(self.counts("."), Counter(planted.values()))
@@ -136,14 +154,18 @@ class Triage(TriageTest):
 
     def test_standard_input(self):
         path = self.write(["enqueue 1; dequeue -> nil"])
-        self.assertEqual(self.counts("-m", "fifo-queue", "-", input=Path(path).read_text()), {"false-empty": 1})
+        self.assertEqual(
+            self.counts("-m", "fifo-queue", "-", input=Path(path).read_text()), {"false-empty": 1}
+        )
         lines = self.check("--json", "-m", "fifo-queue", path, status=1).stdout
         self.assertEqual(self.counts("-m", "fifo-queue", "-", input=lines), {"false-empty": 1})
 
     def test_it_resumes_a_check(self):
         path = self.write([STALE, GARBAGE, STALE])
         self.check("--fail-fast", "-o", "r.jsonl", path, status=1)
-        self.assertEqual(self.counts("--resume", "-o", "r.jsonl", path), {"stale-read": 2, "never-written": 1})
+        self.assertEqual(
+            self.counts("--resume", "-o", "r.jsonl", path), {"stale-read": 2, "never-written": 1}
+        )
         self.assertEqual(len(Path("r.jsonl").read_text().splitlines()), 3)
 
 
@@ -164,10 +186,14 @@ class Explain(TriageTest):
         text = self.check("--explain", "all", "-o", "r.jsonl", "--junit", "r.xml", path, status=1).stdout
         self.assertEqual(text.count("hint: "), 5)
         merged = self.linsweep("summary", "--junit", "merged.xml", "r.jsonl", status=1).stdout
-        reports = [[e.text for e in ElementTree.parse(name).iter("failure")] for name in ("r.xml", "merged.xml")]
+        reports = [
+            [e.text for e in ElementTree.parse(name).iter("failure")] for name in ("r.xml", "merged.xml")
+        ]
         for i, line in enumerate(parse_lines(Path("r.jsonl").read_text())):
             (finding,) = line["invalid"]
-            self.assertEqual((finding["kind"], finding["faults"], finding["size"]), ("stale-read", ["kill"], 3))
+            self.assertEqual(
+                (finding["kind"], finding["faults"], finding["size"]), ("stale-read", ["kill"], 3)
+            )
             for output in (text, merged, reports[0][i], reports[1][i]):
                 self.assertIn(f"stale-read: {finding['sentence']} (during kill)\n", output)
         self.assertEqual(i, 7)
@@ -182,7 +208,9 @@ class FailFast(TriageTest):
         self.assertRegex(run.stderr, rf"incomplete: {first + 1:,} histories, .*: {first:,} valid, 1 invalid")
         self.assertIn("(the run)", Path("r.xml").read_text())
         self.assertIn("is unfinished", self.linsweep("summary", "r.jsonl", status=1).stderr)
-        self.assertIn(f"{len(planted)} invalid", self.check("--resume", "-o", "r.jsonl", "h.lsw", status=1).stderr)
+        self.assertIn(
+            f"{len(planted)} invalid", self.check("--resume", "-o", "r.jsonl", "h.lsw", status=1).stderr
+        )
 
     def test_only_an_invalid_history_stops_it(self):
         self.assertIn("1 valid, 1 error", self.check("--fail-fast", MALFORMED, VALID, status=3).stderr)

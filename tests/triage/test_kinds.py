@@ -69,7 +69,10 @@ CASES = {
         ("never-written", "write 1; read -> 2"),
         ("lost-update", "write 1; cas [1 2]; cas [1 3]"),
     ],
-    ("--model", "mutex"): [("two-holders", "acquire; +acquire"), ("extra-release", "acquire; release; release")],
+    ("--model", "mutex"): [
+        ("two-holders", "acquire; +acquire"),
+        ("extra-release", "acquire; release; release"),
+    ],
     ("--model", "set"): [
         ("lost-write", "add 1; add 2; read -> #{1}"),
         ("stale-read", "add 1; add 2; read -> #{1}; read -> #{1 2}"),
@@ -126,7 +129,9 @@ class Kinds(TriageTest):
             # The concurrent queue and wr are slow to refute in a crowd.
             clients = 2 if model in ("concurrent-queue", "wr", "wrr") else 5
             shape = ("--histories", 60, "--operations", 30, "--clients", clients, "--crash-rate", 0.05)
-            planted = self.plant("h.lsw", "-m", model, *shape, "--bug-rate", 0.8, "--plant", "any", "--seed", seed)
+            planted = self.plant(
+                "h.lsw", "-m", model, *shape, "--bug-rate", 0.8, "--plant", "any", "--seed", seed
+            )
             found = self.findings("--device", "host", "-m", model, "h.lsw")
             with self.subTest(model):
                 self.assertGreater(len(planted), 30)
@@ -139,7 +144,9 @@ class Kinds(TriageTest):
             ("snapshot-isolation", "lost-update,fractured-read,stale-read"),
             ("list-append", "lost-update,fractured-read,stale-read"),
         ):
-            planted = self.plant("h.lsw", "-m", model, "--histories", 300, "--bug-rate", 0.2, "--plant", kinds)
+            planted = self.plant(
+                "h.lsw", "-m", model, "--histories", 300, "--bug-rate", 0.2, "--plant", kinds
+            )
             self.assertEqual(len(set(planted.values())), 3)
             self.assertEqual(self.counts("-m", model, "h.lsw"), Counter(planted.values()), model)
 
@@ -161,17 +168,25 @@ class Kinds(TriageTest):
     def test_every_recorded_failure_has_a_reason(self):
         rows = [line.split("\t") for line in (ROOT / "datasets/manifest.tsv").read_text().splitlines()]
         sentences = {}
-        for path, options, *_ in (row for row in rows if row[0].startswith("recorded") and row[2] == "invalid"):
+        for path, options, *_ in (
+            row for row in rows if row[0].startswith("recorded") and row[2] == "invalid"
+        ):
             run = self.linsweep("explain", "--json", *options.split(), ROOT / "datasets" / path, status=1)
             sentences[path] = json.loads(run.stdout)["counterexample"]["sentence"]
             self.assertNotIn("order explains", sentences[path])
-        self.assertIn("read key 3 twice, and got 2 and then 4", sentences["recorded/postgres-read-committed.edn"])
+        self.assertIn(
+            "read key 3 twice, and got 2 and then 4", sentences["recorded/postgres-read-committed.edn"]
+        )
         self.assertIn("too few: it asked for 3", sentences["recorded/moodycamel-bulk-stops-short.edn"])
 
     def test_reasons(self):
         for model, script, reason in (
             ("multi-register", SKEW % ("", ""), r"it missed 2 = 2, from txn .*, which missed its 1 = 2$"),
-            ("multi-register", dict(TRANSACTIONS)["lost-update"], "read 1 = 1 and then wrote that key, and so"),
+            (
+                "multi-register",
+                dict(TRANSACTIONS)["lost-update"],
+                "read 1 = 1 and then wrote that key, and so",
+            ),
             ("multi-register", dict(TRANSACTIONS)["fractured-read"], "saw 1 = 2, .* transaction's 2 = 2$"),
             ("multi-register", dict(TRANSACTIONS)["internal"], "it had itself written 1 = 2"),
             ("multi-register", "txn [[:w 1 1]] !; txn [[:r 1 1]]", "1 = 1 is from txn .*, which failed$"),
@@ -186,7 +201,9 @@ class Kinds(TriageTest):
 
 class FailHint(TriageTest):
     def is_hinted(self, path):
-        hints = json.loads(self.linsweep("explain", "--device", "host", "--json", path, status=1).stdout)["hints"]
+        hints = json.loads(self.linsweep("explain", "--device", "host", "--json", path, status=1).stdout)[
+            "hints"
+        ]
         return any(":fail" in hint for hint in hints)
 
     def test_it_is_rare_where_the_cause_is_another(self):

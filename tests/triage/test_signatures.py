@@ -33,7 +33,9 @@ class Signatures(TriageTest):
         model = Path("mine.cl")
         model.write_text((Path(__file__).parents[2] / "models/log.cl").read_text())
         self.linsweep("check", "-m", model, "-o", "r.jsonl", self.write([CASES[0][1]]), status=1)
-        self.assertEqual(self.triage("r.jsonl")["append:repeated"]["command"].split()[2:4], ["--model", "mine.cl"])
+        self.assertEqual(
+            self.triage("r.jsonl")["append:repeated"]["command"].split()[2:4], ["--model", "mine.cl"]
+        )
         model.write_text(model.read_text() + "\n")
         self.assertIn("mine.cl has changed", self.linsweep("triage", "r.jsonl", status=1).stderr)
         self.assertEqual(self.counts("r.jsonl"), {"unclassified": 1})

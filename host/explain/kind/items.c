@@ -150,7 +150,7 @@ static bool rests_on_emptiness(const Classifier *classifier) {
 
 FailureKind kind_for_items(Classifier *classifier) {
     const Effects *effects = classifier->evidence.counterexample;
-    EffectRange own = effects_of(effects, classifier->evidence.failing), all = all_effects(effects);
+    EffectRange own = effects_of(effects, classifier->evidence.failing);
     for (const Effect *item = own.first;
          item < own.end && has_time_for(classifier, (size_t)(item - own.first)); item++) {
         FailureKind kind = takes_or_sees(*item) ? kind_of_item(classifier, *item) : FAILURE_NONE;
@@ -161,8 +161,8 @@ FailureKind kind_for_items(Classifier *classifier) {
         return FAILURE_WRONG_SIZE;
     bool has_size = false;
     size_t tried = 0;
-    for (const Effect *effect = all.end; effect != all.first;) {
-        effect--;
+    for (size_t i = effects->list.count; i-- > 0;) {
+        const Effect *effect = &effects->list.items[i];
         if (effect->kind == EFFECT_ADDS && has_time_for(classifier, tried++) && is_lost(classifier, *effect))
             return FAILURE_LOST_WRITE;
         has_size |= effect->kind == EFFECT_COUNTS && !is_crashed(entry_of(effects, *effect));

@@ -75,7 +75,7 @@ static FailureKind kind_of_pieces(const SplitString *string) {
     for (size_t end = string->length; string->last.items[end] != START && kind != FAILURE_DUPLICATE;) {
         Effect piece = whole->list.items[string->last.items[end]];
         uint32_t number = index_add(&pieces, piece.value);
-        if (piece.kind != EFFECT_APPENDS || pieces.failed || (number == uses.count && !ARRAY_PUSH(uses, 0)))
+        if (piece.kind != EFFECT_APPENDS || pieces.failed || (number >= uses.count && !ARRAY_PUSH(uses, 0)))
             break;
         size_t appends = count_appends(string->evidence, piece.value);
         if (++uses.items[number] > appends)
