@@ -86,7 +86,11 @@ bool is_result_file(const char *path) {
         return false;
     if (read_head(path, head) && !strstr(head, "\"verdict\"") && !has_run_record(path))
         return false;
-    FileKind kind = file_kind(path);
+    json_t *first = json_loads(head, JSON_DISABLE_EOF_CHECK, NULL); /* a tool may have sorted its fields */
+    bool is_result = json_is_string(json_object_get(first, "history")) &&
+                     json_is_string(json_object_get(first, "verdict"));
+    json_decref(first);
+    FileKind kind = is_result ? FILE_RESULTS : file_kind(path);
     return kind == FILE_RESULTS || kind == FILE_ONE_RESULT;
 }
 

@@ -159,6 +159,8 @@ class Triage(TriageTest):
         )
         lines = self.check("--json", "-m", "fifo-queue", path, status=1).stdout
         self.assertEqual(self.counts("-m", "fifo-queue", "-", input=lines), {"false-empty": 1})
+        lines = json.dumps(json.loads(lines), sort_keys=True)
+        self.assertEqual(self.counts("-m", "fifo-queue", "-", input=lines), {"false-empty": 1})
 
     def test_it_resumes_a_check(self):
         path = self.write([STALE, GARBAGE, STALE])
