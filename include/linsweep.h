@@ -54,10 +54,11 @@ void linsweep_options_free(linsweep_options *options);
 
 /* Names and values are those of the command line: "model", "condition", "initial", "keys", "nil-reads",
  * "failed-cas", "format", "field" (each call adds one NAME=PATH), "merge", "verify" and "trace" ("true" or
- * "false"), "device", "timeout", "memory", "jobs", "shard" and "tune". Five more shape the results:
+ * "false"), "device", "timeout", "memory", "jobs", "shard" and "tune". Six more shape the results:
  *   "sentences"   how many failures, from the start of a run, get a sentence and hints, or "all": "0".
  *   "hints"       how many of those get hints, which cost far more than a sentence: "all".
  *   "kinds"       "true" gives each of those its kind too, and puts that and the sentence in JSON: "false".
+ *   "page"        "false" spares explaining the time for LINSWEEP_AS_HTML, which it then lacks: "true".
  *   "json"        "true" gives each result its line of JSON, written on the checker's threads: "false".
  *   "omit-valid"  after so many histories of a run, one that is valid and has no warning is only counted, in
  *                 the stats, unless the model is "auto": "never". */

@@ -50,6 +50,9 @@ static const linsweep_finding *const *keep_findings(linsweep_explanation *explan
         finding.sentence = keep_string(explanation, finding.sentence);
         finding.sentence_file = keep_string(explanation, finding.sentence_file);
         finding.hints = keep_strings(explanation, finding.hints, finding.hint_count);
+        finding.kind = keep_string(explanation, finding.kind);
+        if (finding.faults)
+            finding.faults = keep_strings(explanation, finding.faults, finding.fault_count);
         copies[i] = keep(explanation, &finding, sizeof finding);
     }
     return copies;
@@ -74,10 +77,14 @@ static bool complete_finding(const Explanation *explanation, Arena *arena) {
     Text sentence = {0};
     if (explanation->diagnosis.has_failure)
         phrase_diagnosis(&explanation->rechecker, &explanation->diagnosis, &sentence);
+    KindReport kind = {0};
+    report_kind(&explanation->rechecker, &explanation->diagnosis, &kind);
     bool ok =
+        finding_set_kind(finding, &kind, arena) &&
         finding_set_sentence(finding, &sentence, explanation->rechecker.history, explanation->time, arena) &&
         finding_set_hints(finding, &explanation->hints, arena);
     text_free(&sentence);
+    kind_report_free(&kind);
     return ok;
 }
 
@@ -95,7 +102,8 @@ static void render_minimal_if_it_fits(Explanation *explanation, linsweep_explana
 static linsweep_status render_all(Explanation *explanation, linsweep_explanation *made) {
     render_text(explanation, &made->renderings[LINSWEEP_AS_TEXT]);
     render_json(explanation, &made->renderings[LINSWEEP_AS_JSON]);
-    render_page(explanation, &made->renderings[LINSWEEP_AS_HTML]);
+    if (explanation->options->page)
+        render_page(explanation, &made->renderings[LINSWEEP_AS_HTML]);
     if (explanation->verdict == LINSWEEP_INVALID) {
         render_minimal_if_it_fits(explanation, made);
         rechecker_require(&explanation->rechecker, complete_finding(explanation, &made->arena));
@@ -206,6 +214,8 @@ linsweep_status linsweep_explanation_write(const linsweep_explanation *explanati
     if ((unsigned)rendering >= RENDERING_COUNT)
         return FAIL(error, LINSWEEP_BAD_USAGE, "there is no rendering %d", (int)rendering);
     const Text *text = &explanation->renderings[rendering];
+    if (!text->length && rendering == LINSWEEP_AS_HTML)
+        return FAIL(error, LINSWEEP_BAD_USAGE, "there is no page, since the option \"page\" was false");
     if (!text->length && explanation->lacks_minimal)
         return FAIL(error, LINSWEEP_NO_MEMORY, "the counterexample needs a larger --memory");
     if (!text->length)

@@ -59,6 +59,7 @@ static void choose_merge(Options *options, size_t index) { options->merge = inde
 static void choose_verify(Options *options, size_t index) { options->verify = index; }
 static void choose_trace(Options *options, size_t index) { options->trace = index; }
 static void choose_kinds(Options *options, size_t index) { options->kinds = index; }
+static void choose_page(Options *options, size_t index) { options->page = index; }
 static void choose_json(Options *options, size_t index) { options->json = index; }
 
 static void choose_omit_none(Options *options, size_t index) {
@@ -340,6 +341,8 @@ const Option option_table[OPTION_COUNT] = {
         .parse = set_hints, .expects = "a count, or all"},
     [OPTION_KINDS] = {"kinds", .use = USE_LIBRARY, .default_value = "false",
         .choices = CHOICES(booleans), .choose = choose_kinds},
+    [OPTION_PAGE] = {"page", .use = USE_LIBRARY, .default_value = "true",
+        .choices = CHOICES(booleans), .choose = choose_page},
     [OPTION_RESULT_JSON] = {"json", .use = USE_LIBRARY, .default_value = "false",
         .choices = CHOICES(booleans), .choose = choose_json},
     [OPTION_OMIT_VALID] = {"omit-valid", .use = USE_LIBRARY, .default_value = "never",

@@ -74,7 +74,7 @@ struct linsweep_options {
     char *fields;  /* owned; each NAME=PATH on a line of its own, or NULL */
     Condition condition;
     Keys keys;
-    bool exact_nil_reads, observe_failed_cas, merge, verify, trace, json, kinds;
+    bool exact_nil_reads, observe_failed_cas, merge, verify, trace, json, kinds, page;
     bool keep_times; /* readers keep each event's :time, for a timeline; no option sets it */
     FormatId format;
     DeviceChoice device;

@@ -23,13 +23,15 @@ static bool shape_results(linsweep_options *options, const Arguments *arguments,
     const struct {
         OptionId id;
         const char *value;
-    } settings[] = {{OPTION_SENTENCES, explained         ? explained
-                                       : shows_sentences ? FAILURES_WITH_HINTS
-                                                         : "0"},
-                    {OPTION_HINTS, shows_sentences ? FAILURES_WITH_HINTS : "0"},
-                    {OPTION_KINDS, explained ? "true" : "false"},
-                    {OPTION_RESULT_JSON, needs_json ? "true" : "false"},
-                    {OPTION_OMIT_VALID, needs_all ? "never" : TEXT_OF(MANY_HISTORIES)}};
+    } settings[] = {
+        {OPTION_SENTENCES, explained         ? explained
+                           : shows_sentences ? FAILURES_WITH_HINTS
+                                             : "0"},
+        {OPTION_HINTS, shows_sentences ? FAILURES_WITH_HINTS : "0"},
+        {OPTION_KINDS, explained ? "true" : "false"},
+        {OPTION_PAGE, values[OPTION_HTML] || arguments->command != FOR_EXPLAIN ? "true" : "false"},
+        {OPTION_RESULT_JSON, needs_json ? "true" : "false"},
+        {OPTION_OMIT_VALID, needs_all ? "never" : TEXT_OF(MANY_HISTORIES)}};
     linsweep_error error;
     for (size_t i = 0; i < LENGTH(settings); i++)
         if (!succeeded(

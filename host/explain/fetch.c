@@ -1,10 +1,10 @@
 #include "explain/fetch.h"
 
+#include "base/container.h"
 #include "base/status.h"
 #include "history/transfer.h"
 
 #include <string.h>
-#include <sys/stat.h>
 
 enum { OPERATIONS_AT_ONCE = 1 << 16 };
 
@@ -14,27 +14,6 @@ typedef struct {
     Batch *batch;
     bool done;
 } HistoryQuery;
-
-/* The length of the longest beginning of `path` that can hold the rest: a file, or before a '#' also a
- * folder. */
-static size_t container_length(char *path) {
-    struct stat info;
-    size_t length = strlen(path);
-    if (stat(path, &info) == 0)
-        return length;
-    for (size_t end = length; end-- > 1;) {
-        char separator = path[end];
-        if (separator != '#' && separator != '/')
-            continue;
-        path[end] = '\0';
-        bool holds = strcmp(path, "-") == 0 ||
-                     (stat(path, &info) == 0 && (separator == '#' || !S_ISDIR(info.st_mode)));
-        path[end] = separator;
-        if (holds)
-            return end;
-    }
-    return length;
-}
 
 static linsweep_status consider(HistoryQuery *query, Batch *read, const History *history,
                                 linsweep_error *error) {

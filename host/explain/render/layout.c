@@ -44,7 +44,6 @@ static void add_bar(const Explanation *explanation, const ExcerptEntry *entry, T
 
 void layout_of_counterexample(const Explanation *explanation, size_t most, TimelineLayout *layout) {
     const Excerpt *minimal = &explanation->diagnosis.minimal;
-    layout->is_excerpt = true;
     layout->is_anomaly = explanation->diagnosis.anomaly.name;
     for (size_t i = 0; i < minimal->count; i++)
         if (i + most >= minimal->count || minimal->items[i].operation.completion == explanation->time)
@@ -57,7 +56,7 @@ void layout_free(TimelineLayout *layout) {
     ARRAY_FREE(layout->columns);
 }
 
-const Operation *shown_operation(const TimelineLayout *layout, const Bar *bar) {
-    bool rewritten = layout->is_excerpt && bar->entry->changes & (CHANGE_NARROWED | CHANGE_ABRIDGED);
+const Operation *shown_operation(const Bar *bar) {
+    bool rewritten = bar->entry->changes & (CHANGE_NARROWED | CHANGE_ABRIDGED);
     return rewritten ? &bar->entry->operation : bar->operation;
 }

@@ -17,7 +17,6 @@ typedef struct {
 /* Start with a zeroed struct. Without memory it is left empty, with `failed` set. */
 typedef struct {
     ARRAY(Bar) bars;         /* in order of call */
-    bool is_excerpt;         /* it shows the counterexample */
     bool is_anomaly;         /* which is that of an anomaly */
     ARRAY(uint64_t) columns; /* the time of each, and one more for each edge */
     bool failed;
@@ -28,6 +27,6 @@ void layout_of_counterexample(const Explanation *explanation, size_t most, Timel
 void layout_free(TimelineLayout *layout);
 
 /* The operation as a timeline names it: in the counterexample, with the value that it has there. */
-const Operation *shown_operation(const TimelineLayout *layout, const Bar *bar);
+const Operation *shown_operation(const Bar *bar);
 
 #endif

@@ -52,7 +52,7 @@ const char *phrase_blame(const Explanation *explanation) {
 
 /* The caption says what has been taken out of an anomaly's operations. */
 const char *phrase_note(const TimelineLayout *layout, const Bar *bar) {
-    if (layout->is_excerpt && bar->entry->changes && !layout->is_anomaly)
+    if (bar->entry->changes && !layout->is_anomaly)
         return phrase_changes(bar->entry);
     return bar->operation->outcome == OUTCOME_INFO   ? "crashed"
            : bar->operation->outcome == OUTCOME_FAIL ? "failed"

@@ -93,7 +93,7 @@ static void add_counterexample(const Explanation *explanation, const Prose *pros
     for (size_t i = 0; i < layout.bars.count; i++) {
         const Bar *bar = &layout.bars.items[i];
         const char *note = phrase_note(&layout, bar);
-        add_operation(&table, explanation, bar->id, shown_operation(&layout, bar));
+        add_operation(&table, explanation, bar->id, shown_operation(bar));
         draw_bar(&layout, bar, &table.cell);
         end_cell(&table, 2 * WIDEST_TIMELINE);
         if (bar->is_failing)
@@ -157,7 +157,8 @@ void render_text(const Explanation *explanation, Text *text) {
         add_witness(explanation, &prose, text);
     add_notes(text, &prose.reasons, "why: ");
     if (explanation->diagnosis.is_located) {
-        add_line(text, prose.reasons.length ? "kind: " : "\nkind: ", kind_name(&explanation->diagnosis), ": ");
+        add_line(text, prose.reasons.length ? "kind: " : "\nkind: ", kind_name(&explanation->diagnosis),
+                 ": ");
         add_line(text, "", kind_meaning(kind_name(&explanation->diagnosis)), "\n");
     }
     add_notes(text, &explanation->hints, "hint: ");

@@ -123,7 +123,7 @@ static void add_counterexample(const PageSection *section, Text *page) {
     open_table(section, "As a table", "", page);
     for (size_t i = 0; i < layout->bars.count; i++) {
         const Bar *bar = &layout->bars.items[i];
-        add_row(section, bar->id, shown_operation(layout, bar),
+        add_row(section, bar->id, shown_operation(bar),
                 bar->is_failing ? phrase_blame(section->explanation) : phrase_note(layout, bar), page);
     }
     close_table(page);

@@ -91,13 +91,12 @@ static void add_counterexample(TaskWriter *writer, const TimelineLayout *layout)
     allow_strings(data, true);
     for (size_t i = layout->bars.count - MIN(layout->bars.count, (size_t)RECENT_LONG_STRINGS);
          i < layout->bars.count; i++) {
-        LabelValues values =
-            values_in_label(&explanation->rechecker.rules, shown_operation(layout, &bars[i]));
+        LabelValues values = values_in_label(&explanation->rechecker.rules, shown_operation(&bars[i]));
         page_strings_expect(&data->strings, values.result == VALUE_ABSENT ? values.argument : values.result);
     }
     page_data_open(data, "counterexample");
     for (size_t i = 0; i < layout->bars.count; i++) {
-        add_operation(writer, bars[i].id, shown_operation(layout, &bars[i]),
+        add_operation(writer, bars[i].id, shown_operation(&bars[i]),
                       is_crashed(bars[i].entry) ? COUNTS_AS_CRASHED : 0);
         page_data_number(data, page_string(&data->strings, phrase_note(layout, &bars[i])));
     }
