@@ -8,7 +8,7 @@ target_link_libraries(input_support PUBLIC input_properties PkgConfig::CMOCKA PR
 target_compile_definitions(input_support PUBLIC DATASETS="${PROJECT_SOURCE_DIR}/datasets"
                                                 SAMPLES="${CMAKE_CURRENT_SOURCE_DIR}/samples")
 
-foreach(suite values pairing edn log json csv timestamps jepsen pack files archives source memory generate)
+foreach(suite values pairing edn log json csv timestamps end_marks jepsen pack files archives source memory generate)
   add_executable(test_input_${suite} test_${suite}.c)
   target_link_libraries(test_input_${suite} PRIVATE input_support)
   add_test(NAME input-${suite} COMMAND test_input_${suite})
