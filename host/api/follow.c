@@ -55,8 +55,8 @@ static bool take_outcome(Following *following, TailOutcome outcome, size_t size)
  * repeated. */
 static void read_for_round(Following *following) {
     Follower *follower = &following->follower;
-    uint64_t enough =
-        feed_events(&follower->feed) + MAX(follower->workspace.limits.round_events, follower->repeated_work);
+    uint64_t enough = feed_events(&follower->feed) +
+                      MAX(follower->workspace.limits.round_events, follower->workspace.repeated_work);
     double began = clock_seconds();
     while (follower->feed.state == FEED_OPEN && feed_events(&follower->feed) < enough &&
            !following->resources->stop) {

@@ -178,8 +178,8 @@ static bool has_ended_early(const Follower *follower) {
 
 linsweep_status follower_round(Follower *follower) {
     Workspace *workspace = &follower->workspace;
-    uint64_t operations = follower->operations;
-    workspace->work = 0;
+    workspace->new_from = follower->moment.events;
+    workspace->repeated_work = 0;
     workspace->status = check_feed(&follower->feed, workspace->error);
     if (workspace->status == LINSWEEP_OK && has_new_input(follower))
         take_input(follower);
@@ -188,7 +188,6 @@ linsweep_status follower_round(Follower *follower) {
     if (workspace->status == LINSWEEP_OK && !has_ended_early(follower) && follower->meaning.is_settled &&
         follower->feed.state == FEED_OPEN)
         tidy_if_due(follower);
-    follower->repeated_work = workspace->work - MIN(follower->operations - operations, workspace->work);
     follower->is_too_large |= workspace->status == LINSWEEP_NO_MEMORY;
     return workspace->status == LINSWEEP_NO_MEMORY || follower->culprit ? LINSWEEP_OK : workspace->status;
 }

@@ -16,16 +16,15 @@ typedef struct {
     Meaning meaning;
     ObjectTable table;
 
-    Moment moment;          /* of the last round */
-    uint64_t checked_line;  /* of its last event */
-    uint64_t repeated_work; /* the operations that it searched, beyond the new ones */
-    uint64_t operations;    /* how many had been invoked by then */
-    LiveObjects with_open;  /* the objects that had one open */
-    LiveObjects undecided;  /* those that are unchecked or waiting */
-    LiveObject *culprit;    /* the one that is invalid or an error */
-    uint64_t fault_line;    /* of the meaning's fault; or 0 */
-    bool has_taken_all;     /* the feed is no longer open, and a round has seen that */
-    bool is_too_large;      /* for --memory */
+    Moment moment;         /* of the last round */
+    uint64_t checked_line; /* of its last event */
+    uint64_t operations;   /* how many had been invoked by then */
+    LiveObjects with_open; /* the objects that had one open */
+    LiveObjects undecided; /* those that are unchecked or waiting */
+    LiveObject *culprit;   /* the one that is invalid or an error */
+    uint64_t fault_line;   /* of the meaning's fault; or 0 */
+    bool has_taken_all;    /* the feed is no longer open, and a round has seen that */
+    bool is_too_large;     /* for --memory */
 
     uint64_t tidied_at;   /* an event */
     double tidied_when;   /* by clock_seconds */

@@ -76,17 +76,17 @@ static bool remove_placed_open(KeptOrder *order, const LiveOperation *live) {
 /* ---- Taking back and forgetting ---- */
 
 bool kept_order_take_back(Workspace *workspace, KeptOrder *order, size_t count) {
-    if (!order->steps.count)
+    if (!order->steps.count || !workspace_require(workspace, true))
         return false;
     size_t kept = boundary_by(order, order->steps.count - MIN(count, order->steps.count));
     LiveOperations taken = {0};
-    bool ok = ARRAY_RESERVE(taken, order->steps.count - kept);
+    bool ok = true;
     for (size_t i = kept; ok && i < order->steps.count; i++) {
         LiveOperation live = order->steps.items[i].live;
         if (order->steps.items[i].substep || (live.is_open && remove_placed_open(order, &live)))
             continue;
         live.is_open = false;
-        taken.items[taken.count++] = live;
+        ok = ARRAY_PUSH(taken, live);
     }
     sort_live(&taken);
     order->steps.count = kept;

@@ -41,7 +41,7 @@ typedef struct {
 /* Searches for an order of the unplaced and the open operations, and may fix its start. */
 CheckResult kept_order_extend(Workspace *workspace, KeptOrder *order, Extension extension);
 
-/* Takes back at least so many steps, or all. False if there were none. */
+/* Takes back at least so many steps, or all. False if there were none, or the workspace has failed. */
 bool kept_order_take_back(Workspace *workspace, KeptOrder *order, size_t count);
 
 /* Forgets the steps that are well before an event. With no `margin`, those just before it go too. */

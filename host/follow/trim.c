@@ -71,7 +71,7 @@ void trim_object(Workspace *workspace, LiveObject *object, Trimming *trimming) {
         if (!is_swept && workspace_require(workspace, true))
             abridged_cut(workspace, &object->abridged, &object->open, object->key, event);
         size_t count = object->abridged.operations.count;
-        object->trim_at = count + MAX(count / 2, workspace->limits.stride);
+        object->trim_at = count + MAX(count / 2, workspace->limits.lag);
         object->is_trimmed_for_good = idles;
         release_spare_memory(object);
     }

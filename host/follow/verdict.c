@@ -177,6 +177,7 @@ static void add_all_warnings(ResultMaker *maker, Confirmation confirmation) {
     Follower *follower = maker->follower;
     const Pairing *pairing = &follower->feed.pairing;
     BatchTask task = {.task = {.warnings = follower->workspace.warnings, .confirmation = confirmation}};
+    task.task.warnings.is_unaudited &= follower->culprit != NULL;
     SplitBatch split = {.options = follower->workspace.options, .tasks = {&task, 1, 1}};
     HistoryProgress progress = {.count = 1,
                                 .nil_dependent_in_columns = (uint32_t)follower->table.packed_nil_dependent,

@@ -110,12 +110,15 @@ CheckResult workspace_solve(Workspace *workspace, const Rules *rules, Value key,
     *task = (Task){.objects = &window->object, .object_count = 1, .skips_columns = request.witness};
     if (!window->object.count)
         return (CheckResult){.verdict = LINSWEEP_VALID};
-    workspace->work += window->object.count;
+    workspace->repeated_work += count_called_before(&workspace->list, workspace->new_from) +
+                                workspace->opening.count + value_count(rules->values, initial_or_nil(rules));
     request.timeout = seconds_allowed(workspace, request.timeout);
     workspace->status = solve_tasks(workspace->solver, rules, task, 1, request, workspace->error);
     if (workspace->status != LINSWEEP_OK)
         return not_checked();
     workspace->warnings.flattens_alike |= task->warnings.flattens_alike;
+    if (task->decision.verdict == LINSWEEP_INVALID && !request.is_speculative)
+        workspace->warnings.is_unaudited = task->warnings.is_unaudited;
     if (task->decision.verdict == LINSWEEP_ERROR)
         return refuse(workspace, &workspace->list, &task->fault);
     if (task->decision.verdict == LINSWEEP_UNKNOWN && task->decision.reason == REASON_LIMIT)

@@ -18,7 +18,8 @@ typedef struct {
     Rules rules;
     Summarizing summarizing; /* it has the table of values */
     double deadline;         /* by clock_seconds, for every search; 0 is none */
-    uint64_t work;           /* operations that have been given to the solver */
+    uint64_t new_from;       /* the first event of the round in hand */
+    uint64_t repeated_work;  /* the earlier operations, and the items of states, that it has searched */
     ModelWarnings warnings;
 
     linsweep_status status; /* the first failure */

@@ -24,9 +24,15 @@ static FollowLimits limits_for(Keeping keeping, uint64_t *seed) {
     return limits;
 }
 
-static void run_rounds(Follower *follower, Followed *followed) {
-    while (!follower_is_over(follower) && follower_has_work(follower))
-        assert_int_equal(follower_round(follower), LINSWEEP_OK);
+void interrupt_round(linsweep_checker *checker) { checker_begin_call(checker)->stop = true; }
+
+static void run_rounds(linsweep_checker *checker, Follower *follower, Followed *followed) {
+    while (!follower_is_over(follower) && follower_has_work(follower)) {
+        linsweep_status status = follower_round(follower);
+        bool was_stopped = atomic_exchange(&checker_begin_call(checker)->stop, false);
+        assert_true(status == LINSWEEP_OK || (status == LINSWEEP_CANCELLED && was_stopped));
+        followed->interruptions += status == LINSWEEP_CANCELLED;
+    }
     if (!follower->meaning.is_settled)
         followed->unsettled_lines = followed->lines;
     followed->has_packed |= follower->table.packed_bytes > 0;
@@ -72,12 +78,12 @@ Followed follow_text(linsweep_checker *checker, const char *text, Keeping keepin
         assert_true(feed_add(&follower.feed, text, size));
         for (; size; size--)
             followed.lines += *text++ == '}' && *text == '\n';
-        run_rounds(&follower, &followed);
+        run_rounds(checker, &follower, &followed);
     }
     if (!follower_is_over(&follower)) {
         followed.lines++;
         assert_true(feed_end(&follower.feed, FEED_ENDED));
-        run_rounds(&follower, &followed);
+        run_rounds(checker, &follower, &followed);
     }
     assert_true(follower_is_over(&follower));
     conclude(checker, &follower, &followed);

@@ -18,8 +18,9 @@ typedef struct {
     int unsettled_lines; /* how many it had while nothing could be checked yet, as when the keys are ambiguous
                           */
     uint64_t operations;
-    bool has_cut;    /* some object's history was abridged for good */
-    bool has_packed; /* some object was packed */
+    int interruptions; /* rounds that interrupt_round ended */
+    bool has_cut;      /* some object's history was abridged for good */
+    bool has_packed;   /* some object was packed */
     bool has_sentence;
 } Followed;
 
@@ -27,5 +28,8 @@ typedef struct {
  * piece. */
 Followed follow_text(linsweep_checker *checker, const char *text, Keeping keeping, bool by_line,
                      uint64_t seed);
+
+/* Ends the round in progress, as the first signal does. The next round takes up what it left. */
+void interrupt_round(linsweep_checker *checker);
 
 #endif

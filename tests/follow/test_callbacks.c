@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { CASES = 60, NIL_STATE = 1 << 30 };
+enum { CASES = 60, NIL_STATE = 1 << 30, STEPS_BETWEEN_INTERRUPTIONS = 23 };
 
 static linsweep_state state_of(const linsweep_operation *operation, linsweep_value value) {
     return value == LINSWEEP_NIL ? NIL_STATE
@@ -21,8 +21,17 @@ static bool only_reads(void *context, const linsweep_operation *operation) {
     return strcmp(operation->f, "read") == 0;
 }
 
+/* The model's context, if its steps are to interrupt rounds now and then. */
+typedef struct {
+    linsweep_checker *checker;
+    int steps;
+} Interrupter;
+
 static bool step(void *context, linsweep_state state, const linsweep_operation *operation,
                  linsweep_successors *successors) {
+    Interrupter *interrupter = context;
+    if (interrupter && ++interrupter->steps % STEPS_BETWEEN_INTERRUPTIONS == 0)
+        interrupt_round(interrupter->checker);
     linsweep_value input = operation->input;
     if (only_reads(context, operation)) {
         if (operation->crashed || state_of(operation, operation->output) == state)
@@ -36,22 +45,25 @@ static bool step(void *context, linsweep_state state, const linsweep_operation *
     return true;
 }
 
-static linsweep_checker *checker_of_callbacks(linsweep_state initial) {
-    linsweep_model model = {.initial = initial, .step = step, .only_reads = only_reads};
+static linsweep_checker *checker_of_callbacks(linsweep_state initial, Interrupter *interrupter) {
+    linsweep_model model = {
+        .context = interrupter, .initial = initial, .step = step, .only_reads = only_reads};
     linsweep_options *options = linsweep_options_new();
     linsweep_checker *checker;
     assert_int_equal(linsweep_options_set(options, "device", "host", NULL), LINSWEEP_OK);
-    assert_int_equal(linsweep_options_set(options, "sentences", "1", NULL), LINSWEEP_OK);
+    assert_int_equal(linsweep_options_set(options, "sentences", interrupter ? "0" : "1", NULL), LINSWEEP_OK);
     assert_int_equal(linsweep_checker_for_model(options, &model, &checker, NULL), LINSWEEP_OK);
     linsweep_options_free(options);
     return checker;
 }
 
-static void agrees_with(Rules rules, linsweep_state initial) {
+static void agrees_with(Rules rules, linsweep_state initial, bool interrupts) {
     linsweep_checker *built_in = product_new(rules, (Setup){"host", .unverified = true});
-    linsweep_checker *callbacks = checker_of_callbacks(initial);
+    Interrupter interrupter = {0};
+    linsweep_checker *callbacks = interrupter.checker =
+        checker_of_callbacks(initial, interrupts ? &interrupter : NULL);
     Random random = random_for(rules);
-    int count = scaled(CASES), unknown = 0, refuted_after_cut = 0, packed = 0;
+    int count = scaled(CASES), unknown = 0, refuted_after_cut = 0, packed = 0, interruptions = 0;
     for (int i = 0; i < count; i++) {
         TestCase test = make_longer_case(rules, &random);
         char *text = case_text(&test, false, &random);
@@ -64,24 +76,32 @@ static void agrees_with(Rules rules, linsweep_state initial) {
             fail_msg("verdict %d, and not %d, with keeping %d:\n%s", followed.verdict, answer.verdict,
                      keeping, text);
         unknown += followed.verdict == LINSWEEP_UNKNOWN;
-        refuted_after_cut += followed.has_cut && followed.has_sentence;
+        refuted_after_cut +=
+            followed.has_cut && (interrupts ? followed.verdict == LINSWEEP_INVALID : followed.has_sentence);
+        interruptions += followed.interruptions;
         packed += followed.has_packed;
         free(text);
         case_free(&test);
     }
     assert_true(refuted_after_cut > 0 && packed > 0 && unknown < count / 4);
+    assert_true(interrupts == (interruptions > 0));
     linsweep_checker_free(built_in);
     linsweep_checker_free(callbacks);
 }
 
 static void a_register_of_callbacks_gets_the_same_verdicts(void **state) {
     (void)state;
-    agrees_with((Rules){.model = MODEL_CAS_REGISTER, .exact_nil_reads = true}, NIL_STATE);
+    agrees_with((Rules){.model = MODEL_CAS_REGISTER, .exact_nil_reads = true}, NIL_STATE, false);
 }
 
 static void a_counter_of_callbacks_gets_the_same_verdicts(void **state) {
     (void)state;
-    agrees_with((Rules){.model = MODEL_COUNTER}, 0);
+    agrees_with((Rules){.model = MODEL_COUNTER}, 0, false);
+}
+
+static void a_round_that_is_interrupted_loses_nothing(void **state) {
+    (void)state;
+    agrees_with((Rules){.model = MODEL_CAS_REGISTER, .exact_nil_reads = true}, NIL_STATE, true);
 }
 
 /* ---- linsweep_follow ---- */
@@ -125,7 +145,7 @@ static linsweep_status follow_open_pipe(Watcher *watcher) {
 
 static void cancelling_gives_the_verdict_so_far_and_ends_later_calls(void **state) {
     (void)state;
-    Watcher watcher = {.checker = checker_of_callbacks(0)};
+    Watcher watcher = {.checker = checker_of_callbacks(0, NULL)};
     assert_int_equal(follow_open_pipe(&watcher), LINSWEEP_CANCELLED);
     assert_int_equal(watcher.results, 0);
     watcher.cancels = true;
@@ -141,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_register_of_callbacks_gets_the_same_verdicts),
         cmocka_unit_test(a_counter_of_callbacks_gets_the_same_verdicts),
+        cmocka_unit_test(a_round_that_is_interrupted_loses_nothing),
         cmocka_unit_test(cancelling_gives_the_verdict_so_far_and_ends_later_calls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,6 +1,7 @@
 """check --follow as a user meets it. No test here depends on how long anything takes: where the program must
 not yet have ended, it shows that by its notice, or by what it makes of the lines that come next."""
 
+import contextlib
 import gzip
 import json
 import os
@@ -21,8 +22,9 @@ SENTENCE = "read by process 1, lines {}-{}, returned 1, but only 2 was possible"
 def offset_in(child, path):
     """How much of a file the child has read."""
     for link in Path(f"/proc/{child.pid}/fd").iterdir():
-        if os.path.realpath(link) == os.path.realpath(path):
-            return int(Path(f"/proc/{child.pid}/fdinfo/{link.name}").read_text().split()[1])
+        with contextlib.suppress(FileNotFoundError):  # it has just been closed
+            if link.samefile(path):
+                return int(Path(f"/proc/{child.pid}/fdinfo/{link.name}").read_text().split()[1])
     return -1
 
 
@@ -34,7 +36,7 @@ class FollowTest(ProgramTest):
 
     def append(self, child, text):
         """Once the child has read all that was there."""
-        wait_until(lambda: offset_in(child, self.path) == os.path.getsize(self.path))
+        wait_until(lambda: child.poll() is not None or offset_in(child, self.path) == os.path.getsize(self.path))
         with open(self.path, "a") as file:
             file.write(text)
 

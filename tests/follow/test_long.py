@@ -81,14 +81,23 @@ class Long(ProgramTest):
         result = json.loads(self.follow("h.edn", "--json", *SMALL, status=2))
         self.assertIn("no longer keeps", result["unknown"][0]["limit"])
 
-    def test_a_model_in_opencl_is_followed(self):
-        for bug in False, True:
-            Path("h.edn").write_text(
-                as_edn(simulate("versioned-register", operations=3000, clients=3, bug=bug))
-            )
-            options = "-m", "versioned-register", "--device", "cpu"
+    def test_an_item_that_comes_out_again_is_not_called_one_that_never_went_in(self):
+        pairs = [operation(0, "push", i) + operation(0, "pop", i, "nil") for i in range(9000)]
+        Path("h.edn").write_text("".join(pairs) + operation(0, "pop", 0, "nil"))
+        options = "--json", "--explain", "1", "-m", "stack"
+        (kept,) = json.loads(self.follow("h.edn", *options, "--tune", "tiny", status=1))["invalid"]
+        self.assertEqual(kept["kind"], "duplicate")
+        (summarized,) = json.loads(self.follow("h.edn", *options, "--memory", "8M", status=1))["invalid"]
+        self.assertEqual(summarized["kind"], "unexplained")
+        self.assertIn("were kept only as a summary", summarized["sentence"])
+
+    def test_a_model_in_opencl_gets_the_verdicts_of_check(self):
+        options = "-m", "versioned-register", "--device", "cpu", "--memory", "4M"
+        for seed, bug in (1, False), (2, True):
+            history = simulate("versioned-register", seed, operations=3000, clients=3, bug=bug)
+            Path("h.edn").write_text(as_edn(history))
             self.linsweep("check", *options, "h.edn", status=int(bug))
-            self.follow("h.edn", *options, status=int(bug))
+            self.follow("h.edn", *options, "--tune", "tiny", status=int(bug))
 
 
 if __name__ == "__main__":

@@ -28,12 +28,13 @@ typedef struct {
 static void take_list_op(Summarizing *work, ObjectState *state, PendingLists *pending, ListOp op,
                          const LiveOperation *live) {
     StateCell *cell = summary_cell(work, state, op.key);
-    uint32_t place = cell ? (uint32_t)(cell - state->cells.items) : 0,
-             number = index_add(pending->cells, place);
-    work->no_memory |=
-        pending->cells->failed || (number == pending->latest.count && !ARRAY_PUSH(pending->latest, NONE));
-    if (!cell || work->no_memory)
+    uint32_t place = cell ? (uint32_t)(cell - state->cells.items) : 0;
+    uint32_t number = index_add(pending->cells, place);
+    if (!cell || pending->cells->failed ||
+        (number >= pending->latest.count && !ARRAY_PUSH(pending->latest, NONE))) {
+        work->no_memory = true;
         return;
+    }
     Word *latest = &pending->latest.items[number];
     if (cell->changed_until != live->completion.event) /* else it has just appended to this key */
         (op.appends ? cell_append : cell_observe)(cell, live);

@@ -51,9 +51,10 @@ static uint64_t abridge(Summarizing *work, LiveOperations *operations, uint64_t 
             if (!op.writes)
                 continue;
             uint32_t key = index_find(keys, op.key);
-            if (key == INDEX_MISSING || !succeeded_before(&live, overwritten_at.items[key]))
+            bool is_overwritten = key < overwritten_at.count;
+            if (!is_overwritten || !succeeded_before(&live, overwritten_at.items[key]))
                 summary_add_item(work, op.whole);
-            if (key == INDEX_MISSING && succeeded_before(&live, cut)) {
+            if (!is_overwritten && succeeded_before(&live, cut)) {
                 work->no_memory |= !ARRAY_PUSH(overwritten_at, live.call.event);
                 index_add(keys, op.key);
                 work->no_memory |= keys->failed;
