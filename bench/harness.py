@@ -130,6 +130,7 @@ class Bench:
     gpu: str
     cliffs: Path
     only: Sequence[str] = ()
+    follow_seconds: float = 0
 
     def scaled(self, size: int, least: int = 1) -> int:
         return max(least, round(size * self.scale))
@@ -154,9 +155,9 @@ class Bench:
         self.linsweep("pack", "-o", path.with_suffix(".lsw"), path)
         return path.with_suffix(".lsw")
 
-    def time(self, *arguments: Word) -> Run:
-        """The median run of `linsweep check`, after one that fills the program cache and the page cache."""
-        command = [self.build / "linsweep", "check", *arguments]
+    def time(self, *arguments: Word, subcommand: str = "check") -> Run:
+        """The median run of linsweep, after one that fills the program cache and the page cache."""
+        command = [self.build / "linsweep", subcommand, *arguments]
 
         def attempt() -> Run:
             return require(run_once(command, self.work / "results.out"), command, VERDICT_STATUSES)

@@ -8,6 +8,7 @@ from pathlib import Path
 from client_suites import clients
 from cliff_suite import cliffs
 from cost_suites import host, traffic
+from follow_suite import follow
 from format_suite import formats
 from go_suite import go
 from gpu_suite import gpu
@@ -15,12 +16,14 @@ from harness import Bench, BenchError
 from page import markdown, publish
 from peer_suites import bulk, corpus, hard, harder, keys, types, valid
 from size_suites import models, scaling
+from triage_suite import triage
 
 ROOT = Path(__file__).resolve().parents[1]
 CLIFFS = ROOT.parent / "shared" / "workloads" / "cliffs.py"
+FOLLOW_SECONDS = 3
 IN_ORDER = (
     *(bulk, types, host, traffic, keys, formats, corpus),
-    *(hard, valid, harder, cliffs, scaling, models, clients, go, gpu),
+    *(hard, valid, harder, cliffs, scaling, models, clients, go, triage, follow, gpu),
 )
 SUITES = {suite.__name__: suite for suite in IN_ORDER}
 
@@ -48,11 +51,19 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--cliffs", type=Path, default=CLIFFS, help="the generator for the cliffs and gpu suites"
     )
+    parser.add_argument(
+        "--follow-seconds",
+        type=float,
+        default=FOLLOW_SECONDS,
+        metavar="SECONDS",
+        help="of each steady run of the follow suite; with another length the page is left as it is",
+    )
     arguments = parser.parse_args()
     arguments.work = arguments.work or (Path("/dev/shm") if "gpu" in arguments.suites else arguments.build)
     if unknown := set(arguments.suites) - SUITES.keys():
         parser.error(f"there is no suite {', '.join(sorted(unknown))}")
-    if not arguments.page and arguments.scale == 1 and not arguments.only:
+    is_usual = arguments.scale == 1 and not arguments.only and arguments.follow_seconds == FOLLOW_SECONDS
+    if not arguments.page and is_usual:
         arguments.page = ROOT / "docs" / "performance.md"
     return arguments
 
@@ -61,7 +72,13 @@ def main() -> None:
     arguments = parse_arguments()
     with tempfile.TemporaryDirectory(prefix="bench-", dir=arguments.work) as work:
         bench = Bench(
-            arguments.build, Path(work), arguments.scale, arguments.gpu, arguments.cliffs, arguments.only
+            arguments.build,
+            Path(work),
+            arguments.scale,
+            arguments.gpu,
+            arguments.cliffs,
+            arguments.only,
+            arguments.follow_seconds,
         )
         for name in arguments.suites or [name for name in SUITES if name != "gpu"]:
             command = f"./dev bench {name}" + (f" --scale {bench.scale:g}" if bench.scale != 1 else "")
