@@ -127,7 +127,7 @@ static void take_input(Follower *follower) {
     if (feed_events(feed) > follower->moment.events)
         follower->checked_line = feed_place(feed, feed->pairing.history.duration - 1).line;
     follower->moment.events = feed_events(feed);
-    if (!meaning->is_settled && feed->state != FEED_ENDED)
+    if (!meaning->is_settled)
         meaning_settle(&follower->workspace, meaning, feed);
     if (!meaning->is_settled && !meaning->fault.message.length && feed->state == FEED_STOPPED &&
         meaning->successes)

@@ -113,6 +113,8 @@ void meaning_settle(Workspace *workspace, Meaning *meaning, const Feed *feed) {
         successes += feed->batch.operations.items[i].outcome == OUTCOME_OK;
     if (successes > meaning->successes)
         try_to_settle(workspace, meaning, feed, successes >= MOST_UNSETTLED);
+    if (feed->state == FEED_ENDED)
+        text_clear(&meaning->fault.message);
     meaning->successes = successes;
 }
 

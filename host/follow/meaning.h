@@ -26,7 +26,8 @@ typedef struct {
     Fault fault;                 /* its time is the feed's */
 } Meaning;
 
-/* Tries to settle it. If the history has gone on for too long without that, it has a fault. */
+/* Tries to settle it. If the history goes on for too long without that, it has a fault. One that has ended
+ * has none, since it can be checked whole. */
 void meaning_settle(Workspace *workspace, Meaning *meaning, const Feed *feed);
 
 /* Says why it is not settled, in the fault. */

@@ -10,7 +10,7 @@ import signal
 import unittest
 from pathlib import Path
 
-from histories import MARK, events
+from histories import MARK, events, operation
 from support import CASES, PATIENCE, ProgramTest, parse_lines, wait_until, without_hints
 from test_datasets import manifest_rows
 
@@ -46,9 +46,7 @@ class FollowTest(ProgramTest):
         return output
 
     def piped(self, text, *arguments, status):
-        """Untuned, a short text would end before its first round, and be left to an ordinary check."""
-        tuning = () if "--tune" in arguments else ("--tune", "tiny")
-        return self.check("--follow", *tuning, *arguments, "-", input=text, status=status)
+        return self.check("--follow", *arguments, "-", input=text, status=status)
 
 
 class Violations(FollowTest):
@@ -110,6 +108,12 @@ class Violations(FollowTest):
             "2 invoke write 3", "1 invoke read nil", "1 ok read 1", "1 invoke read nil", "1 ok read 2"
         )
         self.assertIn("lines 6-7, returned 1", self.finish(self.follow(WRITES + reads), 1))
+
+    def test_an_open_addition_cannot_explain_a_lost_element(self):
+        added = "".join(operation(0, "add", element) for element in range(500))
+        read = operation(0, "read", list(range(1, 500)), "nil")
+        hung = events(*(f"{process} invoke add -{process}" for process in range(1, 6)))
+        self.assertIn("fails at line 1007", self.finish(self.follow(added + hung + read, "-m", "set"), 1))
 
     def test_an_operation_whose_key_is_yet_to_come_may_be_on_any_key(self):
         keyed = STALE.replace("}", ", :key 5}").splitlines(keepends=True)

@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-enum { CASES = 120, MOST_COMPLETIONS = 200, SAMPLED_COMPLETIONS = 6, UNUSED_VALUE = 999 };
+enum { CASES = 120, MOST_COMPLETIONS = 256, SAMPLED_COMPLETIONS = 6, UNUSED_VALUE = 999 };
 
 typedef struct {
     Rules rules;
@@ -34,7 +34,7 @@ static bool may_still_change(const Op *op) { return op->end == NEVER && is_chang
 
 /* For these the follower tries every value of an open operation, and so does this test. */
 static bool tries_every_value(ModelId model) {
-    return model <= MODEL_CAS_REGISTER || (model >= MODEL_FIFO_QUEUE && model <= MODEL_STACK);
+    return model <= MODEL_CAS_REGISTER || (model >= MODEL_SET && model <= MODEL_STACK);
 }
 
 static int add_value(Datum *values, int count, Datum value) {
@@ -45,8 +45,12 @@ static int add_value(Datum *values, int count, Datum value) {
     return count + 1;
 }
 
-/* Those that the prefix has, and one more. A container holds no nil. */
+/* Those that the prefix has, and one more. A container holds no nil, and a set only a few numbers. */
 static int list_values(const TestCase *prefix, Datum *values) {
+    for (int member = 0; prefix->rules.model == MODEL_SET && member < MOST_MEMBERS; member++)
+        values[member] = member;
+    if (prefix->rules.model == MODEL_SET)
+        return MOST_MEMBERS;
     int count = add_value(values, 0, UNUSED_VALUE);
     for (const Op *op = prefix->ops; op < prefix->ops + prefix->count; op++)
         for (int i = 0; i < op->in.count + op->out.count; i++) {
@@ -61,7 +65,7 @@ typedef enum { CAN_PASS, CANNOT_PASS, TOO_MANY_WAYS } Prospect;
 
 /* A cas that may complete with any two values is as a write of any value. */
 static Prospect try_every_value(const Trials *trials, TestCase *prefix) {
-    Datum *values = allocate_zeroed(2 * MOST_DATA * prefix->count + 1, sizeof *values);
+    Datum *values = allocate_zeroed(2 * MOST_DATA * prefix->count + MOST_MEMBERS, sizeof *values);
     int count = list_values(prefix, values), ways = 1;
     for (int i = 0; i < prefix->count && ways <= MOST_COMPLETIONS; i++)
         ways *= may_still_change(&prefix->ops[i]) ? count : 1;
