@@ -14,6 +14,7 @@ enum {
     LONGEST_WHOLE = 1 << 14,
     LONGEST_KEPT = 1 << 19
 }; /* operations, beyond which explaining is too slow */
+#define RECHECK_SECONDS 0.2
 
 typedef enum { SCOPE_VIOLATION, SCOPE_OBJECT, SCOPE_HISTORY } Scope;
 
@@ -47,7 +48,9 @@ static Scope first_scope(const Follower *follower) {
         is_all_whole = is_whole(live_object_at(table, i));
     if (is_all_whole)
         return SCOPE_HISTORY;
-    return follower->culprit->abridged.operations.count <= LONGEST_WHOLE ? SCOPE_OBJECT : SCOPE_VIOLATION;
+    const LiveObject *culprit = follower->culprit;
+    return is_whole(culprit) && culprit->abridged.operations.count <= LONGEST_WHOLE ? SCOPE_OBJECT
+                                                                                    : SCOPE_VIOLATION;
 }
 
 /* An open operation that was called before the cut is in the abridged history already. */
@@ -158,11 +161,20 @@ static bool fill_finding(Examination *examination, Arena *arena, linsweep_findin
     return ok;
 }
 
+/* What is kept has a summary of its own, which need not fail just because a later one does. */
+static bool fails_too(Examination *examination) {
+    Rechecker rechecker = rechecker_for(examination);
+    rechecker_allow(&rechecker, RECHECK_SECONDS);
+    rechecker_solve(&rechecker, &examination->task, 1, 1, false);
+    return examination->task.decision.verdict == LINSWEEP_INVALID;
+}
+
 static bool put_into_words(Examination *first, Arena *arena, linsweep_finding *finding) {
     explain(first);
     Examination longer = {first->follower, .scope = SCOPE_OBJECT};
     if (may_have_missed_write(first) && first->scope == SCOPE_VIOLATION &&
-        first->follower->culprit->abridged.operations.count <= LONGEST_KEPT && make_task(&longer, arena))
+        first->follower->culprit->abridged.operations.count <= LONGEST_KEPT && make_task(&longer, arena) &&
+        fails_too(&longer))
         explain(&longer);
     bool is_better = longer.brief.sentence.length && !longer.brief.hints.length;
     bool ok = fill_finding(is_better ? &longer : first, arena, finding);

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-enum { LONGEST_PIECE = 400 };
+enum { LONGEST_PIECE = 400, LONGEST_REACH = 8 };
 
 static size_t draw(uint64_t *seed, size_t bound) {
     *seed = *seed * 6364136223846793005U + 1442695040888963407U;
@@ -24,11 +24,29 @@ static FollowLimits limits_for(Keeping keeping, uint64_t *seed) {
     return limits;
 }
 
+/* A follower looks at an abridged history only after a failure, which would leave most of them untested. */
+static void require_abridged_to_pass(Follower *follower, uint64_t *seed) {
+    Workspace *workspace = &follower->workspace;
+    for (size_t i = 0; i < follower->table.live.count && workspace->status == LINSWEEP_OK; i++) {
+        const LiveObject *object = live_object_at(&follower->table, i);
+        if (object->standing != STANDING_VALID || object->abridged.is_void)
+            continue;
+        abridged_extract(workspace, &object->abridged,
+                         (Extract){&object->open, EVENT_NEVER, EVENT_NEVER, draw(seed, LONGEST_REACH)});
+        CheckResult result =
+            workspace_solve(workspace, &workspace->rules, object->key, (Request){.timeout = 1});
+        if (result.verdict == LINSWEEP_INVALID || result.verdict == LINSWEEP_ERROR)
+            fail_msg("abridging made a valid history fail at line %d", (int)result.place.line);
+    }
+}
+
 void interrupt_round(linsweep_checker *checker) { checker_begin_call(checker)->stop = true; }
 
-static void run_rounds(linsweep_checker *checker, Follower *follower, Followed *followed) {
+static void run_rounds(linsweep_checker *checker, Follower *follower, uint64_t *seed, Followed *followed) {
     while (!follower_is_over(follower) && follower_has_work(follower)) {
         linsweep_status status = follower_round(follower);
+        if (!follower_is_over(follower))
+            require_abridged_to_pass(follower, seed);
         bool was_stopped = atomic_exchange(&checker_begin_call(checker)->stop, false);
         assert_true(status == LINSWEEP_OK || (status == LINSWEEP_CANCELLED && was_stopped));
         followed->interruptions += status == LINSWEEP_CANCELLED;
@@ -78,12 +96,12 @@ Followed follow_text(linsweep_checker *checker, const char *text, Keeping keepin
         assert_true(feed_add(&follower.feed, text, size));
         for (; size; size--)
             followed.lines += *text++ == '}' && *text == '\n';
-        run_rounds(checker, &follower, &followed);
+        run_rounds(checker, &follower, &seed, &followed);
     }
     if (!follower_is_over(&follower)) {
         followed.lines++;
         assert_true(feed_end(&follower.feed, FEED_ENDED));
-        run_rounds(checker, &follower, &followed);
+        run_rounds(checker, &follower, &seed, &followed);
     }
     assert_true(follower_is_over(&follower));
     conclude(checker, &follower, &followed);

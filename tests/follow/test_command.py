@@ -36,7 +36,9 @@ class FollowTest(ProgramTest):
 
     def append(self, child, text):
         """Once the child has read all that was there."""
-        wait_until(lambda: child.poll() is not None or offset_in(child, self.path) == os.path.getsize(self.path))
+        wait_until(
+            lambda: child.poll() is not None or offset_in(child, self.path) == os.path.getsize(self.path)
+        )
         with open(self.path, "a") as file:
             file.write(text)
 
