@@ -79,7 +79,9 @@ bool abridged_extract(Workspace *workspace, const Abridged *abridged, Extract ex
            whole = count_called_before(list, abridged->cut);
     if (!summarizer->abridge || earlier - MIN(extract.reach, earlier) <= whole)
         return true;
-    summarizer->abridge(&workspace->summarizing, list,
-                        list->items[earlier - extract.reach - 1].call.event + 1);
+    uint64_t cut = list->items[earlier - extract.reach - 1].call.event + 1;
+    if (summarizer->drop_unseen)
+        summarizer->drop_unseen(&workspace->summarizing, list, cut);
+    summarizer->abridge(&workspace->summarizing, list, cut);
     return false;
 }

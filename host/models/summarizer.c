@@ -55,30 +55,57 @@ void begin_from_map(Summarizing *work, ObjectState *state) {
     }
 }
 
-static void add_entry_once(Summarizing *work, const ObjectState *state, Value key) {
+/* Calls `visit` for each of the transaction's keys until that is true, and returns whether it was. */
+static inline bool any_key(const Values *values, const LiveOperation *live, Index *keys,
+                           bool (*visit)(Index *keys, Value key)) {
+    Vector micro_ops, parts;
+    if (!value_as_vector(values, value_used(&live->operation), &micro_ops))
+        return false;
+    for (size_t i = 0; i < micro_ops.count; i++)
+        if (value_as_vector(values, micro_ops.items[i], &parts) && parts.count == 3 &&
+            visit(keys, parts.items[1]))
+            return true;
+    return false;
+}
+
+static bool add_key(Index *keys, Value key) {
+    index_add(keys, key);
+    return keys->failed;
+}
+
+static bool has_key(Index *keys, Value key) { return index_find(keys, key) != INDEX_MISSING; }
+
+/* The keys of the operations from `first` on. */
+static Index *list_keys(Summarizing *work, const LiveOperations *operations, size_t first) {
     Index *keys = &work->indexes[0];
-    size_t known = keys->keys.count;
-    Value value = index_add(keys, key) == known ? state_value(state, key) : VALUE_ABSENT;
-    work->no_memory |= keys->failed;
-    if (value == VALUE_ABSENT)
-        return;
-    summary_add_item(work, key);
-    summary_add_item(work, value);
+    index_clear(keys);
+    for (size_t i = first; i < operations->count; i++)
+        work->no_memory |= any_key(work->values, &operations->items[i], keys, add_key);
+    return keys;
 }
 
 void resume_from_map(Summarizing *work, const ObjectState *state, const LiveOperations *next,
                      Resumption *resumption) {
-    index_clear(&work->indexes[0]);
+    const Index *keys = list_keys(work, next, 0);
     work->items.count = 0;
-    for (size_t i = 0; i < next->count; i++) {
-        Vector micro_ops, parts;
-        if (!value_as_vector(work->values, value_used(&next->items[i].operation), &micro_ops))
+    for (size_t i = 0; i < keys->keys.count; i++) {
+        Value key = (Value)keys->keys.items[i], value = state_value(state, key);
+        if (value == VALUE_ABSENT)
             continue;
-        for (size_t j = 0; j < micro_ops.count; j++)
-            if (value_as_vector(work->values, micro_ops.items[j], &parts) && parts.count == 3)
-                add_entry_once(work, state, parts.items[1]);
+        summary_add_item(work, key);
+        summary_add_item(work, value);
     }
     resumption->initial = summary_of_items(work, KIND_MAP);
+}
+
+/* Abridging leaves no earlier read to miss what is dropped. */
+void drop_other_keys(Summarizing *work, LiveOperations *operations, uint64_t cut) {
+    size_t count = count_called_before(operations, cut), kept = 0;
+    Index *keys = list_keys(work, operations, count);
+    for (size_t i = 0; i < count; i++)
+        if (any_key(work->values, &operations->items[i], keys, has_key))
+            operations->items[kept++] = operations->items[i];
+    remove_live_range(operations, kept, count);
 }
 
 bool rewrite_micro_ops(Summarizing *work, LiveOperation *live) {

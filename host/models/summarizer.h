@@ -55,6 +55,10 @@ struct Summarizer {
      * event from which on it changed nothing. */
     uint64_t (*abridge)(Summarizing *work, LiveOperations *operations, uint64_t cut);
 
+    /* Optional, for a history that will not go on and is about to be abridged: a quicker way to drop
+     * operations that were called before the cut and that no later one could see. */
+    void (*drop_unseen)(Summarizing *work, LiveOperations *operations, uint64_t cut);
+
     /* Optional, for an open operation whose completion may name another value. Lists crashed operations such
      * that, whatever it names, one of them does as much for the `operations`. */
     void (*list_substitutes)(Summarizing *work, const LiveOperations *operations, const LiveOperation *open,
@@ -91,6 +95,7 @@ static inline Value live_value(const Summarizing *work, const LiveOperation *liv
 void begin_from_map(Summarizing *work, ObjectState *state);
 void resume_from_map(Summarizing *work, const ObjectState *state, const LiveOperations *next,
                      Resumption *resumption);
+void drop_other_keys(Summarizing *work, LiveOperations *operations, uint64_t cut);
 /* Gives the transaction the micro-ops in `work->items`. False if there are none. */
 bool rewrite_micro_ops(Summarizing *work, LiveOperation *live);
 

@@ -211,5 +211,8 @@ static uint64_t abridge(Summarizing *work, LiveOperations *operations, uint64_t 
     return cut;
 }
 
-const Summarizer list_append_summarizer = {
-    .begin = begin_from_map, .advance = advance, .resume = resume_from_map, .abridge = abridge};
+const Summarizer list_append_summarizer = {.begin = begin_from_map,
+                                           .advance = advance,
+                                           .resume = resume_from_map,
+                                           .abridge = abridge,
+                                           .drop_unseen = drop_other_keys};
