@@ -41,10 +41,10 @@ linsweep_status follower_begin(Follower *follower, Solver *solver, const Model *
         return FAIL_NO_MEMORY(error);
     Workspace *workspace = &follower->workspace;
     workspace->summarizing = (Summarizing){.rules = &workspace->rules, .values = follower->feed.batch.values};
-    linsweep_status status = check_options(options, error);
-    if (status == LINSWEEP_OK && model)
-        status = rules_make(model, options, workspace->summarizing.values, &workspace->rules, error);
-    return status == LINSWEEP_OK ? check_feed(&follower->feed, error) : status;
+    workspace->status = check_options(options, error);
+    if (model)
+        workspace_use_model(workspace, model);
+    return workspace->status == LINSWEEP_OK ? check_feed(&follower->feed, error) : workspace->status;
 }
 
 void follower_free(Follower *follower) {

@@ -1,6 +1,5 @@
 #include "follow/meaning.h"
 
-#include "base/status.h"
 #include "models/fit.h"
 #include "models/recorded.h"
 
@@ -16,13 +15,6 @@ void meaning_free(Meaning *meaning) {
 
 static History history_of(const Operation *operations, size_t count) {
     return (History){.operations = operations, .operation_count = (uint32_t)count};
-}
-
-static bool use_model(Workspace *workspace, const Model *model) {
-    if (workspace->status == LINSWEEP_OK)
-        workspace->status = rules_make(model, workspace->options, workspace->summarizing.values,
-                                       &workspace->rules, workspace->error);
-    return workspace->status == LINSWEEP_OK;
 }
 
 static bool complete_values(Workspace *workspace, Meaning *meaning, const Feed *feed) {
@@ -88,7 +80,7 @@ static void try_to_settle(Workspace *workspace, Meaning *meaning, const Feed *fe
     if (!model && !is_final && fault->time == TIME_NEVER)
         text_clear(&fault->message);
     KeyReading reading;
-    if (!model || !use_model(workspace, model) || !take_keys(workspace, meaning) ||
+    if (!model || !workspace_use_model(workspace, model) || !take_keys(workspace, meaning) ||
         !choose_keys_of(&workspace->rules, &history, &reading, fault))
         return;
     const Operation *decisive =
@@ -148,7 +140,7 @@ static void choose_model_again(Workspace *workspace, const Meaning *meaning, con
     const Model *model = choose_model(workspace->options, workspace->summarizing.values, &history, &fault);
     if (model && model->summarizer == old->summarizer && model->kernels == old->kernels &&
         model->variant == old->variant)
-        use_model(workspace, model);
+        workspace_use_model(workspace, model);
     text_free(&fault.message);
     ARRAY_FREE(operations);
 }

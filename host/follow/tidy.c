@@ -41,8 +41,7 @@ static void collect_values(Follower *follower) {
         feed->name = VALUE_ABSENT;
         return;
     }
-    workspace->status =
-        rules_make(workspace->rules.model, workspace->options, values, &workspace->rules, workspace->error);
+    workspace_use_model(workspace, workspace->rules.model);
     follower->collect_at = 2 * bytes_of_values(follower) + follower->table.slots.count * sizeof(Value) +
                            workspace->limits.spare_bytes;
 }

@@ -23,6 +23,16 @@ bool workspace_require(Workspace *workspace, bool allocated) {
     return workspace->status == LINSWEEP_OK;
 }
 
+bool workspace_use_model(Workspace *workspace, const Model *model) {
+    if (workspace->status == LINSWEEP_OK)
+        workspace->status = model->summarizer || model->state_as_value
+                                ? rules_make(model, workspace->options, workspace->summarizing.values,
+                                             &workspace->rules, workspace->error)
+                                : FAIL(workspace->error, LINSWEEP_BAD_USAGE,
+                                       "the model %s cannot be followed", model->info.name);
+    return workspace->status == LINSWEEP_OK;
+}
+
 bool may_change_value(const Rules *rules, const Operation *operation) {
     const Function *function = function_of(rules, operation);
     return !function || !(function->reads_only || function->has_own_result || function->needs_no_value ||

@@ -47,6 +47,9 @@ void workspace_free(Workspace *workspace);
  * nothing has failed. */
 bool workspace_require(Workspace *workspace, bool allocated);
 
+/* Makes the rules, in its table of values. A model that cannot be summarized fails the workspace. */
+bool workspace_use_model(Workspace *workspace, const Model *model);
+
 /* The model's, or one that has only `read_state` and `resume` for a model with `state_as_value`. */
 const Summarizer *workspace_summarizer(const Workspace *workspace);
 
