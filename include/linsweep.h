@@ -177,8 +177,11 @@ linsweep_status linsweep_check_paths(linsweep_checker *checker, const char *cons
 
 /* Checks the history in a file that is still being written, or on standard input if `path` is "-". Open
  * operations count as crashed. The listener gets one result: as soon as a violation is certain, or else the
- * verdict so far at the end of a pipe or of the history, or once the checker is cancelled. A condition that a
- * prefix cannot refute is LINSWEEP_BAD_USAGE. */
+ * verdict so far at the end of a pipe or of the history. Its `progress` gets a notice of what is waited for.
+ *
+ * A first linsweep_cancel has what was written by then checked, for up to 5 seconds, and the call returns
+ * LINSWEEP_OK with that result. A second ends it at once, as unknown. Input that cannot be followed, and a
+ * condition that a prefix cannot refute, are LINSWEEP_BAD_USAGE. */
 linsweep_status linsweep_follow(linsweep_checker *checker, const char *path,
                                 const linsweep_listener *listener, linsweep_error *error);
 

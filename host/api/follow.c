@@ -10,7 +10,7 @@
 enum { READ_SIZE = 1 << 17 };
 /* In seconds. A round begins no sooner than so long after the last began, unless there is a backlog. */
 static const double ROUND_SECONDS = 0.02, POLL_SECONDS = 0.01, PROGRESS_SECONDS = 0.25, LONGEST_READING = 0.1;
-static const double SECONDS_BEFORE_NOTICE = 1, SECONDS_TO_FINISH = 5;
+static const double SECONDS_BEFORE_NOTICE = 1, SECONDS_TO_FINISH = 5, SECONDS_FOR_OPEN_WRITES = 0.4;
 
 typedef struct {
     Follower follower;
@@ -105,6 +105,8 @@ static linsweep_status follow_to_end(Following *following, linsweep_error *error
             if (status != LINSWEEP_OK && status != LINSWEEP_CANCELLED)
                 return status;
         }
+        follower_stop_waiting(follower,
+                              clock_seconds() - (following->is_finishing ? 0 : SECONDS_FOR_OPEN_WRITES));
         if (!follower_is_over(follower) && !tell_progress(following))
             return FAIL(error, LINSWEEP_CANCELLED, "cancelled");
     }

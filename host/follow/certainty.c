@@ -86,10 +86,16 @@ static bool fails_with_any_values(Workspace *workspace, LiveObject *object, uint
     return fails;
 }
 
+/* Most harnesses never change a value. One that does has either done so before, or invokes with nil. */
+static bool is_waited_for(const Workspace *workspace, const LiveObject *object, const Operation *open) {
+    return may_change_value(&workspace->rules, open) &&
+           (!object->has_waited || open->input == VALUE_NIL || workspace->warnings.changed_writes);
+}
+
 bool is_certainly_invalid(Workspace *workspace, LiveObject *object, Moment moment) {
     uint64_t first = moment.first_keyless_change;
     for (size_t i = 0; i < object->open.count; i++)
-        if (may_change_value(&workspace->rules, &object->open.items[i].operation))
+        if (is_waited_for(workspace, object, &object->open.items[i].operation))
             first = MIN(first, object->open.items[i].call.event);
     bool can_substitute =
         workspace_summarizer(workspace)->list_substitutes && moment.first_keyless_change == EVENT_NEVER;

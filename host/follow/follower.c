@@ -192,6 +192,17 @@ linsweep_status follower_round(Follower *follower) {
     return workspace->status == LINSWEEP_NO_MEMORY || follower->culprit ? LINSWEEP_OK : workspace->status;
 }
 
+void follower_stop_waiting(Follower *follower, double time) {
+    for (size_t i = 0; i < follower->undecided.count; i++) {
+        LiveObject *object = follower->undecided.items[i];
+        if (object->standing == STANDING_WAITING && object->waiting_since > 0 &&
+            object->waiting_since <= time && !object->has_waited) {
+            object->has_waited = true;
+            object->standing = STANDING_UNCHECKED;
+        }
+    }
+}
+
 bool follower_has_work(const Follower *follower) {
     for (size_t i = 0; i < follower->undecided.count; i++)
         if (follower->undecided.items[i]->standing == STANDING_UNCHECKED)

@@ -42,6 +42,10 @@ void follower_free(Follower *follower);
 /* A round that is cancelled loses nothing: the next takes up what it left. */
 linsweep_status follower_round(Follower *follower);
 
+/* Ends the wait of each object that has failed since before this time, by clock_seconds, unless an open
+ * operation completes with another value. The next round takes those operations as they were invoked. */
+void follower_stop_waiting(Follower *follower, double time);
+
 /* Whether a round would do anything, though no more has been read. */
 bool follower_has_work(const Follower *follower);
 

@@ -1,5 +1,6 @@
 #include "follow/live_object.h"
 
+#include "base/clock.h"
 #include "follow/certainty.h"
 
 enum { GROWTH = 8 }; /* of the distance that each further try goes back */
@@ -196,5 +197,10 @@ void live_object_check(Workspace *workspace, LiveObject *object, Moment moment) 
     if (object->standing == STANDING_VALID || object->standing == STANDING_UNKNOWN) {
         object->valid_until = moment.events;
         object->patience = FIRST_PATIENCE;
+        object->waiting_since = 0;
+        object->has_waited = false;
+    } else if (object->standing == STANDING_WAITING && object->result.verdict == LINSWEEP_INVALID &&
+               object->waiting_since == 0) {
+        object->waiting_since = clock_seconds();
     }
 }

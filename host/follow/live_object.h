@@ -28,6 +28,8 @@ typedef struct {
     uint64_t valid_until; /* the event before which it was last found valid */
     double patience;      /* the seconds that its next search gets */
     bool needs_nil_reads; /* it is valid only because a read of nil matches anything */
+    double waiting_since; /* by clock_seconds: when it was first found waiting; 0 while it does not fail */
+    bool has_waited;      /* long enough, so an open operation is now taken at its invocation's value */
 
     KeptOrder order;
     bool is_lost; /* there is no order any more, and `loss` and its message say why */

@@ -232,6 +232,11 @@ bool follower_finish_result(Follower *follower, Arena *arena, linsweep_result *r
     if (follower->feed.has_more && result->verdict != LINSWEEP_ERROR)
         add_own_warning(&maker,
                         "the records after the end mark were not checked, as --follow takes one history");
+    if (result->verdict == LINSWEEP_INVALID && follower->culprit && follower->culprit->has_waited &&
+        follower->culprit->open.count)
+        add_own_warning(
+            &maker,
+            "the verdict takes what was still open as crashed, with the values that it was invoked with");
     if (workspace->options->json && workspace->status == LINSWEEP_OK) {
         Text line = {0};
         result_json_begin(&line, result);

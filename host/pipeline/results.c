@@ -118,6 +118,7 @@ static void add_decisions(ChunkWriter *writer, const History *history, const His
         result->invalid_count += task->decision.verdict == LINSWEEP_INVALID;
         result->unknown_count += task->decision.verdict == LINSWEEP_UNKNOWN;
         result->seconds += task->seconds;
+        result->own_seconds += writer->split->tasks.items[i].own_seconds;
         writer->chunk->counts.confirmed += task->confirmation == CONFIRMED;
         writer->chunk->counts.unconfirmed += task->confirmation == TOO_LARGE_TO_CONFIRM;
         if (task->decision.verdict != LINSWEEP_UNKNOWN)

@@ -32,6 +32,7 @@ typedef struct {
     uint32_t history, object; /* the first, if it has all of the history's */
     uint32_t operations;      /* how many */
     Value key;                /* or VALUE_ABSENT */
+    double own_seconds;       /* of the groups that it came first in, and that had no other history */
     Task task;
 } BatchTask;
 

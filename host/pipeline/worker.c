@@ -173,9 +173,14 @@ static WorkUnit take_solve(Worker *worker, BatchWork *work) {
 
 /* Copies the group's decisions into the batch. Time that no task was charged is divided among them all. */
 static void store_decisions(TaskGroup *group, SplitBatch *split, double seconds) {
+    BatchTask *first = &split->tasks.items[group->indices.items[0]];
     double uncharged = seconds;
-    for (size_t i = 0; i < group->tasks.count; i++)
+    bool is_one_history = true;
+    for (size_t i = 0; i < group->tasks.count; i++) {
         uncharged -= group->tasks.items[i].seconds;
+        is_one_history &= split->tasks.items[group->indices.items[i]].history == first->history;
+    }
+    first->own_seconds += is_one_history ? seconds : 0;
     for (size_t i = 0; i < group->tasks.count; i++) {
         Task *task = &group->tasks.items[i], *stored = &split->tasks.items[group->indices.items[i]].task;
         ARRAY_FREE(task->witness); /* it has been verified, and results do not carry it */

@@ -92,9 +92,23 @@ class Violations(FollowTest):
         self.append(child, events("0 fail write 7"))
         self.assertEqual(json.loads(self.finish(child, 1))["operations"], 2)
 
-    def test_an_open_write_may_complete_with_another_value(self):
+    def test_a_write_that_hangs_counts_as_crashed(self):
         start = WRITES + events("2 invoke write 3", "1 invoke read nil", "1 ok read 1")
-        endings = {events("2 ok write 1") + MARK: 0, events("2 info write 3"): 1, MARK: 1, "": 2}
+        result = json.loads(self.finish(self.follow(start, "--json"), 1))
+        self.assertIn("still open as crashed", result["warnings"][0])
+        start = events("0 invoke add 1", "0 ok add 1", "2 invoke add 3", "1 invoke read nil", "1 ok read 0")
+        self.finish(self.follow(start, "-m", "counter"), 1)
+
+    def test_where_values_have_changed_before_an_open_write_is_waited_for(self):
+        changed = events("0 invoke write 8", "0 ok write 9")
+        child = self.follow(changed + WRITES + events("2 invoke write 3", "1 invoke read nil", "1 ok read 1"))
+        self.assertIn("waiting for that", child.stderr.readline())
+        self.append(child, events("2 ok write 1") + MARK)
+        self.finish(child, 0)
+
+    def test_an_open_write_of_nil_may_complete_with_another_value(self):
+        start = WRITES + events("2 invoke write nil", "1 invoke read nil", "1 ok read 1")
+        endings = {events("2 ok write 1") + MARK: 0, events("2 info write nil"): 1, MARK: 1, "": 2}
         children = {ending: self.follow(start, path=f"{i}.edn") for i, ending in enumerate(endings)}
         for i, (ending, status) in enumerate(endings.items()):
             with self.subTest(ending):
