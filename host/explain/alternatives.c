@@ -6,6 +6,10 @@
 
 #define PROBES_SHARE 0.25 /* of the time that is left, for each */
 
+/* Each candidate that is ruled out takes a refutation, and with substeps those are slow where many items
+ * wait. */
+enum { MOST_WITH_SUBSTEPS = 4 };
+
 /* For one cell: the values that were not certainly overwritten before the failing operation began. */
 static void suggest_states(const Effects *effects, uint32_t failing, Index *candidates) {
     const ExcerptEntry *observer = &effects->excerpt->items[failing], *overwriter = NULL;
@@ -101,7 +105,9 @@ void find_alternatives(Rechecker *rechecker, const Excerpt *prefix, uint32_t fai
             suggest_states(&effects, failing, &candidates);
         else
             suggest_items(&effects, failing, &candidates);
-        if (rechecker_require(rechecker, !candidates.failed) && candidates.keys.count <= MOST_ALTERNATIVES)
+        if (rechecker_require(rechecker, !candidates.failed) &&
+            candidates.keys.count <=
+                (rechecker->rules.model->has_substeps ? MOST_WITH_SUBSTEPS : MOST_ALTERNATIVES))
             try_candidates(rechecker, prefix, failing, probe, &candidates, alternatives);
         alternatives->has_needed_value = has_needed_value(&effects, failing, alternatives);
     }

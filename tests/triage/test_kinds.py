@@ -193,6 +193,7 @@ class Kinds(TriageTest):
             ("set", "read -> #{1}; add 1", "1 is from add 1 .*, which was called only later$"),
             ("mutex", "acquire; +acquire", "two holders"),
             ("mutex", "acquire; release; +release", "the lock was free"),
+            ("concurrent-queue", "enqueue-bulk [1 2]; dequeue-bulk 1 -> [2]", "1, from .* come out first$"),
             ("concurrent-queue", "enqueue 1; size -> 2", "held at most 1$"),
             ("concurrent-queue", "enqueue 1; enqueue 2; size -> 1", "held at least 2$"),
         ):

@@ -1,5 +1,5 @@
-/* Reasons for the two results that depend on how many items there are: a bulk dequeue that stops short, and a
- * size. They go by real time alone. */
+/* Reasons that depend on the sub-queues or on how many items there are: a dequeue out of order, a bulk
+ * dequeue that stops short, and a size. They go by real time alone. */
 #include "models/concurrent_queue/concurrent_queue.h"
 #include "models/explainer.h"
 
@@ -77,6 +77,26 @@ static void reason_about_short_dequeue(const Effects *effects, const ExcerptEntr
             return;
 }
 
+/* An item of the same producer that went in earlier, and that nothing can have taken by then. */
+static bool reason_about_order(const Effects *effects, Effect taken, ReasonSink *sink) {
+    const Effect *first = effects->list.items, *end = first + effects->list.count, *own = NULL;
+    size_t copies = 0;
+    for (const Effect *item = first; item < end; item++)
+        if (item->kind == EFFECT_ADDS && item->value == taken.value) {
+            own = item;
+            copies++;
+        }
+    for (const Effect *item = first; copies == 1 && item < own && sink->has_time(sink); item++)
+        if (item->kind == EFFECT_ADDS &&
+            producer_of(entry_of(effects, *item)) == producer_of(entry_of(effects, *own)) &&
+            (item->entry == own->entry || precedes(entry_of(effects, *item), entry_of(effects, *own))) &&
+            stays_until(effects, *item) > entry_of(effects, taken)->end) {
+            sink->add(sink, "$, from @, had to come out first", *item, &item->entry);
+            return true;
+        }
+    return false;
+}
+
 /* The last operation before a size that found the queue empty, if nothing can have gone in since. */
 static uint32_t find_last_empty(const Effects *effects, const ExcerptEntry *size) {
     const Excerpt *excerpt = effects->excerpt;
@@ -117,9 +137,17 @@ void queue_find_more_reasons(const Effects *effects, uint32_t failing, ReasonSin
     uint32_t function = rules_function(rules, entry->operation.f);
     if (!keeps_real_time(rules->condition))
         return;
-    if (function == QUEUE_F_SIZE)
+    if (function == QUEUE_F_SIZE) {
         reason_about_size(effects, entry, sink);
-    else if (function == QUEUE_F_DEQUEUE_BULK && queue_emptiness(rules, &entry->operation) &&
-             !may_take_any(effects))
+        return;
+    }
+    if (may_take_any(effects))
+        return;
+    for (Word i = effects->starts.items[failing];
+         i < effects->starts.items[failing + 1] && sink->has_time(sink); i++)
+        if (effects->list.items[i].kind == EFFECT_REMOVES &&
+            reason_about_order(effects, effects->list.items[i], sink))
+            return;
+    if (function == QUEUE_F_DEQUEUE_BULK && queue_emptiness(rules, &entry->operation))
         reason_about_short_dequeue(effects, entry, sink);
 }
