@@ -127,6 +127,14 @@ static Origin find_origin(const Classifier *classifier) {
     return origin;
 }
 
+/* An operation that its model puts into words may have values that only stand for the caller's own. */
+static bool is_described(const Rules *rules, const Operation *operation) {
+    Text words = {0};
+    bool has_words = phrase_as_described(rules, operation, &words);
+    text_free(&words);
+    return has_words;
+}
+
 static Shape find_shape(const Classifier *classifier) {
     const Rules *rules = &classifier->rechecker->rules;
     const Operation *failing = &failing_of(&classifier->evidence)->operation;
@@ -135,6 +143,8 @@ static Shape find_shape(const Classifier *classifier) {
         classifier->evidence.counterexample->excerpt->items[classifier->evidence.failing].only_reads;
     if (only_reads && was_right_earlier(classifier))
         return SHAPE_STALE;
+    if (is_described(rules, failing))
+        return SHAPE_WRONG_RESULT;
     if (!has_result(rules, failing))
         return SHAPE_NOT_ALLOWED;
     if (is_plain(failing->output))
