@@ -16,6 +16,12 @@ foreach(suite random traps ties properties padded long agreement)
   add_test(NAME oracle-${suite} COMMAND test_${suite})
 endforeach()
 
+# The part of its histories that a brief test gets. Under ASan the kernels run thirty times slower.
+set(brief_rounds 0.1)
+if(LINSWEEP_SANITIZE)
+  set(brief_rounds 0.04)
+endif()
+
 # A test_method_NAME.c tests one method or rung by itself.
 file(GLOB methods CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_method_*.c)
 list(TRANSFORM methods REPLACE "^test_method_(.*)\\.c$" "\\1")
@@ -25,13 +31,13 @@ foreach(method ${methods})
   add_test(NAME oracle-${method} COMMAND test_method_${method})
   add_test(NAME oracle-${method}-brief COMMAND test_method_${method})
   set_tests_properties(oracle-${method}-brief
-                       PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=0.1;LINSWEEP_TEST_SEED=2" LABELS sanitize)
+                       PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=${brief_rounds};LINSWEEP_TEST_SEED=2" LABELS sanitize)
 endforeach()
 
 add_test(NAME oracle-brief COMMAND test_random)
 add_test(NAME oracle-padded-brief COMMAND test_padded *-register/*)
 set_tests_properties(oracle-brief oracle-padded-brief
-                     PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=0.1;LINSWEEP_TEST_SEED=2")
+                     PROPERTIES ENVIRONMENT "LINSWEEP_TEST_ROUNDS=${brief_rounds};LINSWEEP_TEST_SEED=2")
 set_tests_properties(oracle-brief oracle-padded-brief oracle-traps PROPERTIES LABELS sanitize)
 
 add_test(NAME oracle-cpu-kernels COMMAND test_kernels kernels_*)
