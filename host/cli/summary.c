@@ -77,6 +77,8 @@ int run_triage(const Arguments *arguments) {
         if (arguments->values[OPTION_JSON])
             keep_output_to_results(&report);
         ok = ok && triage(&report, &inputs, has_histories ? checker : NULL);
+        interrupt_watch(
+            checker); /* again. It lasts until the process ends, as freeing it would wait for its drivers */
         status = report_close(&report, ok, has_histories ? linsweep_checker_stats(checker) : NULL);
     }
     summary_page_free(&page);
