@@ -79,6 +79,14 @@ FileKind file_kind(const char *path) {
                                                             : FILE_OTHER; /* it cannot be read */
 }
 
+/* In any order. A history's records may have the first two as well. */
+static bool has_fields_of_result(const json_t *line) {
+    return json_is_string(json_object_get(line, "history")) &&
+           json_is_string(json_object_get(line, "verdict")) &&
+           (json_is_integer(json_object_get(line, "operations")) ||
+            json_is_string(json_object_get(json_object_get(line, "error"), "message")));
+}
+
 bool is_result_file(const char *path) {
     struct stat status;
     char head[HEAD_BYTES + 1];
@@ -86,12 +94,14 @@ bool is_result_file(const char *path) {
         return false;
     if (read_head(path, head) && !strstr(head, "\"verdict\"") && !has_run_record(path))
         return false;
-    json_t *first = json_loads(head, JSON_DISABLE_EOF_CHECK, NULL); /* a tool may have sorted its fields */
-    bool is_result = json_is_string(json_object_get(first, "history")) &&
-                     json_is_string(json_object_get(first, "verdict"));
+    json_t *first = json_loads(head, JSON_DISABLE_EOF_CHECK, NULL);
+    if (!first) { /* it is torn, or longer than the head */
+        FileKind kind = file_kind(path);
+        return kind == FILE_RESULTS || kind == FILE_ONE_RESULT;
+    }
+    bool is_result = has_fields_of_result(first);
     json_decref(first);
-    FileKind kind = is_result ? FILE_RESULTS : file_kind(path);
-    return kind == FILE_RESULTS || kind == FILE_ONE_RESULT;
+    return is_result;
 }
 
 const char *file_kind_words(FileKind kind) {

@@ -135,6 +135,16 @@ class Triage(TriageTest):
         shutil.copy(INVALID, "both")
         self.assertEqual(self.counts("both"), {"stale-read": 1})
 
+    def test_a_history_whose_records_have_a_verdict_is_checked(self):
+        records = (
+            {"history": "a", "verdict": "valid", "process": 0, "type": kind, "f": "read", "value": 2}
+            for kind in ("invoke", "ok")
+        )
+        Path("h.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+        self.assertEqual(self.counts("h.jsonl"), {"never-written": 1})
+        self.check("-o", "r.jsonl", MALFORMED, INVALID, status=1)
+        self.assertEqual(self.counts("r.jsonl"), {"stale-read": 1})
+
     def test_results_whose_histories_are_gone_or_changed(self):
         path = self.write([STALE, GARBAGE])
         self.check("-o", "plain.jsonl", path, status=1)

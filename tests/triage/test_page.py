@@ -75,7 +75,7 @@ class Page(TriageTest):
             "faults": [HOSTILE],
         }
         Path("r.jsonl").write_text(
-            json.dumps({"history": HOSTILE, "verdict": "invalid", "invalid": [finding]})
+            json.dumps({"history": HOSTILE, "verdict": "invalid", "operations": 1, "invalid": [finding]})
         )
         for page in self.views("triage", path, "r.jsonl"):
             self.assertEqual(page.evaluate("document.querySelectorAll('img, script').length"), 0)
